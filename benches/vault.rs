@@ -1,0 +1,3 @@
+//! Collecting every key, beside a solver on the `pathfinding` crate.
+
+fn main() {}

@@ -1,0 +1,64 @@
+//! The plugins and rule sets that come with keygrid.
+
+use std::path::Path;
+
+use crate::rule::handlers::*;
+use crate::{Error, Registry, RuleSet};
+
+macro_rules! with_rule_files {
+    ($registry:expr, $($name:literal),* $(,)?) => {
+        $registry$(.with_rule_file($name, include_str!(concat!("../rules/", $name, ".toml"))))*
+    };
+}
+
+impl Registry {
+    /// The bundled handlers, movements, readers and rule sets.
+    pub fn builtin() -> Self {
+        let registry = Self::empty()
+            .with("wall", wall::Wall)
+            .with("empty", empty::Empty)
+            .with("exit", exit::Exit)
+            .with("pit", pit::Pit)
+            .with_cell("document", document::Document::new)
+            .with_cell("key", key::Key::new)
+            .with_cell("door", door::Door::new)
+            .with_cell("one-way", one_way::OneWay::new)
+            .with_cell("switch", switch::Switch::new)
+            .with_cell("gate", gate::Gate::new)
+            .with_cell("teleporter", teleporter::Teleporter::new)
+            .with_cell("conveyor", conveyor::Conveyor::new)
+            .with_cell("ice", |ice: ice::Ice, _| Ok(ice))
+            .with_cell("block", block::Block::new)
+            .with_cell("when", when::When::new)
+            .with_movement("walking", walking::Walking::new);
+        let registry = crate::minigrid::register(crate::format::register(registry));
+        with_rule_files!(
+            registry,
+            "abc184e",
+            "abc420d",
+            "aoc2019-18",
+            "boj1194",
+            "boj14442",
+            "boj2206",
+            "boj9328",
+            "dungeon",
+            "hdu1429",
+            "hdu1885",
+            "hdu2128",
+            "leetcode864",
+            "poj2157",
+            "usaco-dream",
+        )
+    }
+}
+
+impl RuleSet {
+    /// The bundled rule set of this name, or else the rule file at this path, under
+    /// [`Registry::builtin`].
+    ///
+    /// # Errors
+    /// If there is neither, or the file is faulty.
+    pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self, Error> {
+        Registry::builtin().load(name_or_path)
+    }
+}

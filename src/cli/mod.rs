@@ -1,0 +1,99 @@
+//! The command line. Each subcommand is one file: arguments in, a library call, text out.
+
+mod check;
+mod explain;
+mod generate;
+mod graph;
+mod options;
+mod output;
+mod play;
+mod progress;
+mod render;
+mod replay;
+mod rules;
+mod solve;
+mod source;
+mod stress;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use output::{Exit, Failure};
+
+use crate::Registry;
+
+/// An exact solver and level checker for key-and-door grid puzzles.
+#[derive(Parser)]
+#[command(
+    name = "keygrid",
+    version,
+    after_help = "\
+Example:
+  keygrid solve < input.txt
+
+Exit codes: 0 answered (\"no route\" too), 1 a check found a fault, 2 bad usage or input, 3 a budget ran out."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Args),
+    Replay(replay::Args),
+    Check(check::Args),
+    Graph(graph::Args),
+    Explain(explain::Args),
+    Render(render::Args),
+    Play(play::Args),
+    Gen(generate::Args),
+    Stress(stress::Args),
+    Rules(rules::Args),
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  keygrid completions bash > ~/.local/share/bash-completion/completions/keygrid")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the whole `keygrid` command line, on this process's arguments, with the plugins of `registry`.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     keygrid::cli::run(keygrid::Registry::builtin())
+/// }
+/// ```
+pub fn run(registry: Registry) -> ExitCode {
+    let result = match Cli::try_parse() {
+        Ok(cli) => dispatch(cli.command, &registry),
+        Err(usage) => {
+            // With the stream closed there is nobody to tell.
+            let _ = usage.print();
+            Ok(if usage.use_stderr() { Exit::BadInput } else { Exit::Answered })
+        }
+    };
+    result.unwrap_or_else(Failure::report).into()
+}
+
+fn dispatch(command: Command, registry: &Registry) -> Result<Exit, Failure> {
+    match command {
+        Command::Solve(args) => solve::run(args, registry),
+        Command::Replay(args) => replay::run(args, registry),
+        Command::Check(args) => check::run(args, registry),
+        Command::Graph(args) => graph::run(args, registry),
+        Command::Explain(args) => explain::run(args, registry),
+        Command::Render(args) => render::run(args, registry),
+        Command::Play(args) => play::run(args, registry),
+        Command::Gen(args) => generate::run(args, registry),
+        Command::Stress(args) => stress::run(args, registry),
+        Command::Rules(args) => rules::run(args, registry),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "keygrid", &mut script);
+            output::print(&String::from_utf8_lossy(&script))?;
+            Ok(Exit::Answered)
+        }
+    }
+}

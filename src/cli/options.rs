@@ -1,0 +1,73 @@
+//! Flags that mean the same in every subcommand that has them.
+
+use std::num::NonZero;
+use std::time::Duration;
+
+use super::progress::Spinner;
+use crate::Budget;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Budget, for each case")]
+pub(super) struct BudgetArgs {
+    /// Give up past this many states, such as 5M
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_states: Option<u64>,
+    /// Give up past this much memory, such as 512M or 8G [default: 2G]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    max_memory: Option<u64>,
+    /// Give up after this many seconds
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+}
+
+impl BudgetArgs {
+    /// The budget, with long searches shown on `spinner`.
+    pub(super) fn budget(&self, spinner: &Spinner) -> Budget {
+        let budget = spinner.watch(Budget::default());
+        let budget = self.max_states.into_iter().fold(budget, Budget::with_max_states);
+        let budget = self.max_memory.into_iter().fold(budget, Budget::with_max_memory);
+        self.timeout.into_iter().fold(budget, Budget::with_timeout)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct JobsArg {
+    /// Use at most this many threads [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub(super) jobs: Option<NonZero<usize>>,
+}
+
+/// Splits `1.5G` into its number and the power of its unit.
+fn scaled(text: &str) -> Option<(f64, Option<i32>)> {
+    let text = text.trim().to_ascii_uppercase().replace('_', "");
+    let digits = text.trim_end_matches(char::is_alphabetic);
+    let power = match text[digits.len()..].trim_end_matches("IB").trim_end_matches('B') {
+        "" if digits.len() == text.len() => None,
+        unit => Some(["", "K", "M", "G", "T"].iter().position(|&known| known == unit)? as i32),
+    };
+    Some((digits.trim().parse().ok().filter(|&number| number >= 0.0)?, power))
+}
+
+pub(super) fn count(text: &str) -> Result<u64, String> {
+    match scaled(text) {
+        Some((number, power)) if power != Some(0) => Ok((number * 1000f64.powi(power.unwrap_or(0))).round() as u64),
+        _ => Err("expected a count such as 250000, 250K or 5M".into()),
+    }
+}
+
+fn size(text: &str) -> Result<u64, String> {
+    match scaled(text) {
+        Some((number, Some(power))) => Ok((number * 1024f64.powi(power)) as u64),
+        // A smaller bare number is more likely meant as megabytes than as bytes.
+        Some((number, None)) if number >= 65536.0 => Ok(number as u64),
+        _ => Err("expected a size with its unit, such as 512M or 8G".into()),
+    }
+}
+
+pub(super) fn seconds(text: &str) -> Result<Duration, String> {
+    let (number, unit) = text.strip_suffix("ms").map_or((text.trim_end_matches('s'), 1.0), |number| (number, 1e-3));
+    let seconds = number.trim().parse::<f64>().ok().filter(|&number| number > 0.0 && number < 1e9);
+    seconds
+        .map(|seconds| Duration::from_secs_f64(seconds * unit))
+        .ok_or_else(|| "expected a positive number of seconds, such as 2.5".into())
+}

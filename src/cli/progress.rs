@@ -1,0 +1,58 @@
+//! A line on the terminal for work that takes long. Nothing of it reaches a pipe or a file.
+
+use std::io::{IsTerminal, stderr};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanBytes, HumanCount, ProgressBar};
+
+use crate::Budget;
+
+const PATIENCE: Duration = Duration::from_millis(400);
+
+#[derive(Clone)]
+pub(super) struct Spinner(Option<Arc<Shown>>);
+
+struct Shown {
+    began: Instant,
+    bar: OnceLock<ProgressBar>,
+}
+
+impl Spinner {
+    pub(super) fn new() -> Self {
+        Self(stderr().is_terminal().then(|| Arc::new(Shown { began: Instant::now(), bar: OnceLock::new() })))
+    }
+
+    /// Shows `message`, once the work has gone on for long enough to wonder about.
+    pub(super) fn show(&self, message: impl FnOnce() -> String) {
+        if let Some(shown) = self.0.as_ref().filter(|shown| shown.began.elapsed() > PATIENCE) {
+            let bar = shown.bar.get_or_init(ProgressBar::new_spinner);
+            bar.set_message(message());
+            bar.tick();
+        }
+    }
+
+    /// `budget`, with its searches shown here.
+    pub(super) fn watch(&self, budget: Budget) -> Budget {
+        let spinner = self.clone();
+        match self.0 {
+            None => budget,
+            Some(_) => budget.with_progress(move |now| {
+                spinner.show(|| format!("searching: {} states, {}", HumanCount(now.states), HumanBytes(now.bytes)));
+            }),
+        }
+    }
+
+    /// Runs `write` with the line out of the way.
+    pub(super) fn aside<T>(&self, write: impl FnOnce() -> T) -> T {
+        match self.0.as_ref().and_then(|shown| shown.bar.get()) {
+            Some(bar) => bar.suspend(write),
+            None => write(),
+        }
+    }
+
+    /// Takes the line away for good. Dropping the last clone does so too.
+    pub(super) fn clear(&self) {
+        self.0.iter().filter_map(|shown| shown.bar.get()).for_each(ProgressBar::finish_and_clear);
+    }
+}

@@ -1,0 +1,114 @@
+//! From the arguments that name files and rules to levels.
+
+use std::io::{IsTerminal, stdin};
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use super::options::count;
+use super::output::tell;
+use crate::error::{counted, printable};
+use crate::{Error, Input, Level, Levels, Registry, RuleSet};
+
+const DEFAULT_RULES: &str = "boj9328";
+
+#[derive(clap::Args)]
+pub(super) struct RulesArg {
+    /// A bundled rule set (see `keygrid rules list`) or a rule file [default: boj9328]
+    #[arg(short, long, value_name = "NAME|PATH")]
+    rules: Option<PathBuf>,
+}
+
+impl RulesArg {
+    pub(super) fn load(&self, registry: &Registry) -> Result<RuleSet, Error> {
+        registry.load(self.rules.as_deref().unwrap_or(Path::new(DEFAULT_RULES)))
+    }
+}
+
+/// How files become levels.
+#[derive(clap::Args)]
+pub(super) struct SourceArgs {
+    #[command(flatten)]
+    rules: RulesArg,
+    /// Refuse a level of more cells than this [default: 100M]
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_cells: Option<u64>,
+}
+
+/// Opens files under the rules that the arguments ask for.
+pub(super) struct Source<'a> {
+    args: &'a SourceArgs,
+    registry: &'a Registry,
+    rules: OnceLock<Result<RuleSet, Error>>,
+}
+
+impl SourceArgs {
+    pub(super) fn source<'a>(&'a self, registry: &'a Registry) -> Source<'a> {
+        Source { args: self, registry, rules: OnceLock::new() }
+    }
+}
+
+impl Source<'_> {
+    /// The rule set of `--rules`, or the default one.
+    pub(super) fn rules(&self) -> Result<RuleSet, Error> {
+        self.rules.get_or_init(|| self.args.rules.load(self.registry)).clone()
+    }
+
+    /// Whether a file in a folder is a level, by its extension.
+    pub(super) fn is_level_file(&self, path: &Path) -> bool {
+        path.extension()
+            .is_some_and(|extension| ["txt", "in"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+    }
+
+    /// The levels of a file; `-` is standard input.
+    pub(super) fn open(&self, path: &Path) -> Result<Levels, Error> {
+        let rules = self.rules()?;
+        let input = if path == Path::new("-") { standard_input(&rules) } else { Input::file(path)? };
+        Ok(rules.read(self.args.max_cells.into_iter().fold(input, Input::with_max_cells)))
+    }
+}
+
+fn standard_input(rules: &RuleSet) -> Input {
+    if stdin().is_terminal() {
+        let (name, awaited) = (printable(rules.name()), rules.0.layout.summary());
+        let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+        tell(format_args!(
+            "Waiting for {name} input: {awaited}.\nType or paste it and end with {end}, or name a file."
+        ));
+    }
+    Input::stdin()
+}
+
+/// Tells the user what the reader of `level` passed over.
+pub(super) fn tell_warnings(level: &Level) {
+    level.warnings().iter().for_each(|warning| tell(format_args!("warning: {}", printable(warning))));
+}
+
+/// The arguments that pick one level.
+#[derive(clap::Args)]
+pub(super) struct LevelArgs {
+    /// The level's file; `-` is standard input
+    #[arg(default_value = "-", hide_default_value = true)]
+    pub(super) file: PathBuf,
+    /// Which case of the file, counted from 1 [default: 1]
+    #[arg(long, value_name = "N")]
+    pub(super) case: Option<NonZero<usize>>,
+    #[command(flatten)]
+    pub(super) source: SourceArgs,
+}
+
+impl LevelArgs {
+    pub(super) fn load(&self, registry: &Registry) -> Result<Level, Error> {
+        let (case, mut seen) = (self.case.map_or(1, NonZero::get), 0);
+        for level in self.source.source(registry).open(&self.file)? {
+            let level = level?;
+            seen += 1;
+            if seen == case {
+                tell_warnings(&level);
+                return Ok(level);
+            }
+        }
+        let error = Error::new(format!("there is no case {case}: the input has {}", counted(seen, "case")));
+        Err(error.in_file(&self.file.to_string_lossy()))
+    }
+}

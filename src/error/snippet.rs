@@ -1,0 +1,41 @@
+//! One quoted line with a caret under the place at fault.
+
+use std::fmt;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::printable;
+
+/// How much of a long line is quoted on each side of the caret.
+const CONTEXT: usize = 60;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Snippet {
+    pub(super) line: usize,
+    pub(super) column: usize,
+    before: String,
+    after: String,
+}
+
+impl Snippet {
+    pub(super) fn new(line: usize, column: usize, text: &str) -> Self {
+        let caret = column.saturating_sub(1);
+        let hidden = caret.saturating_sub(CONTEXT);
+        let mut chars = text.chars().skip(hidden).map(|c| if c == '\t' { ' ' } else { c });
+        let mut before = String::from(if hidden > 0 { "..." } else { "" });
+        before.extend(chars.by_ref().take(caret - hidden));
+        let mut after: String = chars.by_ref().take(CONTEXT).collect();
+        if chars.next().is_some() {
+            after.push_str("...");
+        }
+        Self { line, column, before: printable(&before).into(), after: printable(&after).into() }
+    }
+}
+
+impl fmt::Display for Snippet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let number = format!("{:>4}", self.line);
+        writeln!(f, "{number} | {}{}", self.before, self.after)?;
+        write!(f, "{:margin$} | {:indent$}^", "", "", margin = number.len(), indent = self.before.width())
+    }
+}

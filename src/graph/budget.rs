@@ -1,0 +1,162 @@
+//! Limits on a search, and the meter that holds it to them.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// How much one search may use, and how to cancel it or watch it. Each level gets all of it afresh.
+#[derive(Clone)]
+pub struct Budget {
+    states: u64,
+    bytes: u64,
+    timeout: Option<Duration>,
+    cancel: Option<Arc<AtomicBool>>,
+    watcher: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+}
+
+/// No limit but [`Budget::DEFAULT_MEMORY`].
+impl Default for Budget {
+    fn default() -> Self {
+        Self { states: Meter::MOST_STATES, bytes: Self::DEFAULT_MEMORY, timeout: None, cancel: None, watcher: None }
+    }
+}
+
+impl Budget {
+    /// The bytes that a search's own tables may take by default: 2 GiB.
+    pub const DEFAULT_MEMORY: u64 = 2 << 30;
+
+    /// Gives up past this many states. No search holds more than 2 billion.
+    #[must_use]
+    pub fn with_max_states(self, states: u64) -> Self {
+        Self { states: states.min(Meter::MOST_STATES), ..self }
+    }
+
+    /// Gives up once the search's own tables take more than this many bytes.
+    #[must_use]
+    pub fn with_max_memory(self, bytes: u64) -> Self {
+        Self { bytes, ..self }
+    }
+
+    /// Gives up after this long.
+    #[must_use]
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    /// Gives up soon after `flag` is set, from any thread.
+    #[must_use]
+    pub fn with_cancel(self, flag: Arc<AtomicBool>) -> Self {
+        Self { cancel: Some(flag), ..self }
+    }
+
+    /// Calls `watcher` about ten times a second during a long search.
+    #[must_use]
+    pub fn with_progress(self, watcher: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { watcher: Some(Arc::new(watcher)), ..self }
+    }
+}
+
+impl fmt::Debug for Budget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut budget = f.debug_struct("Budget");
+        budget.field("states", &self.states).field("bytes", &self.bytes).field("timeout", &self.timeout);
+        budget.finish_non_exhaustive()
+    }
+}
+
+/// How far a search has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The states visited.
+    pub states: u64,
+    /// The bytes that its tables take.
+    pub bytes: u64,
+    /// The time since it began.
+    pub elapsed: Duration,
+}
+
+/// Why a search gave up. It proves nothing about the level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum OutOfBudget {
+    /// It visited too many states.
+    States,
+    /// Its tables grew too large.
+    Memory,
+    /// It took too long.
+    Time,
+    /// It was cancelled.
+    Cancelled,
+}
+
+impl fmt::Display for OutOfBudget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::States => "the budget of states ran out",
+            Self::Memory => "the memory budget ran out",
+            Self::Time => "the time ran out",
+            Self::Cancelled => "the search was cancelled",
+        })
+    }
+}
+
+impl std::error::Error for OutOfBudget {}
+
+/// One search's running account against its [`Budget`].
+pub(crate) struct Meter<'a> {
+    budget: &'a Budget,
+    states: u64,
+    /// The count at which to look at the clock and the memory again.
+    next_look: u64,
+    /// Only set if anything depends on the time.
+    began: Option<Instant>,
+    reported: Duration,
+}
+
+impl<'a> Meter<'a> {
+    /// Leaves room in a 32-bit id for the successors of the last state.
+    const MOST_STATES: u64 = 2_000_000_000;
+    const STATES_BETWEEN_LOOKS: u64 = 512;
+    const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(100);
+
+    pub(crate) fn new(budget: &'a Budget) -> Self {
+        let began = (budget.timeout.is_some() || budget.watcher.is_some()).then(Instant::now);
+        Self { budget, states: 0, next_look: 0, began, reported: Duration::ZERO }
+    }
+
+    pub(crate) fn states(&self) -> u64 {
+        self.states
+    }
+
+    /// Counts `states` more. `bytes` sizes the search's tables, and is called only now and then.
+    #[inline]
+    pub(crate) fn spend(&mut self, states: usize, bytes: impl FnOnce() -> usize) -> Result<(), OutOfBudget> {
+        self.states += states as u64;
+        if self.states < self.next_look { Ok(()) } else { self.check(bytes()) }
+    }
+
+    /// Looks at every limit now: before a large allocation, or in work that visits no states.
+    pub(crate) fn check(&mut self, bytes: usize) -> Result<(), OutOfBudget> {
+        let (budget, bytes) = (self.budget, bytes as u64);
+        let elapsed = self.began.map(|began| began.elapsed()).unwrap_or_default();
+        if let Some(watcher) = budget.watcher.as_ref().filter(|_| elapsed >= self.reported + Self::TIME_BETWEEN_REPORTS)
+        {
+            self.reported = elapsed;
+            watcher(Progress { states: self.states, bytes, elapsed });
+        }
+        self.next_look = (self.states + Self::STATES_BETWEEN_LOOKS).min(budget.states + 1);
+        if self.states > budget.states {
+            Err(OutOfBudget::States)
+        } else if bytes > budget.bytes {
+            Err(OutOfBudget::Memory)
+        } else if budget.timeout.is_some_and(|timeout| elapsed > timeout) {
+            Err(OutOfBudget::Time)
+        } else if budget.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            Err(OutOfBudget::Cancelled)
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,117 @@
+use std::fmt;
+
+use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
+
+use super::{Budget, Handling, Map, Meter, Node, OutOfBudget, Profile, Space};
+use crate::model::{Move, Position, Route, State};
+use crate::ruleset::Level;
+
+/// Every state of a level that can be reached alive, as a `petgraph` graph whose edges weigh what
+/// their moves cost.
+///
+/// States that differ only in pickups that can never matter are one node, and their
+/// [`state`](Self::state) shows those pickups untaken. A jump passes through a node of its own,
+/// which has no state. A limit on moves is left to the caller.
+pub struct StateGraph<'a> {
+    space: Space<'a>,
+    graph: DiGraph<(), u64>,
+    /// By node: its packed state, and its first edge.
+    nodes: Vec<Node>,
+    first_edges: Vec<u32>,
+}
+
+impl<'a> StateGraph<'a> {
+    /// Explores `level`, breadth first.
+    ///
+    /// # Errors
+    /// If the graph outgrows `budget`.
+    pub fn explore(level: &'a Level, budget: &Budget) -> Result<Self, OutOfBudget> {
+        Self::metered(level, &Profile::new(level).handling, &mut Meter::new(budget), |_, _| {})
+    }
+
+    /// `on_pickups` hears of each edge that enters ignored pickups.
+    pub(crate) fn metered(
+        level: &'a Level,
+        handling: &[Handling],
+        meter: &mut Meter,
+        mut on_pickups: impl FnMut(EdgeIndex, &[Position]),
+    ) -> Result<Self, OutOfBudget> {
+        let (mut space, mut graph) = (Space::new(level, handling), DiGraph::default());
+        let (mut nodes, mut first_edges) = (vec![space.start()], Vec::new());
+        let mut ids: Map<Node, NodeIndex> = Map::from_iter([(space.start(), graph.add_node(()))]);
+        while let Some(&node) = nodes.get(first_edges.len()) {
+            let from = NodeIndex::new(first_edges.len());
+            first_edges.push(graph.edge_count() as u32);
+            space.expand(node, |edge| {
+                let to = *ids.entry(edge.to).or_insert_with(|| {
+                    nodes.push(edge.to);
+                    graph.add_node(())
+                });
+                let added = graph.add_edge(from, to, edge.cost);
+                if !edge.ignored.is_empty() {
+                    on_pickups(added, edge.ignored);
+                }
+            });
+            if graph.edge_count() > i32::MAX as usize {
+                return Err(OutOfBudget::Memory);
+            }
+            meter
+                .spend(1, || space.bytes() + 2 * ids.allocation_size() + 20 * nodes.len() + 24 * graph.edge_count())?;
+        }
+        Ok(Self { space, graph, nodes, first_edges })
+    }
+
+    /// The graph, for any `petgraph` traversal or algorithm.
+    pub fn graph(&self) -> &DiGraph<(), u64> {
+        &self.graph
+    }
+
+    /// The node of the level's start.
+    pub fn start(&self) -> NodeIndex {
+        NodeIndex::new(0)
+    }
+
+    /// Whether the game is won at `node`, which then has no way out.
+    ///
+    /// # Panics
+    /// If `node` is not in the graph.
+    pub fn is_won(&self, node: NodeIndex) -> bool {
+        self.space.is_won(self.nodes[node.index()])
+    }
+
+    /// The state at `node`; `None` if that is the middle of a jump, or not in the graph.
+    pub fn state(&self, node: NodeIndex) -> Option<State> {
+        self.space.state(*self.nodes.get(node.index())?)
+    }
+
+    /// The cheapest moves along a path of nodes, such as `petgraph` returns.
+    ///
+    /// # Panics
+    /// If a node is not in the graph.
+    pub fn route(&mut self, path: &[NodeIndex]) -> Route {
+        let node = |index: NodeIndex| self.nodes[index.index()];
+        path.windows(2).filter_map(|pair| self.space.move_between(node(pair[0]), node(pair[1]))).collect()
+    }
+
+    /// The move that `edge` stands for; `None` for the take-off of a jump.
+    pub(crate) fn move_of(&mut self, edge: EdgeIndex) -> Option<Move> {
+        let (from, _) = self.graph.edge_endpoints(edge)?;
+        let (mut index, mut found) = (self.first_edges[from.index()] as usize, None);
+        self.space.expand(self.nodes[from.index()], |candidate| {
+            found = if index == edge.index() { candidate.by } else { found };
+            index += 1;
+        });
+        found
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.space.bytes() + 20 * self.nodes.len() + 24 * self.graph.edge_count()
+    }
+}
+
+impl fmt::Debug for StateGraph<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut graph = f.debug_struct("StateGraph");
+        graph.field("nodes", &self.graph.node_count()).field("edges", &self.graph.edge_count()).finish()
+    }
+}

@@ -1,0 +1,152 @@
+//! Playing a level move by move, through the handlers alone.
+
+use std::fmt;
+
+use super::stepper::Stepper;
+use crate::error::counted;
+use crate::model::{Action, Fate, Move, Position, State};
+use crate::ruleset::Level;
+
+/// A game in progress. It trusts no declared property, so it is the judge of every route.
+///
+/// Clone it to remember a moment.
+#[derive(Clone, Debug)]
+pub struct Walk<'a> {
+    level: &'a Level,
+    state: State,
+    cost: u64,
+}
+
+/// Why a move cannot be made. `Display` gives the reason.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Refusal {
+    /// In words, such as "the door `A` at row 2, column 5: needs `a`".
+    pub reason: String,
+    /// The cell that refused, if one did.
+    pub cell: Option<Position>,
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.reason)
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+fn refuse<T>(reason: impl Into<String>) -> Result<T, Refusal> {
+    Err(Refusal { reason: reason.into(), cell: None })
+}
+
+impl<'a> Walk<'a> {
+    /// A game at the level's start.
+    pub fn new(level: &'a Level) -> Self {
+        Self { level, state: level.start.clone(), cost: 0 }
+    }
+
+    /// The state now.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// What the moves so far have cost.
+    pub fn cost(&self) -> u64 {
+        self.cost
+    }
+
+    /// Makes a move, and returns the cells that it entered: several if it was carried on.
+    ///
+    /// # Errors
+    /// If the move is refused. Nothing has changed then.
+    pub fn step(&mut self, next: impl Into<Move>) -> Result<Vec<Position>, Refusal> {
+        let (next, mut stepper) = (next.into(), Stepper::faithful(self.level));
+        stepper.journal.explains = true;
+        let fare = self.offer(&mut stepper, next)?;
+        let Some(cost) = stepper.apply(&mut self.state, next) else { return Err(self.explain(stepper, next)) };
+        let total = self.cost + fare + cost;
+        if let Some(limit) = self.level.limit.filter(|&limit| total > limit) {
+            stepper.undo(&mut self.state);
+            return refuse(format!("it would pass the limit of {}", counted(limit, "move")));
+        }
+        self.cost = total;
+        Ok(stepper.trail)
+    }
+
+    /// Every move that would not be refused now, deadly ones included.
+    pub fn moves(&self) -> Vec<Move> {
+        let (mut stepper, mut trial, mut moves) = (Stepper::faithful(self.level), self.clone(), Vec::new());
+        for walker in 0..self.state.walkers.len() {
+            let landings = stepper.jump(&mut trial.state, walker).map(|(tile, _)| stepper.landings(&self.state, tile));
+            for action in stepper
+                .attempts(&self.state, walker)
+                .into_iter()
+                .chain(landings.into_iter().flatten().map(Action::Jump))
+            {
+                if trial.step(Move::new(walker, action)).is_ok() {
+                    moves.push(Move::new(walker, action));
+                    trial.clone_from(self);
+                }
+            }
+        }
+        moves
+    }
+
+    /// The rest of this game as a level of its own, to solve or check from here.
+    pub fn remainder(&self) -> Level {
+        self.level.resumed(&self.state, self.cost)
+    }
+
+    /// Checks that the rules offer `next` at all, and returns the cost of a jump.
+    fn offer(&mut self, stepper: &mut Stepper, Move { walker, action }: Move) -> Result<u64, Refusal> {
+        let (grid, movement) = (self.level.grid(), &self.level.rules.0.movement);
+        let Some(&from) = self.state.walkers.get(walker) else {
+            return refuse(format!("the level has only {}", counted(self.state.walkers.len(), "walker")));
+        };
+        match action {
+            _ if self.state.fate == Fate::Won => refuse("the game is already won"),
+            _ if self.state.fate == Fate::Dead => refuse("the walker is dead"),
+            Action::Go(way) | Action::Enter(way, _) if !movement.directions().contains(&way) => {
+                refuse(format!("these rules have no move {}", way.in_words()))
+            }
+            Action::Own(name) if !movement.actions().contains(&name) => {
+                refuse(format!("these rules have no action `{name}`"))
+            }
+            Action::Enter(..) if from != Position::OUTSIDE => refuse("the walker is not outside"),
+            Action::Enter(way, cell)
+                if !grid.contains(cell) || grid.neighbor(cell, way.reversed(), false).is_some() =>
+            {
+                refuse(format!("{cell} cannot be entered from outside by moving {}", way.in_words()))
+            }
+            Action::Enter(..) => Ok(0),
+            _ if from == Position::OUTSIDE => {
+                refuse("the walker is outside, and must enter by a move such as `R[3,1]`")
+            }
+            Action::Jump(cell) => match stepper.jump(&mut self.state, walker) {
+                None => refuse(format!("{} offers no jump", self.level.place(from))),
+                Some((tile, cost)) if cell != from && grid.contains(cell) && self.state.tile_at(grid, cell) == tile => {
+                    Ok(cost.into())
+                }
+                Some((tile, _)) => {
+                    refuse(format!("{cell} is not another {}", self.level.board.legend.tile(tile).title()))
+                }
+            },
+            Action::Go(_) | Action::Own(_) => Ok(0),
+        }
+    }
+
+    fn explain(&self, stepper: Stepper, next: Move) -> Refusal {
+        let culprit = stepper.asked_at.map(|cell| {
+            let info = self.level.board.legend.tile(self.state.tile_at(self.level.grid(), cell));
+            format!("the {} at {}", info.title(), self.level.place(cell))
+        });
+        let reason = match (culprit, stepper.journal.refusal, next.action) {
+            (Some(culprit), Some(why), _) => format!("{culprit}: {why}"),
+            (Some(culprit), None, _) => format!("{culprit} is in the way"),
+            (None, Some(why), _) => why,
+            (None, None, Action::Own(name)) => format!("`{name}` cannot be done here"),
+            (None, None, _) => "it leads off the map".into(),
+        };
+        Refusal { reason, cell: stepper.asked_at }
+    }
+}

@@ -1,0 +1,150 @@
+//! Bytes from a file, a pipe or memory, turned into UTF-8 however they were saved.
+
+mod utf16;
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use crate::error::Error;
+use crate::model::Grid;
+
+/// Where levels are read from, with the name that errors give it.
+///
+/// UTF-8 and UTF-16 are told apart by the first bytes, and a byte-order mark is dropped.
+pub struct Input {
+    name: String,
+    path: Option<PathBuf>,
+    max_cells: u64,
+    bytes: Box<dyn Read + Send>,
+    is_decoded: bool,
+}
+
+impl Input {
+    /// The most cells that a level may have unless [`with_max_cells`](Self::with_max_cells) says otherwise.
+    pub const DEFAULT_MAX_CELLS: u64 = 100_000_000;
+
+    /// Any stream of bytes.
+    pub fn new(name: impl Into<String>, bytes: impl Read + Send + 'static) -> Self {
+        let bytes = Box::new(bytes);
+        Self { name: name.into(), path: None, max_cells: Self::DEFAULT_MAX_CELLS, bytes, is_decoded: false }
+    }
+
+    /// A file.
+    ///
+    /// # Errors
+    /// If it cannot be opened.
+    pub fn file(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
+        let file = File::open(path).map_err(|cause| Error::new(format!("cannot open `{name}`: {cause}")))?;
+        Ok(Self { path: Some(path.into()), ..Self::new(name, file) })
+    }
+
+    /// Standard input.
+    pub fn stdin() -> Self {
+        Self::new("<stdin>", io::stdin())
+    }
+
+    /// Text in memory.
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::new("<text>", Cursor::new(text.into()))
+    }
+
+    /// Refuses levels of more than `cells` cells. No setting allows more than 2 billion.
+    #[must_use]
+    pub fn with_max_cells(self, cells: u64) -> Self {
+        Self { max_cells: cells.min(Grid::MOST_CELLS), ..self }
+    }
+
+    /// The name that errors give it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The file, if it is one: the place from which to find the files that it names.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// The most cells that a level may have.
+    pub fn max_cells(&self) -> u64 {
+        self.max_cells
+    }
+
+    /// All that is left, as text.
+    ///
+    /// # Errors
+    /// If it cannot be read, is longer than `max_bytes`, or is not text.
+    pub fn read_text(&mut self, max_bytes: usize) -> Result<String, Error> {
+        let (mut bytes, mut chunk) = (Vec::new(), [0; 1 << 13]);
+        loop {
+            let count = self.fill(&mut chunk)?;
+            if count == 0 {
+                break;
+            }
+            if memchr::memchr(0, &chunk[..count]).is_some() {
+                return Err(Error::new("this is binary data, not text").in_file(&self.name));
+            }
+            if bytes.len() + count > max_bytes {
+                return Err(
+                    Error::new(format!("the file is longer than the limit of {max_bytes} bytes")).in_file(&self.name)
+                );
+            }
+            bytes.extend_from_slice(&chunk[..count]);
+        }
+        String::from_utf8(bytes).map_err(|fault| {
+            let text = String::from_utf8_lossy(fault.as_bytes());
+            let error = Error::new("this is not UTF-8 text").with_help("save the file as UTF-8");
+            error.at_offset(&text, fault.utf8_error().valid_up_to()).in_file(&self.name)
+        })
+    }
+
+    /// Reads some UTF-8 into `buffer`; 0 means the end.
+    pub(crate) fn fill(&mut self, buffer: &mut [u8]) -> Result<usize, Error> {
+        loop {
+            let read = if self.is_decoded {
+                self.bytes.read(buffer)
+            } else {
+                self.decode().and_then(|()| self.bytes.read(buffer))
+            };
+            match read {
+                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
+                read => return read.map_err(|cause| Error::new(format!("cannot read `{}`: {cause}", self.name))),
+            }
+        }
+    }
+
+    /// Looks at the first bytes and puts the decoder that they call for in front of the rest.
+    fn decode(&mut self) -> io::Result<()> {
+        let mut head = Vec::new();
+        self.bytes.by_ref().take(2).read_to_end(&mut head)?;
+        if head == b"\xef\xbb" {
+            self.bytes.by_ref().take(1).read_to_end(&mut head)?;
+        }
+        let (mark, order) = match head[..] {
+            [0xef, 0xbb, 0xbf] => (3, None),
+            [0xff, 0xfe] => (2, Some(utf16::Order::Little)),
+            [0xfe, 0xff] => (2, Some(utf16::Order::Big)),
+            [b'\t'..=b'~', 0] => (0, Some(utf16::Order::Little)),
+            [0, b'\t'..=b'~'] => (0, Some(utf16::Order::Big)),
+            _ => (0, None),
+        };
+        // A terminal would wait for more after its end-of-input key, so a stream that ended stays ended.
+        let rest =
+            std::mem::replace(&mut self.bytes, Box::new(io::empty())).take(if head.len() < 2 { 0 } else { u64::MAX });
+        let whole = Cursor::new(head.split_off(mark)).chain(rest);
+        self.bytes = match order {
+            Some(order) => Box::new(utf16::Decoder::new(whole, order)),
+            None => Box::new(whole),
+        };
+        self.is_decoded = true;
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Input").field("name", &self.name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,70 @@
+//! An exact solver and level checker for key-and-door grid puzzles.
+//!
+//! A [`RuleSet`] says what each cell does, how walkers move and what wins. It reads [`Level`]s,
+//! and a [`Solver`] answers them by the fastest [`Strategy`] that is exact there.
+//!
+//! ```
+//! let rules = keygrid::RuleSet::load("dungeon")?;
+//! let level = rules.level("a.@A!")?;
+//! let solution = keygrid::Solver::new().with_route(true).solve(&level);
+//! assert_eq!(solution.number(), Some(6));
+//! assert_eq!(solution.route.unwrap().to_string(), "LLRRRR");
+//! # Ok::<(), keygrid::Error>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | write a new kind of cell | [`CellRule`], [`Registry`] |
+//! | change how walkers move or win | [`Movement`], [`Goal`] |
+//! | read another file format | [`Reader`], [`LevelBuilder`] |
+//! | play a level move by move | [`Walk`] |
+//! | run `petgraph` on a level | [`StateGraph`] |
+
+// Each module uses only those declared before it.
+mod error;
+
+mod machine;
+
+mod model;
+
+mod input;
+
+mod rule;
+
+mod ruleset;
+
+mod graph;
+
+mod format;
+
+mod search;
+
+pub mod check;
+
+pub mod view;
+
+#[cfg(feature = "play")]
+mod play;
+
+pub mod stress;
+
+mod minigrid;
+
+mod builtin;
+
+#[cfg(feature = "cli")]
+pub mod cli;
+
+pub use petgraph;
+
+pub use error::Error;
+pub use format::Levels;
+pub use graph::{Budget, OutOfBudget, Progress, Refusal, StateGraph, Walk};
+pub use input::Input;
+pub use model::{Action, Direction, Fate, Grid, Inventory, Item, KeySet, Move, Position, Route, Sides, State, Tile};
+pub use rule::{
+    Amounts, CellRule, Description, Directions, Goal, Movement, Names, Number, Outcome, Properties, Quantity, Role,
+    Setup, Step,
+};
+pub use ruleset::{Binding, Bindings, Level, LevelBuilder, Places, Reader, Registry, RuleSet, RuleSetBuilder};
+pub use search::{Answer, Solution, Solver, Status, Strategy, Verdict, solve};

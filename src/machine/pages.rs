@@ -1,0 +1,34 @@
+//! Large buffers, in huge pages where the system has them.
+//!
+//! Faulting in a large grid 4 KiB at a time takes longer than flooding it.
+
+/// An empty vector with room for `capacity`.
+pub(crate) fn with_capacity<T>(capacity: usize) -> Vec<T> {
+    let mut buffer = Vec::with_capacity(capacity);
+    advise(&mut buffer);
+    buffer
+}
+
+/// `length` zeros. The system supplies them page by page, as they are first touched.
+pub(crate) fn zeroed<T: Clone + From<u8>>(length: usize) -> Vec<T> {
+    let mut buffer = vec![T::from(0); length];
+    advise(&mut buffer);
+    buffer
+}
+
+#[cfg(not(target_os = "linux"))]
+fn advise<T>(_buffer: &mut Vec<T>) {}
+
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn advise<T>(buffer: &mut Vec<T>) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = buffer.as_mut_ptr().cast::<u8>();
+    let skipped = start.align_offset(HUGE_PAGE);
+    let length = (buffer.capacity() * size_of::<T>()).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if length > 0 {
+        // SAFETY: the range lies inside the buffer's allocation, and this advice changes neither
+        // its contents nor who may touch it. If the system declines, nothing is lost.
+        unsafe { libc::madvise(start.wrapping_add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
+    }
+}

@@ -1,0 +1,188 @@
+//! Spreads a stream of work over threads, with the results in order.
+
+use std::collections::BTreeMap;
+use std::num::NonZero;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// Work that is over sooner than this is not worth a thread.
+const TIME_ALONE: Duration = Duration::from_micros(300);
+/// A batch is sized to take about this long: rare locking, yet an even share for each thread.
+const TIME_PER_BATCH: Duration = Duration::from_micros(100);
+const LARGEST_BATCH: usize = 64;
+/// How many batches may be finished ahead of one that is not.
+const MOST_AHEAD: usize = 1024;
+const MOST_THREADS: usize = 256;
+
+/// How many threads may work at once; `None` for one for each core.
+type Jobs = Option<NonZero<usize>>;
+
+struct Supply<S> {
+    draw: S,
+    batches: usize,
+    is_empty: bool,
+}
+
+struct Outlet<K, R> {
+    deliver: K,
+    batches: usize,
+    early: BTreeMap<usize, Vec<R>>,
+}
+
+struct Shared<S, W, K, R> {
+    supply: Mutex<Supply<S>>,
+    work: W,
+    outlet: Mutex<Outlet<K, R>>,
+    has_room: Condvar,
+    is_stopped: AtomicBool,
+}
+
+/// Runs `work` on each item and gives the results to `deliver` in order, until it breaks off.
+///
+/// `draw(n)` returns up to `n` more items, and none only at the end. It should return what it has
+/// rather than wait for more.
+pub(crate) fn in_order<T, R: Send>(
+    jobs: Jobs,
+    draw: impl FnMut(usize) -> Vec<T> + Send,
+    work: impl Fn(T) -> R + Sync,
+    deliver: impl FnMut(Vec<R>) -> ControlFlow<()> + Send,
+) {
+    let shared = Shared {
+        supply: Mutex::new(Supply { draw, batches: 0, is_empty: false }),
+        work,
+        outlet: Mutex::new(Outlet { deliver, batches: 0, early: BTreeMap::new() }),
+        has_room: Condvar::new(),
+        is_stopped: AtomicBool::new(false),
+    };
+    let (began, mut is_alone) = (Instant::now(), jobs != NonZero::new(1));
+    thread::scope(|scope| {
+        shared.serve(|drawn| {
+            if is_alone && drawn > 1 && began.elapsed() > TIME_ALONE {
+                is_alone = false;
+                let threads = jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get);
+                // If the system has no thread to spare, those that it gave do all the work.
+                (1..threads.min(MOST_THREADS))
+                    .for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, || shared.serve(|_| {}))));
+            }
+        });
+    });
+}
+
+/// Takes a lock that is held too briefly to be worth sleeping for, unless input is awaited.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    for _ in 0..4096 {
+        if let Ok(guard) = mutex.try_lock() {
+            return guard;
+        }
+        std::hint::spin_loop();
+    }
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<T, R, S, W, K> Shared<S, W, K, R>
+where
+    S: FnMut(usize) -> Vec<T>,
+    W: Fn(T) -> R,
+    K: FnMut(Vec<R>) -> ControlFlow<()>,
+{
+    /// Works until there is no more. `before_work` hears how many batches have been drawn.
+    fn serve(&self, mut before_work: impl FnMut(usize)) {
+        let _stop_if_panicking = OnDrop(|| {
+            if thread::panicking() {
+                let _outlet = lock(&self.outlet);
+                self.stop();
+            }
+        });
+        let mut size = 1;
+        while let Some((number, batch)) = self.draw(size) {
+            before_work(number + 1);
+            let began = Instant::now();
+            let results = batch.into_iter().map(&self.work).collect();
+            size = if began.elapsed() < TIME_PER_BATCH { (2 * size).min(LARGEST_BATCH) } else { size.div_ceil(2) };
+            self.deliver(number, results);
+        }
+    }
+
+    fn draw(&self, size: usize) -> Option<(usize, Vec<T>)> {
+        let mut supply = lock(&self.supply);
+        let is_over = supply.is_empty || self.is_stopped.load(Ordering::Relaxed);
+        let batch = if is_over { Vec::new() } else { (supply.draw)(size) };
+        supply.is_empty = batch.is_empty();
+        supply.batches += 1;
+        (!batch.is_empty()).then_some((supply.batches - 1, batch))
+    }
+
+    fn deliver(&self, number: usize, results: Vec<R>) {
+        let is_far_ahead = |outlet: &mut Outlet<K, R>| {
+            number > outlet.batches + MOST_AHEAD && !self.is_stopped.load(Ordering::Relaxed)
+        };
+        let outlet =
+            &mut *self.has_room.wait_while(lock(&self.outlet), is_far_ahead).unwrap_or_else(PoisonError::into_inner);
+        outlet.early.insert(number, results);
+        let was_crowded = outlet.early.len() > MOST_AHEAD / 2;
+        while let Some(results) = outlet.early.remove(&outlet.batches) {
+            outlet.batches += 1;
+            if !self.is_stopped.load(Ordering::Relaxed) && (outlet.deliver)(results).is_break() {
+                self.stop();
+            }
+        }
+        if was_crowded {
+            self.has_room.notify_all();
+        }
+    }
+
+    fn stop(&self) {
+        self.is_stopped.store(true, Ordering::Relaxed);
+        self.has_room.notify_all();
+    }
+}
+
+struct OnDrop<F: FnMut()>(F);
+
+impl<F: FnMut()> Drop for OnDrop<F> {
+    fn drop(&mut self) {
+        self.0();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_come_in_order_though_one_item_holds_up_thousands() {
+        let (mut items, mut seen) = (0..200_000, Vec::new());
+        let work = |item| {
+            thread::sleep(Duration::from_millis(if [0, 50].contains(&item) { 60 } else { 0 }));
+            item
+        };
+        in_order(
+            NonZero::new(4),
+            |size| items.by_ref().take(size).collect(),
+            work,
+            |batch| {
+                seen.extend(batch);
+                ControlFlow::Continue(())
+            },
+        );
+        assert!(seen.into_iter().eq(0..200_000));
+    }
+
+    #[test]
+    fn breaking_off_ends_an_endless_stream() {
+        let mut delivered = 0;
+        in_order(
+            NonZero::new(3),
+            |size| vec![(); size],
+            |()| (),
+            |_| {
+                delivered += 1;
+                if delivered < 5000 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            },
+        );
+        assert_eq!(delivered, 5000);
+    }
+}

@@ -1,0 +1,199 @@
+use super::{Direction, Position};
+
+/// A kind of cell: one glyph of a rule set, or one kind that a reader defined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Tile(pub(crate) u16);
+
+impl Tile {
+    /// An ASCII glyph is its own tile number, so that clean rows are stored without translation.
+    pub(crate) const ASCII: usize = 128;
+
+    pub(crate) fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// Tiles in reading order, one byte each while they all fit in one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Cells {
+    Narrow(Vec<u8>),
+    Wide(Vec<u16>),
+}
+
+impl Cells {
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Self::Narrow(tiles) => tiles.len(),
+            Self::Wide(tiles) => tiles.len(),
+        }
+    }
+
+    pub(crate) fn push(&mut self, tile: Tile) {
+        match (&mut *self, u8::try_from(tile.0)) {
+            (Self::Narrow(tiles), Ok(byte)) => tiles.push(byte),
+            _ => self.widen().push(tile.0),
+        }
+    }
+
+    pub(crate) fn resize(&mut self, length: usize, tile: Tile) {
+        match self {
+            Self::Narrow(tiles) => tiles.truncate(length),
+            Self::Wide(tiles) => tiles.truncate(length),
+        }
+        (self.len()..length).for_each(|_| self.push(tile));
+    }
+
+    fn set(&mut self, index: usize, tile: Tile) {
+        match (&mut *self, u8::try_from(tile.0)) {
+            (Self::Narrow(tiles), Ok(byte)) => tiles[index] = byte,
+            _ => self.widen()[index] = tile.0,
+        }
+    }
+
+    fn widen(&mut self) -> &mut Vec<u16> {
+        match self {
+            Self::Wide(tiles) => tiles,
+            Self::Narrow(tiles) => {
+                *self = Self::Wide(tiles.iter().map(|&byte| byte.into()).collect());
+                self.widen()
+            }
+        }
+    }
+}
+
+/// A rectangle of tiles.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Grid {
+    height: u32,
+    width: u32,
+    cells: Cells,
+}
+
+impl Grid {
+    /// The most cells that a grid can have, so that a cell's number fits in 31 bits.
+    pub(crate) const MOST_CELLS: u64 = 2_000_000_000;
+
+    pub(crate) fn new(width: u32, cells: Cells) -> Self {
+        Self { height: (cells.len() / width as usize) as u32, width, cells }
+    }
+
+    pub(crate) fn filled(height: u32, width: u32, tile: Tile) -> Self {
+        let area = height as usize * width as usize;
+        let cells = match u8::try_from(tile.0) {
+            Ok(byte) => Cells::Narrow(vec![byte; area]),
+            Err(_) => Cells::Wide(vec![tile.0; area]),
+        };
+        Self { height, width, cells }
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// The tile at `position`, if that is on the grid.
+    pub fn get(&self, position: Position) -> Option<Tile> {
+        self.contains(position).then(|| self.tile(self.index(position)))
+    }
+
+    /// Every cell with its tile, in reading order.
+    pub fn iter(&self) -> impl Iterator<Item = (Position, Tile)> + '_ {
+        let positions = (0..self.height).flat_map(|row| (0..self.width).map(move |column| Position { row, column }));
+        positions.enumerate().map(|(index, position)| (position, self.tile(index)))
+    }
+
+    pub(crate) fn area(&self) -> usize {
+        self.cells.len()
+    }
+
+    pub(crate) fn cells(&self) -> &Cells {
+        &self.cells
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, position: Position) -> bool {
+        position.row < self.height && position.column < self.width
+    }
+
+    #[inline]
+    pub(crate) fn index(&self, position: Position) -> usize {
+        position.row as usize * self.width as usize + position.column as usize
+    }
+
+    #[inline]
+    pub(crate) fn position(&self, index: usize) -> Position {
+        Position::new(index as u32 / self.width, index as u32 % self.width)
+    }
+
+    #[inline]
+    pub(crate) fn tile(&self, index: usize) -> Tile {
+        match &self.cells {
+            Cells::Narrow(tiles) => Tile(tiles[index].into()),
+            Cells::Wide(tiles) => Tile(tiles[index]),
+        }
+    }
+
+    pub(crate) fn set(&mut self, position: Position, tile: Tile) {
+        self.cells.set(self.index(position), tile);
+    }
+
+    /// The cell one move from `from`, going round the edges if `wrap`.
+    #[inline]
+    pub(crate) fn neighbor(&self, from: Position, direction: Direction, wrap: bool) -> Option<Position> {
+        let row = from.row.wrapping_add_signed(direction.rows());
+        let to = Position::new(row, from.column.wrapping_add_signed(direction.columns()));
+        if self.contains(to) {
+            return Some(to);
+        }
+        let round = |index: u32, length: u32| (index as i32).rem_euclid(length as i32) as u32;
+        wrap.then(|| Position::new(round(to.row, self.height), round(to.column, self.width)))
+    }
+
+    /// The cells that a move in `direction` from outside the map can land on.
+    pub(crate) fn entrances(&self, direction: Direction) -> impl Iterator<Item = Position> + use<> {
+        let band = |offset: i32, length: u32| match offset.unsigned_abs().min(length) {
+            depth if offset > 0 => 0..depth,
+            depth => length - depth..length,
+        };
+        let (rows, columns) = (band(direction.rows(), self.height), band(direction.columns(), self.width));
+        let width = self.width;
+        (0..self.height).flat_map(move |row| {
+            let span = if rows.contains(&row) { 0..width } else { columns.clone() };
+            span.map(move |column| Position { row, column })
+        })
+    }
+
+    /// The cells that hold `tile`, in reading order.
+    pub(crate) fn find(&self, tile: Tile) -> Vec<Position> {
+        match (&self.cells, u8::try_from(tile.0)) {
+            (Cells::Narrow(tiles), Ok(byte)) => memchr::memchr_iter(byte, tiles).map(|at| self.position(at)).collect(),
+            _ => self.iter().filter(|&(_, other)| other == tile).map(|(position, _)| position).collect(),
+        }
+    }
+
+    /// How many cells hold each of `kinds` tiles.
+    pub(crate) fn census(&self, kinds: usize) -> Vec<u32> {
+        let mut counts = vec![0; kinds];
+        match &self.cells {
+            Cells::Wide(tiles) => tiles.iter().for_each(|&tile| counts[usize::from(tile)] += 1),
+            Cells::Narrow(tiles) => {
+                // Neighbours are mostly alike, and one counter would wait on its own last store.
+                let mut lanes = [[0u32; 256]; 4];
+                let (fours, rest) = tiles.as_chunks::<4>();
+                for four in fours {
+                    lanes.iter_mut().zip(four).for_each(|(lane, &tile)| lane[usize::from(tile)] += 1);
+                }
+                rest.iter().for_each(|&tile| lanes[0][usize::from(tile)] += 1);
+                for (tile, count) in counts.iter_mut().enumerate().take(256) {
+                    *count = lanes.iter().map(|lane| lane[tile]).sum();
+                }
+            }
+        }
+        counts
+    }
+}

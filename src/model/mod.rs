@@ -1,0 +1,18 @@
+//! Plain values: places, grids, what a walker holds, states and routes.
+
+mod direction;
+mod grid;
+mod inventory;
+mod key_set;
+mod position;
+mod route;
+mod state;
+
+pub use direction::{Direction, Sides};
+pub(crate) use grid::Cells;
+pub use grid::{Grid, Tile};
+pub use inventory::{Inventory, Item};
+pub use key_set::KeySet;
+pub use position::Position;
+pub use route::{Action, Move, Route};
+pub use state::{Fate, State};

@@ -1,0 +1,26 @@
+use std::fmt;
+
+/// A cell of a grid, counted from 0 at the top left. It is shown to people counted from 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position {
+    /// Rows from the top.
+    pub row: u32,
+    /// Columns from the left.
+    pub column: u32,
+}
+
+impl Position {
+    /// Where a walker is while outside the map. No grid is tall enough to hold it.
+    pub(crate) const OUTSIDE: Self = Self::new(u32::MAX, 0);
+
+    /// The cell at `row` and `column`.
+    pub const fn new(row: u32, column: u32) -> Self {
+        Self { row, column }
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "row {}, column {}", u64::from(self.row) + 1, u64::from(self.column) + 1)
+    }
+}

@@ -1,0 +1,172 @@
+//! Moves, and the text form in which people save them.
+
+use std::fmt;
+
+use super::{Direction, Position};
+use crate::error::Error;
+
+/// What a walker does in one move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Action {
+    /// Walks by an offset: `U`, `(DR)`.
+    Go(Direction),
+    /// Walks from outside the map onto a cell: `R[3,1]`.
+    Enter(Direction, Position),
+    /// Jumps to another cell of the kind it stands on: `J[2,7]`.
+    Jump(Position),
+    /// Does one of the [`Movement`](crate::Movement)'s own actions: `{pickup}`.
+    Own(&'static str),
+}
+
+/// One action by one walker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Move {
+    /// Which walker acts, counted from 0 in reading order of their starts.
+    pub walker: usize,
+    /// What it does.
+    pub action: Action,
+}
+
+impl Move {
+    /// `action`, done by `walker`.
+    pub const fn new(walker: usize, action: Action) -> Self {
+        Self { walker, action }
+    }
+}
+
+/// The first walker's step in `direction`.
+impl From<Direction> for Move {
+    fn from(direction: Direction) -> Self {
+        Self::new(0, Action::Go(direction))
+    }
+}
+
+/// A list of moves. `Display` writes the saved form, which
+/// [`RuleSet::parse_route`](crate::RuleSet::parse_route) reads.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Route(Vec<Move>);
+
+impl Route {
+    /// The moves, in order.
+    pub fn moves(&self) -> &[Move] {
+        &self.0
+    }
+
+    /// Reads the saved form. `actions` are the names that may stand in braces.
+    pub(crate) fn parse(text: &str, actions: &[&'static str]) -> Result<Self, Error> {
+        let mut parser = Parser { rest: text, walker: 0, actions };
+        let mut moves = Vec::new();
+        loop {
+            parser.rest = parser.rest.trim_start_matches(|c: char| c.is_whitespace() || "\u{feff},\"".contains(c));
+            let offset = text.len() - parser.rest.len();
+            let Some(first) = parser.rest.chars().next() else { return Ok(Self(moves)) };
+            moves.extend(parser.token(first).map_err(|error| error.at_offset(text, offset))?);
+        }
+    }
+}
+
+impl FromIterator<Move> for Route {
+    fn from_iter<I: IntoIterator<Item = Move>>(moves: I) -> Self {
+        Self(moves.into_iter().collect())
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cell = |at: &Position| format!("[{},{}]", u64::from(at.row) + 1, u64::from(at.column) + 1);
+        match self {
+            Self::Go(direction) => direction.fmt(f),
+            Self::Enter(direction, at) => write!(f, "{direction}{}", cell(at)),
+            Self::Jump(at) => write!(f, "J{}", cell(at)),
+            Self::Own(name) => write!(f, "{{{name}}}"),
+        }
+    }
+}
+
+impl fmt::Display for Route {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut walker = 0;
+        for step in &self.0 {
+            if step.walker != walker {
+                walker = step.walker;
+                write!(f, "{}:", walker + 1)?;
+            }
+            step.action.fmt(f)?;
+        }
+        Ok(())
+    }
+}
+
+struct Parser<'a> {
+    rest: &'a str,
+    walker: usize,
+    actions: &'a [&'static str],
+}
+
+impl<'a> Parser<'a> {
+    /// Reads a move, or a change of walker.
+    fn token(&mut self, first: char) -> Result<Option<Move>, Error> {
+        let action = match first {
+            '0'..='9' => {
+                self.walker = self.walker_number()?;
+                return Ok(None);
+            }
+            '{' => {
+                let name = self.enclosed('}')?;
+                let known = self.actions.iter().copied();
+                Action::Own(
+                    known.clone().find(|&own| own == name).ok_or_else(|| Error::unknown("action", name, known))?,
+                )
+            }
+            'J' | 'j' => {
+                self.rest = &self.rest[1..];
+                Action::Jump(self.cell()?.ok_or_else(|| Error::new("a jump needs its cell, as in `J[2,7]`"))?)
+            }
+            _ => {
+                let direction = self.direction(first)?;
+                self.cell()?.map_or(Action::Go(direction), |at| Action::Enter(direction, at))
+            }
+        };
+        Ok(Some(Move::new(self.walker, action)))
+    }
+
+    fn walker_number(&mut self) -> Result<usize, Error> {
+        let malformed = || Error::new("a number picks a walker, counted from 1, and ends in a colon, as in `2:`");
+        let (digits, rest) = self.rest.split_once(':').ok_or_else(malformed)?;
+        self.rest = rest;
+        digits.parse::<usize>().ok().and_then(|number| number.checked_sub(1)).ok_or_else(malformed)
+    }
+
+    fn direction(&mut self, first: char) -> Result<Direction, Error> {
+        if first == '(' {
+            let letters = self.enclosed(')')?;
+            return Direction::from_letters(letters)
+                .ok_or_else(|| Error::new("parentheses hold the letters of one move, as in `(UR)`"));
+        }
+        self.rest = &self.rest[first.len_utf8()..];
+        Direction::from_letter(first).ok_or_else(|| {
+            Error::new(format!("`{first}` is not a move"))
+                .with_help("moves are U, D, L, R, a diagonal `(UR)`, an entry `R[3,1]`, a jump `J[2,7]` and `{action}`")
+        })
+    }
+
+    fn cell(&mut self) -> Result<Option<Position>, Error> {
+        if !self.rest.starts_with('[') {
+            return Ok(None);
+        }
+        let number = |text: &str| text.trim().parse::<u32>().ok()?.checked_sub(1);
+        let pair = self.enclosed(']')?.split_once(',');
+        let cell = pair.and_then(|(row, column)| Some(Position::new(number(row)?, number(column)?)));
+        cell.map(Some).ok_or_else(|| Error::new("a cell is `[row,column]`, both counted from 1"))
+    }
+
+    /// What stands between the bracket at the front and `close`.
+    fn enclosed(&mut self, close: char) -> Result<&'a str, Error> {
+        let (inside, rest) =
+            self.rest[1..].split_once(close).ok_or_else(|| Error::new(format!("missing `{close}`")))?;
+        self.rest = rest;
+        Ok(inside.trim())
+    }
+}

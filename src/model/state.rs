@@ -1,0 +1,70 @@
+use smallvec::SmallVec;
+
+use super::{Grid, Inventory, Position, Tile};
+
+/// Whether the game goes on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Fate {
+    /// More moves can follow.
+    #[default]
+    Playing,
+    /// The goal is met.
+    Won,
+    /// A walker died, or was carried round for ever.
+    Dead,
+}
+
+/// One moment of a game: where the walkers are, what they hold, and which cells have changed.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct State {
+    pub(crate) walkers: SmallVec<[Position; 2]>,
+    pub(crate) inventory: Inventory,
+    /// Sorted by position, and only cells that differ from the level's grid.
+    pub(crate) changes: SmallVec<[(Position, Tile); 2]>,
+    pub(crate) fate: Fate,
+}
+
+impl State {
+    /// The most walkers that a level can have.
+    pub(crate) const MOST_WALKERS: usize = 64;
+
+    /// Where each walker is; `None` for one who is outside the map.
+    pub fn walkers(&self) -> impl ExactSizeIterator<Item = Option<Position>> + '_ {
+        self.walkers.iter().map(|&at| (at != Position::OUTSIDE).then_some(at))
+    }
+
+    /// What the walkers hold between them.
+    pub fn inventory(&self) -> &Inventory {
+        &self.inventory
+    }
+
+    /// The cells that are no longer what the level's grid says, in reading order.
+    pub fn changed_cells(&self) -> impl Iterator<Item = (Position, Tile)> + '_ {
+        self.changes.iter().copied()
+    }
+
+    /// Whether the game goes on.
+    pub fn fate(&self) -> Fate {
+        self.fate
+    }
+
+    /// The tile that is now at `position`, which must be on `grid`.
+    #[inline]
+    pub(crate) fn tile_at(&self, grid: &Grid, position: Position) -> Tile {
+        match self.changes.binary_search_by_key(&position, |&(at, _)| at) {
+            Ok(found) => self.changes[found].1,
+            Err(_) => grid.tile(grid.index(position)),
+        }
+    }
+
+    pub(crate) fn set_tile(&mut self, grid: &Grid, position: Position, tile: Tile) {
+        let is_original = grid.get(position) == Some(tile);
+        match self.changes.binary_search_by_key(&position, |&(at, _)| at) {
+            Ok(found) if is_original => drop(self.changes.remove(found)),
+            Ok(found) => self.changes[found].1 = tile,
+            Err(_) if is_original => {}
+            Err(gap) => self.changes.insert(gap, (position, tile)),
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Handlers made of other handlers, behind the fields that every binding accepts.
+
+use std::sync::Arc;
+
+use super::{CellRule, Description, Number, Outcome, Properties, Role, Step};
+use crate::model::{Direction, Sides};
+
+/// Several handlers in one cell, asked in order until one stops the walker.
+pub(crate) struct Stack(pub(crate) Vec<Arc<dyn CellRule>>);
+
+impl Stack {
+    fn in_turn(&self, step: &mut Step, ask: impl Fn(&dyn CellRule, &mut Step) -> Outcome) -> Outcome {
+        let mut result = Outcome::Pass;
+        for rule in &self.0 {
+            match ask(&**rule, step) {
+                Outcome::Pass => {}
+                stop @ (Outcome::Blocked | Outcome::Die) => return stop,
+                other => result = other,
+            }
+        }
+        result
+    }
+}
+
+impl CellRule for Stack {
+    fn enter(&self, step: &mut Step) -> Outcome {
+        self.in_turn(step, |rule, step| rule.enter(step))
+    }
+
+    fn leave(&self, step: &mut Step) -> Outcome {
+        self.in_turn(step, |rule, step| rule.leave(step))
+    }
+
+    fn jump_cost(&self, step: &Step) -> Option<u32> {
+        self.0.iter().find_map(|rule| rule.jump_cost(step))
+    }
+
+    fn act(&self, action: &str, step: &mut Step) -> Outcome {
+        let mut outcomes = self.0.iter().map(|rule| rule.act(action, step));
+        outcomes.find(|&outcome| outcome != Outcome::Blocked).unwrap_or(Outcome::Blocked)
+    }
+
+    fn properties(&self) -> Properties {
+        self.0.iter().fold(Properties::all(), |shared, rule| shared & rule.properties())
+    }
+
+    /// The first part that looks like something gives the look; all give their items.
+    fn describe(&self) -> Description {
+        let parts: Vec<Description> = self.0.iter().map(|rule| rule.describe()).collect();
+        let face = parts.iter().find(|part| !matches!(part.role, Role::Other | Role::Floor)).or(parts.first());
+        Description {
+            gives: parts.iter().flat_map(|part| part.gives.clone()).collect(),
+            needs: parts.iter().flat_map(|part| part.needs.clone()).collect(),
+            ..face.cloned().unwrap_or_default()
+        }
+    }
+}
+
+/// A handler that stands on some sides of a cell, and is met by crossing one either way.
+pub(crate) struct Sided(pub(crate) Sides, pub(crate) Arc<dyn CellRule>);
+
+impl Sided {
+    fn cross(&self, outward: Option<Direction>, step: &mut Step) -> Outcome {
+        if outward.is_some_and(|way| way.sides().intersects(self.0)) { self.1.enter(step) } else { Outcome::Pass }
+    }
+}
+
+impl CellRule for Sided {
+    fn enter(&self, step: &mut Step) -> Outcome {
+        self.cross(step.direction().map(Direction::reversed), step)
+    }
+
+    fn leave(&self, step: &mut Step) -> Outcome {
+        self.cross(step.direction(), step)
+    }
+
+    fn properties(&self) -> Properties {
+        self.1.properties() & (Properties::SIMPLE - Properties::UNDIRECTED)
+    }
+
+    fn describe(&self) -> Description {
+        Description { sides: self.0, ..self.1.describe() }
+    }
+}
+
+/// A handler whose cell has its own cost to enter.
+pub(crate) struct Priced(pub(crate) Number, pub(crate) Arc<dyn CellRule>);
+
+impl CellRule for Priced {
+    fn enter(&self, step: &mut Step) -> Outcome {
+        step.set_cost(step.value(self.0));
+        self.1.enter(step)
+    }
+
+    fn leave(&self, step: &mut Step) -> Outcome {
+        self.1.leave(step)
+    }
+
+    fn jump_cost(&self, step: &Step) -> Option<u32> {
+        self.1.jump_cost(step)
+    }
+
+    fn act(&self, action: &str, step: &mut Step) -> Outcome {
+        self.1.act(action, step)
+    }
+
+    fn properties(&self) -> Properties {
+        self.1.properties() & Properties::WALL
+    }
+
+    fn describe(&self) -> Description {
+        self.1.describe()
+    }
+}

@@ -1,0 +1,104 @@
+use super::Number;
+use crate::model::{Direction, Item, Sides};
+
+/// What a cell is to people. It picks the cell's picture and its word in reports.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Role {
+    /// Ground to walk on.
+    Floor,
+    /// Solid.
+    Wall,
+    /// Opens doors.
+    Key,
+    /// Needs a key.
+    Door,
+    /// Worth taking for its own sake.
+    Treasure,
+    /// A way out.
+    Exit,
+    /// Passable one way only.
+    OneWay,
+    /// Works gates.
+    Switch,
+    /// Opened and shut by a switch.
+    Gate,
+    /// Leads elsewhere.
+    Teleporter,
+    /// Moves the walker its own way.
+    Conveyor,
+    /// Keeps the walker moving.
+    Ice,
+    /// Kills.
+    Hazard,
+    /// Can be pushed or carried.
+    Block,
+    /// Anything else: drawn as its glyph.
+    #[default]
+    Other,
+}
+
+/// What a handler tells about its cell, for pictures, reports and level generators.
+///
+/// It changes no move. Only `gives` can change an answer: "every key" and "all" count it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Description {
+    /// What kind of thing it is.
+    pub role: Role,
+    /// Its word in reports, such as "small lock". The default is the handler's name.
+    pub name: Option<String>,
+    /// Its colour: `#rrggbb` or a common colour name. The default follows its items or its role.
+    pub color: Option<String>,
+    /// The character that stands for it in pictures. The default is its glyph.
+    pub symbol: Option<char>,
+    /// The way it points.
+    pub arrow: Option<Direction>,
+    /// The sides that it stands on; empty if it fills the cell.
+    pub sides: Sides,
+    /// The items that it can hand out, with how many of each.
+    pub gives: Vec<(Item, Number)>,
+    /// The items that decide whether it lets the walker through.
+    pub needs: Vec<Item>,
+}
+
+impl Description {
+    /// A cell of this `role`, with the rest left to the defaults.
+    pub fn new(role: Role) -> Self {
+        Self { role, ..Self::default() }
+    }
+
+    /// Sets [`name`](Self::name).
+    #[must_use]
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// Sets [`color`](Self::color).
+    #[must_use]
+    pub fn colored(self, color: impl Into<String>) -> Self {
+        Self { color: Some(color.into()), ..self }
+    }
+
+    /// Sets [`arrow`](Self::arrow).
+    #[must_use]
+    pub fn pointing(self, direction: Direction) -> Self {
+        Self { arrow: Some(direction), ..self }
+    }
+
+    /// Adds to [`gives`](Self::gives).
+    #[must_use]
+    pub fn giving(mut self, item: Item, amount: impl Into<Number>) -> Self {
+        self.gives.push((item, amount.into()));
+        self
+    }
+
+    /// Adds to [`needs`](Self::needs).
+    #[must_use]
+    pub fn needing(mut self, items: impl IntoIterator<Item = Item>) -> Self {
+        self.needs.extend(items);
+        self
+    }
+}

@@ -1,0 +1,94 @@
+use crate::{Amounts, Direction, Directions, Error, Item, Names, Number, Properties, Setup, Step};
+
+/// Conditions of `when`. All that are given must hold.
+#[derive(Default, serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[cfg_attr(test, schemars(rename = "condition"))]
+pub(super) struct Params {
+    /// Items held, at least so many of each.
+    holds: Amounts,
+    /// Items not held, or fewer than so many of each.
+    lacks: Amounts,
+    /// Switches that are on.
+    on: Names,
+    /// Switches that are off.
+    off: Names,
+    /// The ways that the walker may be moving.
+    direction: Option<Directions>,
+}
+
+pub(super) enum Test {
+    AtLeast(Item, Number),
+    FewerThan(Item, Number),
+    Switch(Item, bool),
+    Moving(Vec<Direction>),
+}
+
+impl Test {
+    fn holds(&self, step: &Step) -> bool {
+        match *self {
+            Self::AtLeast(item, amount) => step.count(item) >= step.value(amount),
+            Self::FewerThan(item, amount) => step.count(item) < step.value(amount),
+            Self::Switch(slot, on) => step.holds(slot) == on,
+            Self::Moving(ref ways) => step.direction().is_some_and(|way| ways.contains(&way)),
+        }
+    }
+
+    pub(super) fn explain(&self, step: &Step) -> String {
+        let so_many = |item, amount| match step.value(amount) {
+            1 => format!("`{}`", step.name_of(item)),
+            count => format!("{count} of `{}`", step.name_of(item)),
+        };
+        match *self {
+            Self::AtLeast(item, amount) => format!("needs {}", so_many(item, amount)),
+            Self::FewerThan(item, amount) => format!("bars a walker who holds {}", so_many(item, amount)),
+            Self::Switch(slot, on) => format!("needs `{}` {}", step.name_of(slot), if on { "on" } else { "off" }),
+            Self::Moving(_) => "it does not lead that way".into(),
+        }
+    }
+}
+
+pub(super) struct Condition(Vec<Test>);
+
+impl Condition {
+    pub(super) fn new(params: Params, setup: &mut Setup) -> Result<Self, Error> {
+        let holds = setup.amounts(&params.holds).map_err(|error| error.in_field("holds"))?;
+        let lacks = setup.amounts(&params.lacks).map_err(|error| error.in_field("lacks"))?;
+        let mut tests: Vec<Test> = holds.into_iter().map(|(item, amount)| Test::AtLeast(item, amount)).collect();
+        tests.extend(lacks.into_iter().map(|(item, amount)| Test::FewerThan(item, amount)));
+        tests.extend(params.on.iter().map(|name| Test::Switch(setup.slot(name), true)));
+        tests.extend(params.off.iter().map(|name| Test::Switch(setup.slot(name), false)));
+        tests.extend(params.direction.map(|ways| Test::Moving(ways.to_vec())));
+        Ok(Self(tests))
+    }
+
+    /// The first test that fails.
+    pub(super) fn unmet(&self, step: &Step) -> Option<&Test> {
+        self.0.iter().find(|test| !test.holds(step))
+    }
+
+    /// The items that it looks at.
+    pub(super) fn items(&self) -> impl Iterator<Item = Item> {
+        self.0.iter().filter_map(|test| match *test {
+            Test::AtLeast(item, _) | Test::FewerThan(item, _) | Test::Switch(item, _) => Some(item),
+            Test::Moving(_) => None,
+        })
+    }
+
+    /// The items without which it fails.
+    pub(super) fn required(&self) -> impl Iterator<Item = Item> {
+        self.0.iter().filter_map(|test| match *test {
+            Test::AtLeast(item, _) | Test::Switch(item, true) => Some(item),
+            _ => None,
+        })
+    }
+
+    pub(super) fn properties(&self) -> Properties {
+        self.0.iter().fold(Properties::SIMPLE, |properties, test| match test {
+            Test::AtLeast(..) | Test::Switch(_, true) => properties,
+            Test::FewerThan(..) | Test::Switch(_, false) => properties - Properties::MONOTONE,
+            Test::Moving(_) => properties - Properties::UNDIRECTED,
+        })
+    }
+}

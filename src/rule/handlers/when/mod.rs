@@ -1,0 +1,86 @@
+//! The general handler: conditions and effects put together in a rule file.
+
+mod condition;
+mod effect;
+
+use condition::Condition;
+use effect::Effect;
+
+use crate::{CellRule, Description, Error, Outcome, Properties, Role, Setup, Step};
+
+/// Does one thing if its conditions hold and another if not.
+#[derive(Default, serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Params {
+    /// Conditions that must all hold. Default: none.
+    r#if: condition::Params,
+    /// What happens if they do. Default: the walker passes.
+    then: effect::Params,
+    /// What happens if not; `{}` lets the walker pass. Default: the step is refused.
+    r#else: Option<effect::Params>,
+    /// Whether it acts when the walker leaves instead of enters. Default: false.
+    leaving: bool,
+}
+
+pub(crate) struct When {
+    condition: Condition,
+    then: Effect,
+    otherwise: Effect,
+    leaving: bool,
+}
+
+impl When {
+    pub(crate) fn new(params: Params, setup: &mut Setup) -> Result<Self, Error> {
+        let leaving = params.leaving;
+        let condition = Condition::new(params.r#if, setup).map_err(|error| error.in_field("if"))?;
+        let then = Effect::new(params.then, leaving, setup).map_err(|error| error.in_field("then"))?;
+        let otherwise = params.r#else.unwrap_or_else(effect::Params::refusal);
+        let otherwise = Effect::new(otherwise, leaving, setup).map_err(|error| error.in_field("else"))?;
+        Ok(Self { condition, then, otherwise, leaving })
+    }
+
+    fn run(&self, step: &mut Step) -> Outcome {
+        match self.condition.unmet(step) {
+            None => self.then.apply(step),
+            Some(unmet) if self.otherwise.refuses() => step.refuse(|step| unmet.explain(step)),
+            Some(_) => self.otherwise.apply(step),
+        }
+    }
+}
+
+impl CellRule for When {
+    fn enter(&self, step: &mut Step) -> Outcome {
+        if self.leaving { Outcome::Pass } else { self.run(step) }
+    }
+
+    fn leave(&self, step: &mut Step) -> Outcome {
+        if self.leaving { self.run(step) } else { Outcome::Pass }
+    }
+
+    fn properties(&self) -> Properties {
+        let mut properties = self.condition.properties() & self.then.properties() & self.otherwise.properties();
+        if self.condition.items().next().is_some() && !self.otherwise.stops() {
+            // What is held picks between two ways through, and either may be the better one.
+            properties -= Properties::MONOTONE | Properties::STEADY;
+        }
+        if self.leaving {
+            properties -= Properties::UNDIRECTED;
+        }
+        properties
+    }
+
+    fn describe(&self) -> Description {
+        let mut description = Description::default().named("cell");
+        description.gives = self.then.gifts().chain(self.otherwise.gifts()).collect();
+        description.needs = self.then.prices().collect();
+        if self.otherwise.stops() {
+            description.needs.extend(self.condition.required());
+        }
+        description.role = match self.then.role() {
+            Role::Other if !description.needs.is_empty() => Role::Door,
+            role => role,
+        };
+        description
+    }
+}

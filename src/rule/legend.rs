@@ -1,0 +1,120 @@
+//! Every kind of cell and item of one rule set.
+
+use std::sync::Arc;
+
+use super::{CellRule, Description, Properties};
+use crate::model::{Inventory, Item, Tile};
+
+/// A kind of cell with its handler.
+#[derive(Clone)]
+pub(crate) struct TileInfo {
+    /// Its glyph, or the name that a reader gave it.
+    pub(crate) name: String,
+    /// The names of its handlers in the registry.
+    pub(crate) handler: String,
+    pub(crate) rule: Arc<dyn CellRule>,
+    pub(crate) properties: Properties,
+    pub(crate) description: Description,
+    /// The items and tiles that its handlers asked for while they were built.
+    pub(crate) items: Vec<Item>,
+    pub(crate) tiles: Vec<Tile>,
+}
+
+impl TileInfo {
+    /// Its glyph, unless it exists only under a longer name.
+    pub(crate) fn glyph(&self) -> Option<char> {
+        let mut chars = self.name.chars();
+        chars.next().filter(|_| chars.next().is_none())
+    }
+
+    /// Its word in reports: "door", "small lock".
+    pub(crate) fn noun(&self) -> &str {
+        self.description.name.as_deref().unwrap_or(&self.handler)
+    }
+
+    /// Its word with its glyph: "door `A`".
+    pub(crate) fn title(&self) -> String {
+        self.glyph().map_or_else(|| self.noun().to_owned(), |glyph| format!("{} `{glyph}`", self.noun()))
+    }
+}
+
+/// How an item is held.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum ItemKind {
+    /// Held or not; doors leave it with the walker.
+    Kept,
+    /// Copies add up; doors leave them with the walker.
+    Counted,
+    /// Copies add up; doors use them up.
+    Spent,
+    /// A number that a handler remembers, such as a switch's position.
+    Slot,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ItemInfo {
+    pub(crate) item: Item,
+    pub(crate) name: String,
+    pub(crate) kind: ItemKind,
+    pub(crate) max: u32,
+    /// Whether it is a key, and so counts toward the carrying limit.
+    pub(crate) is_key: bool,
+    /// Whether anything but a pickup knows of it. If not, holding it changes nothing.
+    pub(crate) watched: bool,
+}
+
+pub(crate) struct Legend {
+    /// By tile number, with gaps for the ASCII glyphs that are not bound.
+    pub(crate) tiles: Vec<Option<TileInfo>>,
+    pub(crate) keys: Vec<ItemInfo>,
+    pub(crate) numbered: Vec<ItemInfo>,
+    /// What a taken thing leaves behind.
+    pub(crate) floor: Tile,
+    pub(crate) carry_limit: Option<u32>,
+    pub(crate) wraps: bool,
+    /// Whether every tile is simple or a pickup, with no carrying limit: then any level is too.
+    pub(crate) is_simple: bool,
+}
+
+impl Legend {
+    /// # Panics
+    /// If `tile` belongs to another rule set.
+    #[inline]
+    pub(crate) fn tile(&self, tile: Tile) -> &TileInfo {
+        self.tiles[tile.index()].as_ref().expect("a tile of this rule set")
+    }
+
+    pub(crate) fn bound(&self) -> impl Iterator<Item = (Tile, &TileInfo)> + Clone {
+        self.tiles.iter().enumerate().filter_map(|(index, info)| Some((Tile(index as u16), info.as_ref()?)))
+    }
+
+    pub(crate) fn tile_named(&self, name: &str) -> Option<Tile> {
+        self.bound().find(|(_, info)| info.name == name).map(|(tile, _)| tile)
+    }
+
+    #[inline]
+    pub(crate) fn item(&self, item: Item) -> &ItemInfo {
+        if item.is_kept_key() { &self.keys[item.index()] } else { &self.numbered[item.index()] }
+    }
+
+    pub(crate) fn items(&self) -> impl Iterator<Item = &ItemInfo> + Clone {
+        self.keys.iter().chain(&self.numbered)
+    }
+
+    pub(crate) fn item_named(&self, name: &str) -> Option<Item> {
+        self.items().find(|info| info.name == name).map(|info| info.item)
+    }
+
+    pub(crate) fn empty_inventory(&self) -> Inventory {
+        Inventory::empty(self.numbered.len())
+    }
+
+    /// How many more keys fit beside those in `inventory`.
+    pub(crate) fn room(&self, inventory: &Inventory) -> u32 {
+        let Some(limit) = self.carry_limit else { return u32::MAX };
+        let keys = inventory.iter().filter(|&(item, _)| self.item(item).is_key);
+        keys.fold(limit, |room, (_, count)| room.saturating_sub(count))
+    }
+}

@@ -1,0 +1,33 @@
+//! The plugin traits, what a plugin sees while it is built and while it runs, and the bundled
+//! handlers.
+
+mod board;
+mod cell_rule;
+mod combinators;
+mod description;
+pub(crate) mod handlers;
+mod journal;
+mod legend;
+mod movement;
+mod params;
+mod probe;
+mod properties;
+mod quantity;
+mod setup;
+mod step;
+
+pub(crate) use board::Board;
+pub use cell_rule::{CellRule, Outcome};
+pub(crate) use combinators::{Priced, Sided, Stack};
+pub use description::{Description, Role};
+pub(crate) use journal::{Change, Journal};
+pub(crate) use legend::{ItemInfo, ItemKind, Legend, TileInfo};
+pub use movement::{Goal, Movement};
+pub use params::{Amounts, Directions, Names};
+pub(crate) use params::{expand_glyphs, expand_range};
+pub(crate) use probe::{Probe, Reply};
+pub use properties::Properties;
+pub use quantity::{Number, Quantity};
+pub use setup::Setup;
+pub use step::Step;
+pub(crate) use step::{Reads, Writes};

@@ -1,0 +1,174 @@
+//! Parameter types that accept the short and the long way of writing a thing.
+
+use std::ops::Deref;
+
+use serde::de::{Deserialize, Deserializer, Error as _};
+use toml::Value;
+
+use super::Quantity;
+use crate::model::Direction;
+
+/// The glyphs that a key of `[cells]` stands for: single ones, and ranges such as `a-z`.
+///
+/// A hyphen at either end is itself. The mark that asks for an emoji's colour form is ignored.
+pub(crate) fn expand_glyphs(text: &str) -> Result<Vec<char>, String> {
+    let chars: Vec<char> = text.chars().filter(|&c| c != '\u{fe0f}').collect();
+    let (mut glyphs, mut rest) = (Vec::new(), &chars[..]);
+    while glyphs.len() <= usize::from(u16::MAX) {
+        rest = match rest {
+            [first, '-', last, ..] if first > last => return Err(format!("the range `{first}-{last}` runs backwards")),
+            [first, '-', last, rest @ ..] => {
+                glyphs.extend(*first..=*last);
+                rest
+            }
+            [glyph, rest @ ..] => {
+                glyphs.push(*glyph);
+                rest
+            }
+            [] => return Ok(glyphs),
+        };
+    }
+    Err(format!("`{text}` has more than {} glyphs", u16::MAX))
+}
+
+/// The members of `text` if it is one range such as `a-f`, and not a name such as `boss-key`.
+pub(crate) fn expand_range(text: &str) -> Option<Vec<char>> {
+    let is_range = text.chars().count() == 3 && text.chars().nth(1) == Some('-');
+    is_range.then(|| expand_glyphs(text).ok())?
+}
+
+fn one_or_many(value: Value) -> Vec<Value> {
+    match value {
+        Value::Array(values) => values,
+        value => vec![value],
+    }
+}
+
+/// Names as a parameter: `"a"`, a range `"a-f"`, or a list of either.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Names(Vec<String>);
+
+impl Names {
+    pub(crate) fn from_value(value: Value) -> Result<Self, String> {
+        let mut names = Vec::new();
+        for value in one_or_many(value) {
+            match value {
+                Value::String(text) if text.is_empty() => return Err("a name cannot be empty".into()),
+                Value::String(text) => match expand_range(&text) {
+                    Some(range) => names.extend(range.into_iter().map(String::from)),
+                    None => names.push(text),
+                },
+                Value::Integer(number) => names.push(number.to_string()),
+                other => return Err(format!("expected a name or a list of names, not {}", other.type_str())),
+            }
+        }
+        let mut seen = hashbrown::HashSet::with_hasher(foldhash::fast::FixedState::default());
+        names.retain(|name| seen.insert(name.clone()));
+        Ok(Self(names))
+    }
+}
+
+impl Deref for Names {
+    type Target = [String];
+
+    fn deref(&self) -> &[String] {
+        &self.0
+    }
+}
+
+impl<'de> Deserialize<'de> for Names {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_value(Value::deserialize(deserializer)?).map_err(D::Error::custom)
+    }
+}
+
+/// Items with amounts as a parameter: [`Names`] for one of each, or a table `{ coins = 3 }`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Amounts(Vec<(String, Quantity)>);
+
+impl Amounts {
+    fn from_value(value: Value) -> Result<Self, String> {
+        let Value::Table(table) = value else {
+            return Ok(Self(Names::from_value(value)?.0.into_iter().map(|name| (name, 1.into())).collect()));
+        };
+        let mut amounts = Vec::new();
+        for (names, amount) in table {
+            let amount = Quantity::from_value(&amount)?;
+            amounts.extend(Names::from_value(names.into())?.0.into_iter().map(|name| (name, amount.clone())));
+        }
+        Ok(Self(amounts))
+    }
+}
+
+impl Deref for Amounts {
+    type Target = [(String, Quantity)];
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<'de> Deserialize<'de> for Amounts {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_value(Value::deserialize(deserializer)?).map_err(D::Error::custom)
+    }
+}
+
+/// Directions as a parameter: `"up"`, `"down-left"`, the letters of one move such as `"UUR"`, or
+/// a list of those and of `[rows, columns]` offsets; or `4` or `8` for all neighbours.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Directions(Vec<Direction>);
+
+impl Directions {
+    fn from_value(value: Value) -> Result<Self, String> {
+        let values = match value {
+            Value::Integer(count @ (4 | 8)) => {
+                ["U", "D", "L", "R", "UL", "UR", "DL", "DR"].into_iter().take(count as usize).map(Value::from).collect()
+            }
+            value => one_or_many(value),
+        };
+        let mut directions = Vec::new();
+        for value in values {
+            let direction = Self::one(&value).ok_or_else(|| {
+                let longest = Direction::LONGEST;
+                format!(
+                    "expected 4, 8, a direction such as \"up\" or \"down-left\", or a list of directions and of \
+                     [rows, columns] offsets that are not zero and at most {longest} long"
+                )
+            })?;
+            if !directions.contains(&direction) {
+                directions.push(direction);
+            }
+        }
+        Ok(Self(directions))
+    }
+
+    fn one(value: &Value) -> Option<Direction> {
+        let length = |value: &Value| i32::try_from(value.as_integer()?).ok();
+        match value {
+            Value::Array(pair) if pair.len() == 2 => Direction::new(length(&pair[0])?, length(&pair[1])?),
+            Value::String(text) => {
+                let words = [("up", "U"), ("down", "D"), ("left", "L"), ("right", "R"), ("-", "")];
+                let letters = words.iter().fold(text.to_lowercase(), |text, (word, letter)| text.replace(word, letter));
+                // "UD" would be two directions to some readers and "UDL" would silently be left.
+                let direction = Direction::from_letters(&letters)?;
+                (direction.rows().abs() + direction.columns().abs() == letters.len() as i32).then_some(direction)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Deref for Directions {
+    type Target = [Direction];
+
+    fn deref(&self) -> &[Direction] {
+        &self.0
+    }
+}
+
+impl<'de> Deserialize<'de> for Directions {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_value(Value::deserialize(deserializer)?).map_err(D::Error::custom)
+    }
+}

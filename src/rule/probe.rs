@@ -1,0 +1,108 @@
+//! Asks a handler what it would do, away from any game. This is how strategies learn the rules.
+
+use super::{Board, CellRule, Change, Journal, Outcome, Reads, Step, Writes};
+use crate::model::{Direction, Inventory, Position, State, Tile};
+
+/// What a handler answered. Its effect on the inventory stays in the [`Probe`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Reply {
+    pub(crate) outcome: Outcome,
+    pub(crate) cost: u32,
+    pub(crate) changed_inventory: bool,
+    /// The fingerprints of the items on which the answer may depend.
+    pub(crate) asked: u64,
+    pub(crate) reads: Reads,
+    pub(crate) writes: Writes,
+}
+
+impl Reply {
+    /// Whether the walker makes the step and lives.
+    pub(crate) fn gets_through(self) -> bool {
+        !matches!(self.outcome, Outcome::Blocked | Outcome::Die)
+    }
+}
+
+/// An inventory on which handlers are tried. It speaks for every cell of a tile only if that
+/// tile is [`LOCAL`](super::Properties::LOCAL).
+pub(crate) struct Probe<'a> {
+    board: &'a Board,
+    state: State,
+    journal: Journal,
+    position: Position,
+    counts_supply: bool,
+    /// What the step costs when the handler is asked.
+    pub(crate) cost: u32,
+}
+
+impl<'a> Probe<'a> {
+    pub(crate) fn new(board: &'a Board, inventory: Inventory) -> Self {
+        let state = State { inventory, ..State::default() };
+        Self { board, state, journal: Journal::default(), position: Position::default(), counts_supply: false, cost: 1 }
+    }
+
+    pub(super) fn without_supply(board: &'a Board) -> Self {
+        Self { counts_supply: true, ..Self::new(board, board.legend.empty_inventory()) }
+    }
+
+    pub(crate) fn stand_at(&mut self, position: Position) {
+        self.position = position;
+    }
+
+    pub(crate) fn inventory(&self) -> &Inventory {
+        &self.state.inventory
+    }
+
+    /// Starts afresh with `inventory`.
+    pub(crate) fn hold(&mut self, inventory: &Inventory) {
+        self.undo();
+        self.state.inventory.clone_from(inventory);
+    }
+
+    /// Takes back all that happened since the last [`Self::hold`] or [`Self::commit`].
+    #[inline]
+    pub(crate) fn undo(&mut self) {
+        self.journal.undo(0, &mut self.state, &self.board.grid);
+    }
+
+    /// Keeps what happened, and returns the fingerprints of the items that changed.
+    pub(crate) fn commit(&mut self) -> u64 {
+        let fingerprint = |change| if let Change::Item(item, _) = change { item.fingerprint() } else { 0 };
+        self.journal.changes.drain(..).map(fingerprint).fold(0, |all, one| all | one)
+    }
+
+    #[inline]
+    pub(crate) fn enter(&mut self, tile: Tile, direction: Option<Direction>) -> Reply {
+        self.ask(tile, direction, |rule, step| rule.enter(step))
+    }
+
+    pub(crate) fn leave(&mut self, tile: Tile, direction: Direction) -> Reply {
+        self.ask(tile, Some(direction), |rule, step| rule.leave(step))
+    }
+
+    /// A reply that gets through, at the jump's cost, if `tile` offers a jump.
+    pub(crate) fn jump(&mut self, tile: Tile) -> Reply {
+        self.ask(tile, None, |rule, step| {
+            rule.jump_cost(step).map_or(Outcome::Blocked, |cost| {
+                step.set_cost(cost);
+                Outcome::Pass
+            })
+        })
+    }
+
+    #[inline]
+    fn ask(
+        &mut self,
+        tile: Tile,
+        direction: Option<Direction>,
+        call: impl FnOnce(&dyn CellRule, &mut Step) -> Outcome,
+    ) -> Reply {
+        let logged = self.journal.changes.len();
+        let mut step = Step::new(self.board, &mut self.state, &mut self.journal, self.position, tile);
+        (step.direction, step.cost) = (direction, self.cost);
+        (step.leaves_cell, step.counts_supply) = (true, self.counts_supply);
+        let outcome = call(&*self.board.legend.tile(tile).rule, &mut step);
+        let (cost, asked, reads, writes) = (step.cost, step.asked.get(), step.reads.get(), step.writes);
+        let changed_inventory = self.journal.changes[logged..].iter().any(|change| matches!(change, Change::Item(..)));
+        Reply { outcome, cost, changed_inventory, asked, reads, writes }
+    }
+}

@@ -1,0 +1,294 @@
+use std::cell::Cell;
+use std::fmt;
+
+use super::{Board, Change, Journal, Number, Outcome, Properties};
+use crate::model::{Direction, Grid, Item, KeySet, Position, State, Tile};
+
+bitflags::bitflags! {
+    /// What a handler looked at, beside single items.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Reads: u8 {
+        const DIRECTION = 1;
+        /// Where it is, or what is in another cell.
+        const SURROUNDINGS = 2;
+        /// Anything that differs from level to level, yet not from cell to cell.
+        const LEVEL = 4;
+    }
+
+    /// Which cells a handler set out to change.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Writes: u8 {
+        const TAKEN = 1;
+        const OWN_CELL = 2;
+        const OTHER_CELL = 4;
+    }
+}
+
+/// One step of one walker, as a plugin sees it: the way to read and change the state.
+pub struct Step<'a> {
+    pub(crate) board: &'a Board,
+    pub(crate) state: &'a mut State,
+    pub(crate) journal: &'a mut Journal,
+    /// The cell whose handler runs, and its tile.
+    pub(crate) position: Position,
+    pub(crate) tile: Tile,
+    pub(crate) direction: Option<Direction>,
+    pub(crate) cost: u32,
+    pub(crate) at_exit: bool,
+    /// Set where the search has proved that a change to this cell could never be noticed.
+    pub(crate) leaves_cell: bool,
+    /// Set while the supply is being counted, which must not ask for itself.
+    pub(crate) counts_supply: bool,
+    /// The fingerprints of the items asked about: the answer holds until one of them changes.
+    pub(crate) asked: Cell<u64>,
+    pub(crate) reads: Cell<Reads>,
+    pub(crate) writes: Writes,
+}
+
+impl<'a> Step<'a> {
+    #[inline]
+    pub(crate) fn new(
+        board: &'a Board,
+        state: &'a mut State,
+        journal: &'a mut Journal,
+        position: Position,
+        tile: Tile,
+    ) -> Self {
+        Self {
+            board,
+            state,
+            journal,
+            position,
+            tile,
+            direction: None,
+            cost: 0,
+            at_exit: false,
+            leaves_cell: false,
+            counts_supply: false,
+            asked: Cell::new(0),
+            reads: Cell::default(),
+            writes: Writes::empty(),
+        }
+    }
+
+    #[inline]
+    fn note(&self, read: Reads) {
+        self.reads.set(self.reads.get() | read);
+    }
+}
+
+/// The inventory.
+impl Step<'_> {
+    /// The kept keys held now.
+    pub fn keys(&self) -> &KeySet {
+        self.asked.set(u64::MAX);
+        self.state.inventory.keys()
+    }
+
+    /// How many of `item` are held: 0 or 1 for a kept key, the value for a slot.
+    #[inline]
+    pub fn count(&self, item: Item) -> u32 {
+        self.asked.set(self.asked.get() | item.fingerprint());
+        self.state.inventory.count(item)
+    }
+
+    /// Whether `item` is held at all.
+    #[inline]
+    pub fn holds(&self, item: Item) -> bool {
+        self.count(item) > 0
+    }
+
+    /// Sets the count of `item`, up to its maximum and whatever the carrying limit.
+    #[inline]
+    pub fn set(&mut self, item: Item, count: u32) {
+        let (old, new) = (self.count(item), count.min(self.board.legend.item(item).max));
+        if old != new {
+            self.journal.changes.push(Change::Item(item, old));
+            self.state.inventory.set(item, new);
+        }
+    }
+
+    /// Adds `amount` of `item`. Returns false, and adds none, if that passes the carrying limit.
+    #[inline]
+    pub fn gain(&mut self, item: Item, amount: u32) -> bool {
+        let (legend, held) = (&self.board.legend, self.count(item));
+        let total = held.saturating_add(amount).min(legend.item(item).max);
+        if legend.carry_limit.is_some() && legend.item(item).is_key {
+            self.asked.set(u64::MAX);
+            if total.saturating_sub(held) > legend.room(&self.state.inventory) {
+                return false;
+            }
+        }
+        self.set(item, total);
+        true
+    }
+
+    /// Uses up `amount` of `item`. Returns false, and uses none, if fewer are held.
+    pub fn spend(&mut self, item: Item, amount: u32) -> bool {
+        self.count(item).checked_sub(amount).map(|left| self.set(item, left)).is_some()
+    }
+
+    /// The name of `item`, for messages.
+    pub fn name_of(&self, item: Item) -> &str {
+        &self.board.legend.item(item).name
+    }
+}
+
+/// The step itself.
+impl Step<'_> {
+    /// The way the walker is moving; `None` if it arrives by a warp or is not walking.
+    #[inline]
+    pub fn direction(&self) -> Option<Direction> {
+        self.note(Reads::DIRECTION);
+        self.direction
+    }
+
+    /// Makes this step cost `cost`.
+    pub fn set_cost(&mut self, cost: u32) {
+        self.cost = cost;
+    }
+
+    /// Makes this step cost `extra` more.
+    pub fn add_cost(&mut self, extra: u32) {
+        self.cost = self.cost.saturating_add(extra);
+    }
+
+    /// [`Outcome::Blocked`] with a reason, such as "needs the key `a`". `why` runs only when
+    /// someone will read it.
+    #[inline]
+    pub fn refuse(&mut self, why: impl FnOnce(&Self) -> String) -> Outcome {
+        if self.journal.explains {
+            self.journal.refusal = Some(why(self));
+        }
+        Outcome::Blocked
+    }
+
+    /// For a [`Goal`](crate::Goal): whether the step just taken ended in [`Outcome::Exit`].
+    pub fn at_exit(&self) -> bool {
+        self.at_exit
+    }
+
+    /// The value of `number` on this level.
+    #[inline]
+    pub fn value(&self, number: Number) -> u32 {
+        number.constant().unwrap_or_else(|| {
+            self.note(Reads::LEVEL);
+            if self.counts_supply { number.value(self.board, |_| 0) } else { self.board.value(number) }
+        })
+    }
+}
+
+/// The handler's own cell.
+impl Step<'_> {
+    /// The kind of this cell.
+    pub fn tile(&self) -> Tile {
+        self.tile
+    }
+
+    /// Takes this cell off the map, leaving floor.
+    #[inline]
+    pub fn take(&mut self) {
+        self.writes |= Writes::TAKEN;
+        if !self.leaves_cell {
+            self.replace(self.position, self.floor_under(self.position));
+        }
+    }
+
+    /// Turns this cell into `tile`.
+    pub fn turn_into(&mut self, tile: Tile) {
+        self.writes |= Writes::OWN_CELL;
+        if !self.leaves_cell {
+            self.replace(self.position, tile);
+        }
+    }
+}
+
+/// The rest of the level. A handler that uses these is not [`Properties::LOCAL`].
+impl<'a> Step<'a> {
+    /// The cell whose handler is asked; for a movement or a goal, where the walker stands.
+    pub fn position(&self) -> Position {
+        self.note(Reads::SURROUNDINGS);
+        self.position
+    }
+
+    /// The map as it was at the start.
+    pub fn grid(&self) -> &'a Grid {
+        self.note(Reads::SURROUNDINGS);
+        &self.board.grid
+    }
+
+    /// The cells that held `tile` at the start, in reading order.
+    pub fn cells_of(&self, tile: Tile) -> &'a [Position] {
+        self.note(Reads::SURROUNDINGS);
+        self.board.cells_of(tile)
+    }
+
+    /// The cell one move from this one, if there is one.
+    pub fn neighbor(&self, direction: Direction) -> Option<Position> {
+        self.board.grid.contains(self.position()).then(|| self.board.neighbor(self.position, direction))?
+    }
+
+    /// The tile now at `position`, if that is on the map.
+    pub fn tile_at(&self, position: Position) -> Option<Tile> {
+        self.grid().contains(position).then(|| self.state.tile_at(&self.board.grid, position))
+    }
+
+    /// Whether `position` is now [`Properties::FLOOR`].
+    pub fn is_floor(&self, position: Position) -> bool {
+        self.tile_at(position).is_some_and(|tile| self.is_plain(tile))
+    }
+
+    /// Whether a walker stands at `position`. One who is entering a cell is not there yet.
+    pub fn has_walker(&self, position: Position) -> bool {
+        self.note(Reads::SURROUNDINGS);
+        self.state.walkers.contains(&position)
+    }
+
+    /// Turns the cell at `position` into `tile`. Off the map, it does nothing.
+    pub fn set_tile(&mut self, position: Position, tile: Tile) {
+        self.writes |= Writes::OTHER_CELL;
+        self.replace(position, tile);
+    }
+
+    /// Turns the cell at `position` into floor. Off the map, it does nothing.
+    pub fn clear(&mut self, position: Position) {
+        self.set_tile(position, self.floor_under(position));
+    }
+
+    /// Passes `action` to [`CellRule::act`](crate::CellRule::act) of the cell at `position`.
+    pub fn act_on(&mut self, position: Position, action: &str) -> Outcome {
+        let Some(tile) = self.tile_at(position) else { return Outcome::Blocked };
+        let own = (self.position, self.tile, self.leaves_cell);
+        (self.position, self.tile, self.leaves_cell) = (position, tile, false);
+        self.writes |= Writes::OTHER_CELL;
+        let outcome = self.board.legend.tile(tile).rule.act(action, self);
+        (self.position, self.tile, self.leaves_cell) = own;
+        outcome
+    }
+
+    fn is_plain(&self, tile: Tile) -> bool {
+        self.board.legend.tile(tile).properties.contains(Properties::FLOOR)
+    }
+
+    /// The cell's own floor if it started as one, so that a cell restored is a cell unchanged.
+    fn floor_under(&self, position: Position) -> Tile {
+        self.board.grid.get(position).filter(|&tile| self.is_plain(tile)).unwrap_or(self.board.legend.floor)
+    }
+
+    fn replace(&mut self, position: Position, tile: Tile) {
+        let grid = &self.board.grid;
+        let old = grid.contains(position).then(|| self.state.tile_at(grid, position));
+        if let Some(old) = old.filter(|&old| old != tile) {
+            self.journal.changes.push(Change::Cell(position, old));
+            self.state.set_tile(grid, position, tile);
+        }
+    }
+}
+
+impl fmt::Debug for Step<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut step = f.debug_struct("Step");
+        step.field("position", &self.position).field("direction", &self.direction);
+        step.field("state", &self.state).finish_non_exhaustive()
+    }
+}

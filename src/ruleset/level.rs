@@ -1,0 +1,172 @@
+use std::fmt;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::{Objective, Place, Places, RuleSet, Start};
+use crate::error::Error;
+use crate::model::{Fate, Grid, Item, Position, State, Tile};
+use crate::rule::{Board, Journal, Step};
+
+/// A grid under a rule set, with its start and goal: one thing to solve, check or play.
+#[derive(Clone)]
+pub struct Level {
+    pub(crate) rules: RuleSet,
+    pub(crate) board: Board,
+    pub(crate) start: State,
+    pub(crate) objective: Objective,
+    /// The most that a route may cost.
+    pub(crate) limit: Option<u64>,
+    pub(super) origin: Option<Arc<Origin>>,
+}
+
+/// What a reader knows of a level beside its cells.
+#[derive(Clone, Default)]
+pub(super) struct Origin {
+    pub(super) name: Option<String>,
+    pub(super) places: Option<Arc<dyn Places>>,
+    pub(super) warnings: Vec<String>,
+}
+
+/// What a level is made of beside its grid. Whatever is left empty comes from the rule set.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Parts {
+    pub(crate) numbers: SmallVec<[i64; 4]>,
+    pub(crate) held: Vec<(Item, u32)>,
+    pub(crate) starts: Vec<Position>,
+    pub(crate) goal: Option<Position>,
+    pub(crate) limit: Option<u64>,
+}
+
+/// Why a grid makes no level, with the cell at fault and its row.
+pub(crate) struct Misfit {
+    pub(crate) error: Error,
+    pub(crate) cell: Position,
+    pub(crate) row: Vec<Tile>,
+}
+
+impl Misfit {
+    fn new(message: String, grid: &Grid, cell: Position) -> Self {
+        let row = (0..grid.width()).filter_map(|column| grid.get(Position::new(cell.row, column))).collect();
+        Self { error: Error::new(message), cell, row }
+    }
+}
+
+impl Level {
+    pub(crate) fn assemble(rules: &RuleSet, grid: Grid, mut parts: Parts) -> Result<Self, Misfit> {
+        let legend = &rules.0.legend;
+        parts.numbers.resize(rules.0.layout.numbers.len(), 0);
+        let walkers = if parts.starts.is_empty() { walkers(rules, &grid)? } else { parts.starts.into() };
+        if walkers.len() > State::MOST_WALKERS {
+            let message = format!("a level can have at most {} walkers", State::MOST_WALKERS);
+            return Err(Misfit::new(message, &grid, walkers[State::MOST_WALKERS]));
+        }
+        let board = Board::new(legend.clone(), grid, parts.numbers);
+        let objective = rules.0.aim.on(&board, parts.goal);
+        let goal = if let Place::Cell(cell) = objective.place { Some(("goal", cell)) } else { None };
+        let starts = walkers.iter().filter(|_| rules.0.start != Start::Outside || walkers[0] != Position::OUTSIDE);
+        if let Some((what, cell)) =
+            starts.map(|&cell| ("start", cell)).chain(goal).find(|&(_, cell)| !board.grid.contains(cell))
+        {
+            return Err(Misfit::new(
+                format!("the {what}, at {cell}, is off the map"),
+                &board.grid,
+                Position::default(),
+            ));
+        }
+        let mut inventory = legend.empty_inventory();
+        let starting = rules.0.starting_items.iter().map(|&(item, amount)| (item, board.value(amount)));
+        for (item, amount) in starting.chain(parts.held) {
+            inventory.set(item, inventory.count(item).saturating_add(amount).min(legend.item(item).max));
+        }
+        let limit = parts.limit.or(rules.0.limit.map(|limit| limit.exact(&board, |_| 0).max(0) as u64));
+        let start = State { walkers, inventory, ..State::default() };
+        let mut level = Self { rules: rules.clone(), board, start, objective, limit, origin: None };
+        if level.objective.place != Place::Nowhere && level.view(&level.start, |step| level.objective.is_met(step)) {
+            level.start.fate = Fate::Won;
+        }
+        Ok(level)
+    }
+
+    /// The rest of a game that has reached `state` at a cost of `spent`, as a level of its own.
+    pub(crate) fn resumed(&self, state: &State, spent: u64) -> Self {
+        let mut grid = self.board.grid.clone();
+        state.changed_cells().for_each(|(position, tile)| grid.set(position, tile));
+        Self {
+            rules: self.rules.clone(),
+            board: self.board.with_grid(grid),
+            start: State { changes: SmallVec::new(), ..state.clone() },
+            objective: self.objective.clone(),
+            limit: self.limit.map(|limit| limit.saturating_sub(spent)),
+            origin: self.origin.clone(),
+        }
+    }
+
+    /// Lets a plugin look at `state`, from where the first walker stands.
+    pub(crate) fn view<T>(&self, state: &State, look: impl FnOnce(&Step) -> T) -> T {
+        let (at, grid) = (state.walkers[0], &self.board.grid);
+        let tile = if grid.contains(at) { state.tile_at(grid, at) } else { self.board.legend.floor };
+        look(&Step::new(&self.board, &mut state.clone(), &mut Journal::default(), at, tile))
+    }
+
+    /// Whether walking off the map leads to an outside, from which any edge can be entered.
+    pub(crate) fn has_outside(&self) -> bool {
+        self.rules.0.start == Start::Outside
+    }
+
+    /// Its rule set, with any tiles that its reader defined.
+    pub fn rules(&self) -> &RuleSet {
+        &self.rules
+    }
+
+    /// Its cells at the start.
+    pub fn grid(&self) -> &Grid {
+        &self.board.grid
+    }
+
+    /// The state before the first move.
+    pub fn start(&self) -> &State {
+        &self.start
+    }
+
+    /// Its name, if its file gives one.
+    pub fn name(&self) -> Option<&str> {
+        self.origin.as_ref()?.name.as_deref()
+    }
+
+    /// What its reader passed over or had to assume.
+    pub fn warnings(&self) -> &[String] {
+        self.origin.as_ref().map_or(&[], |origin| &origin.warnings)
+    }
+
+    /// A cell in the terms of the level's own file: "row 3, column 5" for text.
+    pub fn place(&self, position: Position) -> String {
+        let places = self.origin.as_ref().and_then(|origin| origin.places.as_ref());
+        places.map_or_else(|| position.to_string(), |places| places.describe(position))
+    }
+}
+
+fn walkers(rules: &RuleSet, grid: &Grid) -> Result<SmallVec<[Position; 2]>, Misfit> {
+    let (tile, several) = match rules.0.start {
+        Start::Outside => return Ok([Position::OUTSIDE][..].into()),
+        Start::At(spot) => return Ok([spot.on(grid)][..].into()),
+        Start::Placed => return Err(Misfit::new("the level has no start".into(), grid, Position::default())),
+        Start::Glyph { tile, several } => (tile, several),
+    };
+    let (cells, glyph) = (grid.find(tile), &rules.0.legend.tile(tile).name);
+    match cells[..] {
+        [] => Err(Misfit::new(format!("the map has no start `{glyph}`"), grid, Position::default())),
+        [first, second, ..] if !several => {
+            Err(Misfit::new(format!("a second start `{glyph}`; the first is at {first} of the map"), grid, second))
+        }
+        _ => Ok(cells.into()),
+    }
+}
+
+impl fmt::Debug for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut level = f.debug_struct("Level");
+        level.field("rules", &self.rules).field("height", &self.grid().height()).field("width", &self.grid().width());
+        level.finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,159 @@
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use super::level::Origin;
+use super::{Bindings, Level, Parts, Places, RuleSet};
+use crate::error::Error;
+use crate::model::{Grid, Position, Tile};
+
+/// A level put together cell by cell, by a [`Reader`](crate::Reader) or a game's own code.
+///
+/// ```
+/// use keygrid::{Binding, Position, RuleSet};
+///
+/// let mut level = RuleSet::load("dungeon")?.level_builder(1, 4)?;
+/// let key = level.define("gold key", Binding::new("key").with("item", "gold"))?;
+/// let door = level.define("gold door", Binding::new("door").with("opened-by", "gold"))?;
+/// level.set(Position::new(0, 0), key).set(Position::new(0, 2), door);
+/// level.start(Position::new(0, 1)).goal(Position::new(0, 3));
+/// assert_eq!(keygrid::solve(&level.build()?).number(), Some(4));
+/// # Ok::<(), keygrid::Error>(())
+/// ```
+pub struct LevelBuilder {
+    rules: RuleSet,
+    grid: Grid,
+    defined: Vec<(String, Bindings)>,
+    by_name: BTreeMap<String, Tile>,
+    held: Vec<(String, u32)>,
+    parts: Parts,
+    origin: Origin,
+}
+
+impl RuleSet {
+    /// Starts a level of plain floor.
+    ///
+    /// # Errors
+    /// If it would have no cells, or more than 2 billion.
+    pub fn level_builder(&self, height: u32, width: u32) -> Result<LevelBuilder, Error> {
+        if !(1..=Grid::MOST_CELLS).contains(&(u64::from(height) * u64::from(width))) {
+            return Err(Error::new(format!("a level cannot have {height} x {width} cells")));
+        }
+        let numbers = smallvec::smallvec![0; self.0.layout.numbers.len()];
+        Ok(LevelBuilder {
+            rules: self.clone(),
+            grid: Grid::filled(height, width, self.0.legend.floor),
+            defined: self.0.defined.clone(),
+            by_name: self.0.legend.bound().map(|(tile, info)| (info.name.clone(), tile)).collect(),
+            held: Vec::new(),
+            parts: Parts { numbers, ..Parts::default() },
+            origin: Origin::default(),
+        })
+    }
+}
+
+impl LevelBuilder {
+    /// The tile called `name`, which is defined by `bindings` if there is none yet.
+    ///
+    /// # Errors
+    /// If the name is a single character that is no glyph of the rule set, or there are over
+    /// 65,000 tiles. The bindings are checked by [`build`](Self::build).
+    pub fn define(&mut self, name: &str, bindings: impl Into<Bindings>) -> Result<Tile, Error> {
+        if let Some(&tile) = self.by_name.get(name) {
+            return Ok(tile);
+        }
+        if name.chars().nth(1).is_none() {
+            return Err(Error::new(format!("`{name}` is too short for a tile's name: one character is a glyph")));
+        }
+        let number = self.rules.0.legend.tiles.len() + self.defined.len() - self.rules.0.defined.len();
+        let number = u16::try_from(number).ok().filter(|&number| number < u16::MAX);
+        let tile = Tile(number.ok_or_else(|| Error::new("the level has more than 65,000 kinds of cell"))?);
+        self.defined.push((name.into(), bindings.into()));
+        self.by_name.insert(name.into(), tile);
+        Ok(tile)
+    }
+
+    /// Puts `tile` at `position`.
+    ///
+    /// # Panics
+    /// If `position` is off the map.
+    pub fn set(&mut self, position: Position, tile: Tile) -> &mut Self {
+        assert!(self.grid.contains(position), "{position} is off the map");
+        self.grid.set(position, tile);
+        self
+    }
+
+    /// Adds a walker. Walkers added here replace the rule set's own start.
+    pub fn start(&mut self, position: Position) -> &mut Self {
+        self.parts.starts.push(position);
+        self
+    }
+
+    /// Makes `position` the place to reach, instead of the one that the rule set asks for.
+    pub fn goal(&mut self, position: Position) -> &mut Self {
+        self.parts.goal = Some(position);
+        self
+    }
+
+    /// Adds `count` of the key, counter or slot called `item` to what is held at the start.
+    pub fn hold(&mut self, item: &str, count: u32) -> &mut Self {
+        self.held.push((item.into(), count));
+        self
+    }
+
+    /// Sets the most that a route may cost.
+    pub fn limit(&mut self, cost: u64) -> &mut Self {
+        self.parts.limit = Some(cost);
+        self
+    }
+
+    /// Sets a header number. Those not set are 0.
+    ///
+    /// # Errors
+    /// If the rule set's layout does not name it.
+    pub fn number(&mut self, name: &str, value: i64) -> Result<&mut Self, Error> {
+        let names = &self.rules.0.layout.numbers;
+        let unknown = || Error::unknown("header number", name, names.iter().map(String::as_str));
+        self.parts.numbers[names.iter().position(|known| known == name).ok_or_else(unknown)?] = value;
+        Ok(self)
+    }
+
+    /// Names the level.
+    pub fn name(&mut self, name: impl Into<String>) -> &mut Self {
+        self.origin.name = Some(name.into());
+        self
+    }
+
+    /// Sets how reports name cells.
+    pub fn places(&mut self, places: impl Places) -> &mut Self {
+        self.origin.places = Some(Arc::new(places));
+        self
+    }
+
+    /// Tells the user of something that was passed over or assumed.
+    pub fn warn(&mut self, warning: impl Into<String>) -> &mut Self {
+        self.origin.warnings.push(warning.into());
+        self
+    }
+
+    /// Builds the handlers of the defined tiles and checks the level.
+    ///
+    /// # Errors
+    /// If a binding is faulty, a held item is unknown, or the start or goal is missing or off the map.
+    pub fn build(mut self) -> Result<Level, Error> {
+        let has_new_tiles = self.defined.len() > self.rules.0.defined.len();
+        let rules = if has_new_tiles { self.rules.with_tiles(&self.defined)? } else { self.rules };
+        for (name, count) in &self.held {
+            let unknown = || Error::unknown("item", name, rules.0.legend.items().map(|info| info.name.as_str()));
+            self.parts.held.push((rules.item(name).ok_or_else(unknown)?, *count));
+        }
+        let level = Level::assemble(&rules, self.grid, self.parts).map_err(|misfit| misfit.error)?;
+        Ok(Level { origin: Some(Arc::new(self.origin)), ..level })
+    }
+}
+
+impl fmt::Debug for LevelBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("LevelBuilder").field("rules", &self.rules).field("parts", &self.parts).finish_non_exhaustive()
+    }
+}

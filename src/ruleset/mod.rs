@@ -1,0 +1,117 @@
+//! A rule file becomes a checked rule set, and a grid under it becomes a level.
+
+mod binding;
+mod builder;
+mod cells;
+mod compile;
+mod decode;
+mod document;
+mod file;
+mod layout;
+mod level;
+mod level_builder;
+mod limits;
+mod objective;
+mod output;
+mod reader;
+#[cfg(test)]
+mod reference;
+mod registry;
+mod source;
+mod start;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use binding::{Binding, Bindings};
+pub use builder::RuleSetBuilder;
+pub(crate) use file::Example;
+pub(crate) use layout::{Cases, Field, GridStyle, Layout, Line};
+pub use level::Level;
+pub(crate) use level::{Misfit, Parts};
+pub use level_builder::LevelBuilder;
+pub(crate) use limits::Limits;
+pub(crate) use objective::{Aim, Objective, Place};
+pub use reader::{Places, Reader};
+pub use registry::Registry;
+pub(crate) use start::Start;
+
+use crate::error::Error;
+use crate::model::{Item, Route, Tile};
+use crate::rule::{Legend, Movement, Number};
+
+/// One puzzle's rules: its cells, movement, start, goal, and the form of its input and output.
+///
+/// Get one from [`RuleSet::load`] or a [`Registry`]. Clones are cheap and share everything.
+#[derive(Clone)]
+pub struct RuleSet(pub(crate) Arc<Rules>);
+
+pub(crate) struct Rules {
+    source: Arc<source::Source>,
+    /// The tiles that a reader added to those of the file.
+    defined: Vec<(String, Bindings)>,
+    pub(crate) legend: Arc<Legend>,
+    pub(crate) movement: Arc<dyn Movement>,
+    pub(crate) reader: Option<Arc<dyn Reader>>,
+    pub(crate) start: Start,
+    pub(crate) aim: Aim,
+    /// The most that a route may cost.
+    pub(crate) limit: Option<Number>,
+    pub(crate) starting_items: Vec<(Item, Number)>,
+    pub(crate) layout: Layout,
+    pub(crate) output: output::Output,
+}
+
+impl RuleSet {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.0.source.name
+    }
+
+    /// What the puzzle is, in a sentence; empty if the file does not say.
+    pub fn about(&self) -> &str {
+        self.0.source.file.about.as_deref().unwrap_or_default()
+    }
+
+    /// The tile that a glyph stands for.
+    pub fn tile(&self, glyph: &str) -> Option<Tile> {
+        self.0.legend.tile_named(glyph)
+    }
+
+    /// The key, counter or slot of this name.
+    pub fn item(&self, name: &str) -> Option<Item> {
+        self.0.legend.item_named(name)
+    }
+
+    /// Reads a saved route.
+    ///
+    /// # Errors
+    /// If `text` breaks the route grammar, or names an action that this movement lacks.
+    pub fn parse_route(&self, text: &str) -> Result<Route, Error> {
+        Route::parse(text, self.0.movement.actions())
+    }
+
+    /// Where the puzzle comes from.
+    pub(crate) fn origin(&self) -> Option<&str> {
+        self.0.source.file.source.as_deref()
+    }
+
+    pub(crate) fn examples(&self) -> &[Example] {
+        &self.0.source.file.example
+    }
+
+    pub(crate) fn limits(&self) -> &Limits {
+        &self.0.source.file.limits
+    }
+
+    /// Gives an error that blames a field its line in the rule file.
+    pub(crate) fn locate(&self, error: Error) -> Error {
+        self.0.source.locate(error)
+    }
+}
+
+impl fmt::Debug for RuleSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("RuleSet").field(&self.name()).finish()
+    }
+}

@@ -1,0 +1,85 @@
+//! The `[output]` table: the line that a judge expects for each case.
+
+use std::fmt::Write;
+
+use crate::error::Error;
+
+/// The form of an answer. A template may hold `{answer}` and `{case}`, which counts from 1;
+/// `{{` and `}}` are braces.
+#[derive(Clone, Default, serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[cfg_attr(test, schemars(rename = "output"))]
+pub(super) struct OutputFields {
+    /// The line for a solved case. Default: `"{answer}"`, or `"yes"` for a yes-or-no goal.
+    solved: Option<String>,
+    /// The line for an unsolvable case. Default: `"-1"`, or `"no"` for a yes-or-no goal.
+    unsolvable: Option<String>,
+}
+
+impl OutputFields {
+    pub(super) fn inherit(self, parent: Self) -> Self {
+        Self { solved: self.solved.or(parent.solved), unsolvable: self.unsolvable.or(parent.unsolvable) }
+    }
+}
+
+enum Piece {
+    Text(String),
+    Answer,
+    Case,
+}
+
+pub(crate) struct Output {
+    solved: Vec<Piece>,
+    unsolvable: Vec<Piece>,
+}
+
+impl Output {
+    pub(super) fn new(fields: &OutputFields, yes_no: bool) -> Result<Self, Error> {
+        let (solved, unsolvable) = if yes_no { ("yes", "no") } else { ("{answer}", "-1") };
+        let (solved, unsolvable) =
+            (fields.solved.as_deref().unwrap_or(solved), fields.unsolvable.as_deref().unwrap_or(unsolvable));
+        Ok(Self {
+            solved: pieces(solved, !yes_no).map_err(|error| error.in_field("solved"))?,
+            unsolvable: pieces(unsolvable, false).map_err(|error| error.in_field("unsolvable"))?,
+        })
+    }
+
+    /// Appends the judge's text for a case whose answer is `number`, or that has none.
+    pub(crate) fn write(&self, text: &mut String, case: usize, number: Option<u64>) {
+        for piece in if number.is_some() { &self.solved } else { &self.unsolvable } {
+            // Writing to a string cannot fail.
+            let _ = match piece {
+                Piece::Text(words) => text.write_str(words),
+                Piece::Answer => write!(text, "{}", number.unwrap_or_default()),
+                Piece::Case => write!(text, "{case}"),
+            };
+        }
+    }
+}
+
+fn pieces(template: &str, has_number: bool) -> Result<Vec<Piece>, Error> {
+    if template.contains(|c: char| c.is_control() && c != '\n' && c != '\t') {
+        return Err(Error::new("a template cannot hold control characters"));
+    }
+    let (mut pieces, mut rest) = (Vec::new(), template);
+    while let Some(brace) = rest.find(['{', '}']) {
+        pieces.push(Piece::Text(rest[..brace].into()));
+        let marked = &rest[brace..];
+        let length = if marked.starts_with("{{") || marked.starts_with("}}") {
+            2
+        } else {
+            marked.find('}').map_or(1, |end| end + 1)
+        };
+        pieces.push(match &marked[..length] {
+            "{{" | "}}" => Piece::Text(marked[..1].into()),
+            "{answer}" if has_number => Piece::Answer,
+            "{answer}" => return Err(Error::new("there is no number for `{answer}` here")),
+            "{case}" => Piece::Case,
+            other => return Err(Error::unknown("placeholder", other, ["{answer}", "{case}"])),
+        });
+        rest = &marked[length..];
+    }
+    pieces.push(Piece::Text(rest.into()));
+    Ok(pieces)
+}

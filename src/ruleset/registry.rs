@@ -1,0 +1,195 @@
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use toml::Table;
+
+use super::decode::decode;
+use super::document::Document;
+use super::{Binding, Reader, RuleSet, RuleSetBuilder};
+use crate::error::Error;
+use crate::rule::{CellRule, Goal, Movement, Setup};
+
+type Factory<T> = Arc<dyn Fn(Table, &mut Setup) -> Result<Arc<T>, Error> + Send + Sync>;
+
+/// The plugins of one kind, by name.
+pub(super) struct Shelf<T: ?Sized> {
+    kind: &'static str,
+    pub(super) factories: BTreeMap<&'static str, Factory<T>>,
+}
+
+impl<T: ?Sized + 'static> Shelf<T> {
+    fn new(kind: &'static str) -> Self {
+        Self { kind, factories: BTreeMap::new() }
+    }
+
+    fn add<P: DeserializeOwned>(
+        &mut self,
+        name: &'static str,
+        build: impl Fn(P, &mut Setup) -> Result<Arc<T>, Error> + Send + Sync + 'static,
+    ) {
+        self.factories.insert(name, Arc::new(move |params, setup| build(decode(params)?, setup)));
+    }
+
+    pub(super) fn build(&self, binding: Binding, setup: &mut Setup) -> Result<Arc<T>, Error> {
+        match (self.factories.get(binding.rule.as_str()), binding.fault) {
+            (None, _) => Err(Error::unknown(self.kind, &binding.rule, self.factories.keys().copied()).in_field("rule")),
+            (_, Some(fault)) => Err(fault),
+            (Some(factory), None) => factory(binding.params, setup),
+        }
+    }
+}
+
+impl<T: ?Sized> Clone for Shelf<T> {
+    fn clone(&self) -> Self {
+        Self { kind: self.kind, factories: self.factories.clone() }
+    }
+}
+
+/// The plugins and rule sets that rule files can name.
+///
+/// Start from [`Registry::builtin`]. Adding a name that is taken replaces what had it.
+///
+/// The `with_*` methods for plugins take a function from typed parameters to the plugin. Give the
+/// parameter type `#[serde(deny_unknown_fields)]`, and a misspelt field gets a suggestion.
+#[derive(Clone)]
+pub struct Registry {
+    pub(super) cells: Shelf<dyn CellRule>,
+    pub(super) movements: Shelf<dyn Movement>,
+    pub(super) goals: Shelf<dyn Goal>,
+    pub(super) readers: Shelf<dyn Reader>,
+    rule_files: BTreeMap<&'static str, &'static str>,
+}
+
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NoParams {}
+
+impl Registry {
+    pub(crate) fn empty() -> Self {
+        Self {
+            cells: Shelf::new("handler"),
+            movements: Shelf::new("movement"),
+            goals: Shelf::new("goal"),
+            readers: Shelf::new("reader"),
+            rule_files: BTreeMap::new(),
+        }
+    }
+
+    /// Adds a handler that takes no parameters.
+    #[must_use]
+    pub fn with(mut self, name: &'static str, rule: impl CellRule) -> Self {
+        let rule: Arc<dyn CellRule> = Arc::new(rule);
+        self.cells.add(name, move |NoParams {}, _| Ok(rule.clone()));
+        self
+    }
+
+    /// Adds a handler that is built from parameters, once for each glyph bound to it. The names
+    /// `rule`, `sides`, `cost` and `look` are taken.
+    #[must_use]
+    pub fn with_cell<P: DeserializeOwned, T: CellRule>(
+        mut self,
+        name: &'static str,
+        build: impl Fn(P, &mut Setup) -> Result<T, Error> + Send + Sync + 'static,
+    ) -> Self {
+        self.cells.add(name, move |params, setup| Ok(Arc::new(build(params, setup)?)));
+        self
+    }
+
+    /// Adds a movement, for `rule` in `[movement]`. The names `rule` and `limit` are taken.
+    #[must_use]
+    pub fn with_movement<P: DeserializeOwned, T: Movement>(
+        mut self,
+        name: &'static str,
+        build: impl Fn(P, &mut Setup) -> Result<T, Error> + Send + Sync + 'static,
+    ) -> Self {
+        self.movements.add(name, move |params, setup| Ok(Arc::new(build(params, setup)?)));
+        self
+    }
+
+    /// Adds a goal, for `rule` in `[goal]`. The names `rule`, `most`, `yes-no` and `plus` are taken.
+    #[must_use]
+    pub fn with_goal<P: DeserializeOwned, T: Goal>(
+        mut self,
+        name: &'static str,
+        build: impl Fn(P, &mut Setup) -> Result<T, Error> + Send + Sync + 'static,
+    ) -> Self {
+        self.goals.add(name, move |params, setup| Ok(Arc::new(build(params, setup)?)));
+        self
+    }
+
+    /// Adds a reader of levels, for `rule` in `[reader]`.
+    #[must_use]
+    pub fn with_reader<P: DeserializeOwned, T: Reader>(
+        mut self,
+        name: &'static str,
+        build: impl Fn(P, &mut Setup) -> Result<T, Error> + Send + Sync + 'static,
+    ) -> Self {
+        self.readers.add(name, move |params, setup| Ok(Arc::new(build(params, setup)?)));
+        self
+    }
+
+    /// Adds the text of a rule file, which is parsed only when it is loaded.
+    #[must_use]
+    pub fn with_rule_file(mut self, name: &'static str, text: &'static str) -> Self {
+        self.rule_files.insert(name, text);
+        self
+    }
+
+    /// The names of its rule sets, in alphabetical order.
+    pub fn rule_sets(&self) -> impl Iterator<Item = &str> {
+        self.rule_files.keys().copied()
+    }
+
+    /// The rule set of this name, or else the rule file at this path.
+    ///
+    /// # Errors
+    /// If there is neither, or the file is faulty.
+    pub fn load(&self, name_or_path: impl AsRef<Path>) -> Result<RuleSet, Error> {
+        self.compile(self.document(name_or_path, Path::new(""))?)
+    }
+
+    /// The rule set that the text of a rule file describes.
+    ///
+    /// # Errors
+    /// If the text is faulty.
+    pub fn parse(&self, text: &str) -> Result<RuleSet, Error> {
+        self.compile(Document::new("<rules>", text.to_owned()))
+    }
+
+    /// Starts a rule set that is put together in code.
+    pub fn builder(&self, name: &str) -> RuleSetBuilder {
+        RuleSetBuilder::new(self.clone(), name)
+    }
+
+    fn compile(&self, document: Document) -> Result<RuleSet, Error> {
+        let file = document.parse()?;
+        RuleSet::compile(self, document, file)
+    }
+
+    pub(super) fn document(&self, name_or_path: impl AsRef<Path>, folder: &Path) -> Result<Document, Error> {
+        let name = name_or_path.as_ref().to_string_lossy();
+        if let Some(&text) = self.rule_files.get(&*name) {
+            return Ok(Document::new(name, text));
+        }
+        let path = folder.join(&name_or_path);
+        let beside = folder.join(format!("{name}.toml"));
+        match (path.exists() && !path.is_dir(), beside.is_file()) {
+            (false, true) => Document::open(beside),
+            (false, false) if !name.contains(['.', '/', '\\']) => {
+                Err(Error::unknown("rule set", &name, self.rule_sets()))
+            }
+            _ => Document::open(path),
+        }
+    }
+}
+
+impl fmt::Debug for Registry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut registry = f.debug_struct("Registry");
+        registry.field("handlers", &self.cells.factories.keys());
+        registry.field("rule_sets", &self.rule_files.keys()).finish_non_exhaustive()
+    }
+}

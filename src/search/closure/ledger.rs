@@ -1,0 +1,141 @@
+//! What the flood holds, and what each tile is to a walker who holds that. All of it is learnt by
+//! calling the handlers, and a handler is called again only when an item it asked about changes.
+
+use crate::model::{Inventory, Item, Position, Tile};
+use crate::rule::{Legend, Outcome, Probe, Properties, Writes};
+use crate::search::{Job, Stop};
+
+/// The tile can be entered now.
+pub(super) const OPEN: u8 = 0x80;
+/// It cannot be entered now, but more items might open it.
+pub(super) const SHUT: u8 = 0x40;
+/// Entering it changes something, so [`Ledger::collect`] must hear of each such cell.
+pub(super) const GIFT: u8 = 0x20;
+/// It only adds to the count that is asked for, so [`Ledger::tally`] can take many at once.
+pub(super) const TALLY: u8 = 0x10;
+/// It is a way out.
+pub(super) const EXIT: u8 = 0x08;
+
+pub(super) struct Ledger<'a> {
+    legend: &'a Legend,
+    probe: Probe<'a>,
+    /// The flags above, by tile number.
+    marks: Vec<u8>,
+    /// The tiles whose marks can still change, with the fingerprints of the items that decide.
+    watching: Vec<(Tile, u64)>,
+    /// The tiles that have gone from shut to open, in that order.
+    pub(super) opened: Vec<Tile>,
+    most: Option<Item>,
+    /// What one `TALLY` cell is worth, and how many have been taken.
+    tally: (u32, u64),
+    found_exit: bool,
+}
+
+impl<'a> Ledger<'a> {
+    pub(super) fn open(job: &Job<'a>) -> Result<Self, Stop> {
+        let (level, legend) = (job.level, &*job.level.board.legend);
+        let mut ledger = Self {
+            legend,
+            probe: Probe::new(&level.board, level.start.inventory.clone()),
+            marks: vec![0; legend.tiles.len().max(256)],
+            watching: Vec::with_capacity(64),
+            opened: Vec::with_capacity(32),
+            most: level.objective.most,
+            tally: (0, 0),
+            found_exit: false,
+        };
+        let mut add = |tile| {
+            let asked = ledger.judge(tile)?;
+            ledger.watching.extend((asked != 0).then_some((tile, asked)));
+            Ok::<(), Stop>(())
+        };
+        match legend.is_simple {
+            true => legend.bound().try_for_each(|(tile, _)| add(tile))?,
+            false => job.profile().tiles.iter().try_for_each(|&tile| add(tile))?,
+        }
+        // A walker does not enter its start, and could not come back to one that is shut.
+        let is_plain = |&at: &Position| level.grid().get(at).is_none_or(|tile| ledger.mark(tile) == OPEN);
+        Job::require(level.start.walkers.iter().all(is_plain), "a walker starts on a cell that is not plain")?;
+        Ok(ledger)
+    }
+
+    #[inline]
+    pub(super) fn mark(&self, tile: Tile) -> u8 {
+        self.marks[tile.index()]
+    }
+
+    pub(super) fn inventory(&self) -> &Inventory {
+        self.probe.inventory()
+    }
+
+    pub(super) fn found_exit(&self) -> bool {
+        self.found_exit
+    }
+
+    /// How much is held of the item whose most is asked.
+    pub(super) fn total(&self) -> u64 {
+        self.most.map_or(0, |item| {
+            let total = u64::from(self.inventory().count(item)) + u64::from(self.tally.0) * self.tally.1;
+            total.min(self.legend.item(item).max.into())
+        })
+    }
+
+    /// Takes `cells` cells that are marked [`TALLY`].
+    #[inline]
+    pub(super) fn tally(&mut self, cells: u64) {
+        self.tally.1 += cells;
+    }
+
+    /// Enters an open cell of `tile` for the first time.
+    #[inline]
+    pub(super) fn enter(&mut self, tile: Tile) -> Result<(), Stop> {
+        self.tally(u64::from(self.mark(tile) & TALLY != 0));
+        if self.mark(tile) & GIFT == 0 { Ok(()) } else { self.collect(tile) }
+    }
+
+    /// Enters a cell that is marked [`GIFT`].
+    pub(super) fn collect(&mut self, tile: Tile) -> Result<(), Stop> {
+        let reply = self.probe.enter(tile, None);
+        let changed = self.probe.commit();
+        self.found_exit |= reply.outcome == Outcome::Exit;
+        let mut index = 0;
+        while let Some(ahead) = self.watching[index..].iter().position(|&(_, asked)| asked & changed != 0) {
+            index += ahead;
+            let (other, was_shut) = (self.watching[index].0, self.mark(self.watching[index].0) == SHUT);
+            self.watching[index].1 = self.judge(other)?;
+            self.opened.extend((was_shut && self.mark(other) & OPEN != 0).then_some(other));
+            index += 1;
+        }
+        // A cell that stays and still has more to give could be walked over without end.
+        let gives_again = !reply.writes.contains(Writes::TAKEN) && self.probe.enter(tile, None).changed_inventory;
+        self.probe.undo();
+        Job::require(!gives_again, "a cell gives more at every entry")
+    }
+
+    /// Sets the marks of `tile`, and returns the fingerprints of the items that could change them.
+    fn judge(&mut self, tile: Tile) -> Result<u64, Stop> {
+        let before = self.most.map_or(0, |item| self.inventory().count(item));
+        let reply = self.probe.enter(tile, None);
+        let worth = self.most.map_or(0, |item| self.inventory().count(item)).saturating_sub(before);
+        self.probe.undo();
+        let info = self.legend.tile(tile);
+        let is_unread = info.properties.contains(Properties::PICKUP)
+            && info.items.iter().all(|&item| !self.legend.item(item).watched);
+        let (mark, asked) = match reply.outcome {
+            _ if !reply.gets_through() => (if reply.asked == 0 { 0 } else { SHUT }, reply.asked),
+            _ if reply.writes.contains(Writes::OWN_CELL) => {
+                return Err(Stop::Declined(format!("the {} turns into another cell", info.title())));
+            }
+            Outcome::Exit => (OPEN | GIFT | EXIT, 0),
+            _ if is_unread && worth == 0 => (OPEN, 0),
+            _ if is_unread && [0, worth].contains(&self.tally.0) => {
+                self.tally.0 = worth;
+                (OPEN | TALLY, 0)
+            }
+            _ if reply.changed_inventory => (OPEN | GIFT, reply.asked),
+            _ => (OPEN, 0),
+        };
+        self.marks[tile.index()] = mark;
+        Ok(asked)
+    }
+}

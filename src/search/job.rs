@@ -1,0 +1,72 @@
+//! What a strategy is given, and what it gives back.
+
+use std::cell::OnceCell;
+
+use crate::graph::{Meter, OutOfBudget, Profile};
+use crate::model::Route;
+use crate::rule::Properties;
+use crate::ruleset::Level;
+
+pub(crate) struct Job<'a> {
+    pub(crate) level: &'a Level,
+    pub(crate) wants_route: bool,
+    /// Left for a strategy to ask for, as it takes a pass over the whole grid.
+    profile: OnceCell<Profile>,
+}
+
+/// A finished search.
+pub(crate) enum Outcome {
+    /// The lowest cost or the highest count, any number if only yes or no is asked, and the route
+    /// if one is wanted.
+    Solved(u64, Option<Route>),
+    Unsolvable,
+}
+
+/// Why a strategy gave no answer.
+pub(crate) enum Stop {
+    /// It cannot be exact here, for this reason, and hands the level back.
+    Declined(String),
+    OutOfBudget(OutOfBudget),
+}
+
+impl From<OutOfBudget> for Stop {
+    fn from(cause: OutOfBudget) -> Self {
+        Self::OutOfBudget(cause)
+    }
+}
+
+/// The signature of a strategy's search.
+pub(super) type Search = fn(&Job, &mut Meter) -> Result<Outcome, Stop>;
+
+impl<'a> Job<'a> {
+    pub(crate) fn new(level: &'a Level, wants_route: bool) -> Self {
+        Self { level, wants_route, profile: OnceCell::new() }
+    }
+
+    pub(crate) fn profile(&self) -> &Profile {
+        self.profile.get_or_init(|| Profile::new(self.level))
+    }
+
+    /// Declines with `reason` unless `holds`.
+    pub(super) fn require(holds: bool, reason: &str) -> Result<(), Stop> {
+        if holds { Ok(()) } else { Err(Stop::Declined(reason.into())) }
+    }
+
+    /// Declines unless the walkers only walk, toward a goal that no plugin decides.
+    pub(super) fn require_walking(&self) -> Result<(), Stop> {
+        Self::require(self.level.rules.0.movement.actions().is_empty(), "the movement has actions of its own")?;
+        Self::require(self.level.objective.plugin.is_none(), "a plugin decides the goal")
+    }
+
+    /// Declines unless every handler present promises `properties`.
+    pub(super) fn require_all(&self, properties: Properties) -> Result<(), Stop> {
+        let profile = self.profile();
+        let Some((name, missing)) = properties.iter_names().find(|&(_, one)| !profile.shared.contains(one)) else {
+            return Ok(());
+        };
+        Err(Stop::Declined(match profile.lacking(self.level, missing) {
+            Some(tile) => format!("the {} is not {name}", self.level.board.legend.tile(tile).title()),
+            None => "there is a carrying limit".into(),
+        }))
+    }
+}

@@ -1,0 +1,139 @@
+//! Layers, and the handlers' answers about them, each asked for once.
+
+use super::plan::Plan;
+use crate::graph::{Handling, Map};
+use crate::model::{Direction, Inventory, Tile};
+use crate::rule::{Outcome, Probe, Properties, Reply};
+use crate::ruleset::Level;
+use crate::search::Job;
+
+/// A step that the walker must take next, and what it costs before its cells have their say.
+pub(super) type Momentum = Option<(Direction, u32)>;
+
+/// An inventory, and perhaps a forced step. Keeping rides in the state, a step at a time, means
+/// that no stretch of ice is ridden twice.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Layer {
+    pub(super) inventory: Inventory,
+    pub(super) momentum: Momentum,
+}
+
+/// What a step comes to.
+#[derive(Clone, Copy)]
+pub(super) enum Passage {
+    Refused,
+    Deadly,
+    Leads { layer: u32, cost: u32, is_exit: bool },
+}
+
+/// What a walker at rest on some class of cell can do.
+#[derive(Clone, Copy)]
+pub(super) struct Stance {
+    /// Whether leaving is as it is from floor.
+    pub(super) leaves_freely: bool,
+    pub(super) jump_cost: Option<u32>,
+}
+
+/// A layer, the classes left and entered, the direction, and the cost before the handlers.
+type Question = (u32, u8, Option<u8>, Direction, u32);
+
+pub(super) struct Automaton<'a> {
+    level: &'a Level,
+    handling: &'a [Handling],
+    plan: &'a Plan,
+    probe: Probe<'a>,
+    pub(super) layers: Vec<Layer>,
+    ids: Map<Layer, u32>,
+    passages: Map<Question, Passage>,
+    stances: Map<(u32, u8), Stance>,
+}
+
+impl<'a> Automaton<'a> {
+    /// The start is layer 0.
+    pub(super) fn new(job: &'a Job, plan: &'a Plan) -> Self {
+        let (level, inventory) = (job.level, &job.level.start.inventory);
+        let (probe, handling) = (Probe::new(&level.board, inventory.clone()), &job.profile().handling[..]);
+        let (ids, passages, stances) = Default::default();
+        let mut automaton = Self { level, handling, plan, probe, layers: Vec::new(), ids, passages, stances };
+        automaton.intern(Layer { inventory: inventory.clone(), momentum: None });
+        automaton
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let tables = self.ids.allocation_size() + self.passages.allocation_size() + self.stances.allocation_size();
+        2 * tables + size_of::<Layer>() * self.layers.len()
+    }
+
+    /// The layer of a walker whose forced step was refused.
+    pub(super) fn at_rest(&mut self, layer: u32) -> u32 {
+        self.intern(Layer { inventory: self.layers[layer as usize].inventory.clone(), momentum: None })
+    }
+
+    /// A step from class `from` to class `to`. `from` is `None` for a cell that is left freely.
+    #[inline]
+    pub(super) fn passage(&mut self, layer: u32, from: Option<u8>, to: u8, way: Direction, cost: u32) -> Passage {
+        let question = (layer, to, from, way, cost);
+        self.passages.get(&question).copied().unwrap_or_else(|| {
+            let passage = self.ask(question);
+            self.passages.insert(question, passage);
+            passage
+        })
+    }
+
+    pub(super) fn stance(&mut self, layer: u32, class: u8) -> Stance {
+        let (tile, movement) = (self.tile(class), &self.level.rules.0.movement);
+        if self.level.board.legend.tile(tile).properties.contains(Properties::UNDIRECTED) {
+            return Stance { leaves_freely: true, jump_cost: None };
+        }
+        *self.stances.entry((layer, class)).or_insert_with(|| {
+            let probe = &mut self.probe;
+            probe.hold(&self.layers[layer as usize].inventory);
+            let jump_cost = Some(probe.jump(tile)).filter(|reply| reply.gets_through()).map(|reply| reply.cost);
+            let leaves_freely = movement.directions().iter().all(|&way| {
+                probe.cost = movement.cost(way);
+                let reply = probe.leave(tile, way);
+                reply.gets_through() && !reply.changed_inventory && reply.cost == probe.cost
+            });
+            Stance { leaves_freely, jump_cost }
+        })
+    }
+
+    fn tile(&self, class: u8) -> Tile {
+        self.plan.tiles[usize::from(class)]
+    }
+
+    #[cold]
+    fn ask(&mut self, (layer, to, from, way, cost): Question) -> Passage {
+        let stopped = |reply: Reply| if reply.outcome == Outcome::Die { Passage::Deadly } else { Passage::Refused };
+        self.probe.hold(&self.layers[layer as usize].inventory);
+        self.probe.cost = cost;
+        if let Some(from) = from {
+            let reply = self.probe.leave(self.tile(from), way);
+            if !reply.gets_through() {
+                return stopped(reply);
+            }
+            self.probe.cost = reply.cost;
+        }
+        let (outcome, cost) = match self.handling[self.tile(to).index()] {
+            Handling::Ignored => (Outcome::Pass, self.probe.cost),
+            _ => match self.probe.enter(self.tile(to), Some(way)) {
+                reply if reply.gets_through() => (reply.outcome, reply.cost),
+                reply => return stopped(reply),
+            },
+        };
+        let momentum = match outcome {
+            Outcome::Slide(way) => Some((way, self.level.rules.0.movement.cost(way))),
+            Outcome::Carry(way) => Some((way, 0)),
+            _ => None,
+        };
+        let layer = self.intern(Layer { inventory: self.probe.inventory().clone(), momentum });
+        Passage::Leads { layer, cost, is_exit: outcome == Outcome::Exit }
+    }
+
+    fn intern(&mut self, layer: Layer) -> u32 {
+        *self.ids.entry(layer).or_insert_with_key(|layer| {
+            self.layers.push(layer.clone());
+            self.layers.len() as u32 - 1
+        })
+    }
+}

@@ -1,0 +1,39 @@
+//! A search of the grid with one layer for each inventory.
+//!
+//! A local handler's answer depends on its tile, the direction and the inventory, never on the
+//! place. So inventories get small ids, each answer is asked for once and kept in a table, as a
+//! lazy DFA does, and the search itself is table look-ups and one visited bit for each cell and layer.
+
+mod automaton;
+mod plan;
+mod visited;
+mod wave;
+
+use plan::Plan;
+use wave::{End, Pace, Wave};
+
+use super::{Job, Outcome, Stop};
+use crate::graph::Meter;
+use crate::rule::Properties;
+
+pub(super) fn accepts(job: &Job) -> Result<(), Stop> {
+    job.require_walking()?;
+    Job::require(job.level.objective.most.is_none(), "the goal is a count")?;
+    Job::require(job.level.start.walkers.len() == 1, "there are several walkers")?;
+    Job::require(!job.level.has_outside(), "the walker starts outside")?;
+    job.require_all(Properties::LOCAL | Properties::STAYS)?;
+    Job::require(job.profile().tiles.len() <= Plan::MOST_TILES, "the level has too many kinds of cell")?;
+    Job::require(Plan::size(job.level) <= i32::MAX as usize, "the map is too large")
+}
+
+pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Outcome, Stop> {
+    meter.check(Plan::size(job.level))?;
+    let plan = Plan::new(job);
+    let mut pace = if job.wants_route { Pace::Tracing } else { Pace::Quick };
+    loop {
+        match Wave::new(job, &plan, pace).run(meter)? {
+            End::Done(outcome) => return Ok(outcome),
+            End::MetFreeMove => pace = Pace::Careful,
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The front door: offers a level to each strategy in turn.
+
+use super::{Answer, Job, Outcome, Solution, Status, Stop, Strategy, general};
+use crate::error::Error;
+use crate::graph::{Budget, Meter, OutOfBudget};
+use crate::model::{Fate, Route};
+use crate::ruleset::Level;
+
+/// Solves `level` with the default [`Solver`].
+pub fn solve(level: &Level) -> Solution {
+    Solver::new().solve(level)
+}
+
+/// Solves levels, with a budget and with or without routes.
+#[derive(Clone, Debug, Default)]
+pub struct Solver {
+    wants_route: bool,
+    budget: Budget,
+}
+
+impl Solver {
+    /// A solver with the default budget that finds no routes.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether to find a route with each answer.
+    #[must_use]
+    pub fn with_route(self, wants_route: bool) -> Self {
+        Self { wants_route, ..self }
+    }
+
+    /// Sets the budget of each search.
+    #[must_use]
+    pub fn with_budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Solves `level` by the first strategy that is exact on it and expects to be fastest.
+    pub fn solve(&self, level: &Level) -> Solution {
+        let (job, mut meter) = (Job::new(level, self.wants_route), Meter::new(&self.budget));
+        for &strategy in Strategy::ALL.iter().filter(|&&strategy| strategy != Strategy::General) {
+            if let Ok(solution) = attempt(strategy, true, &job, &mut meter) {
+                return solution;
+            }
+        }
+        let result = settled(&job).map_or_else(|| general::explore(&job, &mut meter), Ok);
+        solution(level, Strategy::General, result, &meter)
+    }
+
+    /// Solves `level` by `strategy`.
+    ///
+    /// # Errors
+    /// If the strategy cannot be exact on this level; the error says why.
+    pub fn solve_by(&self, strategy: Strategy, level: &Level) -> Result<Solution, Error> {
+        attempt(strategy, false, &Job::new(level, self.wants_route), &mut Meter::new(&self.budget))
+            .map_err(|reason| Error::new(format!("the {strategy} strategy cannot solve this level: {reason}")))
+    }
+}
+
+/// The strategy's solution, or its reason for handing the level back.
+fn attempt(strategy: Strategy, may_pass: bool, job: &Job, meter: &mut Meter) -> Result<Solution, String> {
+    let entry = strategy.entry();
+    let result = (entry.accepts)(job)
+        .and_then(|()| if may_pass { (entry.volunteers)(job) } else { Ok(()) })
+        .and_then(|()| settled(job).map_or_else(|| (entry.search)(job, meter), Ok));
+    match result {
+        Ok(outcome) => Ok(solution(job.level, strategy, Ok(outcome), meter)),
+        Err(Stop::OutOfBudget(cause)) => Ok(solution(job.level, strategy, Err(cause), meter)),
+        Err(Stop::Declined(reason)) => Err(reason),
+    }
+}
+
+/// The outcome of a game that is over before its first move.
+fn settled(job: &Job) -> Option<Outcome> {
+    let start = &job.level.start;
+    let value = || job.level.objective.most.map_or(0, |item| start.inventory.count(item).into());
+    match start.fate {
+        Fate::Playing => None,
+        Fate::Won => Some(Outcome::Solved(value(), job.wants_route.then(Route::default))),
+        Fate::Dead => Some(Outcome::Unsolvable),
+    }
+}
+
+fn solution(level: &Level, strategy: Strategy, result: Result<Outcome, OutOfBudget>, meter: &Meter) -> Solution {
+    let aim = &level.rules.0.aim;
+    let (status, answer, route) = match result {
+        Ok(Outcome::Solved(_, route)) if aim.yes_no => (Status::Solved, Some(Answer::YesNo(true)), route),
+        Ok(Outcome::Solved(value, route)) => (Status::Solved, Some(Answer::Number(value + u64::from(aim.plus))), route),
+        Ok(Outcome::Unsolvable) => (Status::Unsolvable, aim.yes_no.then_some(Answer::YesNo(false)), None),
+        Err(cause) => (Status::Unknown(cause), None, None),
+    };
+    Solution { status, answer, route, strategy, states: meter.states() }
+}

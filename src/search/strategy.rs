@@ -1,0 +1,76 @@
+use std::fmt;
+use std::str::FromStr;
+
+use super::job::Search;
+use super::{Job, Stop, closure, general, layered};
+use crate::error::Error;
+use crate::ruleset::Level;
+
+/// A way to find the answer. All that accept a level give the same answer on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Strategy {
+    /// One flood, in which doors wait for their keys. For counts and yes-or-no goals where nothing
+    /// is ever lost and every move can be undone.
+    Closure,
+    /// A search over the grid with one layer for each inventory. For handlers that are local and
+    /// change no cell.
+    Layered,
+    /// A search of the state graph itself. For everything, and the reference for the others.
+    General,
+}
+
+/// What the front door needs of a strategy.
+pub(super) struct Entry {
+    name: &'static str,
+    /// Whether it is exact on the level.
+    pub(super) accepts: fn(&Job) -> Result<(), Stop>,
+    /// Whether it is also likely to beat those after it.
+    pub(super) volunteers: fn(&Job) -> Result<(), Stop>,
+    pub(super) search: Search,
+}
+
+impl Strategy {
+    /// Every strategy, in the order in which they are offered a level.
+    pub const ALL: &[Self] = &[Self::Closure, Self::Layered, Self::General];
+
+    pub(super) fn entry(self) -> Entry {
+        let entry = |name, accepts, search| Entry { name, accepts, volunteers: |_| Ok(()), search };
+        match self {
+            Self::Closure => entry("closure", closure::accepts, closure::search),
+            Self::Layered => entry("layered", layered::accepts, layered::search),
+            Self::General => entry("general", |_| Ok(()), general::search),
+        }
+    }
+
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        self.entry().name
+    }
+
+    /// Why it would not take `level` if the choice were left to the solver.
+    pub(crate) fn objection(self, level: &Level) -> Option<String> {
+        let (entry, job) = (self.entry(), Job::new(level, false));
+        match (entry.accepts)(&job).and_then(|()| (entry.volunteers)(&job)) {
+            Err(Stop::Declined(reason)) => Some(reason),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Strategy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Strategy {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let all = Self::ALL.iter().copied();
+        all.clone()
+            .find(|strategy| strategy.name() == name)
+            .ok_or_else(|| Error::unknown("strategy", name, all.map(Self::name)))
+    }
+}

@@ -1,0 +1,72 @@
+//! Judging a route.
+
+use super::{Solver, Status};
+use crate::graph::{OutOfBudget, Refusal, Walk};
+use crate::model::{Fate, Route};
+use crate::ruleset::{Level, Place};
+
+/// What came of walking a route.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It wins; where the most of an item is asked, with all that can be had.
+    #[non_exhaustive]
+    Wins {
+        /// What its moves cost.
+        cost: u64,
+        /// How much it holds of the item whose most is asked.
+        collected: Option<u64>,
+    },
+    /// A move is refused.
+    #[non_exhaustive]
+    Illegal {
+        /// Which move, counted from 0.
+        index: usize,
+        /// Why.
+        refusal: Refusal,
+    },
+    /// A move kills the walker.
+    #[non_exhaustive]
+    Dies {
+        /// Which move, counted from 0.
+        index: usize,
+    },
+    /// Its moves are legal, but it ends before the goal.
+    Unfinished,
+    /// Its moves are legal, but another route collects more.
+    #[non_exhaustive]
+    FallsShort {
+        /// How much it collects.
+        collected: u64,
+        /// The most that can be had.
+        best: u64,
+    },
+    /// Its moves are legal, but the search for the most that can be had gave up.
+    Unknown(OutOfBudget),
+}
+
+impl Solver {
+    /// Walks `route` through the handlers alone. It searches only to learn the most that can be
+    /// had, where that is the goal.
+    pub fn replay(&self, level: &Level, route: &Route) -> Verdict {
+        let mut walk = Walk::new(level);
+        for (index, &next) in route.moves().iter().enumerate() {
+            match walk.step(next) {
+                Err(refusal) => return Verdict::Illegal { index, refusal },
+                Ok(_) if walk.state().fate() == Fate::Dead => return Verdict::Dies { index },
+                Ok(_) => {}
+            }
+        }
+        if walk.state().fate() != Fate::Won && level.objective.place != Place::Nowhere {
+            return Verdict::Unfinished;
+        }
+        let Some(item) = level.objective.most else { return Verdict::Wins { cost: walk.cost(), collected: None } };
+        let collected = walk.state().inventory().count(item).into();
+        let solution = self.clone().with_route(false).solve(level);
+        match (solution.status, solution.number().map(|best| best - u64::from(level.rules.0.aim.plus))) {
+            (Status::Unknown(cause), _) => Verdict::Unknown(cause),
+            (_, Some(best)) if best > collected => Verdict::FallsShort { collected, best },
+            _ => Verdict::Wins { cost: walk.cost(), collected: Some(collected) },
+        }
+    }
+}

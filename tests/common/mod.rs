@@ -1,0 +1,37 @@
+//! Runs the built `keygrid` as a user would.
+
+// Each test file uses its own part of this.
+#![allow(dead_code, unreachable_pub)]
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+pub const KEYGRID: &str = env!("CARGO_BIN_EXE_keygrid");
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Run {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+/// Runs keygrid in the root of the project.
+pub fn keygrid(args: &[&str], input: impl AsRef<[u8]>) -> Run {
+    keygrid_in(Path::new(env!("CARGO_MANIFEST_DIR")), args, input)
+}
+
+pub fn keygrid_in(folder: &Path, args: &[&str], input: impl AsRef<[u8]>) -> Run {
+    run(Command::new(KEYGRID).current_dir(folder).args(args), input)
+}
+
+pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Run {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+    // A program may stop reading early, which is no failure of the test.
+    let feeder = std::thread::spawn(move || drop(stdin.write_all(&input)));
+    let output = child.wait_with_output().unwrap();
+    feeder.join().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { code: output.status.code().expect("ended by a signal"), out: text(output.stdout), err: text(output.stderr) }
+}
