@@ -3,6 +3,7 @@
 mod closure;
 mod general;
 mod job;
+mod landmarks;
 mod layered;
 mod solution;
 mod solver;

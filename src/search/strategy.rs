@@ -2,7 +2,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::job::Search;
-use super::{Job, Stop, closure, general, layered};
+use super::{Job, Stop, closure, general, landmarks, layered};
 use crate::error::Error;
 use crate::ruleset::Level;
 
@@ -13,6 +13,9 @@ pub enum Strategy {
     /// One flood, in which doors wait for their keys. For counts and yes-or-no goals where nothing
     /// is ever lost and every move can be undone.
     Closure,
+    /// A* from key to key, over a graph with the plain cells contracted away. For many keys or
+    /// several walkers, where things are kept and only open doors.
+    Landmarks,
     /// A search over the grid with one layer for each inventory. For handlers that are local and
     /// change no cell.
     Layered,
@@ -32,12 +35,15 @@ pub(super) struct Entry {
 
 impl Strategy {
     /// Every strategy, in the order in which they are offered a level.
-    pub const ALL: &[Self] = &[Self::Closure, Self::Layered, Self::General];
+    pub const ALL: &[Self] = &[Self::Closure, Self::Landmarks, Self::Layered, Self::General];
 
     pub(super) fn entry(self) -> Entry {
         let entry = |name, accepts, search| Entry { name, accepts, volunteers: |_| Ok(()), search };
         match self {
             Self::Closure => entry("closure", closure::accepts, closure::search),
+            Self::Landmarks => {
+                Entry { volunteers: landmarks::volunteers, ..entry("landmarks", landmarks::accepts, landmarks::search) }
+            }
             Self::Layered => entry("layered", layered::accepts, layered::search),
             Self::General => entry("general", |_| Ok(()), general::search),
         }

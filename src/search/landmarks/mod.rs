@@ -1,0 +1,85 @@
+//! A search that goes from key to key instead of from cell to cell.
+//!
+//! Where things are kept and only open doors, a best route is a chain of shortest legs, each ending
+//! where something new is picked up. So the plain cells are contracted away, and A* chooses the order
+//! of the legs under a bound that never overestimates.
+//!
+//! A *prize* is something to pick up, a *site* is a cell where a leg can start or end, and the
+//! *landmarks* are the sites and the doors.
+
+mod astar;
+mod bound;
+mod catalog;
+mod dijkstra;
+mod legs;
+mod locks;
+mod maze;
+mod network;
+mod order;
+mod prizes;
+mod route;
+
+use bound::Bound;
+use catalog::Catalog;
+use legs::Legs;
+use locks::Locks;
+use maze::Maze;
+use network::Network;
+use order::Order;
+
+use super::{Job, Outcome, Stop};
+use crate::graph::{Handling, Meter};
+use crate::model::Tile;
+use crate::rule::Properties;
+
+/// A state has a byte for each walker, and a cell has a bit for each direction.
+const MOST_WALKERS: usize = 8;
+const MOST_DIRECTIONS: usize = 8;
+
+/// With fewer kinds of key, a layer for each set of them costs less than contracting the map.
+const FEWEST_KEYS_WORTHWHILE: usize = 7;
+
+pub(super) fn accepts(job: &Job) -> Result<(), Stop> {
+    let (level, ways) = (job.level, job.level.rules.0.movement.directions());
+    job.require_walking()?;
+    Job::require(level.objective.most.is_none(), "the goal is a count")?;
+    Job::require(!level.has_outside(), "the walker starts outside")?;
+    Job::require(level.start.walkers.len() <= MOST_WALKERS, "there are more than 8 walkers")?;
+    Job::require(ways.len() <= MOST_DIRECTIONS, "there are more than 8 directions")?;
+    Job::require(ways.iter().all(|way| ways.contains(&way.reversed())), "some moves cannot be undone")?;
+    job.require_all(Properties::SIMPLE - Properties::STAYS)?;
+    let mut tiles = job.profile().tiles.iter().map(|&tile| level.board.legend.tile(tile));
+    tiles
+        .find(|info| !info.properties.contains(Properties::STAYS) && !info.properties.contains(Properties::PICKUP))
+        .map_or(Ok(()), |info| Err(Stop::Declined(format!("the {} is not STAYS", info.title()))))
+}
+
+pub(super) fn volunteers(job: &Job) -> Result<(), Stop> {
+    let (profile, legend) = (job.profile(), &job.level.board.legend);
+    let is_key = |tile: &&Tile| match profile.handling[tile.index()] {
+        Handling::Asked => !legend.tile(**tile).description.gives.is_empty(),
+        handling => handling == Handling::LeftLying,
+    };
+    let defeats_layers = job.level.start.walkers.len() > 1
+        || !profile.shared.contains(Properties::STAYS)
+        || profile.tiles.iter().filter(is_key).count() >= FEWEST_KEYS_WORTHWHILE;
+    Job::require(defeats_layers, "there is one walker and there are few keys")
+}
+
+pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Outcome, Stop> {
+    let catalog = Catalog::new(job)?;
+    let maze = Maze::new(job.level, &catalog, meter)?;
+    let mut network = Network::new(&maze, meter)?;
+    let landmarks = network.between_landmarks(meter)?;
+    let mut locks = Locks::new(job.level, &catalog.prizes);
+    let Some(order) = Order::new(&mut network, &landmarks, &catalog, &mut locks, meter)? else {
+        return Ok(Outcome::Unsolvable);
+    };
+    let mut legs = Legs::new(&network, &landmarks, &order, meter)?;
+    let mut bound = Bound::new(&network, &order, &legs);
+    let Some(plan) = astar::search(job.level.limit, &mut legs, &mut bound, &mut locks, meter)? else {
+        return Ok(Outcome::Unsolvable);
+    };
+    let route = job.wants_route.then(|| route::spell_out(&plan, &maze, &network, &mut locks, meter)).transpose()?;
+    Ok(Outcome::Solved(plan.cost, route))
+}
