@@ -1,7 +1,28 @@
 //! Minigrid environments, built on the public plugin interface alone.
+//!
+//! The heading is a slot, and the object in hand is the one kept key. The movement turns and walks
+//! by itself, and passes `pickup`, `drop` and `toggle` to the cell ahead.
+
+mod agent;
+mod cells;
+mod episode;
+mod palette;
+mod piece;
+mod reader;
 
 use crate::Registry;
 
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NoParams {}
+
 pub(crate) fn register(registry: Registry) -> Registry {
     registry
+        .with_cell("minigrid-door", cells::Door::new)
+        .with_cell("minigrid-empty", cells::Empty::new)
+        .with_cell("minigrid-object", cells::Portable::new)
+        .with_movement("minigrid", |NoParams {}, setup| Ok(agent::Agent::new(setup)))
+        .with_goal("minigrid", |NoParams {}, _| Ok(agent::Mission))
+        .with_reader("minigrid", |NoParams {}, _| Ok(reader::Json))
+        .with_rule_file("minigrid", include_str!("../../rules/minigrid.toml"))
 }

@@ -1,0 +1,203 @@
+//! One exported environment: its fields, their checks, and the level that they make.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::piece::{Latch, Object, Piece, Shape};
+use super::{agent, palette};
+use crate::{Error, Level, LevelBuilder, Places, Position, RuleSet};
+
+/// Families whose `step` has rules of its own, under which a plan made here would be wrong.
+const OTHER_RULES: [&str; 8] = [
+    "BabyAI-",
+    "MiniGrid-Dynamic-Obstacles-",
+    "MiniGrid-Fetch-",
+    "MiniGrid-GoToDoor-",
+    "MiniGrid-GoToObject-",
+    "MiniGrid-Memory",
+    "MiniGrid-PutNear-",
+    "MiniGrid-RedBlueDoors-",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(expecting = "a position as [x, y]")]
+struct Point(u32, u32);
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `pos` and `contains`")]
+struct BoxContents {
+    pos: Point,
+    contains: Option<Object>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `grid`, `agent_pos` and `agent_dir`")]
+pub(super) struct Episode {
+    /// Column by column.
+    grid: Vec<Vec<Piece>>,
+    agent_pos: Point,
+    agent_dir: u32,
+    env: Option<String>,
+    seed: Option<u64>,
+    mission: Option<String>,
+    target: Option<Object>,
+    target_pos: Option<Point>,
+    box_contents: Option<Vec<BoxContents>>,
+    carrying: Option<Object>,
+    max_steps: Option<u64>,
+    #[serde(flatten)]
+    unknown: BTreeMap<String, IgnoredAny>,
+}
+
+/// Minigrid counts from 0, and gives the column first.
+struct Coordinates;
+
+impl Places for Coordinates {
+    fn describe(&self, position: Position) -> String {
+        format!("x {}, y {}", position.column, position.row)
+    }
+}
+
+impl Episode {
+    pub(super) fn into_level(mut self, rules: &RuleSet, max_cells: u64) -> Result<Level, Error> {
+        if let Some(env) = self.env.as_ref().filter(|env| OTHER_RULES.iter().any(|family| env.starts_with(family))) {
+            let help = "missions can be to reach a goal cell, to pick up one object, or to open the only door";
+            return Err(Error::new(format!("`{env}` has rules of its own")).with_help(help).in_field("env"));
+        }
+        let mut level = self.blank_level(rules, max_cells).map_err(|error| error.in_field("grid"))?;
+        self.place_agent(&mut level)?;
+        self.fill_boxes().map_err(|error| error.in_field("box_contents"))?;
+        self.warn(&mut level);
+        self.mark_target().map_err(|error| error.in_field("target"))?;
+
+        let in_hand = self.carrying.map(|object| Piece::Portable(object, None));
+        let tiles = palette::define(&mut level, self.pieces().chain(in_hand), self.is_won_by_opening()?)?;
+        for (column, pieces) in (0..).zip(&self.grid) {
+            for (row, piece) in (0..).zip(pieces) {
+                level.set(Position::new(row, column), tiles[piece]);
+            }
+        }
+        if let Some(piece) = in_hand {
+            level.hold(&piece.to_string(), 1);
+        }
+        if let Some(steps) = self.max_steps {
+            level.limit(steps);
+        }
+        if let Some(env) = self.env {
+            level.name(self.seed.map_or_else(|| env.clone(), |seed| format!("{env}, seed {seed}")));
+        }
+        level.places(Coordinates);
+        level.build()
+    }
+
+    fn pieces(&self) -> impl Iterator<Item = Piece> + '_ {
+        self.grid.iter().flatten().copied()
+    }
+
+    fn piece_at(&mut self, Point(x, y): Point) -> Result<&mut Piece, Error> {
+        let piece = self.grid.get_mut(x as usize).and_then(|column| column.get_mut(y as usize));
+        piece.ok_or_else(|| Error::new(format!("x {x}, y {y} is off the grid")))
+    }
+
+    fn blank_level(&self, rules: &RuleSet, max_cells: u64) -> Result<LevelBuilder, Error> {
+        let (width, height) = (self.grid.len(), self.grid.first().map_or(0, Vec::len));
+        if let Some((x, column)) = self.grid.iter().enumerate().find(|(_, column)| column.len() != height) {
+            return Err(Error::new(format!("column {x} is {} high, but column 0 is {height}", column.len())));
+        }
+        if width as u64 * height as u64 > max_cells {
+            return Err(Error::new(format!("the grid of {width} x {height} is over the limit of {max_cells} cells")));
+        }
+        rules.level_builder(height as u32, width as u32)
+    }
+
+    fn place_agent(&mut self, level: &mut LevelBuilder) -> Result<(), Error> {
+        if self.agent_dir > 3 {
+            let error = Error::new(format!("there is no direction {}", self.agent_dir));
+            return Err(error.with_help("0 is east, 1 south, 2 west and 3 north").in_field("agent_dir"));
+        }
+        let help = "`agent_pos` is [x, y] counted from 0, and the first index of `grid` is x";
+        let blame = |error: Error| error.with_help(help).in_field("agent_pos");
+        let Point(x, y) = self.agent_pos;
+        let under = *self.piece_at(self.agent_pos).map_err(blame)?;
+        if under.is_solid() {
+            return Err(blame(Error::new(format!("the agent stands in the {under} at x {x}, y {y}"))));
+        }
+        level.start(Position::new(y, x)).hold(agent::HEADING, self.agent_dir);
+        Ok(())
+    }
+
+    fn fill_boxes(&mut self) -> Result<(), Error> {
+        for BoxContents { pos: pos @ Point(x, y), contains } in self.box_contents.take().into_iter().flatten() {
+            match self.piece_at(pos)? {
+                Piece::Portable(Object { shape: Shape::Box, .. }, contents @ None) => *contents = contains,
+                Piece::Portable(_, Some(_)) => return Err(Error::new(format!("x {x}, y {y} is listed twice"))),
+                other => return Err(Error::new(format!("the {other} at x {x}, y {y} is no box"))),
+            }
+        }
+        Ok(())
+    }
+
+    fn warn(&self, level: &mut LevelBuilder) {
+        if !self.unknown.is_empty() {
+            let names: Vec<String> = self.unknown.keys().take(10).map(|name| format!("`{name}`")).collect();
+            level.warn(format!("unknown fields are ignored: {}", names.join(", ")));
+        }
+        let is_key = |object: Option<Object>| object.is_some_and(|object| object.shape == Shape::Key);
+        let (mut has_lock, mut has_box, mut has_key) = (false, false, is_key(self.carrying));
+        for piece in self.pieces() {
+            has_lock |= matches!(piece, Piece::Door(_, Latch::Locked));
+            if let Piece::Portable(object, contents) = piece {
+                has_box |= object.shape == Shape::Box;
+                has_key |= is_key(Some(object)) || is_key(contents);
+            }
+        }
+        if has_lock && has_box && !has_key {
+            level.warn("a door is locked and there is no key; if a box holds one, list it in `box_contents`");
+        }
+    }
+
+    /// Minigrid rewards one particular object, so a lookalike must not stand in for it.
+    fn mark_target(&mut self) -> Result<(), Error> {
+        let Some(target) = self.target else {
+            return self.target_pos.map_or(Ok(()), |_| Err(Error::new("`target_pos` needs a `target`")));
+        };
+        let is_held = self.carrying == Some(target) && self.target_pos.is_none();
+        let (places, place): (Vec<&mut Piece>, _) = match self.target_pos {
+            Some(pos @ Point(x, y)) => (vec![self.piece_at(pos)?], format!("at x {x}, y {y}")),
+            None => {
+                let portables = self.grid.iter_mut().flatten().filter(|piece| matches!(piece, Piece::Portable(..)));
+                (portables.collect(), "on the grid".into())
+            }
+        };
+        let mut matching = places.into_iter().flat_map(Piece::objects_mut).filter(|object| **object == target);
+        match (matching.next(), matching.next(), is_held) {
+            (Some(only), None, false) => {
+                only.is_target = true;
+                Ok(())
+            }
+            (None, _, true) => Err(Error::new(format!("the agent already carries the {target}"))),
+            (None, _, false) => Err(Error::new(format!("there is no {target} {place}"))),
+            _ => Err(Error::new(format!("there is more than one {target}"))
+                .with_help("say which is the target, as in \"target_pos\": [3, 1]")),
+        }
+    }
+
+    /// Whether this is an Unlock environment, which only its name or its mission tells.
+    fn is_won_by_opening(&self) -> Result<bool, Error> {
+        if self.target.is_some() || self.pieces().any(|piece| matches!(piece, Piece::Goal(_))) {
+            return Ok(false);
+        }
+        let is_named = self.env.as_ref().is_some_and(|env| env.starts_with("MiniGrid-Unlock-"));
+        if !is_named && self.mission.as_deref() != Some("open the door") {
+            let help = "give the grid a goal cell, add a `target`, or set `mission` to \"open the door\"";
+            return Err(Error::new("nothing wins this environment").with_help(help));
+        }
+        let mut doors = self.pieces().filter(|piece| matches!(piece, Piece::Door(..)));
+        match (doors.next(), doors.next()) {
+            (Some(door), None) if door.is_solid() => Ok(true),
+            _ => Err(Error::new("to \"open the door\", the grid needs exactly one door, shut").in_field("grid")),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Gives each piece of a level a tile, with its handler and its look.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::piece::{Color, Latch, Object, Piece, Shape};
+use crate::{Binding, Error, LevelBuilder, Tile};
+
+/// Defines a tile for each of `pieces`, and for all that they can turn into.
+pub(super) fn define(
+    level: &mut LevelBuilder,
+    pieces: impl Iterator<Item = Piece>,
+    opening_wins: bool,
+) -> Result<BTreeMap<Piece, Tile>, Error> {
+    let mut all = BTreeSet::from([Piece::Empty]);
+    for piece in pieces {
+        let mut next = Some(piece);
+        while let Some(piece) = next.filter(|&piece| all.insert(piece)) {
+            next = piece.toggled();
+        }
+    }
+    let tile = |&piece: &Piece| {
+        let binding = handler(piece, &all, opening_wins).with("look", look(piece));
+        Ok((piece, level.define(&piece.to_string(), binding)?))
+    };
+    all.iter().map(tile).collect()
+}
+
+fn handler(piece: Piece, all: &BTreeSet<Piece>, opening_wins: bool) -> Binding {
+    let toggling = |binding: Binding, field| match piece.toggled() {
+        Some(next) => binding.with(field, next.to_string()),
+        None => binding,
+    };
+    match piece {
+        Piece::Wall(_) => "wall".into(),
+        Piece::Floor(_) => "empty".into(),
+        Piece::Goal(_) => "exit".into(),
+        Piece::Lava => "pit".into(),
+        Piece::Empty => {
+            let objects = all.iter().filter(|piece| matches!(piece, Piece::Portable(..)));
+            Binding::new("minigrid-empty").with("objects", objects.map(Piece::to_string).collect::<Vec<_>>())
+        }
+        Piece::Portable(object, _) => {
+            let portable = Binding::new("minigrid-object").with("leaves", Piece::Empty.to_string());
+            toggling(portable.with("wins", object.is_target), "opens-to")
+        }
+        Piece::Door(color, latch) => {
+            let door = toggling(Binding::new("minigrid-door"), "toggles-to");
+            match latch {
+                Latch::Open => door.with("open", true),
+                Latch::Closed => door.with("wins", opening_wins),
+                Latch::Locked => {
+                    door.with("wins", opening_wins).with("key", Object::new(Shape::Key, color).to_string())
+                }
+            }
+        }
+    }
+}
+
+/// The `look` field of a binding.
+#[derive(serde::Serialize)]
+struct Look {
+    name: String,
+    role: Option<&'static str>,
+    color: Option<&'static str>,
+    symbol: char,
+}
+
+fn look(piece: Piece) -> Look {
+    let (symbol, color) = match piece {
+        Piece::Empty => ('.', None),
+        Piece::Wall(color) => ('#', Some(color).filter(|&color| color != Color::Grey)),
+        Piece::Floor(color) => (',', Some(color)),
+        Piece::Door(color, latch) => (['/', 'D', 'L'][latch as usize], Some(color)),
+        Piece::Portable(object, _) => (['k', 'o', 'B'][object.shape as usize], Some(object.color)),
+        Piece::Goal(color) => ('!', Some(color)),
+        Piece::Lava => ('~', None),
+    };
+    let role = match piece {
+        Piece::Portable(Object { is_target: true, .. }, _) => Some("treasure"),
+        Piece::Portable(Object { shape: Shape::Key, .. }, _) => Some("key"),
+        _ => None,
+    };
+    Look { name: piece.to_string(), role, color: color.map(Color::name), symbol }
+}
