@@ -105,6 +105,7 @@ fn build(source: &Arc<Source>, entries: &[Entry], setup: &mut Setup) -> Result<R
     let legend =
         Legend { tiles, keys, numbered, floor, carry_limit: file.carry_limit, wraps: movement.wraps(), is_simple };
     let output = Output::new(&file.output, aim.yes_no).map_err(within("output"))?;
+    file.limits.check(source, &layout).map_err(within("limits"))?;
     let (source, legend) = (source.clone(), Arc::new(legend));
     Ok(Rules {
         source,

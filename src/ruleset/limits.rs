@@ -1,17 +1,234 @@
-//! What a problem promises about its input. Only generators keep to it; readers accept more.
+//! The `[limits]` table: what a problem promises about its input. Only generators keep to it; readers accept more.
 
-/// What the problem promises about its input.
+use std::collections::BTreeMap;
+
+use serde::de::{Deserialize, Deserializer, Error as _};
+use toml::Value;
+
+use super::objective::Reach;
+use super::source::Source;
+use super::start::Spot;
+use super::{Cases, Layout, RuleSet, Start};
+use crate::error::Error;
+use crate::model::{Grid, Position};
+use crate::rule::expand_glyphs;
+
+/// What the problem promises about its input. `keygrid gen` and `keygrid stress` keep to it; reading
+/// accepts more. A range is one number, `[min, max]`, or a table with `min` or `max`. Each field
+/// replaces the inherited one whole.
 #[derive(Clone, Default, serde::Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[cfg_attr(test, schemars(rename = "limits"))]
 pub(crate) struct Limits {
-    /// The judge's time limit, in seconds.
+    /// The range of a grid's rows. Default: any.
+    pub(crate) height: Option<Span>,
+    /// The range of a grid's columns. Default: any.
+    pub(crate) width: Option<Span>,
+    /// The range of the cases in one input. Default: any that the layout can hold.
+    pub(crate) cases: Option<Span>,
+    /// The range of each header number, by name. Default: 1 and up.
+    pub(crate) numbers: Option<BTreeMap<String, Span>>,
+    /// The range of the cells that hold any of some glyphs, as in `{ "G" = 1, "A-E" = [0, 5] }`. Default: one
+    /// start, or up to four if there can be several, and at least one exit if the goal is to reach one.
+    pub(crate) count: Option<BTreeMap<String, Span>>,
+    /// As `count`, but for each of the glyphs on its own: `{ "a-z" = [0, 1] }` repeats no letter.
+    pub(crate) each: Option<BTreeMap<String, Span>>,
+    /// Runs of glyphs of one length, such as `["a-f", "A-F"]`. For some k of 1 or more, the first k glyphs of
+    /// every run occur once each, and the others never.
+    pub(crate) series: Option<Vec<String>>,
+    /// The glyph that always stands in a place: `border`, `top-left`, `top-right`, `bottom-left` or
+    /// `bottom-right`. Default: floor where the start or the goal is a fixed cell.
+    pub(crate) fixed: Option<BTreeMap<String, char>>,
+    /// Whether a door occurs only with a key to it, on the map or in the key line. Default: false.
+    pub(crate) doors_have_keys: Option<bool>,
+    /// Whether every case can be won. Default: false.
+    pub(crate) solvable: Option<bool>,
+    /// Where an empty line stands: `"never"`, `"between-cases"` or `"after-cases"`. Default: `"never"`.
+    pub(crate) blank_line: Option<BlankLine>,
+    /// The judge's time limit, in seconds. A slower run gets a warning.
     pub(crate) seconds: Option<f64>,
+    /// The judge's memory limit, in megabytes. It is shown, not enforced.
+    pub(crate) megabytes: Option<u32>,
+    /// The table as the file itself has it, without what it inherits.
+    #[serde(skip)]
+    own: Option<Box<Limits>>,
+}
+
+/// Where an input has empty lines.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum BlankLine {
+    #[default]
+    Never,
+    BetweenCases,
+    AfterCases,
+}
+
+/// A range of whole numbers with both ends included, perhaps open at the top.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub(crate) min: u32,
+    pub(crate) max: Option<u32>,
+}
+
+impl Span {
+    pub(crate) fn contains(self, number: u32) -> bool {
+        number >= self.min && self.max.is_none_or(|max| number <= max)
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        let end = |value: &Value| u32::try_from(value.as_integer()?).ok();
+        let optional = |value: Option<&Value>| value.map_or(Some(None), |value| end(value).map(Some));
+        let (min, max) = match value {
+            Value::Array(ends) if ends.len() == 2 => (ends.first(), ends.last()),
+            Value::Table(ends) if ends.keys().all(|name| name == "min" || name == "max") => {
+                (ends.get("min"), ends.get("max"))
+            }
+            exact => (Some(exact), Some(exact)),
+        };
+        Some(Self { min: optional(min)?.unwrap_or(0), max: optional(max)? })
+    }
+}
+
+impl<'de> Deserialize<'de> for Span {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Self::from_value(&Value::deserialize(deserializer)?) {
+            Some(span) if span.contains(span.min) => Ok(span),
+            Some(_) => Err(D::Error::custom("the range runs backwards")),
+            None => Err(D::Error::custom(
+                "expected a whole number from 0 to 4294967295, or a range of them such as [1, 100] or { min = 1 }",
+            )),
+        }
+    }
+}
+
+#[cfg(test)]
+impl schemars::JsonSchema for Span {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "range".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({ "type": ["integer", "array", "object"] })
+    }
 }
 
 impl Limits {
+    const BORDER: &str = "border";
+
     pub(super) fn inherit(self, parent: Self) -> Self {
-        Self { seconds: self.seconds.or(parent.seconds) }
+        Self {
+            own: Some(Box::new(self.clone())),
+            height: self.height.or(parent.height),
+            width: self.width.or(parent.width),
+            cases: self.cases.or(parent.cases),
+            numbers: self.numbers.or(parent.numbers),
+            count: self.count.or(parent.count),
+            each: self.each.or(parent.each),
+            series: self.series.or(parent.series),
+            fixed: self.fixed.or(parent.fixed),
+            doors_have_keys: self.doors_have_keys.or(parent.doors_have_keys),
+            solvable: self.solvable.or(parent.solvable),
+            blank_line: self.blank_line.or(parent.blank_line),
+            seconds: self.seconds.or(parent.seconds),
+            megabytes: self.megabytes.or(parent.megabytes),
+        }
+    }
+
+    /// Checks the file's own table. An inherited promise may name a glyph or a number that the file
+    /// has dropped, and is then void.
+    pub(super) fn check(&self, source: &Source, layout: &Layout) -> Result<(), Error> {
+        let own = self.own.as_deref().unwrap_or(self);
+        own.check_amounts(layout)?;
+        let start = source.file.start.as_ref().and_then(|start| start.glyph);
+        own.check_glyphs(&|glyph| match source.cells.contains_key(&glyph) || start == Some(glyph) {
+            true => Ok(()),
+            false => Err(Error::new(format!("`{glyph}` is no glyph of this rule set"))),
+        })
+    }
+
+    fn check_amounts(&self, layout: &Layout) -> Result<(), Error> {
+        let fault = |field, message| Err(Error::new(message).in_field(field));
+        for (field, span) in [("height", self.height), ("width", self.width), ("cases", self.cases)] {
+            if span.is_some_and(|span| span.max == Some(0)) {
+                return fault(field, "the range must reach 1 or more");
+            }
+        }
+        let known = || layout.numbers.iter().map(String::as_str);
+        if let Some(name) = self.numbers.iter().flat_map(BTreeMap::keys).find(|name| !layout.numbers.contains(name)) {
+            Err(Error::unknown("header number", name, known()).in_field(name).in_field("numbers").blaming_name())
+        } else if layout.cases == Cases::Single && self.cases.is_some_and(|span| span.max != Some(1)) {
+            fault("cases", "an input holds one case, unless `cases` of [input] says otherwise")
+        } else if self.seconds.is_some_and(|seconds| !(seconds > 0.0 && seconds < 1e9)) {
+            fault("seconds", "expected a positive number of seconds")
+        } else if self.megabytes == Some(0) {
+            fault("megabytes", "expected a positive number of megabytes")
+        } else {
+            Ok(())
+        }
+    }
+
+    fn check_glyphs(&self, known: &dyn Fn(char) -> Result<(), Error>) -> Result<(), Error> {
+        let length = |text: &str| match expand_glyphs(text).map_err(Error::new)? {
+            glyphs if glyphs.is_empty() => Err(Error::new("no glyph is given")),
+            glyphs => glyphs.iter().try_for_each(|&glyph| known(glyph)).map(|()| glyphs.len()),
+        };
+        for (field, table) in [("count", &self.count), ("each", &self.each)] {
+            for glyphs in table.iter().flat_map(BTreeMap::keys) {
+                length(glyphs).map_err(|error| error.in_field(glyphs).in_field(field).blaming_name())?;
+            }
+        }
+        let mut first = None;
+        for (index, run) in self.series.iter().flatten().enumerate() {
+            let blame = |error: Error| error.in_field(index.to_string()).in_field("series");
+            let length = length(run).map_err(blame)?;
+            if *first.get_or_insert(length) != length {
+                return Err(blame(Error::new("the runs of a series must be of one length")));
+            }
+        }
+        for (place, &glyph) in self.fixed.iter().flatten() {
+            let blame = |error: Error| error.in_field(place).in_field("fixed");
+            if place != Self::BORDER {
+                Spot::new(&place.as_str().into(), &[Self::BORDER]).map_err(|error| blame(error).blaming_name())?;
+            }
+            known(glyph).map_err(blame)?;
+        }
+        Ok(())
+    }
+
+    /// The glyph of every cell of the border.
+    pub(crate) fn border(&self) -> Option<char> {
+        self.fixed.as_ref()?.get(Self::BORDER).copied()
+    }
+
+    /// The corners whose glyph is fixed.
+    pub(crate) fn corners(&self) -> impl Iterator<Item = (Anchor, char)> {
+        let corner = |name: &str| Spot::new(&name.into(), &[]).ok().map(Anchor);
+        let places = self.fixed.iter().flatten().filter(|(place, _)| *place != Self::BORDER);
+        places.filter_map(move |(place, &glyph)| Some((corner(place)?, glyph)))
+    }
+}
+
+/// A cell that a rule file names for grids of every size.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Anchor(Spot);
+
+impl Anchor {
+    pub(crate) fn on(self, grid: &Grid) -> Position {
+        self.0.on(grid)
+    }
+}
+
+impl RuleSet {
+    /// The start and the goal, where they are fixed cells.
+    pub(crate) fn anchors(&self) -> [Option<Anchor>; 2] {
+        let start = if let Start::At(spot) = self.0.start { Some(Anchor(spot)) } else { None };
+        [start, if let Some(Reach::Spot(spot)) = self.0.aim.reach { Some(Anchor(spot)) } else { None }]
+    }
+
+    pub(crate) fn asks_for_exit(&self) -> bool {
+        self.0.aim.reach == Some(Reach::Exit)
     }
 }
