@@ -44,7 +44,7 @@ pub mod check;
 pub mod view;
 
 #[cfg(feature = "play")]
-mod play;
+pub mod play;
 
 pub mod stress;
 

@@ -30,7 +30,7 @@ pub(crate) use layout::{Cases, Field, GridStyle, Layout, Line};
 pub use level::Level;
 pub(crate) use level::{Misfit, Parts};
 pub use level_builder::LevelBuilder;
-pub(crate) use limits::Limits;
+pub(crate) use limits::{Anchor, BlankLine, Limits, Span};
 pub(crate) use objective::{Aim, Objective, Place};
 pub use reader::{Places, Reader};
 pub use registry::Registry;

@@ -64,6 +64,12 @@ impl<'a> Ledger<'a> {
         self.marks[tile.index()]
     }
 
+    /// The marks of the tiles that fit in a byte.
+    #[inline]
+    pub(super) fn marks(&self) -> &[u8; 256] {
+        self.marks.first_chunk().expect("there are always 256")
+    }
+
     pub(super) fn inventory(&self) -> &Inventory {
         self.probe.inventory()
     }

@@ -6,6 +6,7 @@
 
 mod cells;
 mod ledger;
+mod patches;
 mod tour;
 
 use ledger::Ledger;
@@ -30,7 +31,10 @@ pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Outcome, Stop> {
     let (level, objective) = (job.level, &job.level.objective);
     let mut ledger = Ledger::open(job)?;
     let goal_cell = if let Place::Cell(cell) = objective.place { Some(cell) } else { None };
-    let reached_cell = cells::flood(level, &mut ledger, goal_cell, meter)?;
+    let reached_cell = match patches::cells_of(level) {
+        Some(bytes) => patches::flood(level, bytes, &mut ledger, goal_cell, meter)?,
+        None => cells::flood(level, &mut ledger, goal_cell, meter)?,
+    };
     let is_there = match objective.place {
         Place::Nowhere | Place::Anywhere => true,
         Place::Exit => ledger.found_exit(),
