@@ -22,14 +22,15 @@ def export(env: Any) -> dict[str, Any]:
         "max_steps": world.max_steps - world.step_count,
         "box_contents": [],
     }
+    things = [([i % world.width, i // world.width], t) for i, t in enumerate(world.grid.grid) if t]
     if world.carrying:
         state["carrying"] = [world.carrying.type, world.carrying.color]
-    for index, thing in enumerate(world.grid.grid):
-        pos = [index % world.width, index // world.width]
-        if thing and thing.contains:
+        things.append((state["agent_pos"], world.carrying))
+    for pos, thing in things:
+        if thing.contains:
             contents = [thing.contains.type, thing.contains.color]
             state["box_contents"].append({"pos": pos, "contains": contents})
-        if thing and thing is getattr(world, "obj", None):
+        if thing is getattr(world, "obj", None):
             state.update(target=[thing.type, thing.color], target_pos=pos)
     return state
 

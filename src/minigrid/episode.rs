@@ -46,6 +46,9 @@ pub(super) struct Episode {
     target_pos: Option<Point>,
     box_contents: Option<Vec<BoxContents>>,
     carrying: Option<Object>,
+    /// What the box in hand holds.
+    #[serde(skip)]
+    carried_contents: Option<Object>,
     max_steps: Option<u64>,
     #[serde(flatten)]
     unknown: BTreeMap<String, IgnoredAny>,
@@ -72,7 +75,7 @@ impl Episode {
         self.warn(&mut level);
         self.mark_target().map_err(|error| error.in_field("target"))?;
 
-        let in_hand = self.carrying.map(|object| Piece::Portable(object, None));
+        let in_hand = self.carrying.map(|object| Piece::Portable(object, self.carried_contents));
         let tiles = palette::define(&mut level, self.pieces().chain(in_hand), self.is_won_by_opening()?)?;
         for (column, pieces) in (0..).zip(&self.grid) {
             for (row, piece) in (0..).zip(pieces) {
@@ -130,6 +133,10 @@ impl Episode {
 
     fn fill_boxes(&mut self) -> Result<(), Error> {
         for BoxContents { pos: pos @ Point(x, y), contains } in self.box_contents.take().into_iter().flatten() {
+            if pos == self.agent_pos && self.carrying.is_some_and(|object| object.shape == Shape::Box) {
+                self.carried_contents = contains;
+                continue;
+            }
             match self.piece_at(pos)? {
                 Piece::Portable(Object { shape: Shape::Box, .. }, contents @ None) => *contents = contains,
                 Piece::Portable(_, Some(_)) => return Err(Error::new(format!("x {x}, y {y} is listed twice"))),
@@ -145,7 +152,8 @@ impl Episode {
             level.warn(format!("unknown fields are ignored: {}", names.join(", ")));
         }
         let is_key = |object: Option<Object>| object.is_some_and(|object| object.shape == Shape::Key);
-        let (mut has_lock, mut has_box, mut has_key) = (false, false, is_key(self.carrying));
+        let (mut has_lock, mut has_box, mut has_key) =
+            (false, false, is_key(self.carrying) || is_key(self.carried_contents));
         for piece in self.pieces() {
             has_lock |= matches!(piece, Piece::Door(_, Latch::Locked));
             if let Piece::Portable(object, contents) = piece {

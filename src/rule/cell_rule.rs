@@ -35,7 +35,7 @@ pub trait CellRule: Send + Sync + 'static {
     }
 
     /// A [`Movement`](crate::Movement) aims one of its own actions at this cell, through
-    /// [`Step::act_on`].
+    /// [`Step::act_on`]. No [`Properties`] promise anything about it.
     fn act(&self, _action: &str, _step: &mut Step) -> Outcome {
         Outcome::Blocked
     }

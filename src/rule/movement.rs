@@ -30,7 +30,9 @@ pub trait Movement: Send + Sync + 'static {
 
     /// Does one of its own actions, which costs 1 unless it sets the cost.
     ///
-    /// To walk, return [`Outcome::Carry`]; the action is refused if that step is.
+    /// To walk, return [`Outcome::Carry`]; the action is refused if that step is. To work a cell,
+    /// return what [`Step::act_on`] does. [`Outcome::Exit`] and [`Outcome::Die`] count as they do
+    /// from a cell.
     fn act(&self, _action: &str, _step: &mut Step) -> Outcome {
         Outcome::Blocked
     }
@@ -40,7 +42,7 @@ pub trait Movement: Send + Sync + 'static {
         None
     }
 
-    /// Notes on the state that the inventory's own names cannot give, such as "carrying a red ball".
+    /// Notes on the state that the inventory's own names cannot give, such as "facing east".
     fn notes(&self, _step: &Step) -> Vec<String> {
         Vec::new()
     }
