@@ -27,12 +27,11 @@ extends = "dungeon"
 cells."=" = { rule = "bridge", bears = 1 }
 "#;
 
+/// With both keys the walker is too heavy, and must go round.
 const LEVEL: &str = "\
-a@=.b#
-.###.#
-.....A
-#####B
-#####!";
+ab@=AB!
+##.#.##
+##...##";
 
 fn main() -> Result<(), Error> {
     let rules = Registry::builtin().with_cell("bridge", |bridge: Bridge, _| Ok(bridge)).parse(RULES)?;

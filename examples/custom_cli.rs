@@ -1,6 +1,6 @@
 //! The whole `keygrid` command line, with one more handler and one more rule set.
 //!
-//! `echo 'a@=A!' | cargo run --example custom_cli -- solve --rules airport`
+//! `echo '@=aA!' | cargo run --example custom_cli -- solve --rules airport`
 
 use std::process::ExitCode;
 

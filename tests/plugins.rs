@@ -203,8 +203,8 @@ impl CellRule for Own {
     }
 }
 
-/// The same four puzzles from the handlers whose names start with `prefix`.
-fn puzzles(prefix: &str) -> [RuleSet; 4] {
+/// The same five puzzles from the handlers whose names start with `prefix`.
+fn puzzles(prefix: &str) -> [RuleSet; 5] {
     let key = |setup: &mut Setup| setup.key(&setup.glyph().to_lowercase());
     let base = Registry::builtin()
         .with("own-wall", Own::Wall)
@@ -214,11 +214,12 @@ fn puzzles(prefix: &str) -> [RuleSet; 4] {
         .builder("puzzle")
         .set("start", "top-left")
         .cell(".", "empty");
-    let cells = [("#", "wall"), ("a-c", "key"), ("A-C", "door"), ("$", "document")];
+    let cells = [("#", "wall"), ("a-h", "key"), ("A-H", "door"), ("$", "document")];
     let base =
         cells.iter().fold(base, |base, (glyphs, name)| base.cell(glyphs, Binding::new(format!("{prefix}{name}"))));
     [
         base.clone().set("goal.most", "documents"),
+        base.clone().set("goal.most", "documents").set("goal.reach", "bottom-right"),
         base.clone().set("goal", "bottom-right"),
         base.clone().set("goal", "bottom-right").set("movement.limit", 40).set("carry-limit", 2),
         base.set("goal", "every-key"),
@@ -232,9 +233,9 @@ fn own_copies_of_the_bundled_handlers_get_the_same_strategies_and_answers() {
     let solver = Solver::new().with_route(true);
     for (bundled, own) in puzzles("").iter().zip(&puzzles("own-")) {
         for round in 0..60 {
-            let side = [4, 8, 40][round % 3];
+            let side = [4, 8, 12][round % 3];
             let mut rows = vec![vec!['.'; side]; side];
-            for glyph in "#".repeat(side * side / 4).chars().chain("abcABC$$".chars()) {
+            for glyph in "#".repeat(side * side / 4).chars().chain("abcdefghABCDEFGH$$".chars()) {
                 rows[random.usize(..side)][random.usize(..side)] = glyph;
             }
             rows[0][0] = '.';
@@ -246,5 +247,7 @@ fn own_copies_of_the_bundled_handlers_get_the_same_strategies_and_answers() {
             used.push(found.strategy);
         }
     }
-    assert!(Strategy::ALL.iter().all(|strategy| used.contains(strategy)), "a strategy was never chosen");
+    for strategy in Strategy::ALL {
+        assert!(used.contains(strategy), "{strategy} was never chosen");
+    }
 }
