@@ -35,7 +35,6 @@ ab@=AB!
 
 fn main() -> Result<(), Error> {
     let rules = Registry::builtin().with_cell("bridge", |bridge: Bridge, _| Ok(bridge)).parse(RULES)?;
-    keygrid::audit(&rules)?;
     let solution = Solver::new().with_route(true).solve(&rules.level(LEVEL)?);
     println!("{} moves, by the {} strategy", solution.text(&rules, 1), solution.strategy);
     println!("{}", solution.route.unwrap_or_default());
