@@ -10,11 +10,11 @@ NAMES = """
     BlockedUnlockPickup DistShift1 DoorKey-8x8 DoorKey-16x16 Empty-Random-6x6 FourRooms
     KeyCorridorS3R3 KeyCorridorS4R3 LavaCrossingS11N5 LavaGapS7 LockedRoom MultiRoom-N6
     ObstructedMaze-1Dlh ObstructedMaze-1Dlhb Unlock UnlockPickup
-""".split()
+"""
 
 
 def check(name: str, seed: int) -> None:
-    env = gymnasium.make(f"MiniGrid-{name}-v0")
+    env = gymnasium.make(f"minigrid:MiniGrid-{name}-v0")
     env.reset(seed=seed)
     actions = plan(env)
     # What is left of a shortest plan is a shortest plan, so asking again midway must agree.
@@ -23,12 +23,12 @@ def check(name: str, seed: int) -> None:
     steps += [env.step(action) for action in plan(env)]
     ended = [terminated for _, _, terminated, _, _ in steps]
     if ended != [False] * (len(actions) - 1) + [True] or float(steps[-1][1]) <= 0:
-        sys.exit(f"{name}, seed {seed}: the plan {actions}, made again after {done}, does not win")
+        sys.exit(f"{name}, seed {seed}: {actions} fails if planned anew at {done}")
 
 
 if __name__ == "__main__":
     first = int(sys.argv[1])
-    print(f"minigrid: {len(NAMES)} environments, seeds {first} and {first + 1}", flush=True)
-    for name in NAMES:
+    print(f"minigrid: fresh seeds {first} and {first + 1}", flush=True)
+    for name in NAMES.split():
         check(name, first)
         check(name, first + 1)

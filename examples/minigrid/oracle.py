@@ -1,4 +1,7 @@
-"""Plays a Minigrid environment in the fewest actions: python oracle.py MiniGrid-DoorKey-8x8-v0 7"""
+"""Plays a Minigrid environment in the fewest actions.
+
+python oracle.py MiniGrid-DoorKey-8x8-v0 7
+"""
 
 import json
 import os
@@ -7,7 +10,6 @@ import sys
 from typing import Any
 
 import gymnasium
-import minigrid  # noqa: F401 (registers the environments)
 
 
 def export(env: Any) -> dict[str, Any]:
@@ -22,7 +24,8 @@ def export(env: Any) -> dict[str, Any]:
         "max_steps": world.max_steps - world.step_count,
         "box_contents": [],
     }
-    things = [([i % world.width, i // world.width], t) for i, t in enumerate(world.grid.grid) if t]
+    cells = enumerate(world.grid.grid)
+    things = [([i % world.width, i // world.width], t) for i, t in cells if t]
     if world.carrying:
         state["carrying"] = [world.carrying.type, world.carrying.color]
         things.append((state["agent_pos"], world.carrying))
@@ -30,7 +33,7 @@ def export(env: Any) -> dict[str, Any]:
         if thing.contains:
             contents = [thing.contains.type, thing.contains.color]
             state["box_contents"].append({"pos": pos, "contains": contents})
-        if thing is getattr(world, "obj", None):
+        if hasattr(world, "obj") and thing is world.obj:
             state.update(target=[thing.type, thing.color], target_pos=pos)
     return state
 
@@ -39,14 +42,15 @@ def plan(env: Any) -> list[int]:
     """The fewest actions that complete the mission from the present state."""
     keygrid = os.environ.get("KEYGRID", "keygrid")
     command = [keygrid, "solve", "--rules", "minigrid", "--route", "--json"]
-    reply = json.loads(subprocess.check_output(command, input=json.dumps(export(env)), text=True))
+    level = json.dumps(export(env))
+    reply = json.loads(subprocess.check_output(command, input=level, text=True))
     if reply["status"] != "solved":
         raise ValueError("the mission cannot be completed")
     return list(reply["actions"])
 
 
 if __name__ == "__main__":
-    env = gymnasium.make(sys.argv[1])
+    env = gymnasium.make(f"minigrid:{sys.argv[1]}")
     env.reset(seed=int(sys.argv[2]))
     actions = plan(env)
     rewards = [float(env.step(action)[1]) for action in actions]
