@@ -1,6 +1,6 @@
 //! What the handlers present in a level promise, and what a search may therefore leave out.
 
-use crate::model::Tile;
+use crate::model::{Item, Tile};
 use crate::rule::Properties;
 use crate::ruleset::Level;
 
@@ -30,6 +30,17 @@ pub(crate) struct Profile {
 
 impl Profile {
     pub(crate) fn new(level: &Level) -> Self {
+        // Under a limit on moves, the order in which things are collected matters.
+        Self::keeping(level, level.objective.most.filter(|_| level.limit.is_some()))
+    }
+
+    /// For a search that asks what can be reached, but not how much can be collected.
+    pub(crate) fn of_reach(level: &Level) -> Self {
+        Self::keeping(level, None)
+    }
+
+    /// Pickups of `counted` are never ignored.
+    fn keeping(level: &Level, counted: Option<Item>) -> Self {
         let legend = &*level.board.legend;
         let tiles = present(level);
         let promised = |tile: &Tile| legend.tile(*tile).properties;
@@ -46,7 +57,7 @@ impl Profile {
                 properties if properties.contains(Properties::FLOOR) => Handling::Floor,
                 properties if properties.contains(Properties::WALL) => Handling::Wall,
                 properties if properties.contains(Properties::PICKUP) && shared.contains(Properties::LOCAL) => {
-                    pickup_handling(level, tile, shared)
+                    pickup_handling(level, tile, shared, counted)
                 }
                 _ => Handling::Asked,
             };
@@ -79,11 +90,10 @@ fn present(level: &Level) -> Vec<Tile> {
     legend.bound().map(|(tile, _)| tile).filter(|tile| seen[tile.index()]).collect()
 }
 
-fn pickup_handling(level: &Level, tile: Tile, shared: Properties) -> Handling {
+fn pickup_handling(level: &Level, tile: Tile, shared: Properties, counted: Option<Item>) -> Handling {
     let legend = &*level.board.legend;
     let mut items = legend.tile(tile).items.iter().copied();
-    // Under a limit on moves, the order in which things are collected matters.
-    let is_unread = |item| !legend.item(item).watched && (level.limit.is_none() || level.objective.most != Some(item));
+    let is_unread = |item| !legend.item(item).watched && counted != Some(item);
     if items.clone().all(is_unread) {
         Handling::Ignored
     } else if items.all(|item| item.is_kept_key()) && shared.contains(Properties::KEEPS_KEYS) {

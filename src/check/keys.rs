@@ -1,0 +1,57 @@
+//! Which keys a win depends on, learnt by trying the level without each.
+
+use super::locks::Locks;
+use super::{Ask, Checker, Key, Subject, Survey};
+use crate::graph::{Meter, OutOfBudget};
+use crate::model::Tile;
+use crate::rule::Role;
+use crate::ruleset::Level;
+
+/// Each kind of key, not yet judged.
+pub(super) fn listed(subject: &Subject) -> Vec<Key> {
+    let mut keys: Vec<Key> = Vec::new();
+    for tile in subject.tiles().filter(|&tile| subject.role(tile) == Role::Key) {
+        let name = match subject.gifts(tile) {
+            &[(item, _)] => subject.name(item),
+            _ => &subject.info(tile).name,
+        };
+        let cells = subject.level.board.cells_of(tile);
+        match keys.iter_mut().find(|key| key.name == name) {
+            Some(key) => key.cells.extend(cells),
+            None => keys.push(Key { name: name.into(), cells: cells.to_vec(), required: None }),
+        }
+    }
+    keys
+}
+
+/// Fills in whether each of `keys` is required. `best` is the solver's answer with all of them.
+pub(super) fn judge(
+    checker: &Checker,
+    subject: &Subject,
+    survey: &Survey,
+    best: Option<u64>,
+    keys: &mut [Key],
+    meter: &mut Meter,
+) -> Result<(), OutOfBudget> {
+    for key in keys {
+        meter.check(0)?;
+        key.required = Some(if subject.needs_solver() {
+            let answer = checker.best(&without(subject.level, key))?;
+            answer.is_none() || (subject.level.objective.most.is_some() && answer < best)
+        } else {
+            let mut tiles: Vec<Tile> = key.cells.iter().map(|&cell| subject.tile_at(cell)).collect();
+            tiles.dedup();
+            let quick = survey.links.is_none().then(|| Locks::can_win_without(subject, &survey.regions, &tiles, meter));
+            let anew = || Survey::new(&Subject::new(&without(subject.level, key)), Ask::Win, meter).verdict();
+            !quick.flatten().unwrap_or_else(anew)?
+        });
+    }
+    Ok(())
+}
+
+/// `level` with floor in place of `key`, and the same goal.
+fn without(level: &Level, key: &Key) -> Level {
+    let mut start = level.start.clone();
+    start.changes = key.cells.iter().map(|&cell| (cell, level.board.legend.floor)).collect();
+    level.resumed(&start, 0)
+}

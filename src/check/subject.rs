@@ -1,0 +1,116 @@
+//! The level being checked, with what its handlers say of themselves.
+
+use crate::graph::Profile;
+use crate::model::{Inventory, Item, Position, Tile};
+use crate::rule::{Probe, Properties, Role, TileInfo};
+use crate::ruleset::{Level, Place};
+
+pub(super) struct Subject<'a> {
+    pub(super) level: &'a Level,
+    pub(super) profile: Profile,
+    /// What one cell hands out, by tile number.
+    gifts: Vec<Vec<(Item, u32)>>,
+}
+
+impl<'a> Subject<'a> {
+    pub(super) fn new(level: &'a Level) -> Self {
+        let mut gifts = vec![Vec::new(); level.board.legend.tiles.len()];
+        let profile = Profile::of_reach(level);
+        profile.tiles.iter().for_each(|&tile| gifts[tile.index()] = level.board.gifts(tile));
+        Self { level, profile, gifts }
+    }
+
+    pub(super) fn info(&self, tile: Tile) -> &'a TileInfo {
+        self.level.board.legend.tile(tile)
+    }
+
+    pub(super) fn role(&self, tile: Tile) -> Role {
+        self.info(tile).description.role
+    }
+
+    pub(super) fn needs(&self, tile: Tile) -> &'a [Item] {
+        &self.info(tile).description.needs
+    }
+
+    pub(super) fn gifts(&self, tile: Tile) -> &[(Item, u32)] {
+        &self.gifts[tile.index()]
+    }
+
+    pub(super) fn gives(&self, tile: Tile, item: Item) -> bool {
+        self.gifts(tile).iter().any(|&(gift, _)| gift == item)
+    }
+
+    pub(super) fn promises(&self, tile: Tile, properties: Properties) -> bool {
+        self.info(tile).properties.contains(properties)
+    }
+
+    /// The tiles on the map at the start.
+    pub(super) fn tiles(&self) -> impl Iterator<Item = Tile> + '_ {
+        self.profile.tiles.iter().copied().filter(|tile| self.level.board.census()[tile.index()] > 0)
+    }
+
+    pub(super) fn tile_at(&self, cell: Position) -> Tile {
+        self.level.grid().tile(self.level.grid().index(cell))
+    }
+
+    pub(super) fn is_door(&self, tile: Tile) -> bool {
+        !self.needs(tile).is_empty() || self.role(tile) == Role::Door
+    }
+
+    /// Whether a cell of `tile` is something to find.
+    pub(super) fn is_item(&self, tile: Tile) -> bool {
+        !self.gifts(tile).is_empty() || matches!(self.role(tile), Role::Key | Role::Treasure | Role::Switch)
+    }
+
+    /// Whether entering an exit always ends the game, given that what the goal needs is never lost.
+    pub(super) fn exits_end(&self) -> bool {
+        let objective = &self.level.objective;
+        objective.place == Place::Exit && objective.is_content_with(&self.level.start.inventory)
+    }
+
+    /// Whether the answer rests on costs or amounts.
+    pub(super) fn needs_solver(&self) -> bool {
+        self.level.limit.is_some() || self.level.objective.most.is_some()
+    }
+
+    /// Adds the gifts of `cells` cells of `tile` to `inventory`.
+    pub(super) fn collect(&self, tile: Tile, cells: u32, inventory: &mut Inventory) {
+        for &(item, amount) in self.gifts(tile) {
+            inventory.set(item, inventory.count(item).saturating_add(amount.saturating_mul(cells)));
+        }
+    }
+
+    /// What is held at the start, with all that the map hands out.
+    pub(super) fn supply(&self) -> Inventory {
+        let mut supply = self.level.start.inventory.clone();
+        self.tiles().for_each(|tile| self.collect(tile, self.level.board.census()[tile.index()], &mut supply));
+        supply
+    }
+
+    /// Whether `inventory` opens a door: by its handler if that can be asked away from the map,
+    /// else by its description.
+    pub(super) fn opens(&self, door: Tile, inventory: &Inventory) -> bool {
+        if self.promises(door, Properties::LOCAL | Properties::UNDIRECTED) {
+            Probe::new(&self.level.board, inventory.clone()).enter(door, None).gets_through()
+        } else {
+            self.needs(door).iter().all(|&item| inventory.count(item) > 0)
+        }
+    }
+
+    pub(super) fn name(&self, item: Item) -> &'a str {
+        &self.level.board.legend.item(item).name
+    }
+
+    /// "the door `A` at row 2, column 5".
+    pub(super) fn the(&self, cell: Position) -> String {
+        format!("the {} at {}", self.info(self.tile_at(cell)).title(), self.level.place(cell))
+    }
+
+    /// As [`Self::the`], for cells of one tile: "the door `A` at row 2, column 5 (and 3 more)".
+    pub(super) fn these(&self, cells: &[Position]) -> String {
+        match cells.len() - 1 {
+            0 => self.the(cells[0]),
+            more => format!("{} (and {more} more)", self.the(cells[0])),
+        }
+    }
+}

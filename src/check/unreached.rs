@@ -1,0 +1,128 @@
+//! The findings about what no route reaches: the goal, items and rooms.
+
+use std::collections::BTreeMap;
+
+use petgraph::graph::NodeIndex;
+
+use super::blame::{Blame, Reason};
+use super::{Cause, Finding, Kind, Subject, Survey};
+use crate::error::counted;
+use crate::graph::Handling;
+use crate::model::Position;
+use crate::rule::Role;
+use crate::ruleset::Place;
+
+fn finding(kind: Kind, what: &str, cells: Vec<Position>, reason: Reason) -> Finding {
+    let (mut blamed, mut seen) = (reason.blamed, crate::graph::Map::default());
+    blamed.retain(|&cell| !cells.contains(&cell) && seen.insert(cell, ()).is_none());
+    Finding { cause: Some(reason.cause), blamed, ..Finding::new(kind, format!("{what} {}", reason.words), cells) }
+}
+
+/// Why a level that is proved unwinnable is.
+pub(super) fn goal(subject: &Subject, survey: &Survey) -> Finding {
+    let (level, objective) = (subject.level, &subject.level.objective);
+    let plain = |cause, message| Finding { cause: Some(cause), ..Finding::new(Kind::Unwinnable, message, Vec::new()) };
+    let never_met = || {
+        let goal = level.rules.0.aim.in_words(&level.board.legend);
+        plain(Cause::GoalNeverMet, format!("no route meets the goal: {goal}"))
+    };
+    if let Some(limit) = level.limit.filter(|_| survey.winnable != Some(false)) {
+        return plain(Cause::TooFewMoves, format!("no route wins within the limit of {}", counted(limit, "move")));
+    }
+    if survey.stopped.is_some() {
+        return never_met();
+    }
+    let mut blame = Blame::new(subject, survey);
+    let is_exit = |tile| subject.role(tile) == Role::Exit;
+    let exits: Vec<Position> =
+        subject.tiles().filter(|&tile| is_exit(tile)).flat_map(|tile| level.board.cells_of(tile)).copied().collect();
+    let aim = match objective.place {
+        Place::Cell(cell) => Some((format!("the goal at {}", level.place(cell)), cell)),
+        _ if objective.place != Place::Exit && objective.plugin.is_none() => None,
+        _ if exits.iter().any(|&exit| survey.has_reached(exit)) => None,
+        _ => blame.nearest(is_exit).map(|exit| (subject.the(exit), exit)),
+    };
+    if let Some((what, cell)) = aim.filter(|&(_, cell)| !survey.has_reached(cell)) {
+        return finding(Kind::Unwinnable, &what, vec![cell], blame.reason(cell));
+    }
+    if let Some(&(item, count)) = objective.needs.iter().find(|&&(item, count)| blame.found.count(item) < count) {
+        let (name, supply) = (subject.name(item), blame.supply.count(item));
+        return match blame.nearest(|tile| subject.gives(tile, item)).filter(|_| supply >= count) {
+            Some(cell) => {
+                let what = format!("the goal needs {}, which", subject.the(cell));
+                finding(Kind::Unwinnable, &what, vec![cell], blame.reason(cell))
+            }
+            None if supply == 0 => plain(Cause::NoSuchKey, format!("the goal needs `{name}`, and the map has none")),
+            None => plain(Cause::TooFewKeys, format!("the goal needs {count} of `{name}`, and the map has {supply}")),
+        };
+    }
+    // A plugin's cell may be a way out without saying so.
+    let may_be_exit = |&tile: &_| matches!(subject.role(tile), Role::Exit | Role::Other);
+    match objective.place == Place::Exit && !subject.profile.tiles.iter().any(may_be_exit) {
+        true => plain(Cause::NoExit, "the map has no exit".into()),
+        false => never_met(),
+    }
+}
+
+/// The items and rooms out of reach. Items of one kind behind one obstacle share a finding.
+pub(super) fn things(subject: &Subject, survey: &Survey) -> Vec<Finding> {
+    let (graph, board) = (&survey.regions.graph, &subject.level.board);
+    // An exit is an item only beside one that works; else it is why the level cannot be won.
+    let has_way_out = survey.winnable == Some(true);
+    let tiles = subject.tiles().filter(|&t| subject.is_item(t) || (has_way_out && subject.role(t) == Role::Exit));
+    let items: Vec<Position> =
+        tiles.flat_map(|tile| board.cells_of(tile)).copied().filter(|&cell| !survey.has_reached(cell)).collect();
+    let rooms = rooms(subject, survey);
+    if items.is_empty() && rooms.is_empty() {
+        return Vec::new();
+    }
+    let (mut blame, mut groups) = (Blame::new(subject, survey), BTreeMap::<_, Vec<Position>>::new());
+    for cell in items {
+        groups.entry((subject.tile_at(cell), blame.barrier(cell))).or_default().push(cell);
+    }
+    let mut findings = Vec::new();
+    for cells in groups.into_values() {
+        let reason = blame.reason(cells[0]);
+        findings.push(finding(Kind::ItemOutOfReach, &subject.these(&cells), cells, reason));
+    }
+    findings.sort_by_key(|finding| finding.cells[0]);
+    let mut groups = BTreeMap::<_, (Vec<Position>, u32)>::new();
+    for (first, size) in rooms {
+        let (cells, total) = groups.entry(blame.barrier(graph[first].cell)).or_default();
+        cells.push(graph[first].cell);
+        *total += size;
+    }
+    for (cells, size) in groups.into_values() {
+        let (place, size) = (subject.level.place(cells[0]), counted(size, "cell"));
+        let what = match cells.len() - 1 {
+            0 => format!("the room at {place} ({size})"),
+            more => format!("the room at {place} (and {more} more, {size} in all)"),
+        };
+        let reason = blame.reason(cells[0]);
+        findings.push(finding(Kind::RoomOutOfReach, &what, cells, reason));
+    }
+    findings
+}
+
+/// Each stretch of floor out of reach, with the items on it: its first region, and its size.
+fn rooms(subject: &Subject, survey: &Survey) -> Vec<(NodeIndex, u32)> {
+    let graph = &survey.regions.graph;
+    let is_floor = |tile: crate::Tile| subject.profile.handling[tile.index()] == Handling::Floor;
+    let is_ground = |node: NodeIndex| {
+        graph[node].size > 0 && graph[node].tile.is_none_or(|tile| is_floor(tile) || subject.is_item(tile))
+    };
+    let mut left: Vec<bool> =
+        graph.node_indices().map(|node| !survey.reached[node.index()] && is_ground(node)).collect();
+    let (mut rooms, mut stack) = (Vec::new(), Vec::new());
+    for first in graph.node_indices() {
+        let (mut size, mut has_floor) = (0, false);
+        stack.extend(std::mem::take(&mut left[first.index()]).then_some(first));
+        while let Some(node) = stack.pop() {
+            size += graph[node].size;
+            has_floor |= graph[node].size > 1 || is_floor(subject.tile_at(graph[node].cell));
+            stack.extend(graph.neighbors(node).filter(|next| std::mem::take(&mut left[next.index()])));
+        }
+        rooms.extend(has_floor.then_some((first, size)));
+    }
+    rooms
+}
