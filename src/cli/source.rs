@@ -8,13 +8,14 @@ use std::sync::OnceLock;
 use super::options::count;
 use super::output::tell;
 use crate::error::{counted, printable};
+use crate::format::{FileKind, is_level_file};
 use crate::{Error, Input, Level, Levels, Registry, RuleSet};
 
 const DEFAULT_RULES: &str = "boj9328";
 
 #[derive(clap::Args)]
 pub(super) struct RulesArg {
-    /// A bundled rule set (see `keygrid rules list`) or a rule file [default: boj9328]
+    /// A bundled rule set (see `keygrid rules list`) or a rule file [default: boj9328, or by the kind of file]
     #[arg(short, long, value_name = "NAME|PATH")]
     rules: Option<PathBuf>,
 }
@@ -33,6 +34,12 @@ pub(super) struct SourceArgs {
     /// Refuse a level of more cells than this [default: 100M]
     #[arg(long, value_name = "N", value_parser = count)]
     max_cells: Option<u64>,
+    /// Start here: ROW,COLUMN (from 1) in text; X,Y (from 0), LEVEL:X,Y or an object's id or name in a map
+    #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
+    start: Option<String>,
+    /// Reach this place instead of an exit, written as for --start
+    #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
+    goal: Option<String>,
 }
 
 /// Opens files under the rules that the arguments ask for.
@@ -40,11 +47,13 @@ pub(super) struct Source<'a> {
     args: &'a SourceArgs,
     registry: &'a Registry,
     rules: OnceLock<Result<RuleSet, Error>>,
+    /// The rule set of each kind of file, loaded when the first such file comes.
+    by_kind: [OnceLock<Result<RuleSet, Error>>; 3],
 }
 
 impl SourceArgs {
     pub(super) fn source<'a>(&'a self, registry: &'a Registry) -> Source<'a> {
-        Source { args: self, registry, rules: OnceLock::new() }
+        Source { args: self, registry, rules: OnceLock::new(), by_kind: Default::default() }
     }
 }
 
@@ -54,17 +63,34 @@ impl Source<'_> {
         self.rules.get_or_init(|| self.args.rules.load(self.registry)).clone()
     }
 
-    /// Whether a file in a folder is a level, by its extension.
+    /// The rule set of `--rules`, or else the one that the kind of file picks.
+    fn rules_for(&self, path: &Path) -> Result<RuleSet, Error> {
+        if self.args.rules.rules.is_none() {
+            let load =
+                |kind: FileKind| self.by_kind[kind as usize].get_or_init(|| self.registry.load(kind.rules())).clone();
+            return FileKind::of(path)?.map_or_else(|| self.rules(), load);
+        }
+        let rules = self.rules()?;
+        match FileKind::by_name(path).filter(|_| rules.0.reader.is_none()) {
+            Some(kind) => Err(Error::new(format!("the rule set `{}` reads text, not an editor's maps", rules.name()))
+                .with_help(format!("leave out --rules, or name a rule file that extends `{}`", kind.rules()))
+                .in_file(&path.to_string_lossy())),
+            None => Ok(rules),
+        }
+    }
+
+    /// Whether a file in a folder is a level, by its extension and, for JSON, its content.
     pub(super) fn is_level_file(&self, path: &Path) -> bool {
-        path.extension()
-            .is_some_and(|extension| ["txt", "in"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+        is_level_file(path, self.args.rules.rules.as_ref().and_then(|_| self.rules().ok()).as_ref())
     }
 
     /// The levels of a file; `-` is standard input.
     pub(super) fn open(&self, path: &Path) -> Result<Levels, Error> {
-        let rules = self.rules()?;
+        let rules = self.rules_for(path)?;
         let input = if path == Path::new("-") { standard_input(&rules) } else { Input::file(path)? };
-        Ok(rules.read(self.args.max_cells.into_iter().fold(input, Input::with_max_cells)))
+        let input = self.args.max_cells.into_iter().fold(input, Input::with_max_cells);
+        let input = self.args.start.as_deref().into_iter().fold(input, Input::with_start);
+        Ok(rules.read(self.args.goal.as_deref().into_iter().fold(input, Input::with_goal)))
     }
 }
 
@@ -99,16 +125,15 @@ pub(super) struct LevelArgs {
 
 impl LevelArgs {
     pub(super) fn load(&self, registry: &Registry) -> Result<Level, Error> {
-        let (case, mut seen) = (self.case.map_or(1, NonZero::get), 0);
+        let (case, mut seen, mut fault) = (self.case.map_or(1, NonZero::get), 0, None);
         for level in self.source.source(registry).open(&self.file)? {
-            let level = level?;
             seen += 1;
             if seen == case {
-                tell_warnings(&level);
-                return Ok(level);
+                return level.inspect(tell_warnings);
             }
+            fault = level.err();
         }
         let error = Error::new(format!("there is no case {case}: the input has {}", counted(seen, "case")));
-        Err(error.in_file(&self.file.to_string_lossy()))
+        Err(fault.unwrap_or_else(|| error.in_file(&self.file.to_string_lossy())))
     }
 }

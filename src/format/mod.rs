@@ -1,18 +1,30 @@
 //! Bytes become levels: a judge's text here, and any other format through its [`Reader`](crate::Reader).
 
+#[cfg(any(feature = "tiled", feature = "ldtk"))]
+pub(crate) mod editors;
+#[cfg(feature = "cli")]
+mod kind;
+mod marks;
 mod text;
 
 use std::fmt;
 
+#[cfg(feature = "cli")]
+pub(crate) use kind::{FileKind, is_level_file};
 use text::TextReader;
 pub(crate) use text::as_ranges;
 
 use crate::error::{Error, counted};
-use crate::input::Input;
+use crate::input::{Input, Marks};
 use crate::ruleset::{Level, RuleSet};
 
-/// The levels of one input, read as they are asked for. It ends after the first error.
-pub struct Levels(Inner);
+/// The levels of one input, read as they are asked for. Text ends after the first error.
+pub struct Levels {
+    inner: Inner,
+    /// The start and the goal that are yet to be put on each level.
+    marks: Marks,
+    name: String,
+}
 
 enum Inner {
     Text(Box<TextReader>),
@@ -22,14 +34,15 @@ enum Inner {
 impl RuleSet {
     /// The levels of `input`. Text is streamed, so an input of any length takes little memory.
     pub fn read(&self, mut input: Input) -> Levels {
-        let Some(reader) = &self.0.reader else {
-            return Levels(Inner::Text(Box::new(TextReader::new(self.clone(), input))));
+        let name = input.name().to_owned();
+        let (marks, inner) = match &self.0.reader {
+            None => (input.marks.clone(), Inner::Text(Box::new(TextReader::new(self.clone(), input)))),
+            Some(reader) => {
+                let levels = reader.read_each(&mut input, self);
+                (input.marks, Inner::Read(levels.into_iter()))
+            }
         };
-        let levels = match reader.read(&mut input, self) {
-            Ok(levels) => levels.into_iter().map(Ok).collect(),
-            Err(error) => vec![Err(error.in_file(input.name()))],
-        };
-        Levels(Inner::Read(levels.into_iter()))
+        Levels { inner, marks, name }
     }
 
     /// The one level in `text`.
@@ -48,7 +61,7 @@ impl RuleSet {
 impl Levels {
     /// Whether the next level would have to wait for input that has not come yet.
     pub(crate) fn is_starved(&self) -> bool {
-        matches!(&self.0, Inner::Text(reader) if reader.is_starved())
+        matches!(&self.inner, Inner::Text(reader) if reader.is_starved())
     }
 }
 
@@ -56,10 +69,11 @@ impl Iterator for Levels {
     type Item = Result<Level, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        match &mut self.0 {
+        let level = match &mut self.inner {
             Inner::Text(reader) => reader.next_level().transpose(),
             Inner::Read(levels) => levels.next(),
-        }
+        }?;
+        Some(level.and_then(|level| self.marks.put_on(level)).map_err(|error| error.in_file(&self.name)))
     }
 }
 
@@ -71,5 +85,20 @@ impl fmt::Debug for Levels {
 
 /// Adds the editors' readers and rule sets.
 pub(crate) fn register(registry: crate::Registry) -> crate::Registry {
+    #[cfg(any(feature = "tiled", feature = "ldtk"))]
+    let registry = editors::register(registry);
     registry
+}
+
+/// The text of a rule file called `name` that maps what the Tiled or LDtk file `map` holds.
+#[cfg(feature = "cli")]
+#[cfg_attr(not(any(feature = "tiled", feature = "ldtk")), expect(unused_variables, unused_mut))]
+pub(crate) fn draft_rules(name: &str, map: &std::path::Path) -> Result<String, Error> {
+    let (mut input, kind) = (Input::file(map)?, FileKind::of(map)?);
+    #[cfg(any(feature = "tiled", feature = "ldtk"))]
+    if let Some(draft) = kind.and_then(|kind| editors::draft(name, kind.rules(), &mut input)) {
+        return draft.map_err(|error| error.in_file(input.name()));
+    }
+    let error = Error::new("rules can be drafted only from a Tiled map or an LDtk project");
+    Err(error.with_help("name a .tmx, .tmj, .ldtk or .json file").in_file(input.name()))
 }

@@ -1,11 +1,14 @@
 //! Bytes from a file, a pipe or memory, turned into UTF-8 however they were saved.
 
+mod mark;
 mod utf16;
 
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
+
+pub(crate) use mark::{Mark, Marks};
 
 use crate::error::Error;
 use crate::model::Grid;
@@ -19,6 +22,8 @@ pub struct Input {
     max_cells: u64,
     bytes: Box<dyn Read + Send>,
     is_decoded: bool,
+    /// A reader that places these itself takes them out.
+    pub(crate) marks: Marks,
 }
 
 impl Input {
@@ -28,7 +33,14 @@ impl Input {
     /// Any stream of bytes.
     pub fn new(name: impl Into<String>, bytes: impl Read + Send + 'static) -> Self {
         let bytes = Box::new(bytes);
-        Self { name: name.into(), path: None, max_cells: Self::DEFAULT_MAX_CELLS, bytes, is_decoded: false }
+        Self {
+            name: name.into(),
+            path: None,
+            max_cells: Self::DEFAULT_MAX_CELLS,
+            bytes,
+            is_decoded: false,
+            marks: Marks::default(),
+        }
     }
 
     /// A file.
@@ -55,6 +67,23 @@ impl Input {
     #[must_use]
     pub fn with_max_cells(self, cells: u64) -> Self {
         Self { max_cells: cells.min(Grid::MOST_CELLS), ..self }
+    }
+
+    /// Starts every level at `place`, which is written in the file's own terms.
+    ///
+    /// For text that is `ROW,COLUMN`, counted from 1, and for other files `X,Y`, counted from 0.
+    /// The maps of editors also take `LEVEL:X,Y`, or the id or name of an object.
+    #[must_use]
+    pub fn with_start(mut self, place: &str) -> Self {
+        self.marks.start = Some(Mark::new(place));
+        self
+    }
+
+    /// Makes `place`, written as for [`with_start`](Self::with_start), the place to reach.
+    #[must_use]
+    pub fn with_goal(mut self, place: &str) -> Self {
+        self.marks.goal = Some(Mark::new(place));
+        self
     }
 
     /// The name that errors give it.

@@ -45,9 +45,48 @@ impl Binding {
         }
     }
 
+    /// Replaces each parameter that is a string, however deep it lies, and rewrites the names of fields.
+    pub(crate) fn map_values(&self, rewrite: &mut Rewrite) -> Result<Self, Error> {
+        fn visit(value: &mut Value, rewrite: &mut Rewrite) -> Result<(), Error> {
+            match value {
+                Value::String(text) => rewrite(text).map(|new| new.into_iter().for_each(|new| *value = new)),
+                Value::Array(list) => list.iter_mut().try_for_each(|value| visit(value, rewrite)),
+                Value::Table(table) => visit_table(table, rewrite),
+                _ => Ok(()),
+            }
+        }
+        fn visit_table(table: &mut Table, rewrite: &mut Rewrite) -> Result<(), Error> {
+            for (name, mut value) in std::mem::take(table) {
+                let blame = |error: Error| error.in_field(&name);
+                visit(&mut value, rewrite).map_err(blame)?;
+                let new = rewrite(&name).map_err(blame)?;
+                table.insert(if let Some(Value::String(new)) = new { new } else { name }, value);
+            }
+            Ok(())
+        }
+        let mut binding = self.clone();
+        visit_table(&mut binding.params, rewrite)?;
+        Ok(binding)
+    }
+
     pub(super) fn into_value(mut self) -> Value {
         self.params.insert("rule".into(), self.rule.into());
         self.params.into()
+    }
+}
+
+/// What a string is to be replaced by, if by anything.
+type Rewrite<'a> = dyn FnMut(&str) -> Result<Option<Value>, Error> + 'a;
+
+#[cfg(any(feature = "tiled", feature = "ldtk"))]
+impl Binding {
+    pub(crate) fn rule(&self) -> &str {
+        &self.rule
+    }
+
+    /// Sets a parameter unless it is set.
+    pub(crate) fn or(self, name: &str, value: &str) -> Self {
+        if self.params.contains_key(name) { self } else { self.with(name, value) }
     }
 }
 
@@ -82,28 +121,11 @@ impl Bindings {
 
     /// Rewrites each parameter that is a string, however deep it lies.
     pub(crate) fn map_strings(&self, rewrite: &impl Fn(&str) -> Result<Option<String>, Error>) -> Result<Self, Error> {
-        fn visit(value: &mut Value, rewrite: &impl Fn(&str) -> Result<Option<String>, Error>) -> Result<(), Error> {
-            match value {
-                Value::String(text) => rewrite(text).map(|new| new.into_iter().for_each(|new| *text = new)),
-                Value::Array(list) => list.iter_mut().try_for_each(|value| visit(value, rewrite)),
-                Value::Table(table) => visit_table(table, rewrite),
-                _ => Ok(()),
-            }
-        }
-        fn visit_table(
-            table: &mut Table,
-            rewrite: &impl Fn(&str) -> Result<Option<String>, Error>,
-        ) -> Result<(), Error> {
-            for (name, mut value) in std::mem::take(table) {
-                let blame = |error: Error| error.in_field(&name);
-                visit(&mut value, rewrite).map_err(blame)?;
-                table.insert(rewrite(&name).map_err(blame)?.unwrap_or(name), value);
-            }
-            Ok(())
-        }
-        let mut bindings = self.clone();
-        bindings.0.iter_mut().try_for_each(|binding| visit_table(&mut binding.params, rewrite))?;
-        Ok(bindings)
+        self.iter().map(|binding| binding.map_values(&mut |text| Ok(rewrite(text)?.map(Value::from)))).collect()
+    }
+
+    pub(crate) fn iter(&self) -> std::slice::Iter<'_, Binding> {
+        self.0.iter()
     }
 }
 

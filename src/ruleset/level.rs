@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::{Objective, Place, Places, RuleSet, Start};
 use crate::error::Error;
 use crate::model::{Fate, Grid, Item, Position, State, Tile};
-use crate::rule::{Board, Journal, Step};
+use crate::rule::{Board, Journal, Properties, Step};
 
 /// A grid under a rule set, with its start and goal: one thing to solve, check or play.
 #[derive(Clone)]
@@ -82,10 +82,45 @@ impl Level {
         let limit = parts.limit.or(rules.0.limit.map(|limit| limit.exact(&board, |_| 0).max(0) as u64));
         let start = State { walkers, inventory, ..State::default() };
         let mut level = Self { rules: rules.clone(), board, start, objective, limit, origin: None };
-        if level.objective.place != Place::Nowhere && level.view(&level.start, |step| level.objective.is_met(step)) {
-            level.start.fate = Fate::Won;
-        }
+        level.judge_start();
         Ok(level)
+    }
+
+    /// A level can be won before the first move.
+    fn judge_start(&mut self) {
+        let is_won =
+            self.objective.place != Place::Nowhere && self.view(&self.start, |step| self.objective.is_met(step));
+        self.start.fate = if is_won { Fate::Won } else { Fate::default() };
+    }
+
+    /// Moves the start and the goal to those cells of the grid that are given.
+    pub(crate) fn relocate(&mut self, start: Option<Position>, goal: Option<Position>) {
+        if let Some(start) = start {
+            self.start.walkers = [start][..].into();
+        }
+        if goal.is_some() {
+            self.objective = self.rules.0.aim.on(&self.board, goal);
+        }
+        self.judge_start();
+        self.warn_of_walled_ends();
+    }
+
+    /// A start or a goal in a wall is most likely a slip.
+    pub(crate) fn warn_of_walled_ends(&mut self) {
+        let goal = if let Place::Cell(cell) = self.objective.place { Some(("goal", cell)) } else { None };
+        for (what, cell) in goal.into_iter().chain([("start", self.start.walkers[0])]) {
+            if self
+                .grid()
+                .get(cell)
+                .is_some_and(|tile| self.board.legend.tile(tile).properties.contains(Properties::WALL))
+            {
+                self.warn(format!("the {what}, at {}, is in a wall", self.place(cell)));
+            }
+        }
+    }
+
+    pub(crate) fn warn(&mut self, warning: String) {
+        Arc::make_mut(self.origin.get_or_insert_default()).warnings.push(warning);
     }
 
     /// The rest of a game that has reached `state` at a cost of `spent`, as a level of its own.

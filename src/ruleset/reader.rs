@@ -13,6 +13,13 @@ pub trait Reader: Send + Sync + 'static {
     /// If the file is faulty, or a level has more than [`Input::max_cells`].
     fn read(&self, input: &mut Input, rules: &RuleSet) -> Result<Vec<Level>, Error>;
 
+    /// Reads every level of `input`, where one may be faulty and leave the others good.
+    ///
+    /// The default is all that [`read`](Self::read) gives, or its error alone.
+    fn read_each(&self, input: &mut Input, rules: &RuleSet) -> Vec<Result<Level, Error>> {
+        self.read(input, rules).map_or_else(|error| vec![Err(error)], |levels| levels.into_iter().map(Ok).collect())
+    }
+
     /// The extensions of its files, without the dot, for finding them in a folder.
     fn extensions(&self) -> &[&str] {
         &[]

@@ -1,0 +1,134 @@
+//! The files of one map, and the limits that they share.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::shape::Area;
+use crate::error::Error;
+use crate::input::Input;
+
+/// The most text in a map and all the files that it names.
+const MOST_BYTES: usize = 256 << 20;
+/// The most tiles in all layers together: 256 MiB once decompressed.
+const MOST_TILES: u64 = 64 << 20;
+/// The most objects and kinds of tile, a kind counting once for each layer that holds it.
+const MOST_THINGS: usize = 1_000_000;
+
+/// What a map may still use up.
+pub(super) struct Files {
+    bytes: usize,
+    tiles: u64,
+    things: usize,
+    max_cells: u64,
+}
+
+/// The text of one file.
+pub(super) struct File {
+    pub(super) name: String,
+    pub(super) text: String,
+    folder: PathBuf,
+}
+
+impl Files {
+    pub(super) fn start(input: &mut Input) -> Result<(Self, File), Error> {
+        let mut files =
+            Self { bytes: MOST_BYTES, tiles: MOST_TILES, things: MOST_THINGS, max_cells: input.max_cells() };
+        let file = files.read(input)?;
+        Ok((files, file))
+    }
+
+    /// Opens a file that another names. `what` it is goes into errors.
+    pub(super) fn open(&mut self, what: &str, path: &Path) -> Result<File, Error> {
+        let fault = |cause: &dyn std::fmt::Display| {
+            Error::new(format!("cannot open the {what} `{}`: {cause}", path.display()))
+                .with_help("its path counts from the file that names it, so keep the two in their folders")
+        };
+        // A pipe or a device might never end.
+        if !path.metadata().map_err(|cause| fault(&cause))?.is_file() {
+            return Err(fault(&"it is not a file"));
+        }
+        self.read(&mut Input::file(path)?)
+    }
+
+    fn read(&mut self, input: &mut Input) -> Result<File, Error> {
+        let name = input.name().to_owned();
+        let length = input.path().and_then(|path| path.metadata().ok()).map_or(0, |metadata| metadata.len());
+        if length > self.bytes as u64 {
+            let limit = MOST_BYTES >> 20;
+            return Err(Error::new(format!("the map's files are longer than the limit of {limit} MiB")).in_file(&name));
+        }
+        let text = input.read_text(self.bytes)?;
+        if text.trim().is_empty() {
+            return Err(Error::new("the file is empty").in_file(&name));
+        }
+        self.bytes -= text.len();
+        Ok(File { name, text, folder: input.path().and_then(Path::parent).unwrap_or(Path::new("")).into() })
+    }
+
+    /// Counts a layer's tiles, before any memory is taken for them.
+    pub(super) fn reserve_tiles(&mut self, count: u64) -> Result<usize, Error> {
+        let too_many = || Error::new(format!("the layers hold more tiles than the limit of {MOST_TILES}"));
+        self.tiles = self.tiles.checked_sub(count).ok_or_else(too_many)?;
+        Ok(count as usize)
+    }
+
+    pub(super) fn reserve_thing(&mut self) -> Result<(), Error> {
+        let too_many =
+            || Error::new(format!("the map has more objects and kinds of tile than the limit of {MOST_THINGS}"));
+        self.things = self.things.checked_sub(1).ok_or_else(too_many)?;
+        Ok(())
+    }
+
+    pub(super) fn check_area(&self, area: &Area) -> Result<(), Error> {
+        check_area(area, self.max_cells)
+    }
+}
+
+pub(super) fn check_area(area: &Area, max_cells: u64) -> Result<(), Error> {
+    let size = format!("{} x {} cells", area.width(), area.height());
+    match area.size() {
+        0 => Err(Error::new(format!("the map is empty: it has {size}"))),
+        cells if cells > max_cells => {
+            Err(Error::new(format!("the map has {size}, more than the limit of {max_cells}"))
+                .with_help("see --max-cells"))
+        }
+        _ => Ok(()),
+    }
+}
+
+impl File {
+    /// The file that this one calls `path`, with either kind of slash.
+    pub(super) fn beside(&self, path: &str) -> PathBuf {
+        self.folder.join(path.replace('\\', "/"))
+    }
+
+    /// The text as JSON. `what` it should be goes into errors.
+    pub(super) fn json<'a, T: Deserialize<'a>>(&'a self, what: &str) -> Result<T, Error> {
+        serde_json::from_str(&self.text).map_err(|fault| {
+            let text = fault.to_string();
+            let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
+            let message = match fault.classify() {
+                serde_json::error::Category::Eof => "the file is truncated: its JSON ends early".into(),
+                serde_json::error::Category::Data => format!("this is not {what}: {cause}"),
+                _ if cause.starts_with("recursion") => "the JSON is nested deeper than the limit of 128".into(),
+                _ => format!("this is not valid JSON: {cause}"),
+            };
+            let line: usize = self.text.split_inclusive('\n').take(fault.line().saturating_sub(1)).map(str::len).sum();
+            Error::new(message).at_offset(&self.text, line + fault.column().saturating_sub(1)).in_file(&self.name)
+        })
+    }
+
+    /// Refuses a `version` of the format of `editor` that came after the `newest` one known.
+    pub(super) fn check_version(&self, editor: &str, version: &str, newest: (u64, u64)) -> Result<(), Error> {
+        let mut numbers = version.trim().split(['.', '-']).map(|number| number.parse().unwrap_or(0));
+        if (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0)) <= newest {
+            return Ok(());
+        }
+        let (major, minor) = newest;
+        let message = format!(
+            "the file has {editor} format version {version}, newer than the {major}.{minor} that keygrid reads"
+        );
+        Err(Error::new(message).with_help("use a newer keygrid, or save it in an older format").in_file(&self.name))
+    }
+}

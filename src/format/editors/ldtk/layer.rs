@@ -1,0 +1,142 @@
+//! One layer of a level: IntGrid values, tiles or entities. What auto-layers draw is only a look.
+
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::raw;
+use crate::error::Error;
+use crate::format::editors::files::Files;
+use crate::format::editors::map::{Layer, Object, Patch, Room, Sheet, Thing, Value};
+use crate::format::editors::shape::{Point, Shape, cell_at};
+
+const FLIPS: [&str; 4] = ["", "h", "v", "hv"];
+
+pub(super) struct Loader<'a> {
+    pub(super) definitions: &'a raw::Definitions,
+    pub(super) files: Files,
+    /// A cell's size in pixels.
+    pub(super) cell: f64,
+}
+
+impl Loader<'_> {
+    pub(super) fn add(&mut self, mut raw: raw::Layer, room: &mut Room) -> Result<(), Error> {
+        let (name, is_hidden) = (raw.identifier.clone(), raw.visible == Some(false));
+        let layer = Arc::new(Layer { names: vec![name.clone()], name, is_hidden, properties: Vec::new() });
+        match &*raw.kind {
+            "IntGrid" => room.sheets.push(self.int_grid(&mut raw, &layer)?),
+            "Tiles" => room.sheets.push(self.tiles(&raw, &layer)?),
+            _ => {}
+        }
+        for entity in std::mem::take(&mut raw.entity_instances) {
+            self.files.reserve_thing()?;
+            room.objects.push(self.entity(entity, &raw, &layer, room.name.as_deref().unwrap_or_default()));
+        }
+        Ok(())
+    }
+
+    fn in_cells(&self, raw: &raw::Layer, (x, y): Point) -> Point {
+        ((x + raw.offset_x) / self.cell, (y + raw.offset_y) / self.cell)
+    }
+
+    fn patch(&self, raw: &raw::Layer, tiles: Vec<u32>) -> Patch {
+        let scale = f64::from(raw.grid_size.get()) / self.cell;
+        Patch { corner: self.in_cells(raw, (0.0, 0.0)), scale, width: raw.width as usize, tiles }
+    }
+
+    fn int_grid(&mut self, raw: &mut raw::Layer, layer: &Arc<Layer>) -> Result<Sheet, Error> {
+        let count = self.files.reserve_tiles(u64::from(raw.width) * u64::from(raw.height))?;
+        let values = std::mem::take(&mut raw.int_grid_csv);
+        if values.len() != count {
+            return Err(Error::new(format!(
+                "`intGridCsv` holds {} values, and its size calls for {count}",
+                values.len()
+            )));
+        }
+        let definition =
+            self.definitions.layers.iter().find(|definition| match definition.uid.zip(raw.layer_def_uid) {
+                Some((uid, wanted)) => uid == wanted,
+                None => definition.identifier == raw.identifier,
+            });
+        Sheet::new(vec![self.patch(raw, values)], |number| {
+            self.files.reserve_thing()?;
+            let mut values = (1..).zip(definition.iter().flat_map(|definition| &definition.int_grid_values));
+            let value = values.find(|(order, value)| value.value.unwrap_or(*order) == number).map(|(_, value)| value);
+            let groups = definition.iter().flat_map(|definition| &definition.int_grid_values_groups);
+            let groups = groups.filter(|group| Some(group.uid) == value.and_then(|value| value.group_uid));
+            Ok(Thing {
+                layer: layer.clone(),
+                name: value.and_then(|value| value.identifier.clone()).unwrap_or_default(),
+                tags: groups.filter_map(|group| group.identifier.clone()).collect(),
+                tile: Some(number),
+                ..Thing::default()
+            })
+        })
+    }
+
+    fn tiles(&mut self, raw: &raw::Layer, layer: &Arc<Layer>) -> Result<Sheet, Error> {
+        let (width, height, size) = (i64::from(raw.width), i64::from(raw.height), i64::from(raw.grid_size.get()));
+        // Tiles can be stacked in one cell, and each goes to the lowest patch with room for it.
+        let mut patches: Vec<Patch> = Vec::new();
+        for tile in &raw.grid_tiles {
+            let (x, y) = (tile.px.0.div_euclid(size), tile.px.1.div_euclid(size));
+            if !(0..width).contains(&x) || !(0..height).contains(&y) {
+                continue;
+            }
+            let index = (y as u64 * width as u64 + x as u64) as usize;
+            let free = patches.partition_point(|patch| patch.tiles[index] != 0);
+            if free == patches.len() {
+                let count = self.files.reserve_tiles(width as u64 * height as u64)?;
+                patches.push(self.patch(raw, vec![0; count]));
+            }
+            let code = tile.t.checked_add(1).and_then(|id| id.checked_mul(4));
+            patches[free].tiles[index] =
+                code.ok_or_else(|| Error::new("a tile's id is too large"))? + u32::from(tile.f & 3);
+        }
+        let tileset = self.definitions.tilesets.iter().find(|tileset| Some(tileset.uid) == raw.tileset_uid);
+        Sheet::new(patches, |code| {
+            self.files.reserve_thing()?;
+            let id = code / 4 - 1;
+            let tags = tileset.iter().flat_map(|tileset| &tileset.enum_tags).filter(|tag| tag.tile_ids.contains(&id));
+            let data = tileset.iter().flat_map(|tileset| &tileset.custom_data).filter(|data| data.tile_id == id);
+            let data = data.map(|data| ("data".into(), vec![Value::Text(data.data.clone())]));
+            Ok(Thing {
+                layer: layer.clone(),
+                tags: tags.map(|tag| tag.enum_value_id.clone()).collect(),
+                tileset: tileset.map(|tileset| tileset.identifier.clone()).unwrap_or_default(),
+                tile: Some(id),
+                flip: FLIPS[code as usize % 4],
+                properties: vec![Arc::new(data.collect())],
+                ..Thing::default()
+            })
+        })
+    }
+
+    fn entity(&self, entity: raw::Entity, raw: &raw::Layer, layer: &Arc<Layer>, level: &str) -> Object {
+        let raw::Entity { px, pivot, width, height, .. } = entity;
+        let (left, top) = (px.0 - pivot.0 * width, px.1 - pivot.1 * height);
+        let shape = Shape::Box(self.in_cells(raw, (left, top)), self.in_cells(raw, (left + width, top + height)));
+        let size = f64::from(raw.grid_size.get());
+        let own = entity.grid.map(|(x, y)| self.in_cells(raw, ((x + 0.5) * size, (y + 0.5) * size)));
+        let own = own.map(|(x, y)| (cell_at(x), cell_at(y)));
+        // On a grid other than the cells', `__grid` can name a cell that the entity does not touch.
+        let anchor = own.filter(|&cell| shape.bounds().contains(cell)).unwrap_or_else(|| shape.middle());
+        let fields = entity.field_instances.into_iter().map(|field| match &field.value {
+            Json::Array(list) => (field.identifier, list.iter().filter_map(value).collect()),
+            single => (field.identifier, value(single).into_iter().collect()),
+        });
+        let label = format!("{} at {level}:{},{}", entity.identifier, anchor.0, anchor.1);
+        let properties = vec![Arc::new(fields.collect())];
+        let thing =
+            Thing { layer: layer.clone(), class: entity.identifier, tags: entity.tags, properties, ..Thing::default() };
+        Object { id: entity.iid, label, thing, shape, anchor }
+    }
+}
+
+fn value(json: &Json) -> Option<Value> {
+    match (json["entityIid"].as_str(), json["cx"].as_i64().zip(json["cy"].as_i64())) {
+        (Some(iid), _) => Some(Value::Reference(iid.into())),
+        (_, Some((x, y))) => Some(Value::Text(format!("{x},{y}"))),
+        _ => Value::from_json(json),
+    }
+}
