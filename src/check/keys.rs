@@ -24,7 +24,7 @@ pub(super) fn listed(subject: &Subject) -> Vec<Key> {
     keys
 }
 
-/// Fills in whether each of `keys` is required. `best` is the solver's answer with all of them.
+/// Fills in whether each of `keys` is required. `best` is the most collected with all of them.
 pub(super) fn judge(
     checker: &Checker,
     subject: &Subject,

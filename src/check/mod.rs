@@ -16,6 +16,10 @@
 //! moves would win. The rounds and the warnings ignore the limit.
 
 mod blame;
+#[cfg(feature = "cli")]
+pub(crate) mod diagram;
+#[cfg(feature = "cli")]
+mod excerpt;
 mod keys;
 mod locks;
 mod report;
@@ -26,6 +30,8 @@ mod survey;
 mod traps;
 mod unreached;
 mod warnings;
+#[cfg(feature = "cli")]
+pub(crate) mod written;
 
 pub use report::{Cause, Finding, Key, Kind, Report};
 pub use rounds::{Progression, Round};
@@ -66,6 +72,7 @@ impl Checker {
         let mut report = Report {
             solvable: survey.winnable,
             route: survey.win.take(),
+            collected: None,
             findings: Vec::new(),
             soft_locks_omitted: 0,
             progression: survey.stopped.is_none().then(|| Progression::new(&subject, &survey)),
@@ -74,11 +81,12 @@ impl Checker {
             knows_soft_locks: survey.knows_traps || level.objective.place == Place::Nowhere,
         };
         let is_time_up = matches!(survey.stopped, Some(OutOfBudget::Time | OutOfBudget::Cancelled));
-        let mut best = None;
         // A survey knows neither costs nor amounts, and a solver may finish where it could not.
         if subject.needs_solver() || (survey.winnable.is_none() && !is_time_up) {
             let solution = self.solver().with_route(true).solve(level);
-            (best, report.route) = (solution.number(), solution.route);
+            let most = solution.number().filter(|_| level.objective.most.is_some());
+            report.collected = most.map(|most| most - u64::from(level.rules.0.aim.plus));
+            report.route = solution.route;
             report.solvable = match solution.status {
                 Status::Solved => Some(true),
                 Status::Unsolvable => Some(false),
@@ -94,7 +102,8 @@ impl Checker {
                 report.soft_locks_omitted = survey.more_traps;
                 report.keys = keys::listed(&subject);
                 if report.is_complete() {
-                    report.out_of_budget = keys::judge(self, &subject, &survey, best, &mut report.keys, meter).err();
+                    report.out_of_budget =
+                        keys::judge(self, &subject, &survey, report.collected, &mut report.keys, meter).err();
                 }
             }
             Some(false) => {
@@ -137,11 +146,11 @@ impl Checker {
         Solver::new().with_budget(self.budget.clone())
     }
 
-    /// The solver's answer; `None` if there is no win.
+    /// The lowest cost or the highest count; `None` if there is no win.
     fn best(&self, level: &Level) -> Result<Option<u64>, OutOfBudget> {
         let solution = self.solver().solve(level);
         match solution.status {
-            Status::Solved => Ok(Some(solution.number().unwrap_or_default())),
+            Status::Solved => Ok(Some(solution.number().map_or(0, |n| n - u64::from(level.rules.0.aim.plus)))),
             Status::Unsolvable => Ok(None),
             Status::Unknown(cause) => Err(cause),
         }

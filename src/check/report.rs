@@ -15,6 +15,8 @@ pub struct Report {
     pub solvable: Option<bool>,
     /// A route that wins, though not always the shortest.
     pub route: Option<Route>,
+    /// Where the goal asks for the most of an item: that most, which `route` collects.
+    pub collected: Option<u64>,
     /// Faults first, soft-locks by the length of their routes, then warnings.
     pub findings: Vec<Finding>,
     /// How many more fatal moves there are than the 100 that `findings` lists at most.

@@ -1,9 +1,70 @@
-use super::output::{Exit, Failure};
-use crate::{Error, Registry};
+use std::io::{BufWriter, Write, stdout};
+use std::path::PathBuf;
 
+use super::options::BudgetArgs;
+use super::output::{Exit, Failure, save, tell};
+use super::progress::Spinner;
+use super::source::LevelArgs;
+use crate::Registry;
+use crate::check::diagram::Diagram;
+
+/// Write the graph of a level's regions, keys and doors, or of its states
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Example:\n  keygrid graph --rules dungeon level.txt | dot -Tsvg > level.svg")]
+pub(super) struct Args {
+    #[command(flatten)]
+    level: LevelArgs,
+    /// Write every state that can be reached, with the moves between them
+    #[arg(long)]
+    states: bool,
+    /// The format [default: json if the output's name ends in .json, else dot]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Short for `--format json`
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    budget: BudgetArgs,
+}
 
-pub(super) fn run(_: Args, _: &Registry) -> Result<Exit, Failure> {
-    Err(Error::new("this subcommand is not built yet").into())
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Dot,
+    Json,
+}
+
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
+    let level = args.level.load(registry)?;
+    let diagram = match args.states {
+        true => Diagram::of_states(&level, &args.budget.budget(&Spinner::new())),
+        false => Ok(Diagram::of_regions(&level)),
+    };
+    let diagram = match diagram {
+        Ok(diagram) => diagram,
+        Err(cause) => {
+            tell(format_args!("no graph was written: {cause}; see --max-states, --max-memory and --timeout"));
+            return Ok(Exit::OutOfBudget);
+        }
+    };
+    let extension = args.output.as_ref().and_then(|path| path.extension());
+    let is_json = args.json || extension.is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    let write = |mut out: &mut dyn Write| {
+        match args.format.unwrap_or(if is_json { Format::Json } else { Format::Dot }) {
+            Format::Dot => diagram.write_dot(&mut out)?,
+            Format::Json => diagram.write_json(&mut out)?,
+        }
+        out.flush()
+    };
+    match &args.output {
+        None => write(&mut BufWriter::with_capacity(1 << 16, stdout().lock()))?,
+        Some(path) => {
+            let mut bytes = Vec::new();
+            write(&mut bytes)?;
+            save(path, &bytes)?;
+        }
+    }
+    Ok(Exit::Answered)
 }

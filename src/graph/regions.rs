@@ -39,7 +39,8 @@ impl Regions {
         !directions.is_empty() && directions.iter().all(|way| directions.contains(&way.reversed()))
     }
 
-    /// Plain areas are one region each, and walls none. The level must be [two-way](Self::is_two_way).
+    /// Plain areas are one region each, and walls none. That is exact only on a level that is
+    /// [two-way](Self::is_two_way).
     pub(crate) fn contracted(level: &Level, profile: &Profile) -> Self {
         let grid = level.grid();
         let goal = if let Place::Cell(cell) = level.objective.place { grid.index(cell) } else { usize::MAX };

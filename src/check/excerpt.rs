@@ -1,0 +1,71 @@
+//! The part of a map that a finding is about, with its cells pointed at.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use unicode_width::UnicodeWidthChar;
+
+use super::Finding;
+use crate::model::Position;
+use crate::rule::Role;
+use crate::ruleset::Level;
+
+/// The rows and columns of the largest map that is shown whole, and of a window on a larger one.
+const WHOLE: (u32, u32) = (24, 72);
+const WINDOW: (u32, u32) = (7, 41);
+const MOST_WINDOWS: usize = 3;
+
+/// Writes the map with `^` under the cells of `finding`, and `-` under those that it blames.
+pub(super) fn write(out: &mut String, level: &Level, finding: &Finding) {
+    let (height, width) = (level.grid().height(), level.grid().width());
+    let size = if height <= WHOLE.0 && width <= WHOLE.1 { WHOLE } else { WINDOW };
+    let around = |center: u32, length: u32, total: u32| {
+        let start = center.saturating_sub(length / 2).min(total.saturating_sub(length));
+        start..total.min(start + length)
+    };
+    let mut shown: Vec<(Range<u32>, Range<u32>)> = Vec::new();
+    for cell in finding.cells.iter().take(1).chain(&finding.blamed) {
+        let is_shown = shown.iter().any(|(rows, columns)| rows.contains(&cell.row) && columns.contains(&cell.column));
+        if !is_shown && shown.len() < MOST_WINDOWS {
+            shown.push((around(cell.row, size.0, height), around(cell.column, size.1, width)));
+        }
+    }
+    let gutter = height.ilog10() as usize + 5;
+    for (rows, columns) in shown {
+        if size == WINDOW {
+            let _ = writeln!(out, "{:gutter$} | columns {} to {}", "", columns.start + 1, columns.end);
+        }
+        for row in rows {
+            let _ = write!(out, "{:gutter$} | ", row + 1);
+            out.extend(columns.clone().map(|column| symbol(level, Position::new(row, column))));
+            out.push('\n');
+            let mut marks = Vec::new();
+            for (cells, mark) in [(&finding.blamed, '-'), (&finding.cells, '^')] {
+                for cell in cells.iter().filter(|cell| cell.row == row && columns.contains(&cell.column)) {
+                    let offset = (cell.column - columns.start) as usize;
+                    marks.resize(marks.len().max(offset + 1), ' ');
+                    marks[offset] = mark;
+                }
+            }
+            if !marks.is_empty() {
+                let _ = writeln!(out, "{:gutter$} | {}", "", String::from_iter(marks));
+            }
+        }
+    }
+}
+
+/// A character one column wide, so that the marks line up.
+fn symbol(level: &Level, cell: Position) -> char {
+    let info = level.board.legend.tile(level.grid().tile(level.grid().index(cell)));
+    let is_narrow = |symbol: &char| symbol.is_ascii_graphic() || symbol.width() == Some(1);
+    info.glyph().filter(is_narrow).or(info.description.symbol.filter(is_narrow)).unwrap_or_else(|| {
+        let initial = info.noun().chars().next().filter(char::is_ascii_alphabetic).unwrap_or('?');
+        match info.description.role {
+            Role::Floor => '.',
+            Role::Wall => '#',
+            Role::Exit => '!',
+            Role::Door => initial.to_ascii_uppercase(),
+            _ => initial,
+        }
+    })
+}

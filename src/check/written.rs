@@ -1,0 +1,243 @@
+//! A report as text for people, and as JSON.
+
+use std::fmt::Write;
+
+use serde::Serialize;
+
+use super::{Finding, Kind, Progression, Report, excerpt};
+use crate::error::{counted, listed, printable};
+use crate::model::{Position, Route, Tile};
+use crate::ruleset::{Cases, Level, Place};
+
+const MOST_MAPS: usize = 5;
+const MOST_NAMED: usize = 12;
+const MOST_MOVES_SHOWN: usize = 2000;
+
+/// A report with what it is about.
+pub(crate) struct Written<'a> {
+    pub(crate) level: &'a Level,
+    pub(crate) report: &'a Report,
+    /// The kinds that fail the check.
+    pub(crate) denied: &'a [Kind],
+}
+
+impl Written<'_> {
+    pub(crate) fn fails(&self) -> bool {
+        self.report.findings.iter().any(|finding| self.denied.contains(&finding.kind))
+    }
+
+    /// Whether a budget ran out before it was known that nothing fails.
+    pub(crate) fn is_open(&self) -> bool {
+        !self.fails() && self.denied.iter().any(|&kind| !self.report.is_settled(kind))
+    }
+
+    pub(crate) fn text(&self, file: &str, case: usize) -> String {
+        let (report, mut out) = (self.report, String::with_capacity(1024));
+        let mut title = String::from(if file == "-" { "standard input" } else { file });
+        match self.level.name() {
+            Some(name) => title += &format!(", {name}"),
+            None if case > 1 || self.level.rules.0.layout.cases != Cases::Single => title += &format!(", case {case}"),
+            None => {}
+        }
+        let _ = writeln!(out, "{}: {}", printable(&title), self.verdict());
+        if let Some(route) = &report.route {
+            write_route(&mut out, "  route", route);
+        }
+        for (index, finding) in report.findings.iter().enumerate() {
+            let severity = if self.denied.contains(&finding.kind) { "error" } else { "warning" };
+            let _ = writeln!(out, "  {severity}[{}]: {}", finding.kind, printable(&finding.message));
+            finding.route.iter().for_each(|route| write_route(&mut out, "    route", route));
+            if index < MOST_MAPS {
+                excerpt::write(&mut out, self.level, finding);
+            }
+        }
+        report.progression.iter().for_each(|progression| self.write_rounds(&mut out, progression));
+        for (label, required) in [("required", true), ("optional", false)] {
+            let keys = report.keys.iter().filter(|key| key.required == Some(required));
+            let names = listed(keys.map(|key| format!("`{}`", printable(&key.name))), "and");
+            if !names.is_empty() {
+                let _ = writeln!(out, "  {label}: {names}");
+            }
+        }
+        if let Some(cause) = report.out_of_budget {
+            let _ = writeln!(out, "  incomplete: {cause}; see --max-states, --max-memory and --timeout");
+        }
+        out
+    }
+
+    fn verdict(&self) -> String {
+        let report = self.report;
+        let traps = report.findings_of(Kind::SoftLock).count() + report.soft_locks_omitted;
+        match (report.solvable, traps, report.is_settled(Kind::SoftLock)) {
+            (None, ..) => "unknown whether it can be won".into(),
+            (Some(false), ..) => "cannot be won".into(),
+            _ if self.level.objective.place == Place::Nowhere => self.haul(),
+            (_, 0, true) => "can be won, with no soft-lock".into(),
+            (_, 0, false) => "can be won; unknown whether it has a soft-lock".into(),
+            (_, _, true) => format!("can be won, but has {}", counted(traps, "soft-lock")),
+            (_, _, false) => format!("can be won, but has at least {}", counted(traps, "soft-lock")),
+        }
+    }
+
+    /// For a goal that only counts.
+    fn haul(&self) -> String {
+        let (board, item) = (&self.level.board, self.level.objective.most);
+        match item.zip(self.report.collected) {
+            Some((item, count)) => {
+                let all = u64::from(board.supply().count(item)) + u64::from(self.level.start.inventory.count(item));
+                let name = printable(&board.legend.item(item).name);
+                format!("{count} of {} {name} can be collected", all.max(count))
+            }
+            None => "unknown how much can be collected".into(),
+        }
+    }
+
+    fn write_rounds(&self, out: &mut String, progression: &Progression) {
+        for (index, round) in progression.rounds.iter().enumerate() {
+            let _ = write!(out, "  round {}: ", index + 1);
+            if !round.opened.is_empty() {
+                let _ = write!(out, "opens {}; ", self.things(&round.opened));
+            }
+            let _ = write!(out, "reaches {}", counted(round.cells, "cell"));
+            if !round.found.is_empty() {
+                let _ = write!(out, "; finds {}", self.things(&round.found));
+            }
+            out.push('\n');
+        }
+    }
+
+    /// "key `a` and small key `k` x3".
+    fn things(&self, cells: &[Position]) -> String {
+        let mut tiles: Vec<Tile> = cells.iter().filter_map(|&cell| self.level.grid().get(cell)).collect();
+        tiles.sort_unstable();
+        let kinds = tiles.chunk_by(Tile::eq);
+        let more = kinds.clone().skip(MOST_NAMED).map(<[Tile]>::len).sum::<usize>();
+        let named =
+            kinds.take(MOST_NAMED).map(|same| match (self.level.board.legend.tile(same[0]).title(), same.len()) {
+                (title, 1) => title,
+                (title, count) => format!("{title} x{count}"),
+            });
+        printable(&listed(named.chain((more > 0).then(|| format!("{more} more"))), "and")).into_owned()
+    }
+
+    pub(crate) fn json(&self, file: &str, case: usize) -> String {
+        let (level, report) = (self.level, self.report);
+        let cells = |cells| Cells(level, cells);
+        let finding = |finding| FindingJson::new(level, finding, self.denied);
+        let rounds = report.progression.as_ref().map(|progression| {
+            let rounds = progression.rounds.iter();
+            rounds.map(|round| RoundJson {
+                opened: cells(&round.opened),
+                found: cells(&round.found),
+                reached: round.cells,
+            })
+        });
+        let keys = report.keys.iter();
+        let line = Line {
+            file,
+            case,
+            name: level.name(),
+            solvable: report.solvable,
+            route: report.route.as_ref().map(Route::to_string),
+            collected: report.collected,
+            soft_lock: report.soft_lock().map(finding),
+            complete: report.is_complete(),
+            passed: (!self.is_open()).then(|| !self.fails()),
+            findings: report.findings.iter().map(finding).collect(),
+            soft_locks_omitted: Some(report.soft_locks_omitted).filter(|&count| count > 0),
+            rounds: rounds.map(Vec::from_iter),
+            keys: keys
+                .map(|key| KeyJson { name: &key.name, required: key.required, cells: cells(&key.cells) })
+                .collect(),
+        };
+        serde_json::to_string(&line).unwrap_or_default() + "\n"
+    }
+}
+
+fn write_route(out: &mut String, label: &str, route: &Route) {
+    let _ = match route.moves().len() {
+        0 => writeln!(out, "{label}: no moves"),
+        count @ ..=MOST_MOVES_SHOWN => writeln!(out, "{label}: {route} ({})", counted(count, "move")),
+        count => writeln!(out, "{label}: {count} moves, which --json lists"),
+    };
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    file: &'a str,
+    case: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+    solvable: Option<bool>,
+    route: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    collected: Option<u64>,
+    soft_lock: Option<FindingJson<'a>>,
+    complete: bool,
+    passed: Option<bool>,
+    findings: Vec<FindingJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    soft_locks_omitted: Option<usize>,
+    rounds: Option<Vec<RoundJson<'a>>>,
+    keys: Vec<KeyJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct FindingJson<'a> {
+    kind: &'static str,
+    severity: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cause: Option<&'static str>,
+    message: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    route: Option<String>,
+    cells: Cells<'a>,
+    blamed: Cells<'a>,
+}
+
+impl<'a> FindingJson<'a> {
+    fn new(level: &'a Level, finding: &'a Finding, denied: &[Kind]) -> Self {
+        Self {
+            kind: finding.kind.name(),
+            severity: if denied.contains(&finding.kind) { "error" } else { "warning" },
+            cause: finding.cause.map(super::Cause::name),
+            message: &finding.message,
+            route: finding.route.as_ref().map(Route::to_string),
+            cells: Cells(level, &finding.cells),
+            blamed: Cells(level, &finding.blamed),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct RoundJson<'a> {
+    opened: Cells<'a>,
+    found: Cells<'a>,
+    reached: usize,
+}
+
+#[derive(Serialize)]
+struct KeyJson<'a> {
+    name: &'a str,
+    required: Option<bool>,
+    cells: Cells<'a>,
+}
+
+/// Each cell counted from 1, and in its file's own terms.
+struct Cells<'a>(&'a Level, &'a [Position]);
+
+impl Serialize for Cells<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Cell {
+            row: u32,
+            column: u32,
+            place: String,
+        }
+        serializer.collect_seq(self.1.iter().map(|&at| Cell {
+            row: at.row + 1,
+            column: at.column + 1,
+            place: self.0.place(at),
+        }))
+    }
+}
