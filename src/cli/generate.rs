@@ -1,9 +1,97 @@
-use super::output::{Exit, Failure};
-use crate::{Error, Registry};
+//! `keygrid gen`.
 
+use super::output::{Exit, Failure, print, tell};
+use super::progress::Spinner;
+use super::source::RulesArg;
+use crate::Registry;
+use crate::stress::{Generator, Style};
+
+/// Print a valid input, the same for a seed on every machine
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "\
+Examples:
+  keygrid gen --seed 7 --size 5x12 --cases 3
+  keygrid gen --style worst --cases 100 > slow.txt
+  keygrid gen --rules dungeon --size 9x21 --style rooms --no-soft-lock")]
+pub(super) struct Args {
+    #[command(flatten)]
+    rules: RulesArg,
+    /// Which input to make
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// The rows and columns of every grid [default: up to 12x24; the largest for --style worst]
+    #[arg(long, value_name = "HxW", value_parser = size)]
+    size: Option<(u32, u32)>,
+    /// The cases of the input, where the format has several [default: 1]
+    #[arg(long, value_name = "N", value_parser = cases)]
+    cases: Option<u32>,
+    /// The shape of the grids [default: any but worst, case by case]
+    #[arg(long, value_enum)]
+    style: Option<StyleArg>,
+    /// Only levels that are proved winnable
+    #[arg(long)]
+    solvable: bool,
+    /// Only levels that are proved winnable and never strand the player
+    #[arg(long)]
+    no_soft_lock: bool,
+}
 
-pub(super) fn run(_: Args, _: &Registry) -> Result<Exit, Failure> {
-    Err(Error::new("this subcommand is not built yet").into())
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum StyleArg {
+    /// Every cell drawn on its own
+    Noise,
+    /// Winding corridors with a few loops
+    Maze,
+    /// Rooms, with doors in their doorways
+    Rooms,
+    /// Doors along the way, each with its key behind the one before
+    #[value(alias = "chains")]
+    Chain,
+    /// Doors, keys and goals on the border and in the corners
+    Border,
+    /// What takes programs longest
+    Worst,
+}
+
+impl From<StyleArg> for Style {
+    fn from(style: StyleArg) -> Self {
+        match style {
+            StyleArg::Noise => Self::Noise,
+            StyleArg::Maze => Self::Maze,
+            StyleArg::Rooms => Self::Rooms,
+            StyleArg::Chain => Self::Chain,
+            StyleArg::Border => Self::Border,
+            StyleArg::Worst => Self::Worst,
+        }
+    }
+}
+
+pub(super) fn size(text: &str) -> Result<(u32, u32), String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
+    let size = text.split_once(['x', 'X', '×']).and_then(|(height, width)| side(height).zip(side(width)));
+    size.ok_or_else(|| "expected rows and columns, such as 10x20".into())
+}
+
+pub(super) fn cases(text: &str) -> Result<u32, String> {
+    text.parse().ok().filter(|&count| count > 0).ok_or_else(|| "expected a whole number of 1 or more".into())
+}
+
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
+    let spinner = Spinner::new();
+    let shown = spinner.clone();
+    let generator = Generator::new(&args.rules.load(registry)?)?
+        .with_solvable(args.solvable)
+        .with_no_soft_lock(args.no_soft_lock)
+        .with_progress(move |drawn| shown.show(|| format!("drawing grid {drawn}")));
+    let generator =
+        args.size.into_iter().fold(generator, |generator, (height, width)| generator.with_size(height, width));
+    let generator = args.cases.into_iter().fold(generator, Generator::with_cases);
+    let input = args.style.map(Style::from).into_iter().fold(generator, Generator::with_style).generate(args.seed);
+    spinner.clear();
+    let Some(input) = input? else {
+        tell("gave up: no level drawn could be proved as asked; try another --size, --style or --seed");
+        return Ok(Exit::OutOfBudget);
+    };
+    print(&input)?;
+    Ok(Exit::Answered)
 }

@@ -48,7 +48,7 @@ pub(crate) struct Limits {
     pub(crate) blank_line: Option<BlankLine>,
     /// The judge's time limit, in seconds. A slower run gets a warning.
     pub(crate) seconds: Option<f64>,
-    /// The judge's memory limit, in megabytes. It is shown, not enforced.
+    /// The judge's memory limit, in megabytes. It is for the reader, and is not enforced.
     pub(crate) megabytes: Option<u32>,
     /// The table as the file itself has it, without what it inherits.
     #[serde(skip)]

@@ -1,1 +1,29 @@
 //! Generating inputs, comparing a program against keygrid, and shrinking what it fails on.
+//!
+//! A [`Generator`] writes valid input for any rule set whose input is text, within the `[limits]`
+//! of its rule file. With the `stress` feature, a `Hunt` feeds such input to another program.
+//!
+//! ```
+//! use keygrid::stress::{Generator, Style};
+//!
+//! let rules = keygrid::RuleSet::load("boj1194")?;
+//! let generator = Generator::new(&rules)?.with_size(7, 15).with_style(Style::Chain).with_solvable(true);
+//! let text = generator.generate(7)?.expect("a level that can be won");
+//! assert_eq!(keygrid::solve(&rules.level(&text)?).status, keygrid::Status::Solved);
+//! # Ok::<(), keygrid::Error>(())
+//! ```
+
+mod case;
+mod generator;
+#[cfg(feature = "stress")]
+mod hunt;
+mod paint;
+mod palette;
+mod problem;
+mod promises;
+mod random;
+
+pub use generator::Generator;
+#[cfg(feature = "stress")]
+pub use hunt::{Fault, Finding, Hunt, Report};
+pub use paint::Style;

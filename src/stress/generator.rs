@@ -1,0 +1,156 @@
+//! Whole inputs for a seed.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::case::{Case, input};
+use super::paint::Style;
+use super::problem::{Problem, Size, is_won};
+use super::random::Random;
+use crate::check::Checker;
+use crate::error::Error;
+use crate::graph::Budget;
+use crate::ruleset::RuleSet;
+use crate::search::{Solver, Status};
+
+/// Writes valid input for a rule set, in its own layout and within its `[limits]`.
+#[derive(Clone)]
+pub struct Generator {
+    problem: Problem,
+    size: Option<Size>,
+    cases: Option<u32>,
+    style: Option<Style>,
+    solvable: bool,
+    no_soft_lock: bool,
+    watcher: Option<Arc<dyn Fn(u64) + Send + Sync>>,
+}
+
+/// What became of the proof that a drawn case is as asked.
+enum Proof {
+    Holds,
+    Fails,
+    OutOfBudget,
+}
+
+impl Generator {
+    const MODEST: Size = (12, 24);
+    const MOST_DRAWS: u32 = 2000;
+    /// The most cells to draw, and searches to give up on, for one case.
+    const MOST_CELLS_DRAWN: u64 = 200_000_000;
+    const MOST_SEARCHES_LOST: u32 = 24;
+
+    /// A generator of as few cases as the limits allow, each of a modest size and of any style.
+    ///
+    /// # Errors
+    /// If `rules` has a reader in place of text input, or its limits leave no size.
+    pub fn new(rules: &RuleSet) -> Result<Self, Error> {
+        let problem = Problem::new(rules)?;
+        Ok(Self { problem, size: None, cases: None, style: None, solvable: false, no_soft_lock: false, watcher: None })
+    }
+
+    /// Gives every grid this size.
+    #[must_use]
+    pub fn with_size(self, height: u32, width: u32) -> Self {
+        Self { size: Some((height, width)), ..self }
+    }
+
+    /// Puts this many cases in the input.
+    #[must_use]
+    pub fn with_cases(self, cases: u32) -> Self {
+        Self { cases: Some(cases), ..self }
+    }
+
+    /// Gives every grid this style. [`Style::Worst`] also makes the largest size the default.
+    #[must_use]
+    pub fn with_style(self, style: Style) -> Self {
+        Self { style: Some(style), ..self }
+    }
+
+    /// Whether to keep only levels that are proved winnable. Where only a count is asked, it is above 0.
+    #[must_use]
+    pub fn with_solvable(self, solvable: bool) -> Self {
+        Self { solvable, ..self }
+    }
+
+    /// Whether to keep only levels that are proved winnable from every state that a player can get into alive.
+    #[must_use]
+    pub fn with_no_soft_lock(self, no_soft_lock: bool) -> Self {
+        Self { no_soft_lock, ..self }
+    }
+
+    /// Calls `watcher` for each grid drawn, with how many have been.
+    #[must_use]
+    pub fn with_progress(self, watcher: impl Fn(u64) + Send + Sync + 'static) -> Self {
+        Self { watcher: Some(Arc::new(watcher)), ..self }
+    }
+
+    /// The input for `seed`, or `None` if valid grids were drawn but none could be proved as asked.
+    ///
+    /// # Errors
+    /// If the size or the number of cases is outside the limits, or no grid keeps the rule file's promises.
+    pub fn generate(&self, seed: u64) -> Result<Option<String>, Error> {
+        let (problem, count) = (&self.problem, self.cases.unwrap_or(self.problem.cases.min));
+        let size = self.size.or((self.style == Some(Style::Worst)).then(|| problem.largest()));
+        problem.allow(size.unwrap_or(problem.fit(Self::MODEST)), count)?;
+        let (mut cases, mut drawn) = (Vec::new(), 0);
+        for index in 0..count {
+            let Some(case) = self.case(&mut Random::new(seed, index.into()), size, &mut drawn)? else {
+                return Ok(None);
+            };
+            cases.push(case);
+        }
+        Ok(Some(input(&problem.rules, &cases)))
+    }
+
+    fn case(&self, random: &mut Random, size: Option<Size>, drawn: &mut u64) -> Result<Option<Case>, Error> {
+        let (mut lost, mut failed, mut cells) = (0, 0, 0);
+        let mut last = self.problem.smallest();
+        for _ in 0..Self::MOST_DRAWS {
+            *drawn += 1;
+            self.watcher.iter().for_each(|watcher| watcher(*drawn));
+            let modest = (random.between(5, Self::MODEST.0), random.between(7, Self::MODEST.1));
+            last = size.unwrap_or(self.problem.fit(modest));
+            let style = self.style.unwrap_or_else(|| Style::any(random));
+            if let Some(case) = self.problem.draw(random, last, style, lost + failed / 8) {
+                match self.prove(&case) {
+                    Proof::Holds => return Ok(Some(case)),
+                    Proof::Fails => failed += 1,
+                    Proof::OutOfBudget => lost += 1,
+                }
+            }
+            cells += u64::from(last.0) * u64::from(last.1);
+            if lost == Self::MOST_SEARCHES_LOST || cells > Self::MOST_CELLS_DRAWN {
+                break;
+            }
+        }
+        if lost + failed > 0 { Ok(None) } else { Err(self.problem.no_case_fits(last)) }
+    }
+
+    fn prove(&self, case: &Case) -> Proof {
+        if !(self.solvable || self.no_soft_lock || self.problem.promises_a_win()) {
+            return Proof::Holds;
+        }
+        let Some(level) = case.level(&self.problem.rules) else { return Proof::Fails };
+        // A count of states, unlike a clock, ends a search at the same point on every machine.
+        let budget = Budget::default().with_max_states(case.states_allowed());
+        let solution = Solver::new().with_budget(budget.clone()).solve(&level);
+        match solution.status {
+            Status::Unknown(_) => Proof::OutOfBudget,
+            _ if !is_won(&level, &solution) => Proof::Fails,
+            _ if !self.no_soft_lock => Proof::Holds,
+            _ => match Checker::new().with_budget(budget).check(&level) {
+                report if report.is_sound() => Proof::Holds,
+                report if report.soft_lock().is_some() => Proof::Fails,
+                _ => Proof::OutOfBudget,
+            },
+        }
+    }
+}
+
+impl fmt::Debug for Generator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut generator = f.debug_struct("Generator");
+        generator.field("rules", &self.problem.rules).field("size", &self.size).field("cases", &self.cases);
+        generator.field("style", &self.style).finish_non_exhaustive()
+    }
+}
