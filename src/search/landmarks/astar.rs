@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::MOST_WALKERS;
-use super::bound::Bound;
+use super::bound::{Bound, Shares};
 use super::legs::Legs;
 use super::locks::Locks;
 use super::prizes::Mask;
@@ -35,89 +35,128 @@ pub(super) struct Plan {
 }
 
 /// A state, and the cheapest way to it so far.
+#[derive(Clone, Copy)]
 struct Visit {
     state: State,
+    rest: Shares,
     cost: u64,
-    rest: u64,
     parent: u32,
 }
 
-struct Frontier {
+/// A leg from a visited state. Most never come to the front of the queue, so they wait there under a
+/// quick estimate, and only then get the full bound.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Offer {
+    /// The lowest estimate of the whole route is first; of equals, the one that has come furthest.
+    estimate: Reverse<u64>,
+    cost: u64,
+    has_full_bound: bool,
+    parent: u32,
+    walker: u8,
+    end: u8,
+}
+
+pub(super) struct Search<'a, 'b> {
+    legs: Legs<'a>,
+    bound: Bound<'a>,
+    locks: &'a mut Locks<'b>,
     limit: u64,
     visits: Vec<Visit>,
     numbers: Map<State, u32>,
-    /// The lowest estimate of the whole route first; of equals, the one that has come furthest.
-    queue: BinaryHeap<(Reverse<u64>, u64, u32)>,
+    queue: BinaryHeap<Offer>,
+    /// Scratch: the legs of one walker.
+    choices: Vec<(usize, u32)>,
 }
 
-impl Frontier {
-    /// The bound need not be consistent, so a cheaper way to a state reopens it.
-    fn offer(&mut self, state: State, cost: u64, parent: u32, rest: impl FnOnce() -> u64) {
-        let number = *self.numbers.entry(state).or_insert_with(|| {
-            self.visits.push(Visit { state, cost: u64::MAX, rest: rest(), parent });
-            self.visits.len() as u32 - 1
-        });
-        let visit = &mut self.visits[number as usize];
-        if cost < visit.cost && cost + visit.rest <= self.limit {
-            (visit.cost, visit.parent) = (cost, parent);
-            self.queue.push((Reverse(cost + visit.rest), cost, number));
-        }
+impl<'a, 'b> Search<'a, 'b> {
+    pub(super) fn new(legs: Legs<'a>, locks: &'a mut Locks<'b>, limit: Option<u64>) -> Self {
+        let (mut bound, state) = (Bound::new(&legs), State::start(legs.order.tracked, &legs.network.starts));
+        let visits = vec![Visit { state, rest: bound.of_start(&state), cost: 0, parent: 0 }];
+        let (numbers, queue, choices) = Default::default();
+        Self { legs, bound, locks, limit: limit.unwrap_or(u64::MAX), visits, numbers, queue, choices }
     }
 
-    fn bytes(&self) -> usize {
-        2 * self.numbers.allocation_size() + size_of::<Visit>() * self.visits.capacity() + 24 * self.queue.capacity()
+    /// A best plan, unless none is within the limit.
+    pub(super) fn run(&mut self, meter: &mut Meter) -> Result<Option<Plan>, OutOfBudget> {
+        let mut due = Some(0);
+        while let Some(number) = due {
+            if self.visits[number].state.missing == 0 {
+                return Ok(Some(self.plan(number)));
+            }
+            meter.spend(1, || self.bytes())?;
+            if self.legs.is_slow() {
+                meter.check(self.bytes())?;
+            }
+            self.expand(number);
+            due = self.next_due();
+        }
+        Ok(None)
     }
 
-    fn plan(&self, last: u32) -> Plan {
-        let earlier = |&number: &u32| (number != 0).then(|| self.visits[number as usize].parent);
-        let numbers = std::iter::successors(Some(last), earlier);
-        let mut states: Vec<State> = numbers.map(|number| self.visits[number as usize].state).collect();
-        states.reverse();
-        Plan { cost: self.visits[last as usize].cost, states }
+    /// The prizes that are worth a leg: the finish is not until the goal's other demands are met.
+    fn wanted(&mut self, state: &State) -> Mask {
+        let order = self.legs.order;
+        if self.locks.opens(order.goal, !state.missing) { state.missing } else { state.missing & !order.finish }
     }
-}
 
-/// A best plan, unless none is within `limit`.
-pub(super) fn search(
-    limit: Option<u64>,
-    legs: &mut Legs,
-    bound: &mut Bound,
-    locks: &mut Locks,
-    meter: &mut Meter,
-) -> Result<Option<Plan>, OutOfBudget> {
-    let (network, order, mut choices) = (legs.network, legs.order, Vec::new());
-    let limit = limit.unwrap_or(u64::MAX);
-    let mut frontier = Frontier { limit, visits: Vec::new(), numbers: Map::default(), queue: BinaryHeap::new() };
-    let start = State::start(order.tracked, &network.starts);
-    frontier.offer(start, 0, 0, || bound.of_all(&start));
-    while let Some((_, cost, number)) = frontier.queue.pop() {
-        let Visit { state, cost: best, rest, .. } = frontier.visits[number as usize];
-        if cost > best {
-            continue;
-        } else if state.missing == 0 {
-            return Ok(Some(frontier.plan(number)));
-        }
-        meter.spend(1, || network.bytes + frontier.bytes() + bound.bytes())?;
-        if legs.is_slow() {
-            meter.check(network.bytes + frontier.bytes())?;
-        }
-        let held = !state.missing;
-        let wanted = if locks.opens(order.goal, held) { state.missing } else { state.missing & !order.finish };
+    fn expand(&mut self, number: usize) {
+        let Visit { state, rest, cost, .. } = self.visits[number];
+        let (network, wanted) = (self.legs.network, self.wanted(&state));
         for walker in 0..network.starts.len() {
-            legs.list(state.site(walker), (held, wanted), locks, &mut choices);
-            let mut others = None;
-            for &(end, length) in &choices {
-                let mut next = State { missing: state.missing & !(network.landmarks[end].gives & wanted), ..state };
-                next.sites[walker] = end as u8;
-                if next.missing & order.finish == 0 && locks.opens(order.goal, !next.missing) {
-                    next.missing = 0;
-                }
-                frontier.offer(next, cost + u64::from(length), number, || match next.missing {
-                    0 => 0,
-                    _ => *others.get_or_insert_with(|| bound.of_others(walker, &state, rest)) + bound.of(walker, &next),
-                });
+            self.legs.list(state.site(walker), (!state.missing, wanted), self.locks, &mut self.choices);
+            for &(end, length) in &self.choices {
+                let gains = network.landmarks[end].gives & wanted;
+                let estimate = cost + rest.total() + self.bound.surcharge(&state, walker, (end, length), gains);
+                let (cost, parent, walker, end) = (cost + u64::from(length), number as u32, walker as u8, end as u8);
+                let estimate = Reverse(estimate.max(cost));
+                self.queue.push(Offer { estimate, cost, has_full_bound: false, parent, walker, end });
             }
         }
     }
-    Ok(None)
+
+    /// The visit to expand next. The bound need not be consistent, so a cheaper way to a state reopens it.
+    fn next_due(&mut self) -> Option<usize> {
+        loop {
+            let offer = self.queue.pop().filter(|offer| offer.estimate.0 <= self.limit)?;
+            let number = self.arrive(offer);
+            let visit = &mut self.visits[number];
+            if offer.cost > visit.cost || (offer.cost == visit.cost && !offer.has_full_bound) {
+                continue;
+            }
+            (visit.cost, visit.parent) = (offer.cost, offer.parent);
+            let estimate = offer.cost + visit.rest.total();
+            if estimate <= offer.estimate.0 {
+                return Some(number);
+            }
+            self.queue.push(Offer { estimate: Reverse(estimate), has_full_bound: true, ..offer });
+        }
+    }
+
+    /// The visit that `offer` leads to.
+    fn arrive(&mut self, Offer { parent, walker, end, .. }: Offer) -> usize {
+        let (Visit { mut state, rest, .. }, order) = (self.visits[parent as usize], self.legs.order);
+        state.missing &= !(self.legs.network.landmarks[usize::from(end)].gives & self.wanted(&state));
+        state.sites[usize::from(walker)] = end;
+        if state.missing & order.finish == 0 && self.locks.opens(order.goal, !state.missing) {
+            state.missing = 0;
+        }
+        *self.numbers.entry(state).or_insert_with(|| {
+            let rest = self.bound.after_leg(rest, walker.into(), &state);
+            self.visits.push(Visit { state, rest, cost: u64::MAX, parent });
+            self.visits.len() as u32 - 1
+        }) as usize
+    }
+
+    fn bytes(&self) -> usize {
+        let lists = size_of::<Visit>() * self.visits.capacity() + size_of::<Offer>() * self.queue.capacity();
+        self.legs.network.bytes + self.bound.bytes() + 2 * self.numbers.allocation_size() + lists
+    }
+
+    fn plan(&self, last: usize) -> Plan {
+        let earlier = |&number: &usize| (number != 0).then(|| self.visits[number].parent as usize);
+        let numbers = std::iter::successors(Some(last), earlier);
+        let mut states: Vec<State> = numbers.map(|number| self.visits[number].state).collect();
+        states.reverse();
+        Plan { cost: self.visits[last].cost, states }
+    }
 }

@@ -1,6 +1,7 @@
 //! What each tile is to this search, learnt by probing its handler.
 
 use super::MOST_DIRECTIONS;
+use super::joining::UNREACHED;
 use super::locks::{Lock, Locks};
 use super::prizes::{Mask, Prizes, members};
 use crate::graph::{Handling, Map};
@@ -164,7 +165,7 @@ impl Catalog {
             // With free moves, a best route might win before its last leg is over.
             if cost == 0 {
                 return Err(declined(level, tile, "can be entered for free"));
-            } else if u64::from(cost) * level.grid().area() as u64 > i32::MAX as u64 {
+            } else if u64::from(cost) * level.grid().area() as u64 >= UNREACHED as u64 {
                 return Err(declined(level, tile, "costs too much for a map of this size"));
             }
         }

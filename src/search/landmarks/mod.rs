@@ -11,6 +11,7 @@ mod astar;
 mod bound;
 mod catalog;
 mod dijkstra;
+mod joining;
 mod legs;
 mod locks;
 mod maze;
@@ -19,7 +20,7 @@ mod order;
 mod prizes;
 mod route;
 
-use bound::Bound;
+use astar::Search;
 use catalog::Catalog;
 use legs::Legs;
 use locks::Locks;
@@ -75,9 +76,8 @@ pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Outcome, Stop> {
     let Some(order) = Order::new(&mut network, &landmarks, &catalog, &mut locks, meter)? else {
         return Ok(Outcome::Unsolvable);
     };
-    let mut legs = Legs::new(&network, &landmarks, &order, meter)?;
-    let mut bound = Bound::new(&network, &order, &legs);
-    let Some(plan) = astar::search(job.level.limit, &mut legs, &mut bound, &mut locks, meter)? else {
+    let legs = Legs::new(&network, &landmarks, &order, meter)?;
+    let Some(plan) = Search::new(legs, &mut locks, job.level.limit).run(meter)? else {
         return Ok(Outcome::Unsolvable);
     };
     let route = job.wants_route.then(|| route::spell_out(&plan, &maze, &network, &mut locks, meter)).transpose()?;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use petgraph::Directed;
 use petgraph::csr::Csr;
 
-use super::dijkstra::{Dijkstra, Next};
+use super::joining::{Batch, LANES, UNREACHED};
 use super::locks::Lock;
 use super::maze::{Maze, Role, other_ways};
 use super::prizes::{Mask, members};
@@ -94,7 +94,7 @@ impl Network {
         let landmarks = cells.iter().map(landmark).collect();
         cells.extend(with_role(Role::Plain));
         let corridors: usize = cells.iter().map(|&cell| maze.openings[cell].count_ones() as usize).sum();
-        let bytes = Maze::bytes(level) + 96 * cells.len() + 28 * corridors;
+        let bytes = Maze::bytes(level) + 128 * cells.len() + 28 * corridors;
         meter.check(bytes)?;
 
         // Counted from 1, so that the pages of a fresh table need no writing.
@@ -120,17 +120,14 @@ impl Network {
         if count > Self::MOST_TO_JOIN {
             return Ok(self.graph.clone());
         }
-        let (mut builder, mut dijkstra, mut met) = (Builder(Vec::new()), Dijkstra::new(&self.graph), Vec::new());
-        for source in 0..count {
-            meter.check(self.bytes)?;
-            dijkstra.run(source, |node, cost, _| {
-                if node >= count || node == source {
-                    return Next::Continue;
-                }
-                met.push((node, Corridor { cost, way: 0 }));
-                Next::Prune
-            });
-            builder.add(source, met.drain(..));
+        let (mut builder, mut batch) = (Builder(Vec::new()), Batch::new(&self.graph, count));
+        for first in (0..count).step_by(LANES) {
+            let sources = first..count.min(first + LANES);
+            let costs = batch.run(sources.clone(), || meter.check(self.bytes))?;
+            for (lane, source) in sources.enumerate() {
+                let met = costs.iter().map(|lanes| lanes[lane]).enumerate().filter(|&(_, cost)| cost < UNREACHED);
+                builder.add(source, met.map(|(node, cost)| (node, Corridor { cost: cost as u32, way: 0 })));
+            }
         }
         Ok(builder.finish(count))
     }

@@ -141,7 +141,7 @@ struct Stop {
 }
 
 pub(super) struct Crossings {
-    cuts: Cuts,
+    pub(super) cuts: Cuts,
     /// Each after those that must come before it.
     stops: Vec<Stop>,
     stop_of: [u8; PRIZES],

@@ -13,15 +13,24 @@ use shared::Shared;
 use solo::Solo;
 use table::{SCALE, Table};
 
+use super::MOST_WALKERS;
 use super::astar::State;
 use super::legs::Legs;
-use super::network::Network;
-use super::order::Order;
-use super::prizes::Mask;
+use super::prizes::{Mask, members};
 
 enum Team<'a> {
     Solo(Box<Solo<'a>>),
-    Shared(Shared),
+    Shared(Box<Shared>),
+}
+
+/// The bound of each team.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shares([u32; MOST_WALKERS]);
+
+impl Shares {
+    pub(super) fn total(&self) -> u64 {
+        self.0.iter().map(|&share| u64::from(share)).sum()
+    }
 }
 
 pub(super) struct Bound<'a> {
@@ -31,7 +40,8 @@ pub(super) struct Bound<'a> {
 }
 
 impl<'a> Bound<'a> {
-    pub(super) fn new(network: &Network, order: &'a Order, legs: &Legs) -> Self {
+    pub(super) fn new(legs: &Legs<'a>) -> Self {
+        let (network, order) = (legs.network, legs.order);
         let (survey, start) = (Survey::new(network), State::start(order.tracked, &network.starts));
         let mut prizes: Vec<Mask> = survey.regions.iter().map(|region| region.prizes & order.required).collect();
         let mut team_of = survey.region_of;
@@ -47,33 +57,47 @@ impl<'a> Bound<'a> {
                     let cuts = survey.regions[number].cuts(network, prizes);
                     Team::Solo(Box::new(Solo::new(start.site(walker), prizes, cuts, legs, order)))
                 }
-                _ => Team::Shared(Shared::new(walkers, &start, prizes, Table::new(legs, prizes, |_, _| 0), network)),
+                _ => Team::Shared(Box::new(Shared::new(
+                    walkers,
+                    &start,
+                    prizes,
+                    Table::new(legs, prizes, |_, _| 0),
+                    network,
+                ))),
             };
             (team, prizes)
         };
         Self { teams: prizes.into_iter().enumerate().map(team).collect(), team_of }
     }
 
-    /// The bound for the team of `walker`.
-    pub(super) fn of(&mut self, walker: usize, state: &State) -> u64 {
+    pub(super) fn of_start(&mut self, state: &State) -> Shares {
+        (0..self.team_of.len()).fold(Shares::default(), |shares, walker| self.after_leg(shares, walker, state))
+    }
+
+    /// The bound of `state`, given the `shares` before `walker` took a leg to it.
+    pub(super) fn after_leg(&mut self, mut shares: Shares, walker: usize, state: &State) -> Shares {
         let (team, prizes) = &mut self.teams[self.team_of[walker]];
         let scaled = match (team, state.missing & *prizes) {
             (_, 0) => 0,
             (Team::Solo(solo), missing) => solo.bound(state.site(walker), missing),
             (Team::Shared(shared), missing) => shared.bound(state, missing),
         };
-        (scaled.max(0) as u64).div_ceil(SCALE as u64)
+        shares.0[self.team_of[walker]] = ((scaled + SCALE - 1) / SCALE).clamp(0, u32::MAX.into()) as u32;
+        shares
     }
 
-    /// The bound for all teams but that of `walker`, given the `total` for all.
-    pub(super) fn of_others(&mut self, walker: usize, state: &State, total: u64) -> u64 {
-        if self.teams.len() == 1 { 0 } else { total - self.of(walker, state) }
-    }
-
-    pub(super) fn of_all(&mut self, state: &State) -> u64 {
-        let mut of_team = vec![0; self.teams.len()];
-        (0..self.team_of.len()).for_each(|walker| of_team[self.team_of[walker]] = self.of(walker, state));
-        of_team.into_iter().sum()
+    /// How far the bound of `state` rises if the next leg of `walker` is known: it goes to `end`,
+    /// costs `length` and takes `gains`. This is far quicker than the bound after that leg.
+    #[inline]
+    pub(super) fn surcharge(&mut self, state: &State, walker: usize, (end, length): (usize, u32), gains: Mask) -> u64 {
+        let (team, prizes) = &mut self.teams[self.team_of[walker]];
+        let (missing, length) = (state.missing & *prizes, SCALE * i64::from(length));
+        let scaled = match (team, members(gains & missing).next()) {
+            (_, None) => 0,
+            (Team::Solo(solo), Some(prize)) => length - solo.allowance((state.site(walker), end), missing, prize),
+            (Team::Shared(shared), Some(prize)) => length - shared.allowance(state, walker, missing, prize),
+        };
+        (scaled / SCALE).max(0) as u64
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -58,14 +58,14 @@ impl Table {
 
     /// Prim's algorithm: the cheapest tree that joins `prizes` to a root, if each leg also pays the
     /// penalties at its ends. `to_root` prices a prize's leg to the root, its own penalty apart, and
-    /// names that end. `join` sees the two ends of each leg chosen.
+    /// names that end. `join` sees the new end, the old end and the price of each leg chosen.
     #[inline]
     pub(super) fn tree(
         &self,
         prizes: Mask,
         penalties: &[i64],
         to_root: impl Fn(usize) -> (i64, usize),
-        mut join: impl FnMut(usize, usize),
+        mut join: impl FnMut(usize, usize, i64),
     ) -> i64 {
         // An offer packs a price, the end already in the tree and a slot, so that one `min` carries all three.
         let offer = |price: i64, from: usize| price << 14 | (from as i64) << 6;
@@ -81,7 +81,7 @@ impl Table {
             let slot = best as usize % PRIZES;
             let added = usize::from(waiting[slot]);
             total += best >> 14;
-            join(added, usize::from((best >> 6) as u8));
+            join(added, usize::from((best >> 6) as u8), best >> 14);
             count -= 1;
             (waiting[slot], offers[slot], best) = (waiting[count], offers[count], i64::MAX);
             let (row, own) = (&self.between[added * self.width..][..self.width], offer(penalties[added], added));
