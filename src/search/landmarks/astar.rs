@@ -1,13 +1,11 @@
 //! A* over the walkers' sites and the prizes still missing.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::MOST_WALKERS;
 use super::bound::{Bound, Shares};
 use super::legs::Legs;
 use super::locks::Locks;
 use super::prizes::Mask;
+use super::queue::Queue;
 use crate::graph::{Map, Meter, OutOfBudget};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -45,10 +43,8 @@ struct Visit {
 
 /// A leg from a visited state. Most never come to the front of the queue, so they wait there under a
 /// quick estimate, and only then get the full bound.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct Offer {
-    /// The lowest estimate of the whole route is first; of equals, the one that has come furthest.
-    estimate: Reverse<u64>,
     cost: u64,
     has_full_bound: bool,
     parent: u32,
@@ -63,7 +59,8 @@ pub(super) struct Search<'a, 'b> {
     limit: u64,
     visits: Vec<Visit>,
     numbers: Map<State, u32>,
-    queue: BinaryHeap<Offer>,
+    /// Ranked by a lower bound on the whole route. The newest of equals is first, which dives for the goal.
+    queue: Queue<Offer>,
     /// Scratch: the legs of one walker.
     choices: Vec<(usize, u32)>,
 }
@@ -72,7 +69,7 @@ impl<'a, 'b> Search<'a, 'b> {
     pub(super) fn new(legs: Legs<'a>, locks: &'a mut Locks<'b>, limit: Option<u64>) -> Self {
         let (mut bound, state) = (Bound::new(&legs), State::start(legs.order.tracked, &legs.network.starts));
         let visits = vec![Visit { state, rest: bound.of_start(&state), cost: 0, parent: 0 }];
-        let (numbers, queue, choices) = Default::default();
+        let (numbers, queue, choices) = (Map::default(), Queue::new(), Vec::new());
         Self { legs, bound, locks, limit: limit.unwrap_or(u64::MAX), visits, numbers, queue, choices }
     }
 
@@ -108,8 +105,7 @@ impl<'a, 'b> Search<'a, 'b> {
                 let gains = network.landmarks[end].gives & wanted;
                 let estimate = cost + rest.total() + self.bound.surcharge(&state, walker, (end, length), gains);
                 let (cost, parent, walker, end) = (cost + u64::from(length), number as u32, walker as u8, end as u8);
-                let estimate = Reverse(estimate.max(cost));
-                self.queue.push(Offer { estimate, cost, has_full_bound: false, parent, walker, end });
+                self.queue.push(estimate.max(cost), Offer { cost, has_full_bound: false, parent, walker, end });
             }
         }
     }
@@ -117,7 +113,7 @@ impl<'a, 'b> Search<'a, 'b> {
     /// The visit to expand next. The bound need not be consistent, so a cheaper way to a state reopens it.
     fn next_due(&mut self) -> Option<usize> {
         loop {
-            let offer = self.queue.pop().filter(|offer| offer.estimate.0 <= self.limit)?;
+            let (rank, offer) = self.queue.pop().filter(|&(rank, _)| rank <= self.limit)?;
             let number = self.arrive(offer);
             let visit = &mut self.visits[number];
             if offer.cost > visit.cost || (offer.cost == visit.cost && !offer.has_full_bound) {
@@ -125,10 +121,10 @@ impl<'a, 'b> Search<'a, 'b> {
             }
             (visit.cost, visit.parent) = (offer.cost, offer.parent);
             let estimate = offer.cost + visit.rest.total();
-            if estimate <= offer.estimate.0 {
+            if estimate <= rank {
                 return Some(number);
             }
-            self.queue.push(Offer { estimate: Reverse(estimate), has_full_bound: true, ..offer });
+            self.queue.push(estimate, Offer { has_full_bound: true, ..offer });
         }
     }
 
@@ -148,8 +144,8 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     fn bytes(&self) -> usize {
-        let lists = size_of::<Visit>() * self.visits.capacity() + size_of::<Offer>() * self.queue.capacity();
-        self.legs.network.bytes + self.bound.bytes() + 2 * self.numbers.allocation_size() + lists
+        let lists = size_of::<Visit>() * self.visits.capacity() + self.queue.bytes();
+        self.legs.bytes() + self.bound.bytes() + 2 * self.numbers.allocation_size() + lists
     }
 
     fn plan(&self, last: usize) -> Plan {

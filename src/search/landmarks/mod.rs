@@ -18,6 +18,7 @@ mod maze;
 mod network;
 mod order;
 mod prizes;
+mod queue;
 mod route;
 
 use astar::Search;

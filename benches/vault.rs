@@ -1,3 +1,0 @@
-//! Collecting every key, beside a solver on the `pathfinding` crate.
-
-fn main() {}

@@ -1,0 +1,59 @@
+//! Collecting every key in generated vaults, beside solvers on the `pathfinding` crate.
+//!
+//! Both sides are timed in process from the text to the answer, and must agree.
+
+mod rivals;
+mod vaults;
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use keygrid::RuleSet;
+use vaults::Shape;
+
+const VAULTS: u64 = 5;
+
+/// The answer, and the least time that it took in a few runs.
+fn timed(solve: impl Fn() -> Option<u64>) -> (Option<u64>, f64) {
+    let (began, mut least) = (Instant::now(), Duration::MAX);
+    loop {
+        let run = Instant::now();
+        let answer = black_box(solve());
+        least = least.min(run.elapsed());
+        if began.elapsed() > Duration::from_millis(100) {
+            return (answer, least.as_secs_f64());
+        }
+    }
+}
+
+fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len() as f64;
+    (values.map(f64::ln).sum::<f64>() / count).exp()
+}
+
+fn main() {
+    let rules = RuleSet::load("aoc2019-18").unwrap();
+    println!("Geometric means over {VAULTS} vaults of 81 x 81 cells each.");
+    for (name, shape) in [
+        ("tree, 26 keys, 1 walker", Shape { keys: 26, is_split: false, loops: 0 }),
+        ("tree, 26 keys, 4 walkers", Shape { keys: 26, is_split: true, loops: 0 }),
+        ("loops, 14 keys, 1 walker", Shape { keys: 14, is_split: false, loops: 5 }),
+        ("loops, 14 keys, 4 walkers", Shape { keys: 14, is_split: true, loops: 5 }),
+    ] {
+        // One path for each pair of keys is the faster rival, but is exact only without loops.
+        let rival = if shape.loops == 0 { rivals::by_pairs_of_keys } else { rivals::by_keys_and_doors };
+        let race = |seed| {
+            let text = vaults::generate(shape, seed);
+            let (expected, theirs) = timed(|| rival(black_box(&text)));
+            let (answer, ours) = timed(|| keygrid::solve(&rules.level(black_box(&text)).unwrap()).number());
+            assert!(answer.is_some() && answer == expected, "{answer:?} against {expected:?} on\n{text}");
+            (theirs, ours)
+        };
+        let times: Vec<(f64, f64)> = (0..VAULTS).map(race).collect();
+        let theirs = 1e3 * geometric_mean(times.iter().map(|time| time.0));
+        let ours = 1e3 * geometric_mean(times.iter().map(|time| time.1));
+        let least = times.iter().map(|(theirs, ours)| theirs / ours).fold(f64::MAX, f64::min);
+        let ratio = theirs / ours;
+        println!("{name:26} pathfinding {theirs:8.2} ms   keygrid {ours:6.3} ms   {ratio:6.0}x, at least {least:.0}x");
+    }
+}
