@@ -48,7 +48,7 @@ fn ways(cells: &[u8], is_place: fn(&u8) -> bool, goes_on: bool) -> Vec<Vec<Way>>
 
 /// Dijkstra's search over the walkers' places and the keys held.
 fn search(text: &str, ways: &[Vec<Way>], is_open: impl Fn(&Way, u32) -> bool) -> Option<u64> {
-    let all = text.bytes().filter(u8::is_ascii_lowercase).map(bit).sum();
+    let all: u32 = text.bytes().filter(u8::is_ascii_lowercase).map(bit).sum();
     let walkers = text.matches('@').count();
     let successors = |&(places, held): &([u8; 4], u32)| {
         let is_open = &is_open;

@@ -8,6 +8,9 @@ use super::prizes::Mask;
 use super::queue::Queue;
 use crate::graph::{Map, Meter, OutOfBudget};
 
+/// Many states may be bounded between two that are expanded.
+const VISITS_BETWEEN_LOOKS: usize = 4096;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct State {
     /// Empty once the game is won.
@@ -85,7 +88,7 @@ impl<'a, 'b> Search<'a, 'b> {
                 meter.check(self.bytes())?;
             }
             self.expand(number);
-            due = self.next_due();
+            due = self.next_due(meter)?;
         }
         Ok(None)
     }
@@ -111,10 +114,12 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     /// The visit to expand next. The bound need not be consistent, so a cheaper way to a state reopens it.
-    fn next_due(&mut self) -> Option<usize> {
-        loop {
-            let (rank, offer) = self.queue.pop().filter(|&(rank, _)| rank <= self.limit)?;
+    fn next_due(&mut self, meter: &mut Meter) -> Result<Option<usize>, OutOfBudget> {
+        while let Some((rank, offer)) = self.queue.pop().filter(|&(rank, _)| rank <= self.limit) {
             let number = self.arrive(offer);
+            if number % VISITS_BETWEEN_LOOKS == 0 {
+                meter.check(self.bytes())?;
+            }
             let visit = &mut self.visits[number];
             if offer.cost > visit.cost || (offer.cost == visit.cost && !offer.has_full_bound) {
                 continue;
@@ -122,10 +127,11 @@ impl<'a, 'b> Search<'a, 'b> {
             (visit.cost, visit.parent) = (offer.cost, offer.parent);
             let estimate = offer.cost + visit.rest.total();
             if estimate <= rank {
-                return Some(number);
+                return Ok(Some(number));
             }
             self.queue.push(estimate, Offer { has_full_bound: true, ..offer });
         }
+        Ok(None)
     }
 
     /// The visit that `offer` leads to.

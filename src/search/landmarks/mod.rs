@@ -41,6 +41,9 @@ const MOST_DIRECTIONS: usize = 8;
 /// With fewer kinds of key, a layer for each set of them costs less than contracting the map.
 const FEWEST_KEYS_WORTHWHILE: usize = 7;
 
+/// A larger map is not contracted for keys that the goal may never need.
+const LARGEST_ON_A_CHANCE: usize = 4_000_000;
+
 pub(super) fn accepts(job: &Job) -> Result<(), Stop> {
     let (level, ways) = (job.level, job.level.rules.0.movement.directions());
     job.require_walking()?;
@@ -62,9 +65,13 @@ pub(super) fn volunteers(job: &Job) -> Result<(), Stop> {
         Handling::Asked => !legend.tile(**tile).description.gives.is_empty(),
         handling => handling == Handling::LeftLying,
     };
+    let keys = match job.level.grid().area() {
+        ..=LARGEST_ON_A_CHANCE => profile.tiles.iter().filter(is_key).count(),
+        _ => job.level.objective.needs.len(),
+    };
     let defeats_layers = job.level.start.walkers.len() > 1
         || !profile.shared.contains(Properties::STAYS)
-        || profile.tiles.iter().filter(is_key).count() >= FEWEST_KEYS_WORTHWHILE;
+        || keys >= FEWEST_KEYS_WORTHWHILE;
     Job::require(defeats_layers, "there is one walker and there are few keys")
 }
 
