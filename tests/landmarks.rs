@@ -101,6 +101,14 @@ fn hundreds_of_doors_are_searched_among_the_junctions() {
 }
 
 #[test]
+fn a_large_tangled_map() {
+    let level = vault(&room(400, 1, &format!("{}{}", "abAB".repeat(8), "#".repeat(52_000))));
+    let expected = Solver::new().solve_by(Strategy::Layered, &level).unwrap().number();
+    assert!(expected.is_some());
+    assert_eq!(answer(&level), expected);
+}
+
+#[test]
 fn a_level_that_cannot_be_won_takes_no_search() {
     let level = vault(&format!("{}{}\nZz{}", room(20, 4, "abcdefghijklmnopqrstuvwxy"), "Z".repeat(20), "#".repeat(18)));
     let solution = keygrid::solve(&level);

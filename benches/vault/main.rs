@@ -34,12 +34,11 @@ fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
 fn main() {
     let rules = RuleSet::load("aoc2019-18").unwrap();
     println!("Geometric means over {VAULTS} vaults of 81 x 81 cells each.");
-    for (name, shape) in [
-        ("tree, 26 keys, 1 walker", Shape { keys: 26, is_split: false, loops: 0 }),
-        ("tree, 26 keys, 4 walkers", Shape { keys: 26, is_split: true, loops: 0 }),
-        ("loops, 14 keys, 1 walker", Shape { keys: 14, is_split: false, loops: 5 }),
-        ("loops, 14 keys, 4 walkers", Shape { keys: 14, is_split: true, loops: 5 }),
-    ] {
+    let shapes = [(26, 26, 0), (26, 8, 0), (12, 12, 5)]
+        .map(|(keys, doors, loops)| [false, true].map(|is_split| Shape { keys, doors, is_split, loops }));
+    for shape in shapes.into_iter().flatten() {
+        let (maze, walkers) = (if shape.loops == 0 { "tree" } else { "loops" }, if shape.is_split { 4 } else { 1 });
+        let name = format!("{maze}, keys {}, doors {}, walkers {walkers}", shape.keys, shape.doors);
         // One path for each pair of keys is the faster rival, but is exact only without loops.
         let rival = if shape.loops == 0 { rivals::by_pairs_of_keys } else { rivals::by_keys_and_doors };
         let race = |seed| {
@@ -54,6 +53,6 @@ fn main() {
         let ours = 1e3 * geometric_mean(times.iter().map(|time| time.1));
         let least = times.iter().map(|(theirs, ours)| theirs / ours).fold(f64::MAX, f64::min);
         let ratio = theirs / ours;
-        println!("{name:26} pathfinding {theirs:8.2} ms   keygrid {ours:6.3} ms   {ratio:6.0}x, at least {least:.0}x");
+        println!("{name:36} pathfinding {theirs:8.2} ms   keygrid {ours:6.3} ms   {ratio:6.0}x, at least {least:.0}x");
     }
 }

@@ -8,6 +8,8 @@ const MIDDLE: usize = SIDE * SIDE / 2;
 #[derive(Clone, Copy)]
 pub(crate) struct Shape {
     pub(crate) keys: u8,
+    /// The first keys, nearest the middle, have doors. Fewer doors leave more orders to choose from.
+    pub(crate) doors: usize,
     /// Whether each quarter is closed, with a walker of its own.
     pub(crate) is_split: bool,
     /// How many walls in a hundred are knocked out.
@@ -47,7 +49,7 @@ pub(crate) fn generate(shape: Shape, seed: u64) -> String {
     keys.sort_by_key(|&key| way_to(key).count());
     keys.iter().zip(b'a'..).for_each(|(&key, letter)| cells[key] = letter);
     let mut must_stay_open = vec![false; cells.len()];
-    for (number, &key) in keys.iter().enumerate() {
+    for (number, &key) in keys.iter().enumerate().take(shape.doors) {
         way_to(key).for_each(|cell| must_stay_open[cell] = true);
         let is_free = |&cell: &usize| !must_stay_open[cell] && cells[cell] == b'.' && parents[cell].is_some();
         let spots: Vec<usize> = keys[number + 1..].iter().flat_map(|&later| way_to(later)).filter(is_free).collect();

@@ -117,7 +117,7 @@ impl<'a, 'b> Search<'a, 'b> {
     fn next_due(&mut self, meter: &mut Meter) -> Result<Option<usize>, OutOfBudget> {
         while let Some((rank, offer)) = self.queue.pop().filter(|&(rank, _)| rank <= self.limit) {
             let number = self.arrive(offer);
-            if number % VISITS_BETWEEN_LOOKS == 0 {
+            if number.is_multiple_of(VISITS_BETWEEN_LOOKS) {
                 meter.check(self.bytes())?;
             }
             let visit = &mut self.visits[number];
