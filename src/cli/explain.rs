@@ -1,9 +1,33 @@
-use super::output::{Exit, Failure};
-use crate::{Error, Registry};
+use std::io::{IsTerminal, stdout};
 
+use super::options::BudgetArgs;
+use super::output::{Exit, Failure, print};
+use super::progress::Spinner;
+use super::source::LevelArgs;
+use crate::Registry;
+use crate::view::{Scene, wants_color};
+
+/// Tell the solution round by round, or leg by leg, with maps
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Example:\n  keygrid explain examples/museum.txt")]
+pub(super) struct Args {
+    #[command(flatten)]
+    level: LevelArgs,
+    /// When to use colour; `auto` is on a terminal, unless NO_COLOR is set
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    color: clap::ColorChoice,
+    #[command(flatten)]
+    budget: BudgetArgs,
+}
 
-pub(super) fn run(_: Args, _: &Registry) -> Result<Exit, Failure> {
-    Err(Error::new("this subcommand is not built yet").into())
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
+    let (level, spinner) = (args.level.load(registry)?, Spinner::new());
+    let colored = match args.color {
+        clap::ColorChoice::Auto => stdout().is_terminal() && wants_color(),
+        choice => choice == clap::ColorChoice::Always,
+    };
+    let text = Scene::new(&level).with_budget(args.budget.budget(&spinner)).explain(colored);
+    spinner.clear();
+    print(&text?)?;
+    Ok(Exit::Answered)
 }

@@ -1,9 +1,35 @@
+use std::io::stdout;
+
+use super::options::BudgetArgs;
 use super::output::{Exit, Failure};
-use crate::{Error, Registry};
+use super::progress::Spinner;
+use super::source::LevelArgs;
+use crate::{Registry, play};
 
+/// What shells report for an interrupted program.
+const INTERRUPTED: i32 = 130;
+
+/// Walk a level in the terminal, with undo and hints
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Example:\n  keygrid play examples/museum.txt")]
+pub(super) struct Args {
+    #[command(flatten)]
+    level: LevelArgs,
+    #[command(flatten)]
+    budget: BudgetArgs,
+}
 
-pub(super) fn run(_: Args, _: &Registry) -> Result<Exit, Failure> {
-    Err(Error::new("this subcommand is not built yet").into())
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
+    let level = args.level.load(registry)?;
+    // This fails only if the host program has a handler of its own, which then stays in charge.
+    let _ = ctrlc::set_handler(|| {
+        // Holding the lock keeps the game from drawing on the restored screen.
+        let _screen = stdout().lock();
+        play::restore_terminal();
+        std::process::exit(INTERRUPTED);
+    });
+    // The screen is the game's: a spinner must not write on it.
+    let budget = args.budget.budget(&Spinner::new()).with_progress(|_| {});
+    play::run(&level, &budget)?;
+    Ok(Exit::Answered)
 }

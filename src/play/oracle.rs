@@ -1,0 +1,79 @@
+//! Whether the game can still be won, found out on a thread so that no key ever waits for it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+
+use crate::graph::{Budget, OutOfBudget};
+use crate::model::Move;
+use crate::ruleset::Level;
+use crate::search::{Solution, Solver, Status};
+
+/// What is known of one moment of the game.
+#[derive(Clone, Debug)]
+pub(super) enum Outlook {
+    /// A best route from here, which is `route` from `next` on, and the answer that it achieves.
+    Open {
+        route: Arc<[Move]>,
+        next: usize,
+        answer: Option<u64>,
+    },
+    Lost,
+    Unknown(OutOfBudget),
+}
+
+impl Outlook {
+    pub(super) fn rest(&self) -> &[Move] {
+        if let Self::Open { route, next, .. } = self { &route[*next..] } else { &[] }
+    }
+
+    /// What follows without a search, once `made` is made.
+    pub(super) fn after(&self, made: Move) -> Option<Self> {
+        match self {
+            Self::Open { route, next, answer } if self.rest().first() == Some(&made) => {
+                Some(Self::Open { route: route.clone(), next: next + 1, answer: *answer })
+            }
+            Self::Lost => Some(Self::Lost),
+            _ => None,
+        }
+    }
+}
+
+/// A search under way. Dropping it calls the search off.
+pub(super) struct Question {
+    cancel: Arc<AtomicBool>,
+    reply: Receiver<Solution>,
+}
+
+impl Question {
+    pub(super) fn ask(level: Level, budget: &Budget) -> Self {
+        let (cancel, (sender, reply)) = (Arc::<AtomicBool>::default(), channel());
+        let solver = Solver::new().with_route(true).with_budget(budget.clone().with_cancel(cancel.clone()));
+        // If no thread can be had, the sender is dropped and the outlook is unknown.
+        let _ = std::thread::Builder::new().spawn(move || sender.send(solver.solve(&level)).is_ok());
+        Self { cancel, reply }
+    }
+
+    pub(super) fn answer(&self) -> Option<Outlook> {
+        let solution = match self.reply.try_recv() {
+            Ok(solution) => solution,
+            Err(TryRecvError::Empty) => return None,
+            Err(TryRecvError::Disconnected) => return Some(Outlook::Unknown(OutOfBudget::Cancelled)),
+        };
+        Some(match solution.status {
+            Status::Solved => Outlook::Open {
+                answer: solution.number(),
+                route: solution.route.unwrap_or_default().moves().into(),
+                next: 0,
+            },
+            Status::Unsolvable => Outlook::Lost,
+            Status::Unknown(cause) => Outlook::Unknown(cause),
+        })
+    }
+}
+
+impl Drop for Question {
+    fn drop(&mut self) {
+        self.cancel.store(true, Ordering::Relaxed);
+    }
+}

@@ -1,0 +1,106 @@
+//! Snapshots of the screen after keys are pressed.
+
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
+use ratatui::crossterm::event::KeyCode;
+
+use super::game::Game;
+use super::{controls, screen};
+use crate::{Budget, Level, RuleSet};
+
+fn level(rules: &str, text: &str) -> Level {
+    RuleSet::load(rules).unwrap().level(text).unwrap()
+}
+
+/// The lines that are not blank, once `keys` are pressed and every search has ended.
+fn after(level: &Level, budget: Budget, keys: &str) -> Vec<String> {
+    let mut game = Game::new(level, budget);
+    let settle = |game: &mut Game| {
+        while game.is_thinking() {
+            game.listen();
+            std::thread::yield_now();
+        }
+    };
+    settle(&mut game);
+    for key in keys.chars() {
+        let code = match key {
+            '\n' => KeyCode::Enter,
+            '\t' => KeyCode::Tab,
+            _ => KeyCode::Char(key),
+        };
+        assert!(controls::press(&mut game, code.into()).is_continue());
+        settle(&mut game);
+    }
+    let mut terminal = Terminal::new(TestBackend::new(80, 14)).unwrap();
+    terminal.draw(|frame| screen::draw(&game, false, frame)).unwrap();
+    let rows = terminal.backend().buffer().content.chunks(80);
+    let lines = rows.map(|row| String::from_iter(row.iter().map(|cell| cell.symbol())).trim().replace('\u{a0}', " "));
+    lines.filter(|line| !line.is_empty()).collect()
+}
+
+fn shows(level: &Level, keys: &str, wanted: &str) {
+    let screen = after(level, Budget::default(), keys).join("\n");
+    assert!(screen.contains(wanted), "no {wanted:?} after {keys:?} in\n{screen}");
+}
+
+#[test]
+fn a_refused_move_is_explained() {
+    let expected = [
+        "dungeon  Reach an exit",
+        "a   @ A !",
+        "0 moves  holding nothing",
+        "It can still be won.",
+        "The door `A` at row 1, column 4: needs `a`.",
+        "arrows move  h hint  u undo  r restart  q quit",
+    ];
+    assert_eq!(after(&level("dungeon", "a.@A!"), Budget::default(), "d"), expected);
+}
+
+#[test]
+fn hints_win_and_undo_and_restart_go_back() {
+    let level = level("dungeon", "a.@A!");
+    shows(&level, "h", "Hint: go left (6 moves to go)");
+    shows(&level, "h\n\n\n\n\n\n", "You won in 6 moves.");
+    shows(&level, "aa", "@     A/!\n2 moves  holding [a]");
+    shows(&level, "aau", "a @   A !\n1 move  holding nothing");
+    shows(&level, "aaruu", "a   @ A !\n0 moves");
+}
+
+#[test]
+fn a_dead_end_is_told_at_once() {
+    let ledge = level("dungeon", "a.@>A!");
+    shows(&ledge, "d", "The level can no longer be won.");
+    shows(&ledge, "du", "It can still be won.");
+    shows(&level("dungeon", "@A!"), "", "This level cannot be won.");
+    shows(&level("dungeon", "~@!"), "a", "You died.");
+}
+
+#[test]
+fn a_search_that_gives_up_claims_nothing() {
+    let level = level("dungeon", &format!("@.%{}!", ".".repeat(2000)));
+    let screen = after(&level, Budget::default().with_max_states(1), "dh").join("\n");
+    assert!(screen.contains("Unknown whether it can still be won") && screen.contains("No hint"), "{screen}");
+}
+
+#[test]
+fn the_outside_jumps_and_other_walkers_are_within_reach() {
+    let building = level("boj9328", "1\n2 3\n*$*\n*.$\n0\n");
+    shows(&building, "h\n\n\n", "You hold all that can be had.");
+    shows(&building, "m\n", "1 move");
+    shows(&level("abc184e", "1 6\nSq#.qG\n"), "dm\nd", "You won in 3 moves.");
+    shows(&level("aoc2019-18", "a@#@b"), "a\td", "You won in 2 moves.");
+}
+
+#[test]
+fn a_plugins_own_actions_have_keys() {
+    let text = r#"{"grid": [[[5,4,0]], [[1,0,0]], [[4,4,2]], [[8,1,0]]], "agent_pos": [1,0], "agent_dir": 2}"#;
+    shows(&level("minigrid", text), "", "1 pickup  2 drop  3 toggle");
+    shows(&level("minigrid", text), "1aa3ww", "You won in 6 moves.");
+}
+
+#[test]
+fn a_long_map_scrolls_with_the_walker() {
+    let level = level("dungeon", &format!("@{}!", ".".repeat(200)));
+    shows(&level, "", "\n@\n");
+    shows(&level, &"d".repeat(199), "\n@   !\n");
+}

@@ -1,0 +1,148 @@
+//! Colours: those of things, which never change, and the tones that follow the theme.
+
+use std::fmt;
+
+/// The colours of the paper, the floor and the walls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Theme {
+    /// Light on dark.
+    #[default]
+    Dark,
+    /// Dark on light.
+    Light,
+}
+
+/// `0xrrggbb`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rgb(pub(crate) u32);
+
+/// A colour that may depend on the theme.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Paint {
+    dark: Rgb,
+    light: Rgb,
+}
+
+const NAMED: [(&str, u32); 20] = [
+    ("red", 0xf2555a),
+    ("green", 0x3fc56b),
+    ("blue", 0x4c9aff),
+    ("yellow", 0xf7d843),
+    ("purple", 0xa97bf5),
+    ("violet", 0xb48cff),
+    ("orange", 0xff9640),
+    ("pink", 0xff8ac2),
+    ("magenta", 0xe85fd8),
+    ("cyan", 0x3fd4ec),
+    ("teal", 0x2cc2b0),
+    ("lime", 0xa6dd3c),
+    ("brown", 0xb07c4f),
+    ("bronze", 0xcd8a48),
+    ("gold", 0xf5bd2e),
+    ("silver", 0xc0c7d1),
+    ("grey", 0x939cab),
+    ("gray", 0x939cab),
+    ("white", 0xf1f3f7),
+    ("black", 0x3a3f4b),
+];
+
+/// For things with no colour of their own. Neighbours in the list differ most.
+const PALETTE: [u32; 12] = [
+    0xff6b6b, 0x4dabf7, 0x51cf66, 0xb98aff, 0xff9f43, 0x2fd6c9, 0xff8ac2, 0xb5d943, 0x8c9bff, 0xd4a276, 0x8ddcff,
+    0xe36be0,
+];
+
+impl Rgb {
+    pub(crate) const WHITE: Self = Self(0xffffff);
+    pub(crate) const NIGHT: Self = Self(0x11151f);
+    pub(crate) const GOLD: Self = Self(0xffc93c);
+    pub(crate) const GOOD: Self = Self(0x2fbf71);
+    pub(crate) const ALARM: Self = Self(0xff4757);
+    pub(crate) const PLAIN: Self = Self(0x939cab);
+
+    pub(crate) fn nth(index: usize) -> Self {
+        Self(PALETTE[index % PALETTE.len()])
+    }
+
+    /// `#rrggbb`, `#rgb`, or words of which one is a colour, such as "red key".
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        if let Some(digits) = text.strip_prefix('#') {
+            let value = u32::from_str_radix(digits, 16).ok()?;
+            let doubled = || (value & 0xf00) * 0x1100 + (value & 0xf0) * 0x110 + (value & 0xf) * 0x11;
+            return (digits.len() == 6).then_some(value).or((digits.len() == 3).then(doubled)).map(Self);
+        }
+        let named = |word: &str| NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+        text.split(|c: char| !c.is_alphabetic()).find_map(named).map(|&(_, value)| Self(value))
+    }
+
+    pub(crate) fn channels(self) -> [u8; 3] {
+        let [_, red, green, blue] = self.0.to_be_bytes();
+        [red, green, blue]
+    }
+
+    /// This colour with a `share` of `other` in it.
+    pub(crate) fn mixed(self, other: Self, share: f32) -> Self {
+        let pairs = self.channels().into_iter().zip(other.channels());
+        let blend = |(own, other): (u8, u8)| (f32::from(own) * (1.0 - share) + f32::from(other) * share).round() as u32;
+        Self(pairs.map(blend).fold(0, |all, channel| all << 8 | channel))
+    }
+
+    /// The colour of a label that stands on this one.
+    pub(crate) fn ink(self) -> Self {
+        let [red, green, blue] = self.channels().map(u32::from);
+        if 3 * red + 6 * green + blue > 1150 { Self::NIGHT } else { Self::WHITE }
+    }
+}
+
+impl fmt::Display for Rgb {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{:06x}", self.0)
+    }
+}
+
+impl Paint {
+    pub(crate) const PAPER: Self = Self::themed(0x0f131c, 0xffffff);
+    pub(crate) const FLOOR: Self = Self::themed(0x181e2b, 0xf1efe9);
+    pub(crate) const WALL: Self = Self::themed(0x3d4761, 0x56617c);
+    pub(crate) const WALL_SIDE: Self = Self::themed(0x272e41, 0x3a4359);
+    /// Floor that a terminal shows as newly reached.
+    pub(crate) const NEW_GROUND: Self = Self::themed(0x005f87, 0xbfe3ff);
+    pub(crate) const INK: Self = Self::themed(0xeef1f7, 0x1b2130);
+    pub(crate) const MUTED: Self = Self::themed(0x98a2b8, 0x626c80);
+    /// How many rounds have a tint of their own before the tints repeat.
+    pub(crate) const ROUNDS: u32 = 8;
+    const FIRST_STEP: Self = Self::themed(0x5ee6ff, 0x0b8fd6);
+    const LAST_STEP: Self = Self::themed(0xf59bff, 0xb02fd0);
+
+    const fn themed(dark: u32, light: u32) -> Self {
+        Self { dark: Rgb(dark), light: Rgb(light) }
+    }
+
+    pub(crate) fn under(self, theme: Theme) -> Rgb {
+        if theme == Theme::Dark { self.dark } else { self.light }
+    }
+
+    pub(crate) fn mixed(self, other: impl Into<Self>, share: f32) -> Self {
+        let other = other.into();
+        Self { dark: self.dark.mixed(other.dark, share), light: self.light.mixed(other.light, share) }
+    }
+
+    /// The colour of a route, a `share` of the way along it.
+    pub(crate) fn route(share: f32) -> Self {
+        Self::FIRST_STEP.mixed(Self::LAST_STEP, share)
+    }
+
+    /// The floor that round number `index` reaches.
+    pub(crate) fn round(index: usize) -> Self {
+        const HUES: [u32; Paint::ROUNDS as usize] =
+            [0x3b9dff, 0x19d3b5, 0x9bdc3a, 0xffb224, 0xff6a5c, 0xf25cc8, 0x9a6bff, 0x7fd8ff];
+        Self::FLOOR.mixed(Rgb(HUES[index % HUES.len()]), 0.3)
+    }
+}
+
+impl From<Rgb> for Paint {
+    fn from(color: Rgb) -> Self {
+        Self { dark: color, light: color }
+    }
+}

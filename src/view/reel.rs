@@ -1,0 +1,217 @@
+//! Frames that the engine computed: a walk move by move, or the flood of the rounds.
+
+use std::collections::BTreeMap;
+
+use smallvec::SmallVec;
+
+use super::look::{Held, Looks};
+use super::story::Round;
+use crate::error::Error;
+use crate::graph::Walk;
+use crate::model::{Action, Direction, Fate, Move, Position, Route, State, Tile};
+use crate::rule::{Properties, Role};
+use crate::ruleset::Level;
+
+const MOST_MOVES: usize = 1_000_000;
+
+/// Column and row. The outside is the ring of cells round the map.
+pub(crate) type Spot = (i32, i32);
+
+pub(crate) fn spot(at: Position) -> Spot {
+    (at.column as i32, at.row as i32)
+}
+
+/// Why a cell is pointed at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Flag {
+    Goal,
+    Blamed,
+    Unreached,
+    Fatal,
+}
+
+/// How a walker got to a spot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Link {
+    Step,
+    Leap,
+    /// By some way round the outside.
+    Unseen,
+}
+
+/// What differs from the frame before.
+#[derive(Default)]
+pub(super) struct Frame {
+    pub(super) by: Option<Move>,
+    pub(super) hops: SmallVec<[(Spot, Link); 1]>,
+    pub(super) changes: Vec<(Position, Tile)>,
+    pub(super) flooded: Vec<Position>,
+    /// An index into [`Reel::statuses`].
+    pub(super) status: usize,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Status {
+    pub(crate) held: Vec<Held>,
+    pub(crate) notes: Vec<String>,
+    pub(crate) heading: Option<Direction>,
+    pub(crate) open: Vec<Tile>,
+    pub(crate) round: Option<usize>,
+}
+
+/// Its first frame is the start.
+pub(super) struct Reel {
+    pub(super) frames: Vec<Frame>,
+    pub(super) statuses: Vec<Status>,
+}
+
+impl Status {
+    pub(crate) fn of(looks: &Looks, state: &State) -> Self {
+        let (heading, mut notes) = looks.bearing(state);
+        match state.fate() {
+            Fate::Won => notes.push("won".into()),
+            Fate::Dead => notes.push("dead".into()),
+            Fate::Playing => {}
+        }
+        Self {
+            held: looks.held(state.inventory()),
+            notes,
+            heading,
+            open: looks.open_tiles(state.inventory()),
+            round: None,
+        }
+    }
+}
+
+impl Reel {
+    pub(super) fn still(looks: &Looks) -> Self {
+        Self { frames: vec![Frame::default()], statuses: vec![Status::of(looks, looks.level.start())] }
+    }
+
+    pub(super) fn walk(looks: &Looks, route: &Route) -> Result<Self, Error> {
+        if route.moves().len() > MOST_MOVES {
+            let message =
+                format!("a route of {} moves is too long to show: the most is {MOST_MOVES}", route.moves().len());
+            return Err(Error::new(message).with_help("show the rounds or the map instead, with --show"));
+        }
+        let (level, mut reel) = (looks.level, Self::still(looks));
+        let (mut walk, mut before) = (Walk::new(level), level.start().clone());
+        let acts = !level.rules.0.movement.actions().is_empty();
+        // Comparing all changed cells at every move would be quadratic on a long walk.
+        let is_local = !acts && level.board.legend.bound().all(|(_, info)| info.properties.contains(Properties::LOCAL));
+        let mut changed: BTreeMap<Position, Tile> = BTreeMap::new();
+        for &by in route.moves() {
+            let Ok(trail) = walk.step(by) else { break };
+            let (state, from) = (walk.state(), before.walkers[by.walker]);
+            let suspects: Vec<Position> = match is_local {
+                true => trail.iter().copied().chain([from]).filter(|&at| level.grid().contains(at)).collect(),
+                false if before.changes == state.changes => Vec::new(),
+                false => before.changed_cells().chain(state.changed_cells()).map(|(at, _)| at).collect(),
+            };
+            let mut changes: Vec<_> = suspects.into_iter().map(|at| (at, state.tile_at(level.grid(), at))).collect();
+            changes.retain(|&(at, now)| changed.insert(at, now).or(level.grid().get(at)) != Some(now));
+            if acts || state.inventory != before.inventory || state.fate != before.fate {
+                reel.statuses.push(Status::of(looks, state));
+                before.inventory.clone_from(&state.inventory);
+            }
+            if !is_local {
+                before.changes.clone_from(&state.changes);
+            }
+            before.walkers[by.walker] = state.walkers[by.walker];
+            let hops = hops(level, by.action, from, &trail, state.walkers[by.walker]);
+            reel.frames.push(Frame {
+                by: Some(by),
+                hops,
+                changes,
+                flooded: Vec::new(),
+                status: reel.statuses.len() - 1,
+            });
+        }
+        Ok(reel)
+    }
+
+    /// Each round's cells, in waves from where the round broke in.
+    pub(super) fn flood(looks: &Looks, rounds: &[Round]) -> Self {
+        let (level, mut reel) = (looks.level, Self::still(looks));
+        let grid = level.grid();
+        let mut dry = vec![usize::MAX; grid.area()];
+        for (index, round) in rounds.iter().enumerate() {
+            round.cells.iter().for_each(|&at| dry[grid.index(at)] = index);
+        }
+        let mut wet = vec![false; grid.area()];
+        let (mut held, around) =
+            (level.start().inventory().clone(), |at| Direction::ORTHOGONAL.map(|way| level.board.neighbor(at, way)));
+        for (index, round) in rounds.iter().enumerate() {
+            let status =
+                |held: &_, open| Status { held: looks.held(held), open, round: Some(index), ..Status::default() };
+            let open = looks.open_tiles(&held);
+            reel.statuses.push(status(&held, open.clone()));
+            let is_shore = |near: &Option<Position>| near.map_or(level.has_outside(), |near| wet[grid.index(near)]);
+            let is_source = |at: &&Position| level.start.walkers.contains(at) || around(**at).iter().any(is_shore);
+            let (mut wave, mut strays): (Vec<Position>, _) =
+                (round.cells.iter().filter(is_source).copied().collect(), round.cells.iter());
+            loop {
+                wave.retain(|&at| dry[grid.index(at)] == index && !std::mem::replace(&mut wet[grid.index(at)], true));
+                if wave.is_empty() {
+                    // Jumps and leaps reach cells that touch no other.
+                    let Some(&stray) = strays.find(|&&at| dry[grid.index(at)] == index && !wet[grid.index(at)]) else {
+                        break;
+                    };
+                    wave.push(stray);
+                    continue;
+                }
+                let next = wave.iter().flat_map(|&at| around(at)).flatten().collect();
+                let flooded = std::mem::replace(&mut wave, next);
+                reel.frames.push(Frame { flooded, status: reel.statuses.len() - 1, ..Frame::default() });
+            }
+            held.clone_from(&round.held);
+            reel.statuses.push(status(&held, open));
+            let is_taken = |at: &&Position| {
+                grid.get(**at).is_some_and(|tile| matches!(looks.of(tile).role, Role::Key | Role::Treasure))
+            };
+            let changes = round.cells.iter().filter(is_taken).map(|&at| (at, level.board.legend.floor)).collect();
+            reel.frames.push(Frame { changes, status: reel.statuses.len() - 1, ..Frame::default() });
+        }
+        reel
+    }
+
+    /// What frame number `index` shows, in a few words.
+    #[cfg(feature = "images")]
+    pub(super) fn caption(&self, index: usize) -> String {
+        match (self.frames[index].by, self.statuses[self.frames[index].status].round) {
+            (Some(_), _) => format!("move {index} of {}", self.frames.len() - 1),
+            (_, Some(round)) => format!("round {}", round + 1),
+            _ => "start".into(),
+        }
+    }
+}
+
+fn hops(
+    level: &Level,
+    action: Action,
+    from: Position,
+    trail: &[Position],
+    end: Position,
+) -> SmallVec<[(Spot, Link); 1]> {
+    let (mut hops, mut last) = (SmallVec::new(), spot(from));
+    let mut way = None;
+    if let Action::Go(direction) | Action::Enter(direction, _) = action {
+        way = Some((direction.columns(), direction.rows()));
+    }
+    let ring = |(x, y): Spot| (x.clamp(-1, level.grid().width() as i32), y.clamp(-1, level.grid().height() as i32));
+    if let (Action::Enter(_, cell), Some((x, y))) = (action, way) {
+        last = ring((spot(cell).0 - x, spot(cell).1 - y));
+        hops.push((last, Link::Unseen));
+    }
+    for next in trail.iter().map(|&at| spot(at)) {
+        let offset = (next.0 - last.0, next.1 - last.1);
+        let is_step =
+            !matches!(action, Action::Jump(_)) && (Some(offset) == way || offset.0.abs().max(offset.1.abs()) <= 1);
+        hops.push((next, if is_step { Link::Step } else { Link::Leap }));
+        (last, way) = (next, if is_step { Some(offset) } else { way });
+    }
+    if let Some((x, y)) = way.filter(|_| end == Position::OUTSIDE) {
+        hops.push((ring((last.0 + x, last.1 + y)), Link::Step));
+    }
+    hops
+}

@@ -1,0 +1,90 @@
+//! A cell in a terminal: two columns, of which the first is its symbol.
+
+use std::fmt::Write;
+
+use unicode_width::UnicodeWidthChar;
+
+use super::color::{Paint, Rgb, Theme};
+use super::look::{Look, pointer};
+use crate::model::{Direction, Sides};
+use crate::rule::Role;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Block {
+    pub(crate) text: String,
+    pub(crate) ink: Rgb,
+    pub(crate) ground: Rgb,
+}
+
+/// Whether the user lets programs use colour: <https://no-color.org>.
+#[cfg(feature = "play")]
+pub(crate) fn wants_color() -> bool {
+    let variable = |name| std::env::var_os(name).unwrap_or_default();
+    variable("NO_COLOR").is_empty() && variable("TERM") != "dumb"
+}
+
+impl Block {
+    /// `mark` fills the second column. It tells in text what `floor` and the colours tell.
+    pub(crate) fn new(look: &Look, open: bool, floor: Paint, mark: char) -> Self {
+        let floor = floor.under(Theme::Dark);
+        let pair = |symbol: char, mark: char| match symbol.width() {
+            Some(1) => String::from_iter([symbol, mark]),
+            Some(2) => symbol.into(),
+            _ => String::from_iter(['?', mark]),
+        };
+        let (text, ink, ground) = match look.role {
+            Role::Wall if look.is_ground => ("██".into(), Paint::WALL.under(Theme::Dark), floor),
+            _ if look.is_ground => (pair(mark, ' '), floor.mixed(Rgb::WHITE, 0.5), floor),
+            Role::Door | Role::Gate if open => {
+                (pair(look.symbol, if mark == ' ' { '/' } else { mark }), look.color, floor)
+            }
+            Role::Door | Role::Gate | Role::Exit | Role::Block | Role::Wall if look.sides.is_empty() => {
+                (pair(look.symbol, mark), look.color.ink(), look.color)
+            }
+            _ if mark == ' ' => (pair(look.symbol, side(look.sides)), look.color, floor),
+            _ => (pair(look.symbol, mark), look.color, floor),
+        };
+        Self { text, ink, ground }
+    }
+
+    /// A walker, with its number if there are several.
+    pub(crate) fn walker(number: Option<usize>, heading: Option<Direction>) -> Self {
+        let text = match number {
+            Some(number @ 10..) => number.to_string(),
+            Some(number) => format!("@{number}"),
+            None => format!("@{}", heading.map_or(' ', pointer)),
+        };
+        Self { text, ink: Rgb::NIGHT, ground: Rgb::WHITE }
+    }
+
+    pub(super) fn write(&self, out: &mut String, colored: bool) {
+        let _ = match colored {
+            true => write!(out, "\x1b[1;38;5;{};48;5;{}m{}\x1b[0m", self.ink.ansi(), self.ground.ansi(), self.text),
+            false => write!(out, "{}", self.text),
+        };
+    }
+}
+
+fn side(sides: Sides) -> char {
+    let marks = [(Sides::empty(), ' '), (Sides::UP, '▔'), (Sides::DOWN, '▁'), (Sides::LEFT, '▏'), (Sides::RIGHT, '▕')];
+    marks.into_iter().find(|&(one, _)| one == sides).map_or('□', |(_, mark)| mark)
+}
+
+impl Rgb {
+    /// The nearest of the 256 colours that every colour terminal has.
+    pub(crate) fn ansi(self) -> u8 {
+        const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
+        let channels = |index: u8| match index.checked_sub(232) {
+            Some(grey) => [8 + 10 * grey; 3],
+            None => [36, 6, 1].map(|step| LEVELS[usize::from((index - 16) / step % 6)]),
+        };
+        let level = |value: u8| (0..6).min_by_key(|&level| LEVELS[usize::from(level)].abs_diff(value)).unwrap_or(0);
+        let [red, green, blue] = self.channels();
+        let (cube, grey) =
+            (16 + 36 * level(red) + 6 * level(green) + level(blue), 232 + (green.saturating_sub(3) / 10).min(23));
+        let gap = |index| {
+            channels(index).iter().zip(self.channels()).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>()
+        };
+        if gap(grey) < gap(cube) { grey } else { cube }
+    }
+}
