@@ -6,7 +6,7 @@ use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::game::Game;
 use crate::model::{Action, Direction, Move};
-use crate::rule::Properties;
+use crate::rule::{Probe, Properties};
 
 /// The movement's own actions that an arrow stands for, if it has no step that way.
 const STEERING: [(Direction, &str); 4] =
@@ -58,7 +58,7 @@ pub(super) fn help(game: &Game) -> Vec<(String, String)> {
     let (level, numbered) = (game.looks.level, numbered(game));
     let may_jump = level.board.tiles_on_grid().any(|tile| {
         !level.board.legend.tile(tile).properties.contains(Properties::UNDIRECTED)
-            && crate::rule::Probe::new(&level.board, game.walk().state().inventory().clone()).jump(tile).gets_through()
+            && Probe::new(&level.board, game.walk().state().inventory().clone()).jump(tile).gets_through()
     });
     let keys = [
         ("arrows", "move", true),

@@ -182,6 +182,9 @@ impl<'a> Game<'a> {
                 (Tone::Plain, format!("Unknown whether it can still be won: {cause}."))
             }
             _ if self.is_thinking() => (Tone::Plain, "Searching...".into()),
+            _ if level.objective.most.is_some() && self.most.is_none() => {
+                (Tone::Plain, "Unknown whether the most can still be had.".into())
+            }
             _ => (Tone::Plain, "It can still be won.".into()),
         }
     }

@@ -49,8 +49,7 @@ impl Question {
     pub(super) fn ask(level: Level, budget: &Budget) -> Self {
         let (cancel, (sender, reply)) = (Arc::<AtomicBool>::default(), channel());
         let solver = Solver::new().with_route(true).with_budget(budget.clone().with_cancel(cancel.clone()));
-        // If no thread can be had, the sender is dropped and the outlook is unknown.
-        let _ = std::thread::Builder::new().spawn(move || sender.send(solver.solve(&level)).is_ok());
+        std::thread::spawn(move || sender.send(solver.solve(&level)).is_ok());
         Self { cancel, reply }
     }
 
@@ -58,7 +57,8 @@ impl Question {
         let solution = match self.reply.try_recv() {
             Ok(solution) => solution,
             Err(TryRecvError::Empty) => return None,
-            Err(TryRecvError::Disconnected) => return Some(Outlook::Unknown(OutOfBudget::Cancelled)),
+            // A plugin panicked, and the panic hook has already given the terminal back.
+            Err(TryRecvError::Disconnected) => panic!("the search panicked"),
         };
         Some(match solution.status {
             Status::Solved => Outlook::Open {

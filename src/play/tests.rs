@@ -68,9 +68,9 @@ fn hints_win_and_undo_and_restart_go_back() {
 
 #[test]
 fn a_dead_end_is_told_at_once() {
-    let ledge = level("dungeon", "a.@>A!");
-    shows(&ledge, "d", "The level can no longer be won.");
-    shows(&ledge, "du", "It can still be won.");
+    let ledge = level("dungeon", "a.@>.A!");
+    shows(&ledge, "dd", "The level can no longer be won.");
+    shows(&ledge, "ddu", "It can still be won.");
     shows(&level("dungeon", "@A!"), "", "This level cannot be won.");
     shows(&level("dungeon", "~@!"), "a", "You died.");
 }

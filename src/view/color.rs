@@ -76,6 +76,14 @@ impl Rgb {
         text.split(|c: char| !c.is_alphabetic()).find_map(named).map(|&(_, value)| Self(value))
     }
 
+    /// A label for a colour's name: its initial, and its last letter too if a commoner colour has that initial.
+    pub(super) fn label(name: &str) -> Option<String> {
+        let index = NAMED.iter().position(|(known, _)| known.eq_ignore_ascii_case(name))?;
+        let (name, commoner) = (NAMED[index].0, &NAMED[..index]);
+        let is_taken = commoner.iter().any(|(other, _)| other[..1] == name[..1]);
+        Some(name[..1].to_uppercase() + if is_taken { &name[name.len() - 1..] } else { "" })
+    }
+
     pub(crate) fn channels(self) -> [u8; 3] {
         let [_, red, green, blue] = self.0.to_be_bytes();
         [red, green, blue]
@@ -104,10 +112,11 @@ impl fmt::Display for Rgb {
 impl Paint {
     pub(crate) const PAPER: Self = Self::themed(0x0f131c, 0xffffff);
     pub(crate) const FLOOR: Self = Self::themed(0x181e2b, 0xf1efe9);
-    pub(crate) const WALL: Self = Self::themed(0x3d4761, 0x56617c);
-    pub(crate) const WALL_SIDE: Self = Self::themed(0x272e41, 0x3a4359);
+    pub(crate) const WALL: Self = Self::themed(0x5a6788, 0x56617c);
+    pub(crate) const WALL_SIDE: Self = Self::themed(0x2f3750, 0x3a4359);
     /// Floor that a terminal shows as newly reached.
     pub(crate) const NEW_GROUND: Self = Self::themed(0x005f87, 0xbfe3ff);
+    pub(crate) const OLD_GROUND: Self = Self::themed(0x303030, 0xe4e4e4);
     pub(crate) const INK: Self = Self::themed(0xeef1f7, 0x1b2130);
     pub(crate) const MUTED: Self = Self::themed(0x98a2b8, 0x626c80);
     /// How many rounds have a tint of their own before the tints repeat.
@@ -135,9 +144,11 @@ impl Paint {
 
     /// The floor that round number `index` reaches.
     pub(crate) fn round(index: usize) -> Self {
-        const HUES: [u32; Paint::ROUNDS as usize] =
-            [0x3b9dff, 0x19d3b5, 0x9bdc3a, 0xffb224, 0xff6a5c, 0xf25cc8, 0x9a6bff, 0x7fd8ff];
-        Self::FLOOR.mixed(Rgb(HUES[index % HUES.len()]), 0.3)
+        const DARK: [u32; Paint::ROUNDS as usize] =
+            [0x173f7a, 0x0c5566, 0x115a3e, 0x382f8c, 0x5c2882, 0x7a2352, 0x7a3420, 0x4a5514];
+        const LIGHT: [u32; Paint::ROUNDS as usize] =
+            [0xc4defc, 0xb9ebf0, 0xc3edcb, 0xd3d1fd, 0xe9cdfa, 0xfccbe0, 0xfdd5bb, 0xeaedb0];
+        Self::themed(DARK[index % DARK.len()], LIGHT[index % LIGHT.len()])
     }
 }
 

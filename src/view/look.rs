@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::color::Rgb;
 use crate::error::{listed, printable};
 use crate::model::{Direction, Inventory, Item, Position, Sides, State, Tile};
-use crate::rule::{ItemKind, Probe, Properties, Role, TileInfo};
+use crate::rule::{ItemInfo, ItemKind, Probe, Properties, Role, TileInfo};
 use crate::ruleset::Level;
 
 /// The colour and label that an item shares with every cell that gives or needs it.
@@ -76,11 +76,6 @@ impl<'a> Looks<'a> {
         .into()
     }
 
-    /// The name of what is at `at` when the game starts.
-    pub(super) fn thing_at(&self, at: Position) -> String {
-        self.name(self.level.grid().tile(self.level.grid().index(at)), at)
-    }
-
     pub(crate) fn item_name(&self, item: Item) -> String {
         printable(&self.level.board.legend.item(item).name).into()
     }
@@ -139,17 +134,23 @@ impl<'a> Looks<'a> {
             _ => Rgb::PLAIN,
         };
         let own = description.symbol.or(info.glyph());
+        let color_name = description.color.as_deref().and_then(Rgb::label);
         let label = match (description.symbol, role) {
+            // With no item to tie them, a key and its door have only their colour in common.
+            (_, Role::Key | Role::Door) if badges.is_empty() && color_name.is_some() => color_name.unwrap_or_default(),
+            (Some('#' | '.' | ' '), Role::Wall | Role::Floor) => String::new(),
             (Some(symbol), _) => symbol.into(),
             (_, Role::Key | Role::Door | Role::Switch | Role::Gate) if !badges.is_empty() => {
                 let more = if badges.len() > 2 { "+" } else { "" };
                 badges.iter().take(2).map(|badge| badge.label.as_str()).chain([more]).collect()
             }
-            (_, Role::Key | Role::Door) if stated.is_some() && own.is_none() => initial(description.color.as_deref()),
-            (_, Role::Other | Role::Floor | Role::Teleporter) => own.map_or(initial(Some(info.noun())), String::from),
+            (_, Role::Other | Role::Floor | Role::Teleporter) => own.map_or(initial(info.noun()), String::from),
             _ => String::new(),
         };
-        let is_bare = role == Role::Wall || role == Role::Floor && info.properties.contains(Properties::FLOOR);
+        let is_uncolored = stated.is_none_or(|color| color == Rgb::PLAIN) && description.sides.is_empty();
+        let is_plain_floor = info.properties.contains(Properties::FLOOR) && description.symbol.is_none();
+        let is_bare =
+            role == Role::Wall && label.is_empty() || role == Role::Floor && (is_plain_floor || label.is_empty());
         Look {
             role,
             color: stated.or(badges.first().map(|badge| badge.color)).unwrap_or(usual),
@@ -157,7 +158,7 @@ impl<'a> Looks<'a> {
             label: printable(&label).into(),
             arrow: description.arrow,
             sides: description.sides,
-            is_ground: is_bare && stated.is_none() && description.symbol.is_none() && description.sides.is_empty(),
+            is_ground: is_bare && is_uncolored,
             noun: printable(info.noun()).into(),
             details: printable(&self.details(info)).into(),
         }
@@ -187,12 +188,12 @@ fn badges(level: &Level) -> BTreeMap<Item, Badge> {
     let mut items: Vec<_> = legend.items().collect();
     items.sort_by_key(|info| (!on_map.contains(&info.item), info.name.chars().count() > 1, &info.name));
     let (mut taken, mut spare_colors) = (BTreeSet::new(), (0..).map(Rgb::nth));
-    let badge = |info: &crate::rule::ItemInfo| {
+    let badge = |info: &ItemInfo| {
         let giver = givers.get(&info.item);
         let is_treasure = giver.is_some_and(|giver| giver.role == Role::Treasure);
         let stated = giver.and_then(|giver| Rgb::parse(giver.color.as_deref()?)).or(Rgb::parse(&info.name));
         let color = stated.or(is_treasure.then_some(Rgb::GOLD)).or_else(|| spare_colors.next()).unwrap_or(Rgb::PLAIN);
-        let first = giver.and_then(|giver| giver.symbol).map_or(initial(Some(&info.name)), String::from);
+        let first = giver.and_then(|giver| giver.symbol).map_or(initial(&info.name), String::from);
         let longer = info.name.chars().skip(1).filter(|c| c.is_alphanumeric()).map(|c| format!("{first}{c}"));
         let numbered = (taken.len()..).map(|number| number.to_string());
         let mut choices = [first.clone()].into_iter().chain(longer).chain(numbered);
@@ -202,9 +203,8 @@ fn badges(level: &Level) -> BTreeMap<Item, Badge> {
     items.into_iter().map(badge).collect()
 }
 
-fn initial(name: Option<&str>) -> String {
-    name.and_then(|name| name.trim_start_matches('#').chars().next().or(name.chars().next()))
-        .map_or_else(String::new, |c| c.to_ascii_uppercase().into())
+fn initial(name: &str) -> String {
+    name.chars().take(1).map(|c| c.to_ascii_uppercase()).collect()
 }
 
 /// A symbol for a tile that has only a long name.

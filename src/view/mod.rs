@@ -13,6 +13,7 @@
 mod color;
 mod drawing;
 mod explain;
+mod flood;
 mod look;
 mod page;
 mod path;
@@ -40,6 +41,7 @@ pub(crate) use {
     color::{Paint, Rgb},
     look::Looks,
     reel::{Spot, Status, spot},
+    story::goal,
     terminal::{Block, wants_color},
     words::capitalized,
 };

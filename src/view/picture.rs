@@ -10,8 +10,8 @@ use super::reel::{Flag, Reel};
 use super::scene::{Scene, Show};
 use super::sprite;
 use super::stage::Stage;
-use super::story::{Finding, Story};
-use super::words::{capitalized, shortened};
+use super::story::{Finding, Round, Story, goal, goal_flag};
+use super::words::{capitalized, shortened, unquoted};
 use crate::error::{Error, counted};
 use crate::model::Position;
 
@@ -28,10 +28,10 @@ pub(super) struct Picture<'a> {
 impl<'a> Picture<'a> {
     pub(super) fn new(scene: &Scene, looks: &'a Looks) -> Result<Self, Error> {
         let story = (scene.show != Show::Map).then(|| Story::new(scene.level, &scene.budget, scene.show));
-        let (mut reel, mut flags) = (Reel::still(looks), BTreeMap::from_iter(super::story::goal_flag(scene.level)));
+        let (mut reel, mut flags) = (Reel::still(looks), BTreeMap::from_iter(goal_flag(scene.level)));
         let mut legend = vec![poster::things(looks, &reel.statuses[0])];
-        legend[0].extend(flags.values().map(|&flag| Entry(vec![sprite::flag(flag)], "goal".into())));
-        let mut headline = capitalized(&super::story::goal(scene.level));
+        legend[0].extend(flags.values().map(|&flag| Entry(vec![sprite::sign(flag)], "goal".into())));
+        let mut headline = capitalized(&goal(scene.level));
         if let Some(story) = &story {
             let show = story.resolve(scene.level, scene.show);
             let trap = story.findings.iter().find_map(|finding| finding.route.as_ref());
@@ -48,21 +48,22 @@ impl<'a> Picture<'a> {
                 reel = Reel::flood(looks, &story.rounds);
                 legend.push(rounds(looks, story));
             }
-            let is_shown =
-                |finding: &&Finding| show == Show::Findings || finding.flag == Flag::Unreached || finding.is_fault;
-            let findings: Vec<&Finding> = story.findings.iter().filter(is_shown).collect();
+            let is_shown = |finding: &&Finding| show == Show::Findings || finding.matters;
+            let mut findings: Vec<&Finding> = story.findings.iter().filter(is_shown).collect();
             for (at, flag) in findings.iter().flat_map(|finding| finding.flags()) {
                 flags.entry(at).and_modify(|old| *old = flag.max(*old)).or_insert(flag);
             }
-            let entry =
-                |finding: &&Finding| vec![Entry(vec![sprite::flag(finding.flag)], shortened(&finding.text, 300))];
+            findings.dedup_by_key(|finding| &finding.text);
+            let entry = |finding: &&Finding| {
+                vec![Entry(vec![sprite::sign(finding.flag)], shortened(&unquoted(&finding.text), 300))]
+            };
             legend.extend(findings.iter().take(MOST_FINDINGS_LISTED).map(entry));
             if let Some(more @ 1..) = findings.len().checked_sub(MOST_FINDINGS_LISTED) {
-                legend.push(vec![Entry(Vec::new(), format!("and {more} more, which `keygrid check` lists"))]);
+                legend.push(vec![Entry(Vec::new(), format!("and {more} more, which keygrid check lists"))]);
             }
             headline = story.headline(scene.level);
         }
-        Ok(Self { looks, reel, poster: Poster::new(looks, scene.title.clone(), headline, legend), flags })
+        Ok(Self { looks, reel, poster: Poster::new(looks, scene.title.clone(), unquoted(&headline), legend), flags })
     }
 
     pub(super) fn opening(&self) -> Stage<'_> {
@@ -85,7 +86,7 @@ impl<'a> Picture<'a> {
 }
 
 fn rounds(looks: &Looks, story: &Story) -> Vec<Entry> {
-    let entry = |(index, round): (usize, &super::story::Round)| {
+    let entry = |(index, round): (usize, &Round)| {
         let number = (index + 1).to_string();
         let words = match round.keys(looks) {
             keys if keys.is_empty() => format!("round {number}"),

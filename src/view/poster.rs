@@ -91,7 +91,7 @@ pub(super) fn things(looks: &Looks, status: &Status) -> Vec<Entry> {
         .map(|_| Entry(vec![sprite::walker(None, status.heading)], "walker".into()));
     start
         .into_iter()
-        .chain(kinds.into_iter().take(40).map(|((_, noun), sprites)| Entry(sprites, shortened(noun, 24))))
+        .chain(kinds.into_iter().take(40).map(|((_, noun), sprites)| Entry(sprites, shortened(noun, 40))))
         .collect()
 }
 

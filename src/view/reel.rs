@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use smallvec::SmallVec;
 
 use super::look::{Held, Looks};
-use super::story::Round;
+
 use crate::error::Error;
 use crate::graph::Walk;
 use crate::model::{Action, Direction, Fate, Move, Position, Route, State, Tile};
-use crate::rule::{Properties, Role};
+use crate::rule::Properties;
 use crate::ruleset::Level;
 
 const MOST_MOVES: usize = 1_000_000;
@@ -128,51 +128,6 @@ impl Reel {
             });
         }
         Ok(reel)
-    }
-
-    /// Each round's cells, in waves from where the round broke in.
-    pub(super) fn flood(looks: &Looks, rounds: &[Round]) -> Self {
-        let (level, mut reel) = (looks.level, Self::still(looks));
-        let grid = level.grid();
-        let mut dry = vec![usize::MAX; grid.area()];
-        for (index, round) in rounds.iter().enumerate() {
-            round.cells.iter().for_each(|&at| dry[grid.index(at)] = index);
-        }
-        let mut wet = vec![false; grid.area()];
-        let (mut held, around) =
-            (level.start().inventory().clone(), |at| Direction::ORTHOGONAL.map(|way| level.board.neighbor(at, way)));
-        for (index, round) in rounds.iter().enumerate() {
-            let status =
-                |held: &_, open| Status { held: looks.held(held), open, round: Some(index), ..Status::default() };
-            let open = looks.open_tiles(&held);
-            reel.statuses.push(status(&held, open.clone()));
-            let is_shore = |near: &Option<Position>| near.map_or(level.has_outside(), |near| wet[grid.index(near)]);
-            let is_source = |at: &&Position| level.start.walkers.contains(at) || around(**at).iter().any(is_shore);
-            let (mut wave, mut strays): (Vec<Position>, _) =
-                (round.cells.iter().filter(is_source).copied().collect(), round.cells.iter());
-            loop {
-                wave.retain(|&at| dry[grid.index(at)] == index && !std::mem::replace(&mut wet[grid.index(at)], true));
-                if wave.is_empty() {
-                    // Jumps and leaps reach cells that touch no other.
-                    let Some(&stray) = strays.find(|&&at| dry[grid.index(at)] == index && !wet[grid.index(at)]) else {
-                        break;
-                    };
-                    wave.push(stray);
-                    continue;
-                }
-                let next = wave.iter().flat_map(|&at| around(at)).flatten().collect();
-                let flooded = std::mem::replace(&mut wave, next);
-                reel.frames.push(Frame { flooded, status: reel.statuses.len() - 1, ..Frame::default() });
-            }
-            held.clone_from(&round.held);
-            reel.statuses.push(status(&held, open));
-            let is_taken = |at: &&Position| {
-                grid.get(**at).is_some_and(|tile| matches!(looks.of(tile).role, Role::Key | Role::Treasure))
-            };
-            let changes = round.cells.iter().filter(is_taken).map(|&at| (at, level.board.legend.floor)).collect();
-            reel.frames.push(Frame { changes, status: reel.statuses.len() - 1, ..Frame::default() });
-        }
-        reel
     }
 
     /// What frame number `index` shows, in a few words.

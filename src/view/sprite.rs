@@ -112,20 +112,25 @@ pub(super) fn walker(number: Option<usize>, heading: Option<Direction>) -> Sprit
 
 /// A mark that leaves the cell's own picture in sight.
 pub(super) fn flag(flag: Flag) -> Sprite {
-    let corner = (15.6, 4.4);
-    let small = |path: Path| path.mapped(|(x, y)| (corner.0 + (x - 10.0) * 0.3, corner.1 + (y - 10.0) * 0.3));
-    let frame = Path::rectangle((0.8, 0.8), (18.4, 18.4), 4.0);
-    let badge = |paint, sign| vec![Fill(Path::circle(corner, 4.2), paint), Stroke(small(sign), Rgb::WHITE.into(), 1.2)];
-    let bang = Path::line(&[(10.0, 3.0), (10.0, 11.0)]).and(Path::line(&[(10.0, 17.0), (10.0, 17.2)]));
-    let (alarm, warning) = (Paint::from(Rgb::ALARM), Paint::from(Rgb(0xe8830c)));
+    let frame = |color: Rgb| Stroke(Path::rectangle((0.8, 0.8), (18.4, 18.4), 4.0), color.into(), 1.6);
     match flag {
-        Flag::Unreached => badge(alarm, cross(5.0)),
-        Flag::Fatal => [vec![Stroke(frame, alarm, 1.6)], badge(alarm, bang)].concat(),
-        Flag::Blamed => [vec![Stroke(frame, warning, 1.2)], badge(warning, bang)].concat(),
-        Flag::Goal => {
-            vec![Stroke(frame, Rgb::GOOD.into(), 1.6), Stroke(Path::circle(MIDDLE, 4.0), Rgb::GOOD.into(), 1.6)]
-        }
+        Flag::Goal => vec![frame(Rgb::GOOD), Stroke(Path::circle(MIDDLE, 4.0), Rgb::GOOD.into(), 1.6)],
+        Flag::Fatal => [vec![frame(Rgb::ALARM)], badge(flag, (15.6, 4.4), 4.2)].concat(),
+        Flag::Blamed | Flag::Unreached => badge(flag, (15.6, 4.4), 4.2),
     }
+}
+
+/// A flag on its own, for the legend.
+pub(super) fn sign(of: Flag) -> Sprite {
+    if matches!(of, Flag::Goal | Flag::Fatal) { flag(of) } else { badge(of, MIDDLE, 7.5) }
+}
+
+fn badge(flag: Flag, (left, top): Point, radius: f32) -> Sprite {
+    let bang = Path::line(&[(10.0, 3.0), (10.0, 11.0)]).and(Path::line(&[(10.0, 17.0), (10.0, 17.2)]));
+    let sign = if flag == Flag::Unreached { cross(5.0) } else { bang };
+    let sign = sign.mapped(|(x, y)| (left + (x - 10.0) * radius / 14.0, top + (y - 10.0) * radius / 14.0));
+    let color = if flag == Flag::Blamed { Rgb(0xe07800) } else { Rgb::ALARM };
+    vec![Fill(Path::circle((left, top), radius), color.into()), Stroke(sign, Rgb::WHITE.into(), radius / 3.5)]
 }
 
 /// A patch of floor with a number on it, for the legend.

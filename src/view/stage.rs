@@ -64,6 +64,10 @@ impl<'a> Stage<'a> {
                 |cell| self.rounds[cell].is_some_and(|round| round % Paint::ROUNDS == hue),
                 0.0,
             );
+            if is_detailed {
+                // The tint must reach under the round corners of the walls.
+                layer.add(Shape::Stroke(area.clone(), Paint::round(hue as usize), 0.14));
+            }
             layer.add(Shape::Fill(area, Paint::round(hue as usize)));
         }
         let is_wall = |cell| {

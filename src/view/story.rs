@@ -36,6 +36,8 @@ pub(super) struct Finding {
     pub(super) text: String,
     pub(super) flag: Flag,
     pub(super) is_fault: bool,
+    /// Whether it bears on the answer: a fault, or an item out of reach.
+    pub(super) matters: bool,
     /// The way into a soft-lock.
     pub(super) route: Option<Route>,
     cells: Vec<Position>,
@@ -89,7 +91,8 @@ impl Story {
             (_, Some(item), Some(most)) => {
                 let all = u64::from(level.board.supply().count(item)) + u64::from(level.start.inventory.count(item));
                 let of_all = if most <= all { format!(" of {all}") } else { String::new() };
-                format!("{most}{of_all}, in {}", counted(self.rounds.len(), "round")).replace(", in 0 rounds", "")
+                let rounds = (!self.rounds.is_empty()).then(|| format!(", in {}", counted(self.rounds.len(), "round")));
+                format!("{most}{of_all}{}", rounds.unwrap_or_default())
             }
             (_, _, Some(cost)) if moves == Some(cost) => format!("{} at best", counted(cost, "move")),
             (_, _, Some(cost)) => format!("a cost of {cost} at best"),
@@ -103,7 +106,7 @@ impl Story {
     }
 }
 
-pub(super) fn goal(level: &Level) -> String {
+pub(crate) fn goal(level: &Level) -> String {
     match level.objective.place {
         Place::Cell(cell) if level.objective.needs.is_empty() && level.objective.most.is_none() => {
             printable(&format!("reach {}", level.place(cell))).into()
@@ -165,6 +168,7 @@ impl Finding {
             text,
             flag,
             is_fault: found.kind.is_fault(),
+            matters: found.kind.is_fault() || found.kind == Kind::ItemOutOfReach,
             route: found.route,
             cells: cells.collect(),
             blamed: found.blamed,

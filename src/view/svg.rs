@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use super::color::{Paint, Theme};
 use super::drawing::{Drawing, Figure, SPRITE, Shape};
-use super::path::Point;
+use super::path::{Path, Point};
 
 /// Past this many copies a sprite becomes the marker of a path, at a sixth of the bytes.
 const MOST_USES: usize = 24;
@@ -94,6 +94,6 @@ impl Svg<'_> {
         group(f, format_args!("transform=\""))?;
         f.write_str("</marker><path fill=\"none\"")?;
         ["start", "mid", "end"].iter().try_for_each(|vertex| write!(f, " marker-{vertex}=\"url(#s{id})\""))?;
-        write!(f, " d=\"{}\"/>", super::path::Path::line(points))
+        write!(f, " d=\"{}\"/>", Path::line(points))
     }
 }

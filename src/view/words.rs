@@ -35,6 +35,20 @@ pub(super) fn some_of(parts: impl ExactSizeIterator<Item = String>, most: usize)
     listed(parts.take(most).chain(more), "and")
 }
 
+/// `text` without the backticks round its names. A name may itself be a backtick.
+pub(super) fn unquoted(text: &str) -> String {
+    let (mut plain, mut chars) = (String::new(), text.chars());
+    while let Some(c) = chars.next() {
+        if c == '`' {
+            plain.extend(chars.next());
+            plain.extend(chars.by_ref().take_while(|&c| c != '`'));
+        } else {
+            plain.push(c);
+        }
+    }
+    plain
+}
+
 pub(crate) fn capitalized(text: &str) -> String {
     let mut chars = text.chars();
     chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()

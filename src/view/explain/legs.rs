@@ -19,6 +19,7 @@ impl Teller<'_> {
     pub(super) fn legs(&mut self, reel: &Reel) {
         let (mut stage, mut first, mut legs) = (Stage::new(self.looks, &reel.statuses[0]), 1, 0);
         let last = reel.frames.len() - 1;
+        self.paragraph("Marks: @ where the leg starts  → its way  + where it ends  / open");
         for (index, frame) in reel.frames.iter().enumerate().skip(1) {
             let (before, after) = (&reel.statuses[reel.frames[index - 1].status], &reel.statuses[frame.status]);
             let walker = |frame: &Frame| frame.by.map(|by| by.walker);

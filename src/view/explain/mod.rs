@@ -4,21 +4,24 @@ mod legs;
 mod map;
 mod rounds;
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use super::color::Paint;
+use super::color::{Paint, Rgb};
 use super::look::Looks;
 use super::reel::{Flag, Reel, Status};
 use super::story::Story;
 use super::terminal::Block;
 use super::words::{some_of, wrapped};
+use crate::error::printable;
 use crate::graph::Map;
-use crate::model::Position;
+use crate::model::{Position, Tile};
 
 /// Later rounds and legs are told without a map.
 const MOST_MAPS: usize = 60;
 const MOST_FINDINGS: usize = 30;
-const MOST_CELLS_NAMED: usize = 4;
+const MOST_PLACES_NAMED: usize = 5;
+const MOST_KINDS_NAMED: usize = 30;
 
 pub(super) fn text(looks: &Looks, story: &Story, colored: bool) -> String {
     let mut teller = Teller { looks, colored, text: String::new() };
@@ -60,15 +63,25 @@ impl Teller<'_> {
         self.fact(label, &if held.is_empty() { "nothing".into() } else { held.join(", ") });
     }
 
-    /// What the level has at `cells`, and where.
+    /// What the level has at `cells`, kind by kind: with places, unless there are many kinds.
     fn named(&self, cells: &[Position]) -> String {
-        some_of(cells.iter().map(|&at| self.looks.thing_at(at)), MOST_CELLS_NAMED)
+        let (level, mut kinds) = (self.looks.level, BTreeMap::new());
+        for &at in cells {
+            kinds.entry(level.grid().tile(level.grid().index(at))).or_insert((at, 0)).1 += 1;
+        }
+        let name = |(&tile, &(first, count)): (&Tile, &(Position, usize))| {
+            let name = match kinds.len() {
+                ..=MOST_PLACES_NAMED => self.looks.name(tile, first),
+                _ => printable(&level.board.legend.tile(tile).title()).into(),
+            };
+            if count > 1 { format!("{name} (and {} more)", count - 1) } else { name }
+        };
+        some_of(kinds.iter().map(name), MOST_KINDS_NAMED)
     }
 
     fn findings(&mut self, story: &Story) {
         let (level, looks) = (self.looks.level, self.looks);
-        let findings: Vec<_> =
-            story.findings.iter().filter(|found| found.is_fault || found.flag == Flag::Unreached).collect();
+        let findings: Vec<_> = story.findings.iter().filter(|found| found.matters).collect();
         if findings.is_empty() {
             return;
         }
@@ -78,7 +91,7 @@ impl Teller<'_> {
             (flagged.iter().map(|&(at, _)| at).collect(), flagged.iter().rev().copied().collect());
         self.text += &map::map(level.grid(), &focus, self.colored, |at| {
             let mark = flags.get(&at).map_or(' ', |&flag| if flag == Flag::Unreached { '?' } else { '!' });
-            let floor = if mark == ' ' { Paint::FLOOR } else { Paint::FLOOR.mixed(super::color::Rgb::ALARM, 0.45) };
+            let floor = if mark == ' ' { Paint::FLOOR } else { Paint::FLOOR.mixed(Rgb::ALARM, 0.45) };
             Block::new(looks.of(level.grid().tile(level.grid().index(at))), false, floor, mark)
         });
         for finding in findings.iter().take(MOST_FINDINGS) {

@@ -41,7 +41,7 @@ impl Teller<'_> {
                     Some(_) if is_pickup => '+',
                     _ => ' ',
                 });
-                let floor = when.map_or(Paint::FLOOR, |_| if is_new { Paint::NEW_GROUND } else { Paint::WALL_SIDE });
+                let floor = when.map_or(Paint::FLOOR, |_| if is_new { Paint::NEW_GROUND } else { Paint::OLD_GROUND });
                 Block::new(look, mark == '/' || when.is_some() && look.role == Role::Door, floor, mark)
             };
             if index < MOST_MAPS {

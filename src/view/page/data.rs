@@ -16,7 +16,7 @@ use crate::view::reel::{Flag, Frame, Reel, Status, spot};
 use crate::view::scene::{Scene, Show};
 use crate::view::sprite;
 use crate::view::story::{Story, goal, goal_flag};
-use crate::view::words::capitalized;
+use crate::view::words::{capitalized, unquoted};
 
 const MOST_FINDINGS: usize = 200;
 /// Past this many cells, only those with something on them keep their place in an editor's terms.
@@ -73,7 +73,7 @@ fn case(scene: &Scene, sheet: &mut Sheet) -> CaseData {
         let look = looks.of(tile);
         let sprites = [false, true].map(|open| sheet.add(sprite::thing(look, open)));
         let ground = look.is_ground.then_some(if look.role == Role::Wall { "wall" } else { "floor" });
-        let (noun, details, color) = (&look.noun, &look.details, look.color.to_string());
+        let (noun, details, color) = (&look.noun, unquoted(&look.details), look.color.to_string());
         (tile.index(), json!({"noun": noun, "details": details, "color": color, "ground": ground, "sprites": sprites}))
     };
     let tiles: BTreeMap<_, _> = tiles.into_iter().map(tile).collect();
@@ -84,7 +84,7 @@ fn case(scene: &Scene, sheet: &mut Sheet) -> CaseData {
     };
     let facts = json!({
         "title": scene.title,
-        "headline": story.map_or_else(|| capitalized(&goal(level)), |story| story.headline(level)),
+        "headline": unquoted(&story.map_or_else(|| capitalized(&goal(level)), |story| story.headline(level))),
         "width": level.grid().width(),
         "height": level.grid().height(),
         "ring": u8::from(level.has_outside()),
@@ -109,7 +109,7 @@ fn reels(scene: &Scene, looks: &Looks, story: Option<&Story>, sheet: &mut Sheet)
         let (flags, mut parts) = (flags.into_iter().chain(goal_flag(level)).map(flag).collect(), Sheet::default());
         let statuses = reel.statuses.iter().map(|one| status(one, sheet, &mut parts)).collect();
         let frames = reel.frames.iter().map(|one| frame(level, one)).collect();
-        reels.push(ReelData { name: name.into(), note: note.into(), flags, statuses, parts: parts.1, frames });
+        reels.push(ReelData { name: unquoted(name), note: unquoted(note), flags, statuses, parts: parts.1, frames });
     };
     let walk = |route: &Route| match Reel::walk(looks, route) {
         Ok(reel) => (reel, String::new()),
@@ -117,7 +117,7 @@ fn reels(scene: &Scene, looks: &Looks, story: Option<&Story>, sheet: &mut Sheet)
     };
     if let Some(story) = story {
         let unreached =
-            || story.findings.iter().flat_map(|found| found.flags()).filter(|&(_, flag)| flag == Flag::Unreached);
+            || story.findings.iter().filter(|found| found.matters && !found.is_fault).flat_map(|found| found.flags());
         if let Some((reel, note)) = story.solution.route.as_ref().map(walk) {
             add(Show::Route, "Route", &note, reel, unreached().collect());
         }
