@@ -2,9 +2,13 @@
 //!
 //! Faulting in a large grid 4 KiB at a time takes longer than flooding it.
 
+const HUGE_PAGE: usize = 2 << 20;
+
 /// An empty vector with room for `capacity`.
 pub(crate) fn with_capacity<T>(capacity: usize) -> Vec<T> {
-    let mut buffer = Vec::with_capacity(capacity);
+    // Room that is never touched costs nothing, and lets the last stretch be a huge page too.
+    let spare = if capacity * size_of::<T>() < HUGE_PAGE { 0 } else { HUGE_PAGE / size_of::<T>() };
+    let mut buffer = Vec::with_capacity(capacity + spare);
     advise(&mut buffer);
     buffer
 }
@@ -22,7 +26,6 @@ fn advise<T>(_buffer: &mut Vec<T>) {}
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 fn advise<T>(buffer: &mut Vec<T>) {
-    const HUGE_PAGE: usize = 2 << 20;
     let start = buffer.as_mut_ptr().cast::<u8>();
     let skipped = start.align_offset(HUGE_PAGE);
     let length = (buffer.capacity() * size_of::<T>()).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;

@@ -39,6 +39,14 @@ impl KeySet {
     #[inline]
     pub(crate) fn set(&mut self, key: Item, held: bool) {
         let (word, bit) = (key.index() / 64, 1 << (key.index() % 64));
+        match self.words.get_mut(word) {
+            Some(word) if held => *word |= bit,
+            Some(word) if *word != bit => *word &= !bit,
+            _ => self.set_and_resize(word, bit, held),
+        }
+    }
+
+    fn set_and_resize(&mut self, word: usize, bit: u64, held: bool) {
         while self.words.len() <= word {
             self.words.push(0);
         }

@@ -1,8 +1,8 @@
 //! Every kind of cell and item of one rule set.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::{CellRule, Description, Properties};
+use super::{CellRule, Description, Properties, Reply};
 use crate::model::{Inventory, Item, Tile};
 
 /// A kind of cell with its handler.
@@ -76,6 +76,8 @@ pub(crate) struct Legend {
     pub(crate) wraps: bool,
     /// Whether every tile is simple or a pickup, with no carrying limit: then any level is too.
     pub(crate) is_simple: bool,
+    /// See [`Board::first_replies`](super::Board::first_replies).
+    pub(crate) first_replies: OnceLock<Vec<(Tile, Option<Reply>)>>,
 }
 
 impl Legend {
@@ -105,6 +107,13 @@ impl Legend {
 
     pub(crate) fn item_named(&self, name: &str) -> Option<Item> {
         self.items().find(|info| info.name == name).map(|info| info.item)
+    }
+
+    /// Whether `tile` is a pickup of items that nothing reads, so that taking it changes no later move.
+    #[inline]
+    pub(crate) fn is_unread_pickup(&self, tile: Tile) -> bool {
+        let info = self.tile(tile);
+        info.properties.contains(Properties::PICKUP) && info.items.iter().all(|&item| !self.item(item).watched)
     }
 
     pub(crate) fn empty_inventory(&self) -> Inventory {

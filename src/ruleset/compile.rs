@@ -1,6 +1,6 @@
 //! Builds the plugins that a rule file names, and ties them into a rule set.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::decode::decode;
 use super::document::Document;
@@ -103,7 +103,7 @@ fn build(source: &Arc<Source>, entries: &[Entry], setup: &mut Setup) -> Result<R
         |tile: &TileInfo| tile.properties.contains(Properties::SIMPLE) || tile.properties.contains(Properties::PICKUP);
     let is_simple = file.carry_limit.is_none() && tiles.iter().flatten().all(is_simple);
     let legend =
-        Legend { tiles, keys, numbered, floor, carry_limit: file.carry_limit, wraps: movement.wraps(), is_simple };
+        Legend { tiles, keys, numbered, floor, carry_limit: file.carry_limit, wraps: movement.wraps(), is_simple, first_replies: OnceLock::new() };
     let output = Output::new(&file.output, aim.yes_no).map_err(within("output"))?;
     file.limits.check(source, &layout).map_err(within("limits"))?;
     let (source, legend) = (source.clone(), Arc::new(legend));

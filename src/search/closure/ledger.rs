@@ -2,7 +2,7 @@
 //! calling the handlers, and a handler is called again only when an item it asked about changes.
 
 use crate::model::{Inventory, Item, Position, Tile};
-use crate::rule::{Legend, Outcome, Probe, Properties, Writes};
+use crate::rule::{Legend, Outcome, Probe, Reply, Writes};
 use crate::search::{Job, Stop};
 
 /// The tile can be entered now.
@@ -44,14 +44,18 @@ impl<'a> Ledger<'a> {
             tally: (0, 0),
             found_exit: false,
         };
-        let mut add = |tile| {
-            let asked = ledger.judge(tile)?;
-            ledger.watching.extend((asked != 0).then_some((tile, asked)));
+        let held = level.start.inventory.iter().fold(0, |all, (item, _)| all | item.fingerprint());
+        let mut add = |tile, known: Option<Reply>| {
+            let reply = known.filter(|reply| reply.asked & held == 0).unwrap_or_else(|| ledger.ask(tile));
+            let asked = ledger.judge(tile, reply)?;
+            if asked != 0 {
+                ledger.watching.push((tile, asked));
+            }
             Ok::<(), Stop>(())
         };
         match legend.is_simple {
-            true => legend.bound().try_for_each(|(tile, _)| add(tile))?,
-            false => job.profile().tiles.iter().try_for_each(|&tile| add(tile))?,
+            true => level.board.first_replies().iter().try_for_each(|&(tile, known)| add(tile, known))?,
+            false => job.profile().tiles.iter().try_for_each(|&tile| add(tile, None))?,
         }
         // A walker does not enter its start, and could not come back to one that is shut.
         let is_plain = |&at: &Position| level.grid().get(at).is_none_or(|tile| ledger.mark(tile) == OPEN);
@@ -108,40 +112,56 @@ impl<'a> Ledger<'a> {
         while let Some(ahead) = self.watching[index..].iter().position(|&(_, asked)| asked & changed != 0) {
             index += ahead;
             let (other, was_shut) = (self.watching[index].0, self.mark(self.watching[index].0) == SHUT);
-            self.watching[index].1 = self.judge(other)?;
+            let reply = self.ask(other);
+            self.watching[index].1 = self.judge(other, reply)?;
             self.opened.extend((was_shut && self.mark(other) & OPEN != 0).then_some(other));
             index += 1;
         }
         // A cell that stays and still has more to give could be walked over without end.
-        let gives_again = !reply.writes.contains(Writes::TAKEN) && self.probe.enter(tile, None).changed_inventory;
-        self.probe.undo();
+        let gives_again = !reply.writes.contains(Writes::TAKEN) && self.ask(tile).changed_inventory;
         Job::require(!gives_again, "a cell gives more at every entry")
     }
 
-    /// Sets the marks of `tile`, and returns the fingerprints of the items that could change them.
-    fn judge(&mut self, tile: Tile) -> Result<u64, Stop> {
-        let before = self.most.map_or(0, |item| self.inventory().count(item));
+    fn ask(&mut self, tile: Tile) -> Reply {
         let reply = self.probe.enter(tile, None);
-        let worth = self.most.map_or(0, |item| self.inventory().count(item)).saturating_sub(before);
         self.probe.undo();
-        let info = self.legend.tile(tile);
-        let is_unread = info.properties.contains(Properties::PICKUP)
-            && info.items.iter().all(|&item| !self.legend.item(item).watched);
+        reply
+    }
+
+    /// Sets the marks of `tile`, and returns the fingerprints of the items that could change them.
+    #[inline]
+    fn judge(&mut self, tile: Tile, reply: Reply) -> Result<u64, Stop> {
         let (mark, asked) = match reply.outcome {
             _ if !reply.gets_through() => (if reply.asked == 0 { 0 } else { SHUT }, reply.asked),
-            _ if reply.writes.contains(Writes::OWN_CELL) => {
-                return Err(Stop::Declined(format!("the {} turns into another cell", info.title())));
-            }
+            _ if reply.writes.contains(Writes::OWN_CELL) => return Err(self.turns_into_another(tile)),
             Outcome::Exit => (OPEN | GIFT | EXIT, 0),
-            _ if is_unread && worth == 0 => (OPEN, 0),
-            _ if is_unread && [0, worth].contains(&self.tally.0) => {
-                self.tally.0 = worth;
-                (OPEN | TALLY, 0)
-            }
-            _ if reply.changed_inventory => (OPEN | GIFT, reply.asked),
-            _ => (OPEN, 0),
+            _ if !reply.changed_inventory => (OPEN, 0),
+            _ if self.legend.is_unread_pickup(tile) => (self.mark_unread(tile), 0),
+            _ => (OPEN | GIFT, reply.asked),
         };
         self.marks[tile.index()] = mark;
         Ok(asked)
+    }
+
+    /// Of the pickups that only count, those of one worth are tallied.
+    fn mark_unread(&mut self, tile: Tile) -> u8 {
+        let count = |probe: &Probe| self.most.map_or(0, |item| probe.inventory().count(item));
+        let before = count(&self.probe);
+        self.probe.enter(tile, None);
+        let worth = count(&self.probe).saturating_sub(before);
+        self.probe.undo();
+        match (worth, self.tally.0) {
+            (0, _) => OPEN,
+            (worth, tallied) if tallied == 0 || tallied == worth => {
+                self.tally.0 = worth;
+                OPEN | TALLY
+            }
+            _ => OPEN | GIFT,
+        }
+    }
+
+    #[cold]
+    fn turns_into_another(&self, tile: Tile) -> Stop {
+        Stop::Declined(format!("the {} turns into another cell", self.legend.tile(tile).title()))
     }
 }

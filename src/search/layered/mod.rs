@@ -5,6 +5,7 @@
 //! lazy DFA does, and the search itself is table look-ups and one visited bit for each cell and layer.
 
 mod automaton;
+mod bulk;
 mod plan;
 mod visited;
 mod wave;

@@ -1,12 +1,12 @@
 //! The search itself, one cost at a time.
 //!
-//! An ordinary step costs 1 and ends at rest on a cell that needs no second look. Those are made in
-//! bulk, from a table, without a branch on the outcome. Every other step becomes an [`Arrival`] that
-//! waits in the bucket of its cost.
+//! Ordinary steps are left to [`Bulk`]. Every other step becomes an [`Arrival`] that waits in the
+//! bucket of its cost.
 
 use std::collections::BTreeMap;
 
 use super::automaton::{Automaton, Passage};
+use super::bulk::{Bulk, Spot};
 use super::plan::{MARGIN, Plan};
 use super::visited::Visited;
 use crate::graph::{Map, Meter, OutOfBudget};
@@ -14,10 +14,6 @@ use crate::model::{Action, Direction, Move, Route};
 use crate::rule::Properties;
 use crate::ruleset::{Level, Place};
 use crate::search::{Job, Outcome};
-
-/// Entries of the table that are not the layer that an ordinary step leads to.
-const REFUSED: u32 = u32::MAX - 1;
-const UNUSUAL: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Pace {
@@ -32,12 +28,6 @@ pub(super) enum Pace {
 pub(super) enum End {
     Done(Outcome),
     MetFreeMove,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Spot {
-    cell: u32,
-    layer: u32,
 }
 
 /// How a spot was reached: from which entry of the trace, and by what.
@@ -67,11 +57,8 @@ pub(super) struct Wave<'a> {
     pace: Pace,
     automaton: Automaton<'a>,
     visited: Visited,
-    /// By layer, then direction, then class entered.
-    table: Vec<u32>,
+    bulk: Bulk<'a>,
     cost: u64,
-    /// The visited spots of this cost from which ordinary steps can start.
-    front: Vec<Spot>,
     /// Arrivals at this cost, at the next, and at any higher one.
     now: Vec<Arrival>,
     next: Vec<Arrival>,
@@ -91,9 +78,8 @@ impl<'a> Wave<'a> {
             pace,
             automaton: Automaton::new(job, plan),
             visited: Visited::new(plan.classes.len(), job.profile().shared.contains(Properties::MONOTONE)),
-            table: Vec::new(),
+            bulk: Bulk::new(plan),
             cost: 0,
-            front: Vec::new(),
             now: vec![Arrival { spot: start, wins: false, trace: Trace { parent: 0, by: By::Force } }],
             next: Vec::new(),
             later: BTreeMap::new(),
@@ -104,18 +90,16 @@ impl<'a> Wave<'a> {
     }
 
     pub(super) fn run(mut self, meter: &mut Meter) -> Result<End, OutOfBudget> {
-        let (mut reached, mut unusual) = (Vec::new(), Vec::new());
+        let mut unusual = Vec::new();
         self.visited.admit(&self.automaton.layers, meter)?;
         while self.level.limit.is_none_or(|limit| self.cost <= limit) {
-            meter.spend(self.front.len(), || self.bytes())?;
             while let Some(arrival) = self.now.pop() {
                 if self.settle(arrival, meter)? {
                     return Ok(End::Done(Outcome::Solved(self.cost, self.route(arrival.trace))));
                 }
             }
-            let count = self.step_in_bulk(&mut reached, &mut unusual);
-            self.front.clear();
-            self.front.extend_from_slice(&reached[..count]);
+            let found = self.bulk.advance(&mut self.visited, &mut unusual);
+            meter.spend(found, || self.bytes())?;
             for (spot, direction) in unusual.drain(..) {
                 self.step_unusual(spot, direction, meter)?;
             }
@@ -124,7 +108,7 @@ impl<'a> Wave<'a> {
             }
             std::mem::swap(&mut self.now, &mut self.next);
             self.cost = match self.later.first_key_value() {
-                _ if !self.now.is_empty() || !self.front.is_empty() => self.cost + 1,
+                _ if !self.now.is_empty() || !self.bulk.is_idle() => self.cost + 1,
                 Some((&soonest, _)) => soonest,
                 None => break,
             };
@@ -138,38 +122,8 @@ impl<'a> Wave<'a> {
 
     fn bytes(&self) -> usize {
         let arrivals = self.now.capacity() + self.next.capacity() + 2 * self.waiting;
-        let lists = size_of::<Arrival>() * arrivals + size_of::<Trace>() * self.traces.len() + 48 * self.front.len();
-        self.plan.classes.len() + self.visited.bytes() + self.automaton.bytes() + 4 * self.table.len() + lists
-    }
-
-    /// Makes the ordinary steps from the front, and returns how many of `reached` they filled.
-    fn step_in_bulk(&mut self, reached: &mut Vec<Spot>, unusual: &mut Vec<(Spot, usize)>) -> usize {
-        let (offsets, kinds) = (&self.plan.offsets[..], self.plan.tiles.len());
-        self.table.resize(self.automaton.layers.len() * offsets.len() * kinds, UNUSUAL);
-        reached.resize(reached.len().max(self.front.len() * offsets.len() + 1), Spot::default());
-        let (classes, planes, shelves) =
-            (&self.plan.classes[..], &mut self.visited.planes[..], &self.visited.shelves[..]);
-        let mut count = 0;
-        for &spot in &self.front {
-            let rows = self.table[spot.layer as usize * offsets.len() * kinds..].chunks_exact(kinds);
-            for (direction, (&offset, row)) in offsets.iter().zip(rows).enumerate() {
-                let cell = spot.cell.wrapping_add_signed(offset);
-                let entry = row[usize::from(classes[cell as usize])];
-                if entry == UNUSUAL {
-                    unusual.push((spot, direction));
-                    continue;
-                }
-                let is_open = entry != REFUSED;
-                let layer = std::hint::select_unpredictable(is_open, entry, 0);
-                let shelf = shelves[layer as usize];
-                let word = &mut planes[shelf.plane + cell as usize];
-                let is_new = is_open & (*word & shelf.betters == 0);
-                *word |= shelf.bit * u16::from(is_open);
-                reached[count] = Spot { cell, layer };
-                count += usize::from(is_new);
-            }
-        }
-        count
+        let lists = size_of::<Arrival>() * arrivals + size_of::<Trace>() * self.traces.len();
+        self.plan.classes.len() + self.visited.bytes() + self.automaton.bytes() + self.bulk.bytes() + lists
     }
 
     /// Makes a step that the table does not know, and teaches it the step if it proves ordinary.
@@ -177,14 +131,13 @@ impl<'a> Wave<'a> {
         let movement = &self.level.rules.0.movement;
         let way = movement.directions()[direction];
         let class = self.plan.class(spot.cell.wrapping_add_signed(self.plan.offsets[direction]));
-        let entry = match self.step(spot, None, (way, movement.cost(way)), Trace { parent: 0, by: By::Force }, meter)? {
-            _ if class == MARGIN && movement.wraps() => UNUSUAL,
-            Passage::Refused | Passage::Deadly => REFUSED,
-            Passage::Leads { layer, cost: 1, is_exit: false } if self.is_ordinary(layer, class) => layer,
-            Passage::Leads { .. } => UNUSUAL,
+        let to = match self.step(spot, None, (way, movement.cost(way)), Trace { parent: 0, by: By::Force }, meter)? {
+            _ if class == MARGIN && movement.wraps() => return Ok(()),
+            Passage::Refused | Passage::Deadly => None,
+            Passage::Leads { layer, cost: 1, is_exit: false } if self.is_ordinary(layer, class) => Some(layer),
+            Passage::Leads { .. } => return Ok(()),
         };
-        let row = spot.layer as usize * self.plan.offsets.len() + direction;
-        self.table[row * self.plan.tiles.len() + usize::from(class)] = entry;
+        self.bulk.learn(spot.layer, direction, class, to, &self.visited);
         Ok(())
     }
 
@@ -233,7 +186,7 @@ impl<'a> Wave<'a> {
             }
         }
         if stance.leaves_freely && self.pace == Pace::Quick {
-            self.front.push(spot);
+            self.bulk.push(spot, &self.visited);
             return Ok(false);
         }
         for &way in level.rules.0.movement.directions() {

@@ -17,6 +17,8 @@ struct Patch {
     special: u64,
     /// Dry cells that the flood has come up against. The patch is queued if there are any.
     wet: u64,
+    /// The number of its top left cell in the grid.
+    first_cell: usize,
 }
 
 /// What the flood needs of a patch only when it meets a special cell, or at the end.
@@ -58,20 +60,24 @@ impl<'a> Flood<'a> {
         let ((rows, stride), height, width) = (Self::size(grid), grid.height() as usize, grid.width() as usize);
         let (mut patches, mut details) = (with_capacity(rows * stride), with_capacity(rows * stride));
         let queue = vec![0; (rows * stride).next_power_of_two()];
+        let marks = *ledger.marks();
         for row in 0..rows {
             patches.resize((row + 1) * stride, Patch::default());
             details.resize((row + 1) * stride, Detail::default());
             if row == 0 || row == rows - 1 {
                 continue;
             }
-            let top = 8 * (row - 1);
-            let line = patches[row * stride..].iter_mut().zip(&mut details[row * stride..]).take(stride - 1);
-            for (column, (patch, detail)) in line.enumerate() {
-                let bytes = gather(cells, top * width + 8 * column, width);
-                let [dry, special, tally] = lookup.select(bytes, ledger.marks(), [OPEN | SHUT, SHUT | GIFT, TALLY]);
-                let inside = corner(height - top, width - 8 * column);
-                (*patch, detail.tally) = (Patch { dry: dry & inside, special, wet: 0 }, tally & inside);
+            let (top, last) = (8 * (row - 1), (row + 1) * stride - 2);
+            let (line, mut first_cell) = (row * stride..=last, top * width);
+            let inside = corner(height - top, 8);
+            for (patch, detail) in patches[line.clone()].iter_mut().zip(&mut details[line]) {
+                let [dry, special, tally] = lookup.select(gather(cells, first_cell, width), &marks, [OPEN | SHUT, SHUT | GIFT, TALLY]);
+                (*patch, detail.tally) = (Patch { dry: dry & inside, special, wet: 0, first_cell }, tally & inside);
+                first_cell += 8;
             }
+            let inside = corner(8, (width - 1) % 8 + 1);
+            patches[last].dry &= inside;
+            details[last].tally &= inside;
         }
         Self { cells, height, width, stride, patches, details, queue, head: 0, tail: 0, blocked: Vec::new() }
     }
@@ -165,8 +171,7 @@ impl<'a> Flood<'a> {
                 fill(wet, open)
             } else {
                 // Marks change with every key, so special cells are looked up afresh.
-                let first_cell = 8 * ((index as u32 / stride as u32) as usize - 1) * self.width
-                    + 8 * (index as u32 % stride as u32) as usize;
+                let first_cell = patch.first_cell;
                 let bytes = gather(self.cells, first_cell, self.width);
                 let [shut, gifts] = lookup.select(bytes, ledger.marks(), [SHUT, GIFT]);
                 (patch.special, open) = (shut | gifts, open & !shut);
@@ -215,9 +220,18 @@ fn corner(rows: usize, columns: usize) -> u64 {
 /// The eight rows of the patch whose first cell is `first`. What lies off the map is arbitrary.
 #[inline(always)]
 fn gather(cells: &[u8], first: usize, width: usize) -> [u64; 8] {
+    // Told that the width is small, the compiler needs only one bounds check for all eight.
+    let width = width as u32 as usize;
+    let Some(block) = cells[first..].get(..7 * width + 8) else { return gather_at_end(&cells[first..], width) };
+    let row = |row: usize| u64::from_le_bytes(*block[row * width..].first_chunk().expect("within the block"));
+    [row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)]
+}
+
+#[inline(always)]
+fn gather_at_end(cells: &[u8], width: usize) -> [u64; 8] {
     let mut rows = [0; 8];
     for (row, word) in rows.iter_mut().enumerate() {
-        let rest = cells.get(first + row * width..).unwrap_or_default();
+        let rest = cells.get(row * width..).unwrap_or_default();
         *word = match rest.first_chunk() {
             Some(&bytes) => u64::from_le_bytes(bytes),
             None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
