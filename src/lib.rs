@@ -39,6 +39,8 @@ mod format;
 
 mod search;
 
+mod author;
+
 pub mod check;
 
 pub mod view;
@@ -57,6 +59,7 @@ pub mod cli;
 
 pub use petgraph;
 
+pub use author::audit;
 pub use error::Error;
 pub use format::Levels;
 pub use graph::{Budget, OutOfBudget, Progress, Refusal, StateGraph, Walk};

@@ -18,7 +18,7 @@ pub(super) struct Document {
     /// What errors call it.
     pub(super) label: String,
     pub(super) path: Option<PathBuf>,
-    text: Cow<'static, str>,
+    pub(super) text: Cow<'static, str>,
 }
 
 impl Document {

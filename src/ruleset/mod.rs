@@ -96,6 +96,11 @@ impl RuleSet {
         self.0.source.file.source.as_deref()
     }
 
+    /// The text of its own file.
+    pub(crate) fn text(&self) -> &str {
+        self.0.source.text()
+    }
+
     pub(crate) fn examples(&self) -> &[Example] {
         &self.0.source.file.example
     }

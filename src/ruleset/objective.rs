@@ -88,6 +88,10 @@ impl Aim {
         }
     }
 
+    pub(crate) fn asks_for_cell(&self) -> bool {
+        matches!(self.reach, Some(Reach::Spot(_)))
+    }
+
     fn can_be_won(&self) -> bool {
         self.reach.is_some() || !self.holding.is_empty() || self.every_key || self.plugin.is_some()
     }

@@ -41,6 +41,10 @@ impl Source {
         Ok(Self { name, registry: registry.clone(), file: merged, cells, items, documents })
     }
 
+    pub(super) fn text(&self) -> &str {
+        &self.documents[0].text
+    }
+
     /// Points at the error's field in the nearest file that says the most about it.
     pub(super) fn locate(&self, error: Error) -> Error {
         match self.documents.iter().rev().max_by_key(|document| document.find(&error).0) {

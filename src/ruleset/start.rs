@@ -4,7 +4,7 @@ use toml::Value;
 
 use crate::error::Error;
 use crate::model::{Grid, Position, Tile};
-use crate::rule::Setup;
+use crate::rule::{Legend, Setup};
 
 const CORNERS: [&str; 4] = ["top-left", "top-right", "bottom-left", "bottom-right"];
 
@@ -93,6 +93,16 @@ impl Start {
             }
             Some(_) => Err(Error::new("`start` takes either `at`, or `glyph` and `several`").with_help(help)),
             None => Err(Error::new("`start` is missing").with_help(help)),
+        }
+    }
+
+    pub(crate) fn in_words(self, legend: &Legend) -> String {
+        match self {
+            Self::Outside => "outside the map, which can be entered and left along its whole edge".into(),
+            Self::At(spot) => spot.in_words(),
+            Self::Glyph { tile, several: false } => format!("on `{}`", legend.tile(tile).name),
+            Self::Glyph { tile, several: true } => format!("a walker on each `{}`", legend.tile(tile).name),
+            Self::Placed => "where the map says".into(),
         }
     }
 

@@ -1,0 +1,22 @@
+//! A level that holds one cell of every kind, to ask about a rule set as a whole.
+
+use crate::error::Error;
+use crate::model::{Cells, Grid, Position};
+use crate::ruleset::{Level, Parts, RuleSet, Start};
+
+/// What stands in for each header number.
+const SOME_NUMBER: i64 = 3;
+
+pub(super) fn showcase(rules: &RuleSet) -> Result<Level, Error> {
+    let (legend, mut cells) = (&rules.0.legend, Cells::Narrow(Vec::new()));
+    let tiles = [legend.floor].into_iter().chain(legend.bound().map(|(tile, _)| tile));
+    tiles.for_each(|tile| cells.push(tile));
+    let grid = Grid::new(cells.len() as u32, cells);
+    let parts = Parts {
+        numbers: smallvec::smallvec![SOME_NUMBER; rules.0.layout.numbers.len()],
+        starts: vec![if rules.0.start == Start::Outside { Position::OUTSIDE } else { Position::default() }],
+        goal: rules.0.aim.asks_for_cell().then(|| Position::new(0, grid.width() - 1)),
+        ..Parts::default()
+    };
+    Level::assemble(rules, grid, parts).map_err(|misfit| misfit.error)
+}
