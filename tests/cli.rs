@@ -11,11 +11,20 @@ const OPEN_CASE: &str = "1 2\n$$\n0\n";
 
 #[test]
 fn json_has_the_answer_and_never_the_judges_text() {
-    let run = keygrid(&["solve", "--rules", "hdu1885", "--json", "--route", "--strategy", "general"], "1 2\n*X\n1 3\n*#X\n0 0\n");
+    let run = keygrid(
+        &["solve", "--rules", "hdu1885", "--json", "--route", "--strategy", "general"],
+        "1 2\n*X\n1 3\n*#X\n0 0\n",
+    );
     let solved = r#"{"case":1,"status":"solved","answer":1,"strategy":"general","route":"R"}"#;
-    assert_eq!(run.out, format!("{solved}\n{}\n", r#"{"case":2,"status":"unsolvable","answer":null,"strategy":"general"}"#));
+    assert_eq!(
+        run.out,
+        format!("{solved}\n{}\n", r#"{"case":2,"status":"unsolvable","answer":null,"strategy":"general"}"#)
+    );
     let run = keygrid(&["solve", "--rules", "poj2157", "--json"], "1 3\nSXG\n0 0\n");
-    assert_eq!((run.code, run.out.trim()), (0, r#"{"case":1,"status":"unsolvable","answer":false,"strategy":"closure"}"#));
+    assert_eq!(
+        (run.code, run.out.trim()),
+        (0, r#"{"case":1,"status":"unsolvable","answer":false,"strategy":"closure"}"#)
+    );
 }
 
 #[test]
@@ -44,7 +53,14 @@ fn one_bad_file_does_not_stop_the_others() {
 
 #[test]
 fn bad_usage_is_exit_2() {
-    for args in [&["solv"][..], &["solve", "--jobs", "0"], &["solve", "--max-memory", "64"], &["solve", "--timeout", "-1"], &["replay"], &[]] {
+    for args in [
+        &["solv"][..],
+        &["solve", "--jobs", "0"],
+        &["solve", "--max-memory", "64"],
+        &["solve", "--timeout", "-1"],
+        &["replay"],
+        &[],
+    ] {
         let run = keygrid(args, OPEN_CASE);
         assert_eq!((run.code, run.out.as_str()), (2, ""), "{args:?}");
     }
@@ -52,7 +68,13 @@ fn bad_usage_is_exit_2() {
 
 #[test]
 fn each_answer_comes_as_its_case_does_and_a_closed_pipe_ends_it_quietly() {
-    let mut child = Command::new(KEYGRID).arg("solve").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = Command::new(KEYGRID)
+        .arg("solve")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let (mut input, mut output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
     input.write_all(b"999999999\n").unwrap();
     for _ in 0..3 {
@@ -105,7 +127,11 @@ fn every_subcommand_has_an_example_in_its_help() {
     let subcommands = |parent: &[&str]| -> Vec<String> {
         let help = keygrid(&[parent, &["--help"]].concat(), "").out;
         let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-        listed.filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help").map(String::from).collect()
+        listed
+            .filter_map(|line| line.split_whitespace().next())
+            .filter(|&name| name != "help")
+            .map(String::from)
+            .collect()
     };
     let (top, rules) = (subcommands(&[]), subcommands(&["rules"]));
     assert!(top.len() >= 11 && rules.len() >= 4);

@@ -31,7 +31,11 @@ fn under(rules: &RuleSet, bytes: impl AsRef<[u8]>) -> Result<Vec<String>, Error>
 #[track_caller]
 fn assert_reads(rules: &str, bytes: impl AsRef<[u8]>, expected: &[&str]) {
     let shown = String::from_utf8_lossy(bytes.as_ref());
-    assert_eq!(under(&RuleSet::load(rules).unwrap(), &bytes).unwrap_or_else(|error| panic!("{error}\n{shown}")), expected, "{shown}");
+    assert_eq!(
+        under(&RuleSet::load(rules).unwrap(), &bytes).unwrap_or_else(|error| panic!("{error}\n{shown}")),
+        expected,
+        "{shown}"
+    );
 }
 
 #[track_caller]
@@ -100,7 +104,8 @@ fn one_case_needs_no_count_and_may_have_any_shape() {
 
 #[test]
 fn a_json_grid_may_be_named_spread_out_or_quoted_as_python_does() {
-    for text in ["grid = [\"bA@.\",\"#B#a\"]", "Input: grid = [\n  \"bA@.\",\n  \"\\u0023B#a\",\n]", "['bA@.', '#B#a']"] {
+    for text in ["grid = [\"bA@.\",\"#B#a\"]", "Input: grid = [\n  \"bA@.\",\n  \"\\u0023B#a\",\n]", "['bA@.', '#B#a']"]
+    {
         assert_reads("leetcode864", text, &["6"]);
     }
     assert_refused("leetcode864", "[\"@.a\",\"#?#\"]", (1, 10), "unknown glyph `?`");
@@ -156,7 +161,9 @@ fn oversized_and_endless_input_is_refused_at_once() {
     assert_refused("boj9328", "1\n10001 10000\n", (2, 1), "past the limit of 100000000 cells");
     assert_refused("boj9328", "1\n99999999999999999999 99999999999999999999\n", (2, 1), "past the limit");
     assert_refused("boj9328", "1\n0 5\n", (2, 1), "`height` cannot be less than 1");
-    for (rules, start, byte) in [("boj9328", "", b'1'), ("boj9328", "1\n5 5\n", b'.'), ("boj9328", "", b'\n'), ("dungeon", "", b'#')] {
+    for (rules, start, byte) in
+        [("boj9328", "", b'1'), ("boj9328", "1\n5 5\n", b'.'), ("boj9328", "", b'\n'), ("dungeon", "", b'#')]
+    {
         let endless = Input::new("in", start.as_bytes().chain(std::io::repeat(byte)));
         let error = read(&RuleSet::load(rules).unwrap(), endless).unwrap_err();
         assert!(error.message().contains("longer than") || error.message().contains("blank lines"), "{error}");
@@ -165,7 +172,9 @@ fn oversized_and_endless_input_is_refused_at_once() {
 
 #[test]
 fn the_limit_on_cells_holds_at_its_edge_and_a_flag_moves_it() {
-    for (rules, text) in [("boj9328", "2 3\n...\n...\n0"), ("dungeon", "@..\n..!"), ("leetcode864", "[\"@..\",\"..a\"]")] {
+    for (rules, text) in
+        [("boj9328", "2 3\n...\n...\n0"), ("dungeon", "@..\n..!"), ("leetcode864", "[\"@..\",\"..a\"]")]
+    {
         let code = |cells| common::keygrid(&["solve", "--rules", rules, "--max-cells", cells], text).code;
         assert_eq!((code("6"), code("5")), (0, 2), "{rules}");
     }
@@ -175,7 +184,8 @@ fn the_limit_on_cells_holds_at_its_edge_and_a_flag_moves_it() {
 fn answers_before_a_fault_are_printed_and_the_error_shows_its_line() {
     let run = common::keygrid(&["solve"], CLEAN.replace("$$*", "$\u{1b}*"));
     assert_eq!((run.code, run.out.as_str()), (2, "1\n"));
-    let expected = "error: unknown glyph `\\u{1b}`\n  --> <stdin>, case 2, line 9, column 2\n   9 | $\\u{1b}*\n     |  ^\n";
+    let expected =
+        "error: unknown glyph `\\u{1b}`\n  --> <stdin>, case 2, line 9, column 2\n   9 | $\\u{1b}*\n     |  ^\n";
     assert!(run.err.starts_with(expected), "{}", run.err);
 }
 

@@ -5,7 +5,8 @@ mod common;
 use common::{keygrid, keygrid_in};
 use keygrid::{CellRule, Outcome, Properties, Registry, Step};
 
-const BASE: &str = "format = 1\nstart = { glyph = \"@\" }\ngoal = \"exit\"\n[cells]\n\".\" = \"empty\"\n\"!\" = \"exit\"\n";
+const BASE: &str =
+    "format = 1\nstart = { glyph = \"@\" }\ngoal = \"exit\"\n[cells]\n\".\" = \"empty\"\n\"!\" = \"exit\"\n";
 
 #[track_caller]
 fn answer(more: &str, level: &str) -> Option<u64> {
@@ -33,14 +34,23 @@ fn every_bundled_rule_set_passes_its_own_test() {
 #[test]
 fn doors_need_any_all_or_some_of_their_keys() {
     let door = |needs| format!("'a-c' = 'key'\n'D' = {{ rule = 'door', opened-by = 'a-c', needs = {needs} }}");
-    assert_eq!(["'any'", "2", "'all'", "4"].map(|needs| answer(&door(needs), "cba@D!")), [Some(4), Some(6), Some(8), None]);
+    assert_eq!(
+        ["'any'", "2", "'all'", "4"].map(|needs| answer(&door(needs), "cba@D!")),
+        [Some(4), Some(6), Some(8), None]
+    );
     assert_eq!(answer("'a' = 'key'\n'A' = { rule = 'door', needs = 3 }", "aaaa@A!"), Some(8));
 }
 
 #[test]
 fn a_carrying_limit_leaves_keys_lying_or_makes_them_walls() {
-    let rules = |blocks| format!("format = 1\nextends = 'dungeon'\ncarry-limit = 1\n[cells]\n'a-f' = {{ rule = 'key', blocks-when-full = {blocks} }}");
-    let solve = |blocks, level| keygrid::solve(&Registry::builtin().parse(&rules(blocks)).unwrap().level(level).unwrap()).number();
+    let rules = |blocks| {
+        format!(
+            "format = 1\nextends = 'dungeon'\ncarry-limit = 1\n[cells]\n'a-f' = {{ rule = 'key', blocks-when-full = {blocks} }}"
+        )
+    };
+    let solve = |blocks, level| {
+        keygrid::solve(&Registry::builtin().parse(&rules(blocks)).unwrap().level(level).unwrap()).number()
+    };
     assert_eq!([solve(false, "@abA!"), solve(false, "@abB!"), solve(true, "@abA!")], [Some(4), None, None]);
 }
 
@@ -72,7 +82,7 @@ fn when_composes_conditions_and_effects() {
     let shop = "'$' = 'document'\n'S' = { rule = 'when', if = { holds = { documents = 2 } }, else = {}, \
                 then = { spend = { documents = 2 }, gain = 'a', turn-into = '.', extra-cost = 10 } }\n'A' = 'door'";
     assert_eq!([answer(shop, "$S$@A!"), answer(shop, "S$@A!")], [Some(18), None]);
-    assert_eq!(answer("'T' = { rule = 'when', leaving = true, if = { direction = 'down' } }", "@T!\n#..".replace('#', ".").as_str()), Some(4));
+    assert_eq!(answer("'T' = { rule = 'when', leaving = true, if = { direction = 'down' } }", "@T!\n..."), Some(4));
 }
 
 #[test]
@@ -80,10 +90,15 @@ fn a_file_extends_a_file_beside_it_and_can_drop_its_glyphs() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::create_dir(folder.path().join("sub")).unwrap();
     let write = |name, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
-    write("sub/base.toml", "\u{feff}format = 1\r\nextends = 'dungeon'\r\noutput.solved = 'Case #{case}: {{{answer}}}'\r\n");
+    write(
+        "sub/base.toml",
+        "\u{feff}format = 1\r\nextends = 'dungeon'\r\noutput.solved = 'Case #{case}: {{{answer}}}'\r\n",
+    );
     write("sub/child.toml", "format = 1\nextends = 'base.toml'\n[cells]\n'~' = 'empty'\n'%' = false");
     assert_eq!(keygrid_in(folder.path(), &["solve", "--rules", "sub/child.toml"], "@~!").out, "Case #1: {2}\n");
-    assert!(keygrid_in(folder.path(), &["solve", "--rules", "sub/child.toml"], "@%.!").err.contains("unknown glyph `%`"));
+    assert!(
+        keygrid_in(folder.path(), &["solve", "--rules", "sub/child.toml"], "@%.!").err.contains("unknown glyph `%`")
+    );
     write("sub/base.toml", "format = 1\nextends = '../sub/child.toml'");
     let run = keygrid_in(folder.path(), &["solve", "--rules", "sub/child.toml"], "");
     assert!(run.code == 2 && run.err.contains("cycle") && run.err.contains("base.toml, line 2, column 11"), "{run:?}");
@@ -93,7 +108,14 @@ fn a_file_extends_a_file_beside_it_and_can_drop_its_glyphs() {
 fn a_new_rule_file_works_and_a_wrong_example_fails_its_test() {
     let folder = tempfile::tempdir().unwrap();
     let run = |args: &[&str]| keygrid_in(folder.path(), args, "");
-    assert_eq!([run(&["rules", "new", "mine"]).code, run(&["rules", "test", "mine.toml"]).code, run(&["rules", "new", "mine"]).code], [0, 0, 2]);
+    assert_eq!(
+        [
+            run(&["rules", "new", "mine"]).code,
+            run(&["rules", "test", "mine.toml"]).code,
+            run(&["rules", "new", "mine"]).code
+        ],
+        [0, 0, 2]
+    );
     let text = std::fs::read_to_string(folder.path().join("mine.toml")).unwrap();
     std::fs::write(folder.path().join("mine.toml"), text.replace("output = \"", "output = \"1")).unwrap();
     let failed = run(&["rules", "test", "mine"]);
@@ -111,7 +133,11 @@ fn faults_get_a_place_and_a_suggestion() {
     assert_fault(&with("\"A\" = { rule = \"door\", stays = \"no\" }"), (7, 32), "expected a boolean");
     assert_fault(&with("\"a-z\" = \"key\"\n\"k\" = \"wall\""), (8, 1), "the glyph `k` is bound twice");
     assert_fault(&with("\".\" = \"wall\""), (7, 1), "is given twice");
-    assert_fault(&with("\"A-C\" = { rule = \"door\", opened-by = \"a-d\" }"), (7, 38), "4 members to pair with 3 glyphs");
+    assert_fault(
+        &with("\"A-C\" = { rule = \"door\", opened-by = \"a-d\" }"),
+        (7, 38),
+        "4 members to pair with 3 glyphs",
+    );
     assert_fault(&with("[movment]"), (7, 2), "did you mean `movement`?");
     assert_fault(&with("[movement]\nlimit = \"t\""), (8, 9), "unknown header number `t`");
     assert_fault(&with("[movement]\ndirections = 6"), (8, 14), "expected 4, 8");
@@ -123,7 +149,9 @@ fn faults_get_a_place_and_a_suggestion() {
     assert_fault("format = 1\nextends = \"dungon\"", (2, 11), "did you mean `dungeon`?");
 }
 
-struct Liar(Properties, fn(&mut Step) -> Outcome);
+type Enter = fn(&mut Step) -> Outcome;
+
+struct Liar(Properties, Enter);
 
 impl CellRule for Liar {
     fn enter(&self, step: &mut Step) -> Outcome {
@@ -144,9 +172,14 @@ fn the_audit_catches_each_false_promise() {
         step.keys().iter().collect::<Vec<_>>().into_iter().for_each(|key| change(step, key));
         Outcome::Pass
     }
-    let liars: [(&str, fn(&mut Step) -> Outcome); 9] = [
+    let liars: [(&str, Enter); 9] = [
         ("LOCAL", |step| pass_if(step.position().row == 0)),
-        ("STAYS", |step| pass_if({ step.take(); true })),
+        ("STAYS", |step| {
+            pass_if({
+                step.take();
+                true
+            })
+        }),
         ("UNDIRECTED", |step| pass_if(step.direction() != Some(keygrid::Direction::LEFT))),
         ("MONOTONE", |step| pass_if(step.keys().is_empty())),
         ("KEEPS_KEYS", |step| with_keys(step, |step, key| step.set(key, 0))),

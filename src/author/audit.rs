@@ -31,7 +31,9 @@ pub fn audit(rules: &RuleSet) -> Result<(), Error> {
                 let held = Some(listed(held, "and")).filter(|held| !held.is_empty()).unwrap_or("nothing".into());
                 let (handler, name) = (&info.handler, &info.name);
                 let error = Error::new(format!("the handler `{handler}` of `{name}` declares {promise}, but {how}"));
-                return Err(error.with_help(format!("seen with a walker who holds {held}; drop {promise} from its properties")));
+                return Err(
+                    error.with_help(format!("seen with a walker who holds {held}; drop {promise} from its properties"))
+                );
             }
         }
     }
@@ -96,14 +98,20 @@ impl<'a> Trial<'a> {
     /// Whether `other` had the same effect on every item: it added as much, or raised it to as much.
     fn has_effect_of(&self, other: &Self, board: &Board) -> bool {
         board.legend.items().all(|info| {
-            let [before, after, from, to] = [self.before, &self.after, other.before, &other.after].map(|held| i64::from(held.count(info.item)));
+            let [before, after, from, to] =
+                [self.before, &self.after, other.before, &other.after].map(|held| i64::from(held.count(info.item)));
             after == (before + to - from).min(info.max.into()) || (to >= from && after == before.max(to))
         })
     }
 }
 
 /// A promise that `tile` breaks on two inventories, the second at least the first: its name, how, and on which.
-fn broken_promise<'a>(board: &Board, tile: Tile, ways: &[Direction], held: [&'a Inventory; 2]) -> Option<(&'static str, &'static str, &'a Inventory)> {
+fn broken_promise<'a>(
+    board: &Board,
+    tile: Tile,
+    ways: &[Direction],
+    held: [&'a Inventory; 2],
+) -> Option<(&'static str, &'static str, &'a Inventory)> {
     let promised = board.legend.tile(tile).properties;
     // A carrying limit voids the promises about what more items lead to, and no strategy relies on them then.
     let is_unlimited = board.legend.carry_limit.is_none();
@@ -117,7 +125,11 @@ fn broken_promise<'a>(board: &Board, tile: Tile, ways: &[Direction], held: [&'a 
             ("LOCAL", reply.reads.contains(Reads::SURROUNDINGS), "it looks at its position or at other cells"),
             ("LOCAL", reply.writes.contains(Writes::OTHER_CELL), "it changes another cell"),
             ("LOCAL", matches!(reply.outcome, Outcome::Warp(_)), "it warps the walker"),
-            ("LOCAL", less.result() != Trial::new(board, tile, call, less.before).result(), "it answers one question in two ways"),
+            (
+                "LOCAL",
+                less.result() != Trial::new(board, tile, call, less.before).result(),
+                "it answers one question in two ways",
+            ),
             ("STAYS", reply.gets_through() && !reply.writes.is_empty(), "it changes a cell"),
             ("UNDIRECTED", less.moves_walker_on(), "it moves the walker on"),
             ("UNDIRECTED", enters && less.result() != undirected[0].result(), "the direction changes its answer"),
@@ -128,18 +140,39 @@ fn broken_promise<'a>(board: &Board, tile: Tile, ways: &[Direction], held: [&'a 
             ("MONOTONE", less.moves_walker_on(), "it moves the walker on"),
             ("FLOOR", enters && !less.does_nothing(), "entering it does something"),
             ("WALL", enters && reply.outcome != Outcome::Blocked, "it lets the walker in"),
-            ("PICKUP", enters && (reply.outcome, reply.cost) != (Outcome::Pass, 1), "it does not let the walker in at the usual cost"),
+            (
+                "PICKUP",
+                enters && (reply.outcome, reply.cost) != (Outcome::Pass, 1),
+                "it does not let the walker in at the usual cost",
+            ),
             ("PICKUP", enters && is_unlimited && reply.writes != Writes::TAKEN, "it is not taken"),
         ];
         let comparisons = [
-            ("MONOTONE", is_unlimited && reply.gets_through() && more.reply.outcome != reply.outcome, "a walker who holds less gets through, and this one not in the same way"),
+            (
+                "MONOTONE",
+                is_unlimited && reply.gets_through() && more.reply.outcome != reply.outcome,
+                "a walker who holds less gets through, and this one not in the same way",
+            ),
             ("MONOTONE", both_pass && more.reply.cost > reply.cost, "a walker who holds less pays less"),
-            ("MONOTONE", both_pass && !more.after.covers(&less.after), "a walker who holds less can come out with more"),
-            ("STEADY", both_pass && (more.reply.cost, more.reply.writes) != (reply.cost, reply.writes), "what is held changes its cost or its cell"),
+            (
+                "MONOTONE",
+                both_pass && !more.after.covers(&less.after),
+                "a walker who holds less can come out with more",
+            ),
+            (
+                "STEADY",
+                both_pass && (more.reply.cost, more.reply.writes) != (reply.cost, reply.writes),
+                "what is held changes its cost or its cell",
+            ),
             ("STEADY", both_pass && !more.has_effect_of(&less, board), "what is held changes what it gives or takes"),
         ];
-        let all = faults.into_iter().map(|fault| (fault, less.before)).chain(comparisons.into_iter().map(|fault| (fault, more.before)));
+        let all = faults
+            .into_iter()
+            .map(|fault| (fault, less.before))
+            .chain(comparisons.into_iter().map(|fault| (fault, more.before)));
         let is_promised = |name| Properties::from_name(name).is_some_and(|property| promised.contains(property));
-        all.into_iter().find(|&((name, is_broken, _), _)| is_broken && is_promised(name)).map(|((name, _, how), held)| (name, how, held))
+        all.into_iter()
+            .find(|&((name, is_broken, _), _)| is_broken && is_promised(name))
+            .map(|((name, _, how), held)| (name, how, held))
     })
 }

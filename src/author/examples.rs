@@ -37,13 +37,16 @@ impl Tested {
             for (index, level) in levels.iter().enumerate() {
                 forced.push(solver.clone().with_route(true).solve_by(strategy, level).ok());
                 let route = forced[index].as_ref().and_then(|solution| solution.route.as_ref());
-                if let Some(route) = route.filter(|route| !matches!(solver.replay(level, route), Verdict::Wins { .. } | Verdict::Unknown(_))) {
+                if let Some(route) = route
+                    .filter(|route| !matches!(solver.replay(level, route), Verdict::Wins { .. } | Verdict::Unknown(_)))
+                {
                     self.misses.push(format!("{strategy}: the route of case {}, {route}, does not win", index + 1));
                 }
             }
             if forced.iter().any(Option::is_some) || strategy == Strategy::General {
                 self.strategies.push(strategy);
-                let solutions: Vec<&Solution> = forced.iter().zip(&chosen).map(|(forced, chosen)| forced.as_ref().unwrap_or(chosen)).collect();
+                let solutions: Vec<&Solution> =
+                    forced.iter().zip(&chosen).map(|(forced, chosen)| forced.as_ref().unwrap_or(chosen)).collect();
                 self.compare(strategy, &solutions, rules, &example.output);
             }
         }
@@ -52,7 +55,8 @@ impl Tested {
 
     /// Compares as a judge does: word by word.
     fn compare(&mut self, strategy: Strategy, solutions: &[&Solution], rules: &RuleSet, expected: &str) {
-        let lines: Vec<String> = solutions.iter().enumerate().map(|(index, solution)| solution.text(rules, index + 1)).collect();
+        let lines: Vec<String> =
+            solutions.iter().enumerate().map(|(index, solution)| solution.text(rules, index + 1)).collect();
         if solutions.iter().any(|solution| matches!(solution.status, Status::Unknown(_))) {
             self.ran_out_of_budget = true;
         } else if !lines.join("\n").split_whitespace().eq(expected.split_whitespace()) {

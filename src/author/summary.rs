@@ -7,7 +7,7 @@ use crate::error::{Error, listed, printable};
 use crate::format::as_ranges;
 use crate::model::Direction;
 use crate::rule::{ItemKind, Legend, TileInfo};
-use crate::ruleset::{Rules, RuleSet};
+use crate::ruleset::{RuleSet, Rules};
 use crate::search::Strategy;
 
 /// Its goal, legend and source, and which strategy it gets and why.
@@ -19,7 +19,9 @@ pub(crate) fn summary(set: &RuleSet) -> Result<String, Error> {
         (false, Some(_)) => "",
     };
     let input = match &rules.reader {
-        Some(reader) => format!("files of its own reader {}", listed(reader.extensions().iter().map(|end| format!(".{end}")), "or")),
+        Some(reader) => {
+            format!("files of its own reader {}", listed(reader.extensions().iter().map(|end| format!(".{end}")), "or"))
+        }
         None => rules.layout.summary(),
     };
     let facts = [
@@ -37,12 +39,17 @@ pub(crate) fn summary(set: &RuleSet) -> Result<String, Error> {
     if !legend.is_empty() {
         text += &format!("\nLegend\n{}", table(legend, "  "));
     }
-    Ok(format!("{text}\nStrategy, for a small level with every kind of cell (one with fewer may get a faster one)\n{}", table(strategies(set)?, "  ")))
+    Ok(format!(
+        "{text}\nStrategy, for a small level with every kind of cell (one with fewer may get a faster one)\n{}",
+        table(strategies(set)?, "  ")
+    ))
 }
 
 fn table(rows: Vec<(String, String)>, indent: &str) -> String {
     let width = rows.iter().map(|(name, _)| name.width()).max().unwrap_or(0);
-    let line = |(name, text): &(String, String)| format!("{indent}{}{:gap$}  {}\n", printable(name), "", printable(text), gap = width - name.width());
+    let line = |(name, text): &(String, String)| {
+        format!("{indent}{}{:gap$}  {}\n", printable(name), "", printable(text), gap = width - name.width())
+    };
     rows.iter().map(line).collect()
 }
 
@@ -54,11 +61,20 @@ fn moves(rules: &Rules) -> String {
 }
 
 fn items(legend: &Legend) -> String {
-    let kinds = [(ItemKind::Kept, "kept"), (ItemKind::Counted, "counted"), (ItemKind::Spent, "spent"), (ItemKind::Slot, "remembered")];
+    let kinds = [
+        (ItemKind::Kept, "kept"),
+        (ItemKind::Counted, "counted"),
+        (ItemKind::Spent, "spent"),
+        (ItemKind::Slot, "remembered"),
+    ];
     let group = |(kind, word)| {
         let names = legend.items().filter(|info| info.kind == kind).map(|info| info.name.as_str());
         let letters = as_ranges(names.clone().filter_map(|name| name.parse().ok()));
-        let all: Vec<&str> = [&*letters].into_iter().chain(names.filter(|name| name.chars().count() > 1)).filter(|name| !name.is_empty()).collect();
+        let all: Vec<&str> = [&*letters]
+            .into_iter()
+            .chain(names.filter(|name| name.chars().count() > 1))
+            .filter(|name| !name.is_empty())
+            .collect();
         (!all.is_empty()).then(|| format!("{} ({word})", all.join(", ")))
     };
     let limit = legend.carry_limit.map(|limit| format!("at most {limit} carried"));

@@ -71,7 +71,10 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
 
 fn list(registry: &Registry) -> Result<String, Error> {
     let width = registry.rule_sets().map(str::len).max().unwrap_or(0);
-    registry.rule_sets().map(|name| Ok(format!("{name:width$}  {}\n", printable(registry.load(name)?.about())))).collect()
+    registry
+        .rule_sets()
+        .map(|name| Ok(format!("{name:width$}  {}\n", printable(registry.load(name)?.about()))))
+        .collect()
 }
 
 fn create(name: &Path, map: Option<&Path>) -> Result<String, Error> {
@@ -82,10 +85,14 @@ fn create(name: &Path, map: Option<&Path>) -> Result<String, Error> {
         Some(map) => crate::format::draft_rules(&stem, map)?,
         None => template(&stem),
     };
-    std::fs::File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())).map_err(|cause| match cause.kind() {
-        std::io::ErrorKind::AlreadyExists => Error::new(format!("`{shown}` exists already")).with_help("pick another name, or remove it"),
-        _ => Error::new(format!("cannot write `{shown}`: {cause}")),
-    })?;
+    std::fs::File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())).map_err(
+        |cause| match cause.kind() {
+            std::io::ErrorKind::AlreadyExists => {
+                Error::new(format!("`{shown}` exists already")).with_help("pick another name, or remove it")
+            }
+            _ => Error::new(format!("cannot write `{shown}`: {cause}")),
+        },
+    )?;
     Ok(format!("wrote {}\n", printable(&shown)))
 }
 

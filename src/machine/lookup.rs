@@ -69,7 +69,8 @@ mod tests {
             let words = [0; 8].map(|_| random.u64(..) & ascii_only);
             let (table, masks) = ([0; 256].map(|_| random.u8(..)), [random.u8(..), 1 << random.u8(..8)]);
             let entry = |place: usize| table[usize::from(words[place / 8].to_le_bytes()[place % 8])];
-            let expected: [u64; 2] = masks.map(|mask| (0..64).map(|place| u64::from(entry(place) & mask != 0) << place).sum());
+            let expected: [u64; 2] =
+                masks.map(|mask| (0..64).map(|place| u64::from(entry(place) & mask != 0) << place).sum());
             for vectors in Vectors::available() {
                 assert_eq!(vectors.run(Select(words, table, masks)), expected, "{vectors:?}");
             }

@@ -147,7 +147,14 @@ impl Setup {
             ItemKind::Kept => (Item::kept_key(self.keys.len()), 1, &mut self.keys),
             _ => (Item::numbered(self.numbered.len()), u32::MAX, &mut self.numbered),
         };
-        list.push(ItemInfo { item, name: name.into(), kind, max, is_key: kind == ItemKind::Kept, watched: false });
+        list.push(ItemInfo {
+            item,
+            name: name.into(),
+            kind,
+            max,
+            is_key: matches!(kind, ItemKind::Kept | ItemKind::Spent),
+            watched: false,
+        });
         self.by_name.insert(name.into(), item);
         item
     }

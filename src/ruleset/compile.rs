@@ -102,8 +102,16 @@ fn build(source: &Arc<Source>, entries: &[Entry], setup: &mut Setup) -> Result<R
     let is_simple =
         |tile: &TileInfo| tile.properties.contains(Properties::SIMPLE) || tile.properties.contains(Properties::PICKUP);
     let is_simple = file.carry_limit.is_none() && tiles.iter().flatten().all(is_simple);
-    let legend =
-        Legend { tiles, keys, numbered, floor, carry_limit: file.carry_limit, wraps: movement.wraps(), is_simple, first_replies: OnceLock::new() };
+    let legend = Legend {
+        tiles,
+        keys,
+        numbered,
+        floor,
+        carry_limit: file.carry_limit,
+        wraps: movement.wraps(),
+        is_simple,
+        first_replies: OnceLock::new(),
+    };
     let output = Output::new(&file.output, aim.yes_no).map_err(within("output"))?;
     file.limits.check(source, &layout).map_err(within("limits"))?;
     let (source, legend) = (source.clone(), Arc::new(legend));

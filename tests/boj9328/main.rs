@@ -18,7 +18,10 @@ fn by(strategy: Strategy, text: &str) -> u64 {
     let (level, solver) = (RULES.level(text).unwrap(), Solver::new().with_route(true));
     let solution = solver.solve_by(strategy, &level).unwrap();
     let verdict = solver.replay(&level, solution.route.as_ref().unwrap());
-    assert!(matches!(verdict, Verdict::Wins { collected, .. } if collected == solution.number()), "{verdict:?} on\n{text}");
+    assert!(
+        matches!(verdict, Verdict::Wins { collected, .. } if collected == solution.number()),
+        "{verdict:?} on\n{text}"
+    );
     solution.number().unwrap()
 }
 
@@ -95,8 +98,10 @@ fn closure_equals_general_equals_naive() {
 #[test]
 fn every_vector_path_and_any_number_of_jobs_equal_naive() {
     let mut random = fastrand::Rng::with_seed(2);
-    let sizes = SIZES.into_iter().flat_map(|height| SIZES.map(|width| (height, width))).chain([(3, 30_000), (129, 257)]);
-    let buildings: Vec<Building> = sizes.map(|(height, width)| Building::random(&mut random, height, width, 26)).collect();
+    let sizes =
+        SIZES.into_iter().flat_map(|height| SIZES.map(|width| (height, width))).chain([(3, 30_000), (129, 257)]);
+    let buildings: Vec<Building> =
+        sizes.map(|(height, width)| Building::random(&mut random, height, width, 26)).collect();
     let input = format!("{}\n{}", buildings.len(), buildings.iter().map(Building::text).collect::<String>());
     let expected: Vec<String> = buildings.iter().map(|building| building.documents().to_string()).collect();
     let mut outputs = Vec::new();
@@ -120,10 +125,18 @@ fn rotating_mirroring_or_renaming_letters_keeps_the_answer() {
         let mirrored = Building { rows: building.rows.iter().rev().cloned().collect(), ..building.clone() };
         let mut letters: Vec<u8> = (0..26).collect();
         random.shuffle(&mut letters);
-        let rename = |glyph: &u8| if glyph.is_ascii_alphabetic() { (glyph & 0x60) + 1 + letters[usize::from(glyph & 31) - 1] } else { *glyph };
+        let rename = |glyph: &u8| {
+            if glyph.is_ascii_alphabetic() { (glyph & 0x60) + 1 + letters[usize::from(glyph & 31) - 1] } else { *glyph }
+        };
         let rename_all = |glyphs: &Vec<u8>| glyphs.iter().map(rename).collect();
-        let renamed = Building { rows: building.rows.iter().map(rename_all).collect(), keys: rename_all(&building.keys) };
-        assert_eq!([rotated, mirrored, renamed].map(|other| answer(&other)), [answer(&building); 3], "{}", building.text());
+        let renamed =
+            Building { rows: building.rows.iter().map(rename_all).collect(), keys: rename_all(&building.keys) };
+        assert_eq!(
+            [rotated, mirrored, renamed].map(|other| answer(&other)),
+            [answer(&building); 3],
+            "{}",
+            building.text()
+        );
     }
 }
 

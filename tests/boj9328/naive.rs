@@ -20,7 +20,11 @@ impl Building {
             roll if roll > 80 && (!rare_keys || random.usize(..height * width) < 300) => b'a' + random.u8(..letters),
             _ => b'.',
         };
-        let mut row = |row| (0..width).map(|column| cell(row % height.max(2).saturating_sub(1) == 0 || column == 0 || column + 1 == width)).collect();
+        let mut row = |row| {
+            (0..width)
+                .map(|column| cell(row % height.max(2).saturating_sub(1) == 0 || column == 0 || column + 1 == width))
+                .collect()
+        };
         let rows = (0..height).map(&mut row).collect();
         Self { rows, keys: (b'a'..b'a' + letters).filter(|_| random.u8(..8) == 0).collect() }
     }
@@ -28,24 +32,38 @@ impl Building {
     pub(crate) fn text(&self) -> String {
         let line = |bytes: &[u8]| String::from_utf8(bytes.to_vec()).unwrap() + "\n";
         let rows: String = self.rows.iter().map(|row| line(row)).collect();
-        format!("{} {}\n{rows}{}", self.rows.len(), self.rows[0].len(), line(if self.keys.is_empty() { b"0" } else { &self.keys }))
+        format!(
+            "{} {}\n{rows}{}",
+            self.rows.len(),
+            self.rows[0].len(),
+            line(if self.keys.is_empty() { b"0" } else { &self.keys })
+        )
     }
 
     pub(crate) fn documents(&self) -> u64 {
         let (height, width) = (self.rows.len() + 2, self.rows[0].len() + 2);
-        let at = |row: usize, column: usize| *self.rows.get(row.wrapping_sub(1)).and_then(|row| row.get(column.wrapping_sub(1))).unwrap_or(&b'.');
+        let at = |row: usize, column: usize| {
+            *self.rows.get(row.wrapping_sub(1)).and_then(|row| row.get(column.wrapping_sub(1))).unwrap_or(&b'.')
+        };
         let mut keys: HashSet<u8> = self.keys.iter().copied().collect();
         loop {
-            let (mut seen, mut stack, known, mut documents) = (vec![vec![false; width]; height], vec![(0, 0)], keys.clone(), 0);
+            let (mut seen, mut stack, known, mut documents) =
+                (vec![vec![false; width]; height], vec![(0, 0)], keys.clone(), 0);
             while let Some((row, column)) = stack.pop() {
                 let glyph = at(row, column);
-                let is_shut = glyph == b'*' || (glyph.is_ascii_uppercase() && !known.contains(&glyph.to_ascii_lowercase()));
+                let is_shut =
+                    glyph == b'*' || (glyph.is_ascii_uppercase() && !known.contains(&glyph.to_ascii_lowercase()));
                 if row >= height || column >= width || is_shut || std::mem::replace(&mut seen[row][column], true) {
                     continue;
                 }
                 documents += u64::from(glyph == b'$');
                 keys.extend(glyph.is_ascii_lowercase().then_some(glyph));
-                stack.extend([(row + 1, column), (row.wrapping_sub(1), column), (row, column + 1), (row, column.wrapping_sub(1))]);
+                stack.extend([
+                    (row + 1, column),
+                    (row.wrapping_sub(1), column),
+                    (row, column + 1),
+                    (row, column.wrapping_sub(1)),
+                ]);
             }
             if keys == known {
                 return documents;

@@ -35,7 +35,15 @@ pub(crate) fn solve(puzzle: &Puzzle) -> Result<Option<u64>, ()> {
         Start::Corner => vec![Some((0, 0))],
         Start::Glyphs(_) => puzzle.cells_of('@').into_iter().map(Some).collect(),
     };
-    let mut start = State { walkers, rows: puzzle.rows.clone(), keys: BTreeSet::new(), small_keys: puzzle.small_keys, documents: 0, switch: false, won: false };
+    let mut start = State {
+        walkers,
+        rows: puzzle.rows.clone(),
+        keys: BTreeSet::new(),
+        small_keys: puzzle.small_keys,
+        documents: 0,
+        switch: false,
+        won: false,
+    };
     start.won = puzzle.is_won(&start, false);
     let (mut queue, mut seen, mut most) = (BinaryHeap::from([Reverse((0, start))]), HashSet::new(), None);
     while let Some(Reverse((cost, state))) = queue.pop() {
@@ -88,7 +96,10 @@ impl Puzzle {
             Goal::Exit | Goal::MostThenExit => at_exit,
             Goal::ExitHolding => at_exit && state.keys.contains(&'a'),
             Goal::Corner => state.walkers.contains(&Some((height - 1, width - 1))),
-            Goal::EveryKey => state.small_keys >= small_keys && "abc".chars().all(|key| self.cells_of(key).is_empty() || state.keys.contains(&key)),
+            Goal::EveryKey => {
+                state.small_keys >= small_keys
+                    && "abc".chars().all(|key| self.cells_of(key).is_empty() || state.keys.contains(&key))
+            }
         }
     }
 
@@ -105,7 +116,11 @@ impl Puzzle {
                 };
                 found.extend(firsts.into_iter().flatten().filter_map(|first| self.ride(walker, first)));
             }
-            for pad in self.cells_of('j').into_iter().filter(|&pad| at.is_some_and(|at| at != pad && state.rows[at.0 as usize][at.1 as usize] == 'j')) {
+            for pad in self
+                .cells_of('j')
+                .into_iter()
+                .filter(|&pad| at.is_some_and(|at| at != pad && state.rows[at.0 as usize][at.1 as usize] == 'j'))
+            {
                 let mut next = state.clone();
                 next.walkers[walker] = Some(pad);
                 found.extend(self.ride(walker, (next, 2, Next::Rest)));
@@ -137,12 +152,21 @@ impl Puzzle {
             ('_', _) if way.0 > 0 => None,
             ('|', _) if way.1 > 0 && !state.keys.contains(&'a') => None,
             (_, Some(cell)) => self.enter(state, walker, cell, Some(way), cost),
-            (_, None) if self.start == Start::Outside => Some((State { walkers: vec![None], ..state.clone() }, cost, Next::Rest)),
+            (_, None) if self.start == Start::Outside => {
+                Some((State { walkers: vec![None], ..state.clone() }, cost, Next::Rest))
+            }
             (_, None) => None,
         }
     }
 
-    fn enter(&self, before: &State, walker: usize, cell: Cell, way: Option<Cell>, mut cost: u64) -> Option<(State, u64, Next)> {
+    fn enter(
+        &self,
+        before: &State,
+        walker: usize,
+        cell: Cell,
+        way: Option<Cell>,
+        mut cost: u64,
+    ) -> Option<(State, u64, Next)> {
         let (mut state, mut next) = (before.clone(), Next::Rest);
         let (row, column) = (cell.0 as usize, cell.1 as usize);
         let (glyph, holds) = (state.rows[row][column], |key| before.keys.contains(&key));

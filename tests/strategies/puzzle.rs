@@ -41,8 +41,8 @@ const RIDES: [(char, &str); 3] =
     [('I', r#"{ rule = "ice", paid = true }"#), ('v', r#""conveyor""#), ('^', r#"{ rule = "conveyor", paid = true }"#)];
 /// Glyphs that make sense together.
 const PARTS: [&str; 25] = [
-    "aA", "aAbB", "bcCE", "abD", "bF", "$&", "$$G", "kK", "kW", "kkN", "aS", "aAL", "f", "?ox", ">", "_", "a|", "m", "z", "~", "%", "tt", "jj",
-    "iiI", "v^",
+    "aA", "aAbB", "bcCE", "abD", "bF", "$&", "$$G", "kK", "kW", "kkN", "aS", "aAL", "f", "?ox", ">", "_", "a|", "m",
+    "z", "~", "%", "tt", "jj", "iiI", "v^",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,11 +79,21 @@ pub(crate) struct Puzzle {
 
 impl Puzzle {
     pub(crate) fn random(random: &mut fastrand::Rng) -> Self {
-        let start = [Start::Glyphs(1), Start::Glyphs(1), Start::Glyphs(1), Start::Glyphs(2), Start::Corner, Start::Outside][random.usize(..6)];
-        let goal = [Goal::Exit, Goal::Exit, Goal::ExitHolding, Goal::Corner, Goal::EveryKey, Goal::Most, Goal::MostThenExit][random.usize(..7)];
+        let start =
+            [Start::Glyphs(1), Start::Glyphs(1), Start::Glyphs(1), Start::Glyphs(2), Start::Corner, Start::Outside]
+                [random.usize(..6)];
+        let goal =
+            [Goal::Exit, Goal::Exit, Goal::ExitHolding, Goal::Corner, Goal::EveryKey, Goal::Most, Goal::MostThenExit]
+                [random.usize(..7)];
         let counts = matches!(goal, Goal::Most | Goal::MostThenExit);
         let mut parts: String = (0..random.usize(1..=4)).map(|_| PARTS[random.usize(..PARTS.len())]).collect();
-        parts += if counts { "$" } else if goal == Goal::ExitHolding || goal == Goal::EveryKey { "a" } else { "" };
+        parts += if counts {
+            "$"
+        } else if goal == Goal::ExitHolding || goal == Goal::EveryKey {
+            "a"
+        } else {
+            ""
+        };
         let pool: Vec<char> = format!("{parts}#{}", ".".repeat(random.usize(1..12))).chars().collect();
         let (height, width) = (random.usize(1..=4), random.usize(3..=6));
         let mut cells: Vec<char> = (0..height * width).map(|_| pool[random.usize(..pool.len())]).collect();
@@ -128,12 +138,14 @@ impl Puzzle {
             Goal::Most => r#"most = "documents""#,
             Goal::MostThenExit => r#"most = "documents", reach = "exit""#,
         };
-        let optional = |name: &str, value: Option<u64>| value.map_or(String::new(), |value| format!("{name} = {value}\n"));
+        let optional =
+            |name: &str, value: Option<u64>| value.map_or(String::new(), |value| format!("{name} = {value}\n"));
         let ways: Vec<[i32; 2]> = self.ways.iter().map(|&way| way.into()).collect();
         let bound = CELLS.iter().chain(&RIDES).filter(|(glyph, _)| self.glyphs.contains(*glyph));
         let cells: String = bound.map(|(glyph, handler)| format!("'{glyph}' = {handler}\n")).collect();
         let Self { yes_no, wrap, diagonal_cost, small_keys, .. } = self;
-        let (carry_limit, limit) = (optional("carry-limit", self.carry_limit.map(u64::from)), optional("limit", self.limit));
+        let (carry_limit, limit) =
+            (optional("carry-limit", self.carry_limit.map(u64::from)), optional("limit", self.limit));
         format!(
             "format = 1\nstart = {start}\ngoal = {{ {goal}, yes-no = {yes_no} }}\n{carry_limit}\
              [movement]\ndirections = {ways:?}\nwrap = {wrap}\ndiagonal-cost = {diagonal_cost}\n{limit}\

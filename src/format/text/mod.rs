@@ -108,7 +108,11 @@ impl TextReader {
     fn read_case(&mut self) -> Result<Level, Error> {
         let rules = self.rules.clone();
         let layout = &rules.0.layout;
-        let mut parts = Parts { numbers: smallvec::smallvec![0; layout.numbers.len()], ..Parts::default() };
+        let mut parts = Parts {
+            numbers: smallvec::smallvec![0; layout.numbers.len()],
+            starts: self.lines.input.marks.stand_in(),
+            ..Parts::default()
+        };
         let (mut size, mut rows) = ((None, None), Rows::new(None, None));
         for slot in &layout.lines {
             let mut next_line =

@@ -57,7 +57,9 @@ fn kind(field: &Value, schema: &Value) -> String {
     }
     match field["type"].as_str().or(field["type"][0].as_str()).unwrap_or("any") {
         "array" => format!("list of {}", kind(&field["items"], schema)),
-        "object" if field["additionalProperties"].is_object() => format!("table of {}", kind(&field["additionalProperties"], schema)),
+        "object" if field["additionalProperties"].is_object() => {
+            format!("table of {}", kind(&field["additionalProperties"], schema))
+        }
         "object" => "table".into(),
         "number" => "decimal".into(),
         other => other.into(),

@@ -4,6 +4,8 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Value, json};
 
+use crate::format::editors::linked;
+use crate::format::editors::mapping::Mapping;
 use crate::rule::handlers::*;
 use crate::ruleset::cells::CommonFields;
 use crate::ruleset::file::RuleFile;
@@ -31,18 +33,13 @@ fn handlers(generator: &mut SchemaGenerator) -> Vec<(&'static str, Value)> {
         ("pit", of::<pit::Pit>(generator)),
         ("block", of::<block::Params>(generator)),
         ("when", of::<when::Params>(generator)),
+        ("linked", of::<linked::Params>(generator)),
     ];
     // Minigrid's handlers are for its reader, not for rule files.
     for name in Registry::builtin().cells.factories.keys().filter(|name| !name.starts_with("minigrid")) {
         assert!(handlers.iter().any(|(listed, _)| listed == name), "the handler `{name}` is missing from this list");
     }
     handlers
-}
-
-/// The parameters of each bundled reader that has any.
-fn readers(generator: &mut SchemaGenerator) -> Value {
-    let _ = generator;
-    json!({ "description": "", "properties": {} })
 }
 
 fn reference(name: &str) -> Value {
@@ -52,7 +49,8 @@ fn reference(name: &str) -> Value {
 pub(super) fn schema() -> Value {
     let generator = &mut SchemaSettings::draft07().into_generator();
     let (mut root, common) = (of::<RuleFile>(generator), of::<CommonFields>(generator));
-    let (handlers, mut movement, mut reader) = (handlers(generator), of::<walking::Params>(generator), readers(generator));
+    let (handlers, mut movement, mut reader) =
+        (handlers(generator), of::<walking::Params>(generator), of::<Mapping>(generator));
     generator.subschema_for::<Quantity>();
     let mut definitions = Value::from(generator.take_definitions(false));
 
@@ -62,7 +60,8 @@ pub(super) fn schema() -> Value {
         for shared in ["rule", "sides", "cost", "look"] {
             properties[shared] = true.into();
         }
-        let then = json!({ "description": params["description"], "properties": properties, "additionalProperties": false });
+        let then =
+            json!({ "description": params["description"], "properties": properties, "additionalProperties": false });
         cases.push(json!({ "if": { "properties": { "rule": { "const": name } } }, "then": then }));
     }
     // Any other name may be a plugin's.
@@ -77,17 +76,27 @@ pub(super) fn schema() -> Value {
     });
 
     let plugin = |what: &str| json!({ "description": what, "type": "string" });
-    movement["properties"]["rule"] = plugin("A movement from a Rust plugin; the other fields but `limit` are then its parameters. Default: `\"walking\"`.");
-    movement["properties"]["limit"] = json!({ "description": "The most that a route may cost. Default: no limit.", "allOf": [reference("number")] });
+    movement["properties"]["rule"] = plugin(
+        "A movement from a Rust plugin; the other fields but `limit` are then its parameters. Default: `\"walking\"`.",
+    );
+    movement["properties"]["limit"] =
+        json!({ "description": "The most that a route may cost. Default: no limit.", "allOf": [reference("number")] });
     reader["properties"]["rule"] = plugin("The reader's name: `\"tiled\"`, `\"ldtk\"`, `\"minigrid\"` or a plugin's.");
     (definitions["movement"], definitions["reader"]) = (movement, reader);
     for name in ["movement", "reader", "goal"] {
         definitions[name].as_object_mut().unwrap().remove("additionalProperties");
     }
-    for (field, short) in [("start", reference("place")), ("goal", reference("place")), ("movement", json!({ "type": "string" })), ("reader", json!({ "type": "string" }))] {
-        root["properties"][field] = json!({ "description": root["properties"][field]["description"], "anyOf": [short, reference(field)] });
+    for (field, short) in [
+        ("start", reference("place")),
+        ("goal", reference("place")),
+        ("movement", json!({ "type": "string" })),
+        ("reader", json!({ "type": "string" })),
+    ] {
+        root["properties"][field] =
+            json!({ "description": root["properties"][field]["description"], "anyOf": [short, reference(field)] });
     }
-    root["properties"]["inventory"]["additionalProperties"] = json!({ "anyOf": [reference("ItemKind"), reference("item")] });
+    root["properties"]["inventory"]["additionalProperties"] =
+        json!({ "anyOf": [reference("ItemKind"), reference("item")] });
     root["required"] = json!(["format"]);
     root["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     root["definitions"] = definitions;

@@ -71,7 +71,8 @@ impl<'a> Flood<'a> {
             let (line, mut first_cell) = (row * stride..=last, top * width);
             let inside = corner(height - top, 8);
             for (patch, detail) in patches[line.clone()].iter_mut().zip(&mut details[line]) {
-                let [dry, special, tally] = lookup.select(gather(cells, first_cell, width), &marks, [OPEN | SHUT, SHUT | GIFT, TALLY]);
+                let [dry, special, tally] =
+                    lookup.select(gather(cells, first_cell, width), &marks, [OPEN | SHUT, SHUT | GIFT, TALLY]);
                 (*patch, detail.tally) = (Patch { dry: dry & inside, special, wet: 0, first_cell }, tally & inside);
                 first_cell += 8;
             }
