@@ -30,6 +30,10 @@ fn caught(fault: &str) -> (String, Vec<u32>) {
     assert!(run.code == 1 && run.out.starts_with("Found a wrong answer"), "{run:?}");
     let input = std::fs::read_to_string(folder.path().join("found.txt")).unwrap();
     let expected = keygrid_in(folder.path(), &["solve", "found.txt"], "").out;
+    if input.starts_with("1\n") {
+        let explanation = keygrid_in(folder.path(), &["explain", "found.txt"], "").out;
+        assert!(run.out.contains(&format!("Why:\n  {}", explanation.lines().next().unwrap())), "{run:?}");
+    }
     assert_eq!(common::run(Command::new(&*SOLVER).arg("none"), &input).out, expected);
     assert_ne!(common::run(Command::new(&*SOLVER).arg(fault), &input).out, expected);
     let levels = RuleSet::load("boj9328").unwrap().read(Input::text(input.clone()));

@@ -11,13 +11,15 @@ use super::options::seconds;
 use super::output::{Exit, Failure, print, save, tell};
 use super::progress::Spinner;
 use super::source::RulesArg;
-use crate::Registry;
 use crate::error::{counted, printable};
-use crate::stress::{Finding, Hunt, Report};
+use crate::stress::{Fault, Finding, Hunt, Report};
+use crate::view::Scene;
+use crate::{Budget, Level, Registry};
 
 /// The most lines of a text, and characters of a line, that are shown.
 const MOST_LINES: usize = 40;
 const MOST_COLUMNS: usize = 200;
+const LONGEST_EXPLAINING: Duration = Duration::from_secs(2);
 
 /// Find the smallest input on which your program is wrong, crashes or hangs
 #[derive(clap::Args)]
@@ -133,12 +135,22 @@ fn account(finding: &Finding, report: &Report, args: &Args, is_saved: bool) -> S
         let lines: Vec<&str> = finding.errors.trim_matches('\n').lines().collect();
         text += &section("Its standard error ended with", &lines[lines.len().saturating_sub(12)..].join("\n"), true);
     }
+    // Output that was cut off may only have been waiting in a buffer, so it points at no case.
+    let at_fault = finding.first_wrong.filter(|_| finding.fault == Fault::WrongAnswer);
+    let index = at_fault.unwrap_or(finding.levels.len() - 1);
+    let title = if finding.levels.len() == 1 { "Why".into() } else { format!("Why, for case {}", index + 1) };
+    text += &section(&title, &explanation(&finding.levels[index]), true);
     if is_saved {
         let command: Vec<String> = args.command.iter().map(|word| quoted(word)).collect();
         let line = format!("{} < {}", command.join(" "), quoted(args.out.as_os_str()));
         text += &format!("\nThe input is saved. To see the fault again:\n  {}\n", printable(&line));
     }
     text
+}
+
+fn explanation(level: &Level) -> String {
+    let scene = Scene::new(level).with_budget(Budget::default().with_timeout(LONGEST_EXPLAINING));
+    scene.explain(false).unwrap_or_else(|error| format!("(no explanation: {})", error.message()))
 }
 
 /// `body` under a title, set in, and safe for a terminal.
