@@ -44,6 +44,9 @@ pub(super) fn define(scene: &Scene, builder: &mut LevelBuilder) -> Result<Vec<Op
         if bindings.is_empty() {
             bindings.push(Binding::new(if recipe.is_void { "wall" } else { "empty" }));
         }
+        if loses_a_handler(scene, recipe) {
+            builder.warn(format!("`{name}` share a cell, which is plain floor once one of them is taken"));
+        }
         let tile = builder.define(name, Bindings::from_iter(bindings))?;
         stacks.iter().for_each(|&stack| tiles[stack] = Some(tile));
     }
@@ -71,6 +74,13 @@ fn recipe<'a>(scene: &Scene<'a>, stack: u32) -> Recipe<'a> {
     // An exit or a kept door that is drawn twice is one, but two keys are two.
     recipe.handlers.dedup_by(|a, b| a == b && handlers.any(&[*a], Properties::SIMPLE));
     recipe
+}
+
+/// Whether a handler that is taken would take along one that still matters after the first entry.
+fn loses_a_handler(scene: &Scene, recipe: &Recipe) -> bool {
+    let properties = || recipe.handlers.iter().map(|&number| scene.handlers.all[number].properties);
+    properties().any(|taken| !taken.contains(Properties::STAYS))
+        && properties().any(|other| other.contains(Properties::STAYS) && !other.contains(Properties::SIMPLE))
 }
 
 /// A name that no earlier tile has.

@@ -11,8 +11,8 @@ use crate::rule::Properties;
 /// The most things that one warning names, and the most warnings of one kind.
 const MOST_NAMED: usize = 12;
 
-/// By whether a kind is nameless and by its words: how many there are, and the words for just one.
-type Tally = BTreeMap<(bool, String), (usize, String)>;
+/// By whether a kind is nameless, its tile and its words: how many there are, and the words for just one.
+type Tally = BTreeMap<(bool, Option<u32>, String), (usize, String)>;
 
 fn shortened(names: Vec<String>) -> String {
     let more = if names.len() > MOST_NAMED { format!(" and {} more", names.len() - MOST_NAMED) } else { String::new() };
@@ -38,11 +38,12 @@ pub(super) fn unmatched(map: &Map, puzzle: &Puzzle, scene: &Scene) -> Vec<String
             };
             // What has a name is likelier to matter, so it comes first.
             let kinds = layers.entry(&thing.layer.name).or_default();
-            kinds.entry((name.is_empty(), kind)).or_insert((0, alone)).0 += count;
+            kinds.entry((name.is_empty(), thing.tile.filter(|_| object.is_none()), kind)).or_insert((0, alone)).0 +=
+                count;
         }
     }
     let line = |(layer, kinds): (&str, Tally)| {
-        let word = |((_, kind), (count, alone)): ((bool, String), (usize, String))| match count {
+        let word = |((_, _, kind), (count, alone)): ((_, _, String), (usize, String))| match count {
             1 if alone.is_empty() => kind,
             1 => alone,
             _ => format!("{kind} ({count} times)"),

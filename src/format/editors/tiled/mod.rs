@@ -1,5 +1,6 @@
 //! Loads a map of the Tiled editor, saved as XML or as JSON.
 
+mod condense;
 mod data;
 mod library;
 mod object;

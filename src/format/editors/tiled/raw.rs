@@ -155,7 +155,7 @@ fn flatten(name: &str, kind: Option<&str>, value: &Json, properties: &mut Proper
         Json::Array(items) => items.iter().filter_map(|item| single(item["type"].as_str(), &item["value"])).collect(),
         value => single(kind, value).into_iter().collect(),
     };
-    properties.push((name.into(), values));
+    properties.push((name.trim().into(), values));
 }
 
 fn single(kind: Option<&str>, value: &Json) -> Option<Value> {

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use roxmltree::{Document, Node, ParsingOptions};
 use serde_json::{Value as Json, json};
 
+use super::condense::condensed;
 use super::raw::{Chunk, Data, Layer, Map, Object, Point, Props, Template, Tile, Tileset};
 use super::{DEEPEST, NEWEST};
 use crate::error::Error;
@@ -14,7 +15,7 @@ const MOST_NODES: u32 = 10_000_000;
 
 /// Parses `file`, whose outermost element must be `root`, and has `read` read that.
 pub(super) fn parse<T>(file: &File, root: &str, read: fn(Element) -> Result<T, Error>) -> Result<T, Error> {
-    let text = &file.text;
+    let text = &*condensed(&file.text);
     // Old maps name a DTD, which is harmless, but entities could make a small file endless.
     if let Some(offset) = memchr::memmem::find(text.as_bytes(), b"<!ENTITY") {
         return Err(Error::new("XML entities are not read; Tiled writes none").at_offset(text, offset));
