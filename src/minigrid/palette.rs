@@ -62,18 +62,19 @@ struct Look {
     name: String,
     role: Option<&'static str>,
     color: Option<&'static str>,
-    symbol: char,
+    symbol: Option<char>,
 }
 
 fn look(piece: Piece) -> Look {
-    let (symbol, color) = match piece {
-        Piece::Empty => ('.', None),
-        Piece::Wall(color) => ('#', Some(color).filter(|&color| color != Color::Grey)),
-        Piece::Floor(color) => (',', Some(color)),
-        Piece::Door(color, latch) => (['/', 'D', 'L'][latch as usize], Some(color)),
-        Piece::Portable(object, _) => (['k', 'o', 'B'][object.shape as usize], Some(object.color)),
-        Piece::Goal(color) => ('!', Some(color)),
-        Piece::Lava => ('~', None),
+    let color = match piece {
+        Piece::Empty | Piece::Lava | Piece::Wall(Color::Grey) => None,
+        Piece::Wall(color) | Piece::Floor(color) | Piece::Door(color, _) | Piece::Goal(color) => Some(color),
+        Piece::Portable(object, _) => Some(object.color),
+    };
+    let symbol = match piece {
+        Piece::Door(_, latch) => Some(['/', 'D', 'L'][latch as usize]),
+        Piece::Portable(object, _) => Some(['k', 'o', 'B'][object.shape as usize]),
+        _ => None,
     };
     let role = match piece {
         Piece::Portable(Object { is_target: true, .. }, _) => Some("treasure"),
