@@ -133,6 +133,12 @@ fn a_key_and_its_door_share_the_colour_that_their_item_is_named_for() {
 }
 
 #[test]
+fn a_minigrid_key_and_its_door_share_a_label() {
+    let input = r#"{"grid": [[[5,4,0]], [[1,0,0]], [[4,4,2]], [[8,1,0]]], "agent_pos": [1,0], "agent_dir": 2}"#;
+    assert_eq!(text("svg", &["-r", "minigrid"], input).matches(">Y</text>").count(), 4);
+}
+
+#[test]
 fn names_and_glyphs_stay_text() {
     let level = RuleSet::load("dungeon").unwrap().level("!<@>").unwrap();
     let scene = Scene::new(&level).with_title("</script><!--&\x1b[2J\u{ffff}");

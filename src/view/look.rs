@@ -139,11 +139,11 @@ impl<'a> Looks<'a> {
             // With no item to tie them, a key and its door have only their colour in common.
             (_, Role::Key | Role::Door) if badges.is_empty() && color_name.is_some() => color_name.unwrap_or_default(),
             (Some('#' | '.' | ' '), Role::Wall | Role::Floor) => String::new(),
-            (Some(symbol), _) => symbol.into(),
             (_, Role::Key | Role::Door | Role::Switch | Role::Gate) if !badges.is_empty() => {
                 let more = if badges.len() > 2 { "+" } else { "" };
                 badges.iter().take(2).map(|badge| badge.label.as_str()).chain([more]).collect()
             }
+            (Some(symbol), _) => symbol.into(),
             (_, Role::Other | Role::Floor | Role::Teleporter) => own.map_or(initial(info.noun()), String::from),
             _ => String::new(),
         };
@@ -182,18 +182,25 @@ fn badges(level: &Level) -> BTreeMap<Item, Badge> {
     let (board, legend) = (&level.board, &level.board.legend);
     let on_map: BTreeSet<Item> = board.tiles_on_grid().flat_map(|tile| items_of(legend.tile(tile))).collect();
     let mut givers = BTreeMap::new();
-    for (_, info) in legend.bound() {
+    // A key's own cell speaks for it, rather than a chest that it comes from.
+    let mut cells: Vec<&TileInfo> = legend.bound().map(|(_, info)| info).collect();
+    cells.sort_by_key(|info| info.description.role != Role::Key);
+    for info in cells {
         info.description.gives.iter().for_each(|&(item, _)| _ = givers.entry(item).or_insert(&info.description));
     }
     let mut items: Vec<_> = legend.items().collect();
-    items.sort_by_key(|info| (!on_map.contains(&info.item), info.name.chars().count() > 1, &info.name));
+    let needed: BTreeSet<Item> = legend.bound().flat_map(|(_, info)| info.description.needs.clone()).collect();
+    items.sort_by_key(|info| {
+        (!on_map.contains(&info.item), !needed.contains(&info.item), info.name.chars().count() > 1, &info.name)
+    });
     let (mut taken, mut spare_colors) = (BTreeSet::new(), (0..).map(Rgb::nth));
     let badge = |info: &ItemInfo| {
         let giver = givers.get(&info.item);
         let is_treasure = giver.is_some_and(|giver| giver.role == Role::Treasure);
         let stated = giver.and_then(|giver| Rgb::parse(giver.color.as_deref()?)).or(Rgb::parse(&info.name));
         let color = stated.or(is_treasure.then_some(Rgb::GOLD)).or_else(|| spare_colors.next()).unwrap_or(Rgb::PLAIN);
-        let first = giver.and_then(|giver| giver.symbol).map_or(initial(&info.name), String::from);
+        let first = info.name.split(' ').find_map(Rgb::label).or_else(|| giver?.symbol.map(String::from));
+        let first = first.unwrap_or_else(|| initial(&info.name));
         let longer = info.name.chars().skip(1).filter(|c| c.is_alphanumeric()).map(|c| format!("{first}{c}"));
         let numbered = (taken.len()..).map(|number| number.to_string());
         let mut choices = [first.clone()].into_iter().chain(longer).chain(numbered);
