@@ -85,7 +85,7 @@ impl Binding {
     }
 
     /// Sets a parameter unless it is set.
-    pub(crate) fn or(self, name: &str, value: &str) -> Self {
+    pub(crate) fn or(self, name: &str, value: impl Serialize) -> Self {
         if self.params.contains_key(name) { self } else { self.with(name, value) }
     }
 }

@@ -109,6 +109,14 @@ fn a_draft_works_as_it_is() {
 }
 
 #[test]
+fn check_takes_the_maps_of_a_folder_and_names_their_keys() {
+    let files = [("m/a.tmx", VAULT), ("m/b.json", CELLAR), ("m/set.tsx", "<tileset/>"), ("m/package.json", "{}")];
+    let run = keygrid("check m", &files);
+    assert_eq!(run.code, 0, "{run:?}");
+    assert!(["2 levels", "finds red key", "gold door"].iter().all(|words| run.out.contains(words)), "{}", run.out);
+}
+
+#[test]
 fn both_editors_have_one_convention() {
     let entries = |file: &'static str| file.split_once("[[reader.fallback]]").unwrap().1;
     assert_eq!(entries(include_str!("../../rules/tiled.toml")), entries(include_str!("../../rules/ldtk.toml")));

@@ -151,7 +151,11 @@ impl<'a> Handlers<'a> {
             match info.items.first().map(|&item| name(item)) {
                 Some(item) if item.ends_with(&handler.name) => handler.name = item,
                 Some(item) => handler.name = format!("{} ({item})", handler.name),
-                None => {}
+                None => continue,
+            }
+            // With no glyph to show, reports could not tell one key or door from another.
+            if info.description.name.as_deref().is_none_or(|name| name == handler.binding.rule()) {
+                handler.binding = handler.binding.clone().or("look", BTreeMap::from([("name", &handler.name)]));
             }
         }
         Ok(())
