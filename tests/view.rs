@@ -139,6 +139,17 @@ fn a_minigrid_key_and_its_door_share_a_label() {
 }
 
 #[test]
+fn a_goal_out_of_reach_is_still_drawn() {
+    let svg = text("svg", &["-r", "boj2206"], "1 4\n0110\n");
+    assert!(svg.contains("it cannot be done"));
+    assert_eq!(
+        svg.lines().filter(|line| line.contains("stroke=\"#2fbf71\"")).count(),
+        2,
+        "on the map and in the legend"
+    );
+}
+
+#[test]
 fn names_and_glyphs_stay_text() {
     let level = RuleSet::load("dungeon").unwrap().level("!<@>").unwrap();
     let scene = Scene::new(&level).with_title("</script><!--&\x1b[2J\u{ffff}");

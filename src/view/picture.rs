@@ -28,9 +28,9 @@ pub(super) struct Picture<'a> {
 impl<'a> Picture<'a> {
     pub(super) fn new(scene: &Scene, looks: &'a Looks) -> Result<Self, Error> {
         let story = (scene.show != Show::Map).then(|| Story::new(scene.level, &scene.budget, scene.show));
-        let (mut reel, mut flags) = (Reel::still(looks), BTreeMap::from_iter(goal_flag(scene.level)));
+        let (mut reel, mut flags) = (Reel::still(looks), BTreeMap::<Position, Flag>::new());
         let mut legend = vec![poster::things(looks, &reel.statuses[0])];
-        legend[0].extend(flags.values().map(|&flag| Entry(vec![sprite::sign(flag)], "goal".into())));
+        legend[0].extend(goal_flag(scene.level).map(|(_, flag)| Entry(vec![sprite::sign(flag)], "goal".into())));
         let mut headline = capitalized(&goal(scene.level));
         if let Some(story) = &story {
             let show = story.resolve(scene.level, scene.show);

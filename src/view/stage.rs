@@ -7,6 +7,7 @@ use super::drawing::{Layer, Shape, Text};
 use super::look::Looks;
 use super::path::{Path, Point};
 use super::reel::{Flag, Frame, Link, Spot, Status, spot};
+use super::story::goal_flag;
 use super::{sprite, track};
 use crate::model::{Direction, Grid, Position, Tile};
 use crate::rule::Role;
@@ -94,7 +95,8 @@ impl<'a> Stage<'a> {
             let (number, heading) = ((self.walkers.len() > 1).then_some(index + 1), self.status.heading);
             layer.stamp(sprite::walker(number, heading.filter(|_| index == 0)), at.map(corner).into_iter().collect());
         }
-        for (flag, cells) in gather(self.flags.iter().map(|(&at, &flag)| (at, flag))) {
+        for (flag, cells) in gather(self.flags.iter().map(|(&at, &flag)| (at, flag)).chain(goal_flag(self.looks.level)))
+        {
             layer.stamp(sprite::flag(flag), cells);
         }
     }
