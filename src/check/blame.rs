@@ -44,8 +44,8 @@ pub(super) struct Blame<'a> {
     /// What is held at the start or lies within reach, and the same for the whole map.
     pub(super) found: Inventory,
     pub(super) supply: Inventory,
-    /// Why each kind of door stays shut.
-    doors: Map<Tile, Reason>,
+    /// Why each kind of door stays shut, as told of something behind it that gives this item.
+    doors: Map<(Tile, Option<Item>), Reason>,
 }
 
 impl<'a> Blame<'a> {
@@ -81,12 +81,13 @@ impl<'a> Blame<'a> {
             Ok(door) => door,
             Err(reason) => return reason,
         };
-        let tile = self.subject.tile_at(door);
-        if !self.doors.contains_key(&tile) {
-            self.doors.insert(tile, self.why_shut(tile));
+        let gift = self.subject.gifts(self.subject.tile_at(cell)).first().map(|&(item, _)| item);
+        let case = (self.subject.tile_at(door), gift);
+        if !self.doors.contains_key(&case) {
+            self.doors.insert(case, self.why_shut(case.0, gift));
         }
         let lead = if door == cell { "stays shut".into() } else { format!("lies behind {}", self.subject.the(door)) };
-        self.doors[&tile].clone().after(&lead, [door])
+        self.doors[&case].clone().after(&lead, [door])
     }
 
     /// The door that keeps `cell` out of reach, or else the whole reason.
@@ -107,9 +108,9 @@ impl<'a> Blame<'a> {
     }
 
     /// Follows doors to their keys and keys to their doors, until that ends or comes round.
-    fn why_shut(&self, mut door: Tile) -> Reason {
+    fn why_shut(&self, mut door: Tile, gift: Option<Item>) -> Reason {
         let subject = self.subject;
-        let (mut words, mut blamed, mut chain) = (String::new(), Vec::new(), Vec::<Item>::new());
+        let (mut words, mut blamed, mut chain) = (String::new(), Vec::new(), Vec::from_iter(gift));
         let end = loop {
             let (item, key) = match self.missing_key(door) {
                 Ok(missing) => missing,
@@ -147,12 +148,15 @@ impl<'a> Blame<'a> {
         let absent: Vec<String> = needs.iter().filter(|&&item| self.supply.count(item) == 0).map(quoted).collect();
         let could_open = subject.opens(door, &self.supply);
         if !absent.is_empty() && !could_open {
-            let words = format!("; that needs {}, and no such key exists", listed(absent, "and"));
+            let lack = if subject.is_mid_game { "none is left" } else { "no such key exists" };
+            let words = format!("; that needs {}, and {lack}", listed(absent, "and"));
             return Err(Reason::new(Cause::NoSuchKey, words, []));
         }
         let kind = |item| subject.level.board.legend.item(item).kind;
-        let is_short = |&&item: &&Item| {
-            self.found.count(item) == 0 || (kind(item) == ItemKind::Counted && !subject.opens(door, &self.found))
+        let is_short = |&&item: &&Item| match kind(item) {
+            ItemKind::Counted => !subject.opens(door, &self.found),
+            ItemKind::Spent if subject.is_mid_game => false,
+            _ => self.found.count(item) == 0,
         };
         let place = |&item: &Item| Some((item, self.nearest(|tile| subject.gives(tile, item))?));
         if let Some(missing) = needs.iter().filter(is_short).find_map(place).filter(|_| could_open) {

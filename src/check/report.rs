@@ -13,7 +13,8 @@ use crate::model::{Move, Position, Route};
 pub struct Report {
     /// Whether the level can be won; `None` if a budget left that open.
     pub solvable: Option<bool>,
-    /// A route that wins, though not always the shortest.
+    /// A route that wins, though not always the shortest. Where the goal asks for the most of an item,
+    /// a budget may run out after `solvable` is known and before this is.
     pub route: Option<Route>,
     /// Where the goal asks for the most of an item: that most, which `route` collects.
     pub collected: Option<u64>,

@@ -8,6 +8,8 @@ use crate::ruleset::{Level, Place};
 pub(super) struct Subject<'a> {
     pub(super) level: &'a Level,
     pub(super) profile: Profile,
+    /// Whether the level is the rest of a game, so that what it lacks may have been used up.
+    pub(super) is_mid_game: bool,
     /// What one cell hands out, by tile number.
     gifts: Vec<Vec<(Item, u32)>>,
 }
@@ -17,7 +19,7 @@ impl<'a> Subject<'a> {
         let mut gifts = vec![Vec::new(); level.board.legend.tiles.len()];
         let profile = Profile::of_reach(level);
         profile.tiles.iter().for_each(|&tile| gifts[tile.index()] = level.board.gifts(tile));
-        Self { level, profile, gifts }
+        Self { level, profile, is_mid_game: false, gifts }
     }
 
     pub(super) fn info(&self, tile: Tile) -> &'a TileInfo {

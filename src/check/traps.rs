@@ -34,7 +34,8 @@ fn finding(subject: &Subject, trap: &Trap, meter: Option<&mut Meter>) -> Finding
     if let Some(meter) = meter {
         let mut rest = walk.remainder();
         rest.limit = None;
-        let rest = Subject::new(&rest);
+        let mut rest = Subject::new(&rest);
+        rest.is_mid_game = true;
         let why = unreached::goal(&rest, &Survey::new(&rest, Ask::Reach, meter));
         if why.cause != Some(Cause::GoalNeverMet) {
             finding.message += &format!("; now {}", why.message);

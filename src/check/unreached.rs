@@ -1,6 +1,6 @@
 //! The findings about what no route reaches: the goal, items and rooms.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use petgraph::graph::NodeIndex;
 
@@ -80,7 +80,7 @@ pub(super) fn things(subject: &Subject, survey: &Survey) -> Vec<Finding> {
     for cell in items {
         groups.entry((subject.tile_at(cell), blame.barrier(cell))).or_default().push(cell);
     }
-    let mut findings = Vec::new();
+    let (mut findings, explained) = (Vec::new(), BTreeSet::from_iter(groups.keys().map(|&(_, barrier)| barrier)));
     for cells in groups.into_values() {
         let reason = blame.reason(cells[0]);
         findings.push(finding(Kind::ItemOutOfReach, &subject.these(&cells), cells, reason));
@@ -92,13 +92,17 @@ pub(super) fn things(subject: &Subject, survey: &Survey) -> Vec<Finding> {
         cells.push(graph[first].cell);
         *total += size;
     }
-    for (cells, size) in groups.into_values() {
+    for (barrier, (cells, size)) in groups {
         let (place, size) = (subject.level.place(cells[0]), counted(size, "cell"));
         let what = match cells.len() - 1 {
             0 => format!("the room at {place} ({size})"),
             more => format!("the room at {place} (and {more} more, {size} in all)"),
         };
-        let reason = blame.reason(cells[0]);
+        let mut reason = blame.reason(cells[0]);
+        // An item's finding has told why this door stays shut.
+        if let Some(door) = barrier.filter(|_| explained.contains(&barrier) && reason.blamed.len() > 1) {
+            (reason.words, reason.blamed) = (format!("lies behind {}", subject.the(door)), vec![door]);
+        }
         findings.push(finding(Kind::RoomOutOfReach, &what, cells, reason));
     }
     findings

@@ -11,7 +11,7 @@ use crate::ruleset::{Cases, Level, Place};
 
 const MOST_MAPS: usize = 5;
 const MOST_NAMED: usize = 12;
-const MOST_MOVES_SHOWN: usize = 2000;
+const MOST_MOVES_SHOWN: usize = 10_000;
 
 /// A report with what it is about.
 pub(crate) struct Written<'a> {

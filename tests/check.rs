@@ -1,0 +1,243 @@
+//! `keygrid check` and `keygrid graph`, and each kind of finding.
+
+mod common;
+
+use std::fs;
+
+use common::{Run, keygrid, keygrid_in};
+use keygrid::check::{Cause, Checker, Finding, Kind, Report, check};
+use keygrid::{Direction, Level, Position, RuleSet, Walk};
+use serde_json::{Value, json};
+
+fn dungeon(map: &str) -> Level {
+    RuleSet::load("dungeon").unwrap().level(&map.replace('/', "\n")).unwrap()
+}
+
+fn first(report: &Report, kind: Kind) -> &Finding {
+    report.findings_of(kind).next().unwrap_or_else(|| panic!("no {kind} in {report:?}"))
+}
+
+fn run(command: &str, flags: &[&str], map: &str) -> Run {
+    keygrid(&[&[command, "--rules", "dungeon"], flags].concat(), map.replace('/', "\n"))
+}
+
+fn parsed(run: &Run) -> Value {
+    serde_json::from_str(&run.out).unwrap()
+}
+
+#[test]
+fn an_unwinnable_level_names_its_cause_and_the_cells_to_blame() {
+    for (map, cause, words, blamed) in [
+        ("@.E!", Cause::NoSuchKey, "needs `e`, and no such key exists", &[2][..]),
+        ("@Dd!", Cause::KeyBehindOwnDoor, "the key lies behind its own door", &[1, 2]),
+        ("@x?!", Cause::KeyBehindOwnDoor, "the switch lies behind its own gate", &[1, 2]),
+        ("eD@Ed!", Cause::KeyCycle, "the keys `e` and `d` lock each other in", &[3, 0, 1, 4]),
+        ("@kKK!", Cause::TooFewKeys, "too few small keys, with 1 within reach", &[3, 1]),
+        ("@.#!", Cause::WalledOff, "is walled off", &[]),
+        ("a#@A!", Cause::WalledOff, "the key `a` at row 1, column 1, which is walled off", &[3, 0]),
+        ("@.<!", Cause::Obstacle, "the ledge `<` at row 1, column 3, which does not lead that way", &[2]),
+        ("@~!", Cause::Obstacle, "is cut off by the pit `~`", &[1]),
+        ("@..", Cause::NoExit, "the map has no exit", &[]),
+    ] {
+        let report = check(&dungeon(map));
+        let finding = first(&report, Kind::Unwinnable);
+        assert_eq!((report.solvable, finding.cause, report.soft_lock()), (Some(false), Some(cause), None), "{map}");
+        assert!(finding.message.contains(words), "{map}: {finding}");
+        assert_eq!(Vec::from_iter(finding.blamed.iter().map(|cell| cell.column)), blamed, "{map}");
+    }
+}
+
+#[test]
+fn a_soft_lock_ends_with_its_fatal_move_and_says_what_was_lost() {
+    for (map, route, words) in [
+        ("Kk@K!", "LL", "spent the only small key on the lock at row 1, column 1; now the exit"),
+        ("b@>.B!", "RR", "needs the key `b` at row 1, column 1, which lies on the far side of the ledge"),
+        ("?@>.x!", "RR", "needs the switch `?`"),
+        ("@%.!/...#", "R", "pushed the block at row 1, column 2 right"),
+    ] {
+        let report = check(&dungeon(map));
+        let Some(trap) = report.soft_lock() else { panic!("{map}: {report:?}") };
+        assert_eq!(trap.route.as_ref().unwrap().to_string(), route, "{map}");
+        assert!(trap.message.contains(words), "{map}: {trap}");
+    }
+}
+
+#[test]
+fn dying_and_a_key_that_comes_back_strand_nobody() {
+    for map in ["~@.!", "kKk@K!", "@%../.##./...!"] {
+        assert!(check(&dungeon(map)).is_sound(), "{map}");
+    }
+}
+
+#[test]
+fn each_warning_points_at_its_cell() {
+    for (map, kind, column) in [
+        ("$#@!", Kind::ItemOutOfReach, 0),
+        ("@!$", Kind::ItemOutOfReach, 2),
+        ("@!#..", Kind::RoomOutOfReach, 3),
+        ("F@!", Kind::DoorWithoutKey, 0),
+        ("@f!", Kind::KeyWithoutDoor, 1),
+        ("@aA.!/....#", Kind::DoorBypassed, 2),
+    ] {
+        let report = check(&dungeon(map));
+        assert!(report.is_sound() && report.findings.len() == 1, "{map}: {report:?}");
+        assert_eq!(first(&report, kind).cells, [Position::new(0, column)], "{map}");
+    }
+    assert_eq!(check(&dungeon("@aA.!")).findings, []);
+}
+
+#[test]
+fn keys_come_in_rounds_and_are_required_or_optional() {
+    let report = check(&dungeon("$Cc@aAbB!"));
+    let (rounds, at) = (report.progression.unwrap(), |column| Position::new(0, column));
+    let found: Vec<_> = rounds.rounds.iter().map(|round| round.found.clone()).collect();
+    assert_eq!(found, [vec![at(2), at(4)], vec![at(0), at(6)], vec![]]);
+    assert_eq!((&rounds.rounds[1].opened, rounds.round_of(at(8))), (&vec![at(1), at(5)], Some(2)));
+    assert_eq!((Vec::from_iter(rounds.waiting(1)), rounds.round_of(at(9))), (vec![at(7)], None));
+    let keys: Vec<_> = report.keys.iter().map(|key| (&*key.name, key.required.unwrap())).collect();
+    assert_eq!(keys, [("a", true), ("b", true), ("c", false)]);
+}
+
+#[test]
+fn a_game_in_progress_can_be_asked_about() {
+    let level = dungeon("Kk@K!");
+    let mut walk = Walk::new(&level);
+    for can_win in [true, false] {
+        walk.step(Direction::LEFT).unwrap();
+        assert_eq!(Checker::new().can_win(&walk.remainder()), Ok(can_win));
+    }
+}
+
+#[test]
+fn each_document_out_of_reach_has_its_reason() {
+    let out = keygrid(&["check"], "1\n3 9\n*********\n$aA$B$*$*\n*********\n0\n");
+    assert_eq!(
+        (out.code, out.out.lines().next()),
+        (0, Some("standard input, case 1: 2 of 4 documents can be collected"))
+    );
+    assert!(out.out.contains("at row 2, column 6 lies behind the door `B` at row 2, column 5; that needs `b`, and no"));
+    assert!(out.out.contains("at row 2, column 8 is walled off") && out.out.contains("required: `a`"));
+}
+
+#[test]
+fn too_low_a_limit_is_the_cause_and_running_out_is_no_soft_lock() {
+    let rules = RuleSet::load("hdu1429").unwrap();
+    let report = check(&rules.level("1 5 3\n.@..^\n").unwrap());
+    assert_eq!(first(&report, Kind::Unwinnable).cause, Some(Cause::TooFewMoves));
+    assert!(check(&rules.level("1 5 4\n.@..^\n").unwrap()).is_sound());
+}
+
+#[test]
+fn many_keys_do_not_multiply_the_states() {
+    let (keys, doors) = (String::from_iter('a'..='z'), String::from_iter('A'..='Z'));
+    let vault = RuleSet::load("aoc2019-18").unwrap().level(&format!(
+        "{}\n{keys}\n@{}\n{doors}",
+        ".".repeat(26),
+        ".".repeat(25)
+    ));
+    let hoard = dungeon(&format!("{0}.\n@{1}\n{2}!", "k".repeat(80), ".".repeat(80), "K#".repeat(40)));
+    let checker = Checker::new().with_budget(keygrid::Budget::default().with_max_states(5000));
+    for level in [vault.unwrap(), hoard] {
+        let report = checker.check(&level);
+        assert!(report.is_sound() && report.is_complete());
+    }
+}
+
+#[test]
+fn a_million_states_in_a_row_overflow_no_stack() {
+    let level = dungeon(&format!("@{}!", ">".repeat(1_000_000)));
+    let report =
+        std::thread::Builder::new().stack_size(128 << 10).spawn(move || check(&level)).unwrap().join().unwrap();
+    assert!(report.is_sound());
+    assert_eq!(report.route.unwrap().moves().len(), 1_000_001);
+}
+
+#[test]
+fn allow_and_deny_change_what_fails() {
+    for (flags, map, code) in [
+        (&[][..], "Kk@K!", 1),
+        (&["--allow", "soft-lock"], "Kk@K!", 0),
+        (&["--allow", "soft-lock"], "@#!", 1),
+        (&[], "F@!", 0),
+        (&["--deny", "key-without-door,door-without-key"], "F@!", 1),
+        (&["--deny", "soft-lock", "--allow", "soft-lock"], "@!", 2),
+        (&["--deny", "softlock"], "@!", 2),
+    ] {
+        assert_eq!(run("check", flags, map).code, code, "{flags:?} {map}");
+    }
+}
+
+#[test]
+fn json_has_the_verdicts_and_the_cells() {
+    let line = parsed(&run("check", &["--json"], "Kk@K!"));
+    let fields = ["file", "case", "solvable", "route", "complete", "passed"].map(|name| line[name].clone());
+    assert_eq!(Value::from(fields.to_vec()), json!(["-", 1, true, "LRRR", true, false]));
+    assert_eq!((&line["soft_lock"]["route"], &line["soft_lock"]), (&json!("LL"), &line["findings"][0]));
+    assert_eq!(line["soft_lock"]["cells"], json!([{ "row": 1, "column": 1, "place": "row 1, column 1" }]));
+}
+
+#[test]
+fn a_search_that_gave_up_claims_nothing() {
+    let out = run("check", &["--json", "--max-states", "2"], "?@>.%...x!/#........#");
+    let line = parsed(&out);
+    assert_eq!((out.code, &line["complete"], &line["findings"]), (3, &json!(false), &json!([])));
+    assert!(["solvable", "soft_lock", "rounds", "passed"].iter().all(|&name| line[name].is_null()));
+}
+
+#[test]
+fn a_folder_is_checked_to_its_end_whatever_one_file_holds() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir_all(folder.path().join("levels/deep")).unwrap();
+    fs::create_dir(folder.path().join("empty")).unwrap();
+    for (name, map) in [("a.txt", "@!"), ("b.txt", "@§!"), ("deep/c.txt", "@#!"), ("notes.md", "?"), (".d.txt", "?")] {
+        fs::write(folder.path().join("levels").join(name), map).unwrap();
+    }
+    let out = keygrid_in(folder.path(), &["check", "--rules", "dungeon", "--quiet", "levels"], "");
+    assert!(out.code == 2 && out.err.contains("b.txt") && out.out.contains("c.txt: cannot be won"), "{out:?}");
+    assert!(
+        out.out.ends_with("2 levels checked: 1 passed, 1 failed; 1 file could not be read\n")
+            && !out.out.contains("a.txt")
+    );
+    assert_eq!(keygrid_in(folder.path(), &["check", "empty"], "").code, 2);
+}
+
+#[test]
+fn a_large_map_is_cropped_to_the_cells_in_question() {
+    let out = run("check", &[], &format!("@{}#!", ".".repeat(200))).out;
+    assert!(
+        out.contains(&format!("| columns 163 to 203\n    1 | {}#!\n      | {}^\n", ".".repeat(39), " ".repeat(40))),
+        "{out}"
+    );
+}
+
+#[test]
+fn the_region_graph_joins_areas_keys_and_doors() {
+    let graph = parsed(&run("graph", &["--json"], "a@.>A!"));
+    let kinds: Vec<&Value> = graph["nodes"].as_array().unwrap().iter().map(|node| &node["kind"]).collect();
+    assert_eq!(json!(kinds), json!(["key", "region", "one-way", "door", "exit"]));
+    let edges = graph["edges"].as_array().unwrap();
+    assert!(edges.contains(&json!({ "from": 0, "to": 3, "kind": "opens" })));
+    assert!(edges.contains(&json!({ "from": 2, "to": 3, "kind": "one-way" })));
+    assert!(run("graph", &[], "a@.>A!").out.contains("  3 [label=\"door `A`\\nrow 1, column 5\", shape=box]\n"));
+}
+
+#[test]
+fn the_state_graph_marks_what_is_won_and_lost() {
+    let graph = parsed(&run("graph", &["--states", "--format", "json"], ".<@!"));
+    let kinds: Vec<&Value> = graph["nodes"].as_array().unwrap().iter().map(|node| &node["kind"]).collect();
+    assert_eq!(json!(kinds), json!(["state", "state", "won", "lost"]));
+    assert_eq!(graph["edges"][0], json!({ "from": 0, "to": 1, "kind": "move", "move": "L", "cost": 1 }));
+    assert_eq!(run("graph", &["--states", "--max-states", "1"], ".<@!").code, 3);
+}
+
+#[test]
+fn names_stay_text_in_dot_and_on_the_terminal() {
+    let folder = tempfile::tempdir().unwrap();
+    let rules =
+        "format = 1\nextends = \"dungeon\"\n[cells]\nA = { rule = \"door\", look = { name = \"x\\\"]\\\\\\u001b\" } }";
+    fs::write(folder.path().join("odd.toml"), rules).unwrap();
+    let [dot, text] =
+        ["graph", "check"].map(|command| keygrid_in(folder.path(), &[command, "-r", "odd.toml"], "@A!").out);
+    assert!(dot.contains(r#"[label="x\"]\\\\u{1b} `A`"#), "{dot}");
+    assert!(text.contains("\\u{1b}") && !text.contains('\u{1b}'), "{text}");
+}
