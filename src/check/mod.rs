@@ -39,6 +39,7 @@ use subject::Subject;
 use survey::{Ask, Survey};
 
 use crate::graph::{Budget, Meter, OutOfBudget};
+use crate::model::Fate;
 use crate::ruleset::{Level, Place};
 use crate::search::{Solver, Status};
 
@@ -92,7 +93,8 @@ impl Checker {
                 Status::Unsolvable => Some(false),
                 Status::Unknown(cause) => {
                     report.out_of_budget = Some(cause);
-                    survey.winnable.filter(|&winnable| !winnable || level.limit.is_none())
+                    let has_win = level.objective.place != Place::Nowhere;
+                    survey.winnable.filter(|&winnable| has_win && (!winnable || level.limit.is_none()))
                 }
             };
         }
@@ -124,7 +126,7 @@ impl Checker {
     /// If the budget runs out.
     pub fn can_win(&self, level: &Level) -> Result<bool, OutOfBudget> {
         if level.objective.place == Place::Nowhere {
-            return Ok(level.start.fate != crate::Fate::Dead);
+            return Ok(level.start.fate != Fate::Dead);
         }
         if level.limit.is_some() {
             return self.best(level).map(|best| best.is_some());

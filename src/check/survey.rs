@@ -5,7 +5,7 @@ use petgraph::graph::DiGraph;
 use super::locks::Locks;
 use super::{Subject, states};
 use crate::graph::{Meter, OutOfBudget, Regions};
-use crate::model::Route;
+use crate::model::{Position, Route};
 
 /// The most fatal moves that get a route.
 pub(super) const MOST_TRAPS: usize = 100;
@@ -66,7 +66,7 @@ impl Survey {
         self.winnable.ok_or(self.stopped.unwrap_or(OutOfBudget::States))
     }
 
-    pub(super) fn has_reached(&self, cell: crate::Position) -> bool {
+    pub(super) fn has_reached(&self, cell: Position) -> bool {
         self.regions.at(cell).is_some_and(|region| self.reached[region.index()])
     }
 }

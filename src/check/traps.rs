@@ -2,7 +2,7 @@
 
 use super::survey::Trap;
 use super::{Ask, Cause, Finding, Kind, Subject, Survey, unreached};
-use crate::graph::{Meter, Walk};
+use crate::graph::{Map, Meter, Walk};
 use crate::model::{Action, Move, Position, State};
 use crate::rule::{ItemKind, Role};
 
@@ -13,7 +13,14 @@ pub(super) fn findings(subject: &Subject, traps: &[Trap], meter: &mut Meter) -> 
     let mut traps: Vec<&Trap> = traps.iter().collect();
     traps.sort_by_key(|trap| trap.route.moves().len());
     let word = |(index, trap)| finding(subject, trap, (index < MOST_EXPLAINED).then_some(&mut *meter));
-    traps.into_iter().enumerate().map(word).collect()
+    let (mut findings, mut seen): (Vec<Finding>, _) =
+        (traps.into_iter().enumerate().map(word).collect(), Map::default());
+    // An action on one cell is one fatal move, from whichever side it is done.
+    findings.retain(|finding| match finding.fatal_move().map(|last| last.action) {
+        Some(Action::Own(name)) => seen.insert((name, finding.cells[0]), ()).is_none(),
+        _ => true,
+    });
+    findings
 }
 
 fn finding(subject: &Subject, trap: &Trap, meter: Option<&mut Meter>) -> Finding {
@@ -63,7 +70,7 @@ fn deed(subject: &Subject, (before, after): (&State, &State), last: Move, cell: 
         };
     }
     match (last.action, subject.role(tile)) {
-        (Action::Own(name), _) => format!("did `{name}` at {}", level.place(cell)),
+        (Action::Own(name), _) => format!("did `{name}` on {thing}"),
         (Action::Jump(_), _) => format!("jumped to {thing}"),
         (Action::Go(way), Role::Block) => format!("pushed {thing} {}", way.in_words()),
         (_, Role::OneWay) => format!("went over {thing}"),

@@ -7,13 +7,16 @@ use petgraph::graph::NodeIndex;
 use super::blame::{Blame, Reason};
 use super::{Cause, Finding, Kind, Subject, Survey};
 use crate::error::counted;
-use crate::graph::Handling;
-use crate::model::Position;
+use crate::graph::{Handling, Map};
+use crate::model::{Position, Tile};
 use crate::rule::Role;
 use crate::ruleset::Place;
 
+/// With more items than this out of reach, those of one kind behind one obstacle share a finding.
+const MOST_SINGLED_OUT: usize = 1000;
+
 fn finding(kind: Kind, what: &str, cells: Vec<Position>, reason: Reason) -> Finding {
-    let (mut blamed, mut seen) = (reason.blamed, crate::graph::Map::default());
+    let (mut blamed, mut seen) = (reason.blamed, Map::default());
     blamed.retain(|&cell| !cells.contains(&cell) && seen.insert(cell, ()).is_none());
     Finding { cause: Some(reason.cause), blamed, ..Finding::new(kind, format!("{what} {}", reason.words), cells) }
 }
@@ -64,11 +67,13 @@ pub(super) fn goal(subject: &Subject, survey: &Survey) -> Finding {
     }
 }
 
-/// The items and rooms out of reach. Items of one kind behind one obstacle share a finding.
+/// The items and rooms out of reach.
 pub(super) fn things(subject: &Subject, survey: &Survey) -> Vec<Finding> {
     let (graph, board) = (&survey.regions.graph, &subject.level.board);
     // An exit is an item only beside one that works; else it is why the level cannot be won.
-    let has_way_out = survey.winnable == Some(true);
+    let mut exits =
+        subject.tiles().filter(|&tile| subject.role(tile) == Role::Exit).flat_map(|tile| board.cells_of(tile));
+    let has_way_out = exits.any(|&exit| survey.has_reached(exit));
     let tiles = subject.tiles().filter(|&t| subject.is_item(t) || (has_way_out && subject.role(t) == Role::Exit));
     let items: Vec<Position> =
         tiles.flat_map(|tile| board.cells_of(tile)).copied().filter(|&cell| !survey.has_reached(cell)).collect();
@@ -77,13 +82,13 @@ pub(super) fn things(subject: &Subject, survey: &Survey) -> Vec<Finding> {
         return Vec::new();
     }
     let (mut blame, mut groups) = (Blame::new(subject, survey), BTreeMap::<_, Vec<Position>>::new());
+    let shares = items.len() > MOST_SINGLED_OUT;
     for cell in items {
         groups.entry((subject.tile_at(cell), blame.barrier(cell))).or_default().push(cell);
     }
     let (mut findings, explained) = (Vec::new(), BTreeSet::from_iter(groups.keys().map(|&(_, barrier)| barrier)));
-    for cells in groups.into_values() {
-        let reason = blame.reason(cells[0]);
-        findings.push(finding(Kind::ItemOutOfReach, &subject.these(&cells), cells, reason));
+    for cells in groups.values().flat_map(|cells| cells.chunks(if shares { cells.len() } else { 1 })) {
+        findings.push(finding(Kind::ItemOutOfReach, &subject.these(cells), cells.to_vec(), blame.reason(cells[0])));
     }
     findings.sort_by_key(|finding| finding.cells[0]);
     let mut groups = BTreeMap::<_, (Vec<Position>, u32)>::new();
@@ -111,7 +116,7 @@ pub(super) fn things(subject: &Subject, survey: &Survey) -> Vec<Finding> {
 /// Each stretch of floor out of reach, with the items on it: its first region, and its size.
 fn rooms(subject: &Subject, survey: &Survey) -> Vec<(NodeIndex, u32)> {
     let graph = &survey.regions.graph;
-    let is_floor = |tile: crate::Tile| subject.profile.handling[tile.index()] == Handling::Floor;
+    let is_floor = |tile: Tile| subject.profile.handling[tile.index()] == Handling::Floor;
     let is_ground = |node: NodeIndex| {
         graph[node].size > 0 && graph[node].tile.is_none_or(|tile| is_floor(tile) || subject.is_item(tile))
     };

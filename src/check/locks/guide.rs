@@ -5,12 +5,14 @@
 
 use std::collections::VecDeque;
 
+use petgraph::algo::astar;
 use petgraph::graph::NodeIndex;
+use petgraph::visit::NodeFiltered;
 
 use super::Locks;
-use crate::graph::Walk;
+use crate::graph::{Handling, Walk};
 use crate::model::{Action, Fate, Move, Position, Route};
-use crate::rule::{Outcome, Probe};
+use crate::rule::{Outcome, Probe, Role};
 use crate::ruleset::Place;
 
 bitflags::bitflags! {
@@ -79,11 +81,11 @@ fn locks_on_the_way(locks: &Locks, bound: &[bool]) -> Vec<Position> {
     let (subject, graph) = (locks.subject, &locks.regions.graph);
     let is_goal = |node: NodeIndex| match subject.level.objective.place {
         Place::Cell(cell) => graph[node].cell == cell,
-        _ => graph[node].tile.is_some_and(|tile| subject.role(tile) == crate::Role::Exit),
+        _ => graph[node].tile.is_some_and(|tile| subject.role(tile) == Role::Exit),
     };
     let start = locks.regions.starts(subject.level).next().filter(|_| !locks.prices.is_empty());
-    let within = petgraph::visit::NodeFiltered::from_fn(graph, |node| bound[node.index()]);
-    let path = start.and_then(|start| petgraph::algo::astar(&within, start, is_goal, |_| 1u32, |_| 0));
+    let within = NodeFiltered::from_fn(graph, |node| bound[node.index()]);
+    let path = start.and_then(|start| astar(&within, start, is_goal, |_| 1u32, |_| 0));
     let mut cells: Vec<Position> = path.into_iter().flat_map(|(_, path)| path).map(|node| graph[node].cell).collect();
     cells.sort_unstable();
     cells
@@ -126,7 +128,7 @@ impl<'a> Guide<'a> {
         for &tile in &subject.profile.tiles {
             let reply = probe.enter(tile, None);
             probe.undo();
-            let is_ignored = subject.profile.handling[tile.index()] == crate::graph::Handling::Ignored;
+            let is_ignored = subject.profile.handling[tile.index()] == Handling::Ignored;
             let mut mark = Mark::OPEN;
             mark.set(Mark::GIFT, reply.changed_inventory && !is_ignored);
             mark.set(Mark::EXIT, reply.outcome == Outcome::Exit);

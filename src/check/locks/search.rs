@@ -67,7 +67,7 @@ impl Sets {
         let mut later = Vec::new();
         while let Some(opened) = self.opened.get(self.won.len()).cloned() {
             let set = self.won.len() as u32;
-            let (is_won, choices) = self.visit(locks, &opened, meter)?;
+            let (is_won, choices) = self.visit(locks, &opened, later.len(), meter)?;
             self.won.push(is_won);
             if is_won && ask == Ask::Win {
                 return Ok(());
@@ -82,10 +82,10 @@ impl Sets {
                 }
             }
         }
-        self.knows_traps = true;
+        self.knows_traps = ask != Ask::Reach;
         while let Some(opened) = later.pop().filter(|_| self.reached != self.bound) {
             if self.ids.insert(opened.clone(), u32::MAX).is_none() {
-                let (_, choices) = self.visit(locks, &opened, meter)?;
+                let (_, choices) = self.visit(locks, &opened, later.len(), meter)?;
                 later.extend(choices.into_iter().map(|lock| self.with(&opened, lock)));
             }
         }
@@ -93,9 +93,18 @@ impl Sets {
     }
 
     /// Whether a set wins with no further choice, and the locks among which there is one.
-    fn visit(&mut self, locks: &Locks, opened: &Opened, meter: &mut Meter) -> Result<(bool, Plan), Stop> {
-        let size = 2 * (40 + 8 * opened.len());
-        meter.spend(1, || locks.regions.bytes() + 3 * size * self.ids.len() + 24 * self.edges.len())?;
+    /// `waiting` sets are put off for later.
+    fn visit(
+        &mut self,
+        locks: &Locks,
+        opened: &Opened,
+        waiting: usize,
+        meter: &mut Meter,
+    ) -> Result<(bool, Plan), Stop> {
+        // Each lock may add a set, and each set is held twice, in tables that need room to grow.
+        let sets = self.ids.len() + waiting + self.locks.len();
+        let bytes = locks.regions.bytes() + sets * (160 + 16 * opened.len()) + 32 * self.edges.len();
+        meter.spend(1, || bytes).and_then(|()| meter.check(bytes))?;
         let is_open = |lock| self.locks.binary_search(&lock).is_ok_and(|bit| opened[bit / 64] >> (bit % 64) & 1 == 1);
         let Flood { reached, inventory, mut frontier, is_won } = locks.flood(is_open)?;
         let tile = |lock: NodeIndex| locks.subject.tile_at(locks.regions.graph[lock].cell);
