@@ -3,8 +3,8 @@
 use super::locks::Locks;
 use super::{Ask, Checker, Key, Subject, Survey};
 use crate::graph::{Meter, OutOfBudget};
-use crate::model::Tile;
-use crate::rule::Role;
+use crate::model::{Position, Tile};
+use crate::rule::{Properties, Role};
 use crate::ruleset::Level;
 
 /// Each kind of key, not yet judged.
@@ -35,7 +35,11 @@ pub(super) fn judge(
 ) -> Result<(), OutOfBudget> {
     for key in keys {
         meter.check(0)?;
-        key.required = Some(if subject.needs_solver() {
+        // A flood never comes next to a key without taking it, so floor in its place would go untrodden too.
+        let is_idle = survey.links.is_none() && key.cells.iter().all(|&cell| is_untouched(subject, survey, cell));
+        key.required = Some(if is_idle {
+            false
+        } else if subject.needs_solver() {
             let answer = checker.best(&without(subject.level, key))?;
             answer.is_none() || (subject.level.objective.most.is_some() && answer < best)
         } else {
@@ -47,6 +51,10 @@ pub(super) fn judge(
         });
     }
     Ok(())
+}
+
+fn is_untouched(subject: &Subject, survey: &Survey, cell: Position) -> bool {
+    subject.promises(subject.tile_at(cell), Properties::PICKUP) && !survey.has_reached(cell)
 }
 
 /// `level` with floor in place of `key`, and the same goal.

@@ -51,7 +51,11 @@ impl Regions {
         // A walker may start inside a wall.
         level.start.walkers().flatten().for_each(|at| labels[grid.index(at)] = UNLABELLED);
         let (mut graph, mut stack) = (DiGraph::new(), Vec::new());
-        let directions = &*Self::directions(level);
+        // Only a picture asks for this of a level that is not two-way, and wants its areas whole.
+        let mut directions = Self::directions(level);
+        directions.extend(Self::directions(level).iter().map(|way| way.reversed()));
+        directions.sort_unstable();
+        directions.dedup();
         for first in 0..grid.area() {
             if labels[first] != UNLABELLED {
                 continue;
@@ -70,7 +74,7 @@ impl Regions {
             }
             graph.add_node(Region { cell, size, tile: (!is_plain(first)).then(|| grid.tile(first)) });
         }
-        Self::joined(level, graph, labels)
+        Self::joined(level, graph, labels, &directions)
     }
 
     /// Every cell is a region, walls too: for levels on which a plain area may not stay one.
@@ -78,7 +82,7 @@ impl Regions {
         let mut graph = DiGraph::new();
         let add = |(cell, tile)| graph.add_node(Region { cell, size: 1, tile: Some(tile) }).index() as u32;
         let labels = level.grid().iter().map(add).collect();
-        Self::joined(level, graph, labels)
+        Self::joined(level, graph, labels, &Self::directions(level))
     }
 
     /// The ways in which cells adjoin. A movement made only of its own actions is taken to step
@@ -90,11 +94,10 @@ impl Regions {
         }
     }
 
-    fn joined(level: &Level, mut graph: DiGraph<Region, ()>, mut labels: Vec<u32>) -> Self {
+    fn joined(level: &Level, mut graph: DiGraph<Region, ()>, mut labels: Vec<u32>, directions: &[Direction]) -> Self {
         let outside = Region { cell: Position::OUTSIDE, size: 0, tile: None };
         labels.push(if level.has_outside() { graph.add_node(outside).index() as u32 } else { WALL });
         let mut regions = Self { graph, labels, width: level.grid().width() as usize };
-        let directions = Self::directions(level);
         // Two plain areas never touch, so every edge has a single cell or the outside at one end.
         for node in regions.graph.node_indices() {
             let Region { cell, tile, .. } = regions.graph[node];
