@@ -57,6 +57,13 @@ mod builtin;
 #[cfg(feature = "cli")]
 pub mod cli;
 
+/// The Rust in the README and the manual is compiled and run with the tests.
+#[cfg(all(doctest, feature = "cli"))]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/tutorial.md")]
+#[doc = include_str!("../docs/plugins.md")]
+struct Manual;
+
 pub use petgraph;
 
 pub use author::audit;

@@ -2,34 +2,18 @@
 //!
 //! Both sides are timed in process from the text to the answer, and must agree.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod rivals;
 mod vaults;
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
 
+use common::{geometric_mean, timed};
 use keygrid::RuleSet;
 use vaults::Shape;
 
 const VAULTS: u64 = 5;
-
-/// The answer, and the least time that it took in a few runs.
-fn timed(solve: impl Fn() -> Option<u64>) -> (Option<u64>, f64) {
-    let (began, mut least) = (Instant::now(), Duration::MAX);
-    loop {
-        let run = Instant::now();
-        let answer = black_box(solve());
-        least = least.min(run.elapsed());
-        if began.elapsed() > Duration::from_millis(100) {
-            return (answer, least.as_secs_f64());
-        }
-    }
-}
-
-fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
-    let count = values.len() as f64;
-    (values.map(f64::ln).sum::<f64>() / count).exp()
-}
 
 fn main() {
     let rules = RuleSet::load("aoc2019-18").unwrap();

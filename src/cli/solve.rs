@@ -63,12 +63,12 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
     let solver = Solver::new().with_route(args.route).with_budget(args.budget.budget(&spinner));
     let (mut files, mut current) = (args.files.iter(), None::<(&Path, usize, Levels)>);
     let mut next_case = || loop {
-        if let Some((file, number, levels)) = &mut current {
-            if let Some(level) = levels.next() {
-                *number += 1;
-                level.iter().for_each(tell_warnings);
-                return Some(Case { file, number: *number, level, is_last_for_now: levels.is_starved() });
-            }
+        if let Some((file, number, levels)) = &mut current
+            && let Some(level) = levels.next()
+        {
+            *number += 1;
+            level.iter().for_each(tell_warnings);
+            return Some(Case { file, number: *number, level, is_last_for_now: levels.is_starved() });
         }
         let file = files.next()?;
         match source.open(file) {
