@@ -43,7 +43,7 @@ fn by_hand(rows: &[Vec<u8>]) -> u64 {
             _ => Some((next, keys)),
         })
     };
-    bfs(&(side / 2 * side + 1, 0), successors, |&(cell, _)| grid[cell as usize] == b'!');
+    assert!(bfs(&(side / 2 * side + 1, 0), successors, |&(cell, _)| grid[cell as usize] == b'!').is_none());
     expanded.get()
 }
 
@@ -76,7 +76,7 @@ fn by_walks<'a>(level: &'a Level) -> u64 {
         });
         moved.into_iter().flatten()
     };
-    bfs(&Game(Walk::new(level)), successors, |game| game.0.state().fate() == keygrid::Fate::Won);
+    assert!(bfs(&Game(Walk::new(level)), successors, |game| game.0.state().fate() == keygrid::Fate::Won).is_none());
     expanded.get()
 }
 

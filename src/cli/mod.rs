@@ -38,7 +38,9 @@ struct Cli {
     command: Command,
 }
 
+// Only the arguments of the subcommand that is run are built, which start-up would otherwise feel.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     Solve(solve::Args),
     Replay(replay::Args),

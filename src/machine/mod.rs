@@ -10,6 +10,6 @@ mod vectors;
 
 pub(crate) use byte_set::ByteSet;
 pub(crate) use lookup::{Kernel, Lookup};
-pub(crate) use pages::{with_capacity, zeroed};
+pub(crate) use pages::with_capacity;
 pub(crate) use threads::in_order;
 pub(crate) use vectors::Vectors;

@@ -13,13 +13,6 @@ pub(crate) fn with_capacity<T>(capacity: usize) -> Vec<T> {
     buffer
 }
 
-/// `length` zeros. The system supplies them page by page, as they are first touched.
-pub(crate) fn zeroed<T: Clone + From<u8>>(length: usize) -> Vec<T> {
-    let mut buffer = vec![T::from(0); length];
-    advise(&mut buffer);
-    buffer
-}
-
 #[cfg(not(target_os = "linux"))]
 fn advise<T>(_buffer: &mut Vec<T>) {}
 

@@ -64,6 +64,11 @@ impl<'a> Probe<'a> {
         self.journal.undo(0, &mut self.state, &self.board.grid);
     }
 
+    /// Whether no counter or slot has changed since the last [`Self::hold`] or [`Self::commit`].
+    pub(crate) fn changed_only_keys(&self) -> bool {
+        self.journal.changes.iter().all(|change| matches!(change, Change::Item(item, _) if item.is_kept_key()))
+    }
+
     /// Keeps what happened, and returns the fingerprints of the items that changed.
     pub(crate) fn commit(&mut self) -> u64 {
         let fingerprint = |change| if let Change::Item(item, _) = change { item.fingerprint() } else { 0 };

@@ -21,7 +21,7 @@ pub(super) struct Ledger<'a> {
     probe: Probe<'a>,
     /// The flags above, by tile number.
     marks: Vec<u8>,
-    /// The tiles whose marks can still change, with the fingerprints of the items that decide.
+    /// The shut tiles, with the fingerprints of the items that could open them.
     watching: Vec<(Tile, u64)>,
     /// The tiles that have gone from shut to open, in that order.
     pub(super) opened: Vec<Tile>,
@@ -106,19 +106,24 @@ impl<'a> Ledger<'a> {
     /// Enters a cell that is marked [`GIFT`].
     pub(super) fn collect(&mut self, tile: Tile) -> Result<(), Stop> {
         let reply = self.probe.enter(tile, None);
+        let is_used_up = self.probe.changed_only_keys();
         let changed = self.probe.commit();
         self.found_exit |= reply.outcome == Outcome::Exit;
+        if is_used_up {
+            // Its gift is the same every time, and a kept key can be had only once.
+            self.marks[tile.index()] &= !GIFT;
+        }
         let mut index = 0;
         while let Some(ahead) = self.watching[index..].iter().position(|&(_, asked)| asked & changed != 0) {
             index += ahead;
-            let (other, was_shut) = (self.watching[index].0, self.mark(self.watching[index].0) == SHUT);
+            let other = self.watching[index].0;
             let reply = self.ask(other);
             self.watching[index].1 = self.judge(other, reply)?;
-            self.opened.extend((was_shut && self.mark(other) & OPEN != 0).then_some(other));
+            self.opened.extend((self.mark(other) & OPEN != 0).then_some(other));
             index += 1;
         }
         // A cell that stays and still has more to give could be walked over without end.
-        let gives_again = !reply.writes.contains(Writes::TAKEN) && self.ask(tile).changed_inventory;
+        let gives_again = !is_used_up && !reply.writes.contains(Writes::TAKEN) && self.ask(tile).changed_inventory;
         Job::require(!gives_again, "a cell gives more at every entry")
     }
 
@@ -137,7 +142,7 @@ impl<'a> Ledger<'a> {
             Outcome::Exit => (OPEN | GIFT | EXIT, 0),
             _ if !reply.changed_inventory => (OPEN, 0),
             _ if self.legend.is_unread_pickup(tile) => (self.mark_unread(tile), 0),
-            _ => (OPEN | GIFT, reply.asked),
+            _ => (OPEN | GIFT, 0),
         };
         self.marks[tile.index()] = mark;
         Ok(asked)

@@ -40,7 +40,7 @@ type Question = (u32, u8, Option<u8>, Direction, u32);
 pub(super) struct Automaton<'a> {
     level: &'a Level,
     handling: &'a [Handling],
-    plan: &'a Plan,
+    plan: &'a Plan<'a>,
     probe: Probe<'a>,
     pub(super) layers: Vec<Layer>,
     ids: Map<Layer, u32>,

@@ -2,13 +2,11 @@
 //!
 //! An ordinary step costs 1, stays in its plane of layers, and ends at rest on a cell that needs no
 //! second look. Whether it finds a new cell cannot be predicted, so the inner loop neither branches
-//! on that nor stores to a place that depends on it: it gathers the answers in a mask.
+//! nor stores: it gathers the answers for 64 cells in a mask, and only the hits are handled.
 
-use super::plan::Plan;
-use super::visited::{LAYERS_PER_PLANE, Mark, Visited};
+use super::plan::{ALWAYS, Plan};
+use super::visited::{Mark, Visited};
 
-/// A bit that the inner loop sees as set in every visited word.
-const ALWAYS: u16 = 1 << LAYERS_PER_PLANE;
 /// Never finds a new cell.
 const REFUSED: Mark = Mark { bit: 0, betters: ALWAYS };
 /// Always seems to, and is then told apart by its lack of a bit.
@@ -41,7 +39,7 @@ impl Front {
 }
 
 pub(super) struct Bulk<'a> {
-    plan: &'a Plan,
+    plan: &'a Plan<'a>,
     /// By layer, then direction, then class entered: the mark of the layer that the step leads to.
     table: Vec<Mark>,
     /// The visited spots of the current cost, and those of the next while they are found.
@@ -73,22 +71,23 @@ impl<'a> Bulk<'a> {
     /// Records that a step from `layer` onto `class` is ordinary and leads to `to`, or is refused.
     pub(super) fn learn(&mut self, layer: u32, direction: usize, class: u8, to: Option<u32>, visited: &Visited) {
         let row = layer as usize * self.plan.offsets.len() + direction;
-        self.table[row * self.plan.tiles.len() + usize::from(class)] = match to.map(|to| to as usize) {
+        self.table[row << self.plan.class_bits | usize::from(class)] = match to.map(|to| visited.marks[to as usize]) {
             None => REFUSED,
-            Some(to) if to / LAYERS_PER_PLANE == layer as usize / LAYERS_PER_PLANE => visited.marks[to],
+            Some((plane, mark)) if plane == visited.marks[layer as usize].0 => mark,
             Some(_) => UNUSUAL,
         };
     }
 
     /// Makes room for new layers, which may be the betters of older ones in their plane.
     fn admit(&mut self, visited: &Visited) {
-        let (known, layers) = (self.front.cells.len(), visited.marks.len());
+        let (plan, known, layers) = (self.plan, self.front.cells.len(), visited.marks.len());
         if known == layers {
             return;
         }
-        let (first, per_layer) = (known - known % LAYERS_PER_PLANE, self.plan.offsets.len() * self.plan.tiles.len());
+        let (first, per_layer) =
+            (known - known % plan.layers_per_plane() as usize, plan.offsets.len() << plan.class_bits);
         for mark in self.table[first * per_layer..].iter_mut().filter(|mark| mark.bit != 0) {
-            *mark = visited.marks[first + mark.bit.trailing_zeros() as usize];
+            *mark = visited.marks[first + (mark.bit.ilog2() - plan.class_bits) as usize].1;
         }
         self.table.resize(layers * per_layer, UNUSUAL);
         self.front.cells.resize_with(layers, Vec::new);
@@ -103,23 +102,38 @@ impl<'a> Bulk<'a> {
         // Where items are spent, earlier layers are the better ones, and going first spares the others.
         front.layers.sort_unstable();
         for layer in front.layers.drain(..) {
-            let (cells, first) = (&mut front.cells[layer as usize], layer - layer % LAYERS_PER_PLANE as u32);
-            let plane = &mut visited.planes[layer as usize / LAYERS_PER_PLANE][..];
-            let rows = table[layer as usize * plan.offsets.len() * plan.tiles.len()..].chunks_exact(plan.tiles.len());
+            let (cells, (plane, own)) = (&mut front.cells[layer as usize], visited.marks[layer as usize]);
+            let (plane, mut staying) =
+                (&mut visited.planes[plane][..], std::mem::take(&mut ahead.cells[layer as usize]));
+            let was_listed = !staying.is_empty();
+            let rows =
+                table[(layer as usize * plan.offsets.len()) << plan.class_bits..].chunks_exact(1 << plan.class_bits);
             for group in cells.chunks(u64::BITS as usize) {
                 for (direction, (&offset, row)) in plan.offsets.iter().zip(rows.clone()).enumerate() {
-                    let mut hits = step(group, offset, row, &plan.classes, plane);
-                    while hits != 0 {
-                        let from = group[hits.trailing_zeros() as usize];
+                    let (hits, stays) = look(group, offset, row, own.bit, plane);
+                    staying.extend(members(hits & stays).map(|index| {
+                        let cell = group[index].wrapping_add_signed(offset);
+                        plane[cell as usize] |= own.bit;
+                        cell
+                    }));
+                    for from in members(hits & !stays).map(|index| group[index]) {
                         let cell = from.wrapping_add_signed(offset);
-                        match row[usize::from(plan.class(cell))].bit {
+                        let word = &mut plane[cell as usize];
+                        match row[usize::from(*word) & (row.len() - 1)].bit {
                             0 => unusual.push((Spot { cell: from, layer }, direction)),
-                            bit => ahead.push(Spot { cell, layer: first + bit.trailing_zeros() }),
+                            bit => {
+                                *word |= bit;
+                                ahead.push(Spot {
+                                    cell,
+                                    layer: layer + bit.trailing_zeros() - own.bit.trailing_zeros(),
+                                });
+                            }
                         }
-                        hits &= hits - 1;
                     }
                 }
             }
+            ahead.layers.extend((!was_listed && !staying.is_empty()).then_some(layer));
+            ahead.cells[layer as usize] = staying;
             cells.clear();
         }
         std::mem::swap(front, ahead);
@@ -129,15 +143,24 @@ impl<'a> Bulk<'a> {
     }
 }
 
-/// Steps from each cell of `group` by `offset`; bit `n` says whether the `n`th needs a second look.
+/// Looks one step from each cell of `group`. Bit `n` of the first mask says whether the `n`th step
+/// finds something new, and of the second whether it stays in the layer of bit `own`.
 #[inline(never)]
-fn step(group: &[u32], offset: i32, row: &[Mark], classes: &[u8], plane: &mut [u16]) -> u64 {
-    let (mut hits, plane) = (0u64, &mut plane[..classes.len()]);
-    for &from in group.iter().rev() {
-        let cell = from.wrapping_add_signed(offset) as usize;
-        let (mark, word) = (row[usize::from(classes[cell])], plane[cell]);
-        plane[cell] = word | mark.bit;
-        hits = 2 * hits + u64::from((word | ALWAYS) & mark.betters == 0);
-    }
-    hits
+fn look(group: &[u32], offset: i32, row: &[Mark], own: u16, plane: &[u16]) -> (u64, u64) {
+    let Some(class_mask) = row.len().checked_sub(1) else { return (0, 0) };
+    group.iter().rev().fold((0, 0), |(hits, stays), from| {
+        let word = plane[from.wrapping_add_signed(offset) as usize];
+        let mark = row[usize::from(word) & class_mask];
+        (2 * hits + u64::from(word & mark.betters == 0), 2 * stays + u64::from(mark.bit == own))
+    })
+}
+
+/// The places of the bits of `mask`.
+#[inline]
+fn members(mut mask: u64) -> impl ExactSizeIterator<Item = usize> {
+    (0..mask.count_ones()).map(move |_| {
+        let place = mask.trailing_zeros() as usize;
+        mask &= mask - 1;
+        place
+    })
 }

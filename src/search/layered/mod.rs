@@ -28,7 +28,7 @@ pub(super) fn accepts(job: &Job) -> Result<(), Stop> {
 }
 
 pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Outcome, Stop> {
-    meter.check(Plan::size(job.level))?;
+    meter.check(size_of::<u16>() * Plan::size(job.level))?;
     let plan = Plan::new(job);
     let mut pace = if job.wants_route { Pace::Tracing } else { Pace::Quick };
     loop {

@@ -53,10 +53,10 @@ struct Arrival {
 
 pub(super) struct Wave<'a> {
     level: &'a Level,
-    plan: &'a Plan,
+    plan: &'a Plan<'a>,
     pace: Pace,
     automaton: Automaton<'a>,
-    visited: Visited,
+    visited: Visited<'a>,
     bulk: Bulk<'a>,
     cost: u64,
     /// Arrivals at this cost, at the next, and at any higher one.
@@ -77,7 +77,7 @@ impl<'a> Wave<'a> {
             plan,
             pace,
             automaton: Automaton::new(job, plan),
-            visited: Visited::new(plan.classes.len(), job.profile().shared.contains(Properties::MONOTONE)),
+            visited: Visited::new(plan, job.profile().shared.contains(Properties::MONOTONE)),
             bulk: Bulk::new(plan),
             cost: 0,
             now: vec![Arrival { spot: start, wins: false, trace: Trace { parent: 0, by: By::Force } }],
@@ -123,14 +123,14 @@ impl<'a> Wave<'a> {
     fn bytes(&self) -> usize {
         let arrivals = self.now.capacity() + self.next.capacity() + 2 * self.waiting;
         let lists = size_of::<Arrival>() * arrivals + size_of::<Trace>() * self.traces.len();
-        self.plan.classes.len() + self.visited.bytes() + self.automaton.bytes() + self.bulk.bytes() + lists
+        self.visited.bytes() + self.automaton.bytes() + self.bulk.bytes() + lists
     }
 
     /// Makes a step that the table does not know, and teaches it the step if it proves ordinary.
     fn step_unusual(&mut self, spot: Spot, direction: usize, meter: &mut Meter) -> Result<(), OutOfBudget> {
         let movement = &self.level.rules.0.movement;
         let way = movement.directions()[direction];
-        let class = self.plan.class(spot.cell.wrapping_add_signed(self.plan.offsets[direction]));
+        let class = self.visited.class(spot.cell.wrapping_add_signed(self.plan.offsets[direction]));
         let to = match self.step(spot, None, (way, movement.cost(way)), Trace { parent: 0, by: By::Force }, meter)? {
             _ if class == MARGIN && movement.wraps() => return Ok(()),
             Passage::Refused | Passage::Deadly => None,
@@ -161,7 +161,7 @@ impl<'a> Wave<'a> {
             return Ok(wins);
         }
         meter.spend(1, || self.bytes())?;
-        let (class, parent) = (self.plan.class(spot.cell), self.traces.len() as u32);
+        let (class, parent) = (self.visited.class(spot.cell), self.traces.len() as u32);
         self.traces.extend((self.pace == Pace::Tracing).then_some(trace));
         if let Some(momentum) = self.automaton.layers[spot.layer as usize].momentum {
             let trace = Trace { parent, by: By::Force };
@@ -210,7 +210,7 @@ impl<'a> Wave<'a> {
             return Ok(Passage::Refused);
         };
         let cell = self.plan.cell(to);
-        let passage = self.automaton.passage(spot.layer, from, self.plan.class(cell), way, cost);
+        let passage = self.automaton.passage(spot.layer, from, self.visited.class(cell), way, cost);
         if let Passage::Leads { layer, cost, is_exit } = passage {
             let wins = is_exit && self.level.objective.place == Place::Exit && self.is_content(layer);
             self.send(cost, Arrival { spot: Spot { cell, layer }, wins, trace }, meter)?;

@@ -11,22 +11,20 @@ use crate::search::closure::ledger::{GIFT, Ledger, OPEN, SHUT, TALLY};
 
 #[derive(Clone, Copy, Default)]
 struct Patch {
-    /// Cells that are not flooded yet and are no walls.
+    /// Cells that are not flooded yet and are not known to be walls.
     dry: u64,
-    /// Those of them that are shut or have something to give, as far as is known.
-    special: u64,
     /// Dry cells that the flood has come up against. The patch is queued if there are any.
     wet: u64,
-    /// The number of its top left cell in the grid.
-    first_cell: usize,
-}
-
-/// What the flood needs of a patch only when it meets a special cell, or at the end.
-#[derive(Clone, Copy, Default)]
-struct Detail {
     /// Shut cells that the flood is waiting at.
     waiting: u64,
     tally: u64,
+    /// The number of its top left cell in the grid.
+    first_cell: u32,
+    /// How many tiles had opened when its cells were last looked up.
+    opened_then: u16,
+    /// Whether its dry cells are all known to be open with nothing to give, so need no look-up.
+    is_plain: bool,
+    is_listed: bool,
 }
 
 pub(super) struct Flood<'a> {
@@ -36,12 +34,11 @@ pub(super) struct Flood<'a> {
     /// Patches in a row, with one of margin. A row of margin lies above and below.
     stride: usize,
     patches: Vec<Patch>,
-    details: Vec<Detail>,
     /// A ring whose length is a power of two, with room for every patch once.
     queue: Vec<u32>,
     head: usize,
     tail: usize,
-    /// The patches with waiting cells.
+    /// The patches that have, or had, waiting cells.
     blocked: Vec<u32>,
 }
 
@@ -52,35 +49,27 @@ impl<'a> Flood<'a> {
 
     pub(super) fn bytes(grid: &Grid) -> usize {
         let (rows, stride) = Self::size(grid);
-        rows * stride * (size_of::<Patch>() + size_of::<Detail>() + 12)
+        rows * stride * (size_of::<Patch>() + 12)
     }
 
     #[inline(always)]
-    pub(super) fn new(grid: &Grid, cells: &'a [u8], ledger: &Ledger, lookup: impl Lookup) -> Self {
+    pub(super) fn new(grid: &Grid, cells: &'a [u8]) -> Self {
         let ((rows, stride), height, width) = (Self::size(grid), grid.height() as usize, grid.width() as usize);
-        let (mut patches, mut details) = (with_capacity(rows * stride), with_capacity(rows * stride));
-        let queue = vec![0; (rows * stride).next_power_of_two()];
-        let marks = *ledger.marks();
-        for row in 0..rows {
-            patches.resize((row + 1) * stride, Patch::default());
-            details.resize((row + 1) * stride, Detail::default());
-            if row == 0 || row == rows - 1 {
-                continue;
-            }
-            let (top, last) = (8 * (row - 1), (row + 1) * stride - 2);
-            let (line, mut first_cell) = (row * stride..=last, top * width);
-            let inside = corner(height - top, 8);
-            for (patch, detail) in patches[line.clone()].iter_mut().zip(&mut details[line]) {
-                let [dry, special, tally] =
-                    lookup.select(gather(cells, first_cell, width), &marks, [OPEN | SHUT, SHUT | GIFT, TALLY]);
-                (*patch, detail.tally) = (Patch { dry: dry & inside, special, wet: 0, first_cell }, tally & inside);
-                first_cell += 8;
-            }
-            let inside = corner(8, (width - 1) % 8 + 1);
-            patches[last].dry &= inside;
-            details[last].tally &= inside;
+        let mut patches = with_capacity(rows * stride);
+        patches.resize(stride, Patch::default());
+        for top in (0..height).step_by(8) {
+            let patch = |left: usize, columns| Patch {
+                dry: corner(height - top, columns),
+                first_cell: (top * width + left) as u32,
+                ..Patch::default()
+            };
+            let last = stride - 2;
+            patches.extend((0..last).map(|column| patch(8 * column, 8)));
+            patches.extend([patch(8 * last, width - 8 * last), Patch::default()]);
         }
-        Self { cells, height, width, stride, patches, details, queue, head: 0, tail: 0, blocked: Vec::new() }
+        patches.resize(rows * stride, Patch::default());
+        let queue = vec![0; patches.len().next_power_of_two()];
+        Self { cells, height, width, stride, patches, queue, head: 0, tail: 0, blocked: Vec::with_capacity(256) }
     }
 
     #[inline(always)]
@@ -134,8 +123,8 @@ impl<'a> Flood<'a> {
     #[inline(always)]
     pub(super) fn tally(&self) -> u64 {
         let mut total = 0;
-        for (patch, detail) in self.patches.iter().zip(&self.details) {
-            total += u64::from((detail.tally & !patch.dry).count_ones());
+        for patch in &self.patches {
+            total += u64::from((patch.tally & !patch.dry).count_ones());
         }
         total
     }
@@ -148,12 +137,16 @@ impl<'a> Flood<'a> {
                 let visits = self.drain(ledger, lookup)?;
                 meter.spend(visits, || 0)?;
             }
-            if ledger.opened.drain(..).len() == 0 {
+            let Self { patches, queue, tail, blocked, .. } = self;
+            blocked.retain(|&index| {
+                let patch = &mut patches[index as usize];
+                let (waiting, is_stale) = (patch.waiting, usize::from(patch.opened_then) < ledger.opened.len());
+                patch.is_listed = waiting != 0;
+                pour(patches, queue, tail, index as usize, if is_stale { waiting } else { 0 });
+                waiting != 0
+            });
+            if self.head == self.tail {
                 return Ok(());
-            }
-            while let Some(index) = self.blocked.pop() {
-                let waiting = std::mem::take(&mut self.details[index as usize].waiting);
-                self.pour(index as usize, waiting);
             }
         }
     }
@@ -167,21 +160,23 @@ impl<'a> Flood<'a> {
             let index = queue[head & (queue.len() - 1)] as usize;
             head += 1;
             let patch = &mut patches[index];
-            let (wet, mut open) = (std::mem::take(&mut patch.wet), patch.dry);
-            let flooded = if open & patch.special == 0 {
-                fill(wet, open)
+            let wet = std::mem::take(&mut patch.wet);
+            let flooded = if patch.is_plain {
+                fill(wet, patch.dry)
             } else {
-                // Marks change with every key, so special cells are looked up afresh.
-                let first_cell = patch.first_cell;
+                // Marks change with every key, so the cells are looked up at each visit.
+                let first_cell = patch.first_cell as usize;
                 let bytes = gather(self.cells, first_cell, self.width);
-                let [shut, gifts] = lookup.select(bytes, ledger.marks(), [SHUT, GIFT]);
-                (patch.special, open) = (shut | gifts, open & !shut);
+                let [open, shut, gifts, tally] = lookup.select(bytes, ledger.marks(), [OPEN, SHUT, GIFT, TALLY]);
+                let (wet, open, shut) = (wet | patch.waiting, open & patch.dry, shut & patch.dry);
                 let flooded = fill(wet & open, open);
-                let (waiting, stopped) = (&mut self.details[index].waiting, (wet | widen(flooded, patch.dry)) & shut);
-                if *waiting == 0 && stopped != 0 {
+                (patch.dry, patch.tally) = (open | shut, patch.tally | (tally & open));
+                (patch.waiting, patch.opened_then) = ((wet & shut) | widen(flooded, shut), ledger.opened.len() as u16);
+                patch.is_plain = shut | (gifts & open & !flooded) == 0;
+                if (patch.waiting != 0) & !patch.is_listed {
+                    patch.is_listed = true;
                     self.blocked.push(index as u32);
                 }
-                *waiting |= stopped;
                 let mut gifts = gifts & flooded;
                 while gifts != 0 {
                     let place = gifts.trailing_zeros() as usize;

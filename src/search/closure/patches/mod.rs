@@ -55,7 +55,7 @@ impl Kernel for Run<'_, '_, '_> {
     fn run(self, lookup: impl Lookup) -> Self::Output {
         let Self { level, cells, ledger, goal, meter } = self;
         meter.check(Flood::bytes(level.grid()))?;
-        let mut flood = Flood::new(level.grid(), cells, ledger, lookup);
+        let mut flood = Flood::new(level.grid(), cells);
         let mut is_outside = false;
         for &walker in &level.start.walkers {
             if walker == Position::OUTSIDE { is_outside = true } else { flood.pour_on(walker) }
