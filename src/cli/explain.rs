@@ -7,7 +7,6 @@ use super::source::LevelArgs;
 use crate::Registry;
 use crate::view::{Scene, wants_color};
 
-/// Tell the solution round by round, or leg by leg, with maps
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  keygrid explain examples/museum.txt")]
 pub(super) struct Args {

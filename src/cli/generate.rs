@@ -1,12 +1,9 @@
-//! `keygrid gen`.
-
 use super::output::{Exit, Failure, print, tell};
 use super::progress::Spinner;
 use super::source::RulesArg;
 use crate::Registry;
 use crate::stress::{Generator, Style};
 
-/// Print a valid input, the same for a seed on every machine
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -8,7 +8,6 @@ use super::source::LevelArgs;
 use crate::Registry;
 use crate::check::diagram::Diagram;
 
-/// Write the graph of a level's regions, keys and doors, or of its states
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  keygrid graph --rules dungeon level.txt | dot -Tsvg > level.svg")]
 pub(super) struct Args {
@@ -24,8 +23,8 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "format")]
     json: bool,
     /// Write to this file instead of standard output
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[arg(short, long, alias = "output", value_name = "FILE")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     budget: BudgetArgs,
 }
@@ -49,7 +48,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
             return Ok(Exit::OutOfBudget);
         }
     };
-    let extension = args.output.as_ref().and_then(|path| path.extension());
+    let extension = args.out.as_ref().and_then(|path| path.extension());
     let is_json = args.json || extension.is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
     let write = |mut out: &mut dyn Write| {
         match args.format.unwrap_or(if is_json { Format::Json } else { Format::Dot }) {
@@ -58,7 +57,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
         }
         out.flush()
     };
-    match &args.output {
+    match &args.out {
         None => write(&mut BufWriter::with_capacity(1 << 16, stdout().lock()))?,
         Some(path) => {
             let mut bytes = Vec::new();

@@ -1,5 +1,6 @@
 //! The command line. Each subcommand is one file: arguments in, a library call, text out.
 
+mod batch;
 mod check;
 mod explain;
 mod generate;
@@ -42,15 +43,25 @@ struct Cli {
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
+    /// Print the answer to each case, as the puzzle's judge expects it
     Solve(solve::Args),
+    /// Walk a route through the rules and say whether it wins
     Replay(replay::Args),
+    /// Say whether levels can be won, whether they can strand the player, and why
     Check(check::Args),
+    /// Write the graph of a level's regions, keys and doors, or of its states
     Graph(graph::Args),
+    /// Tell the solution round by round, or leg by leg, with maps
     Explain(explain::Args),
+    /// Draw a level as SVG, PNG, an animated GIF or a page that replays it
     Render(render::Args),
+    /// Walk a level in the terminal, with undo and hints
     Play(play::Args),
+    /// Print a valid input, the same for a seed on every machine
     Gen(generate::Args),
+    /// Find the smallest input on which your program is wrong, crashes or hangs
     Stress(stress::Args),
+    /// List, show, start and test rule sets
     Rules(rules::Args),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  keygrid completions bash > ~/.local/share/bash-completion/completions/keygrid")]

@@ -23,8 +23,12 @@ pub(super) struct BudgetArgs {
 impl BudgetArgs {
     /// The budget, with long searches shown on `spinner`.
     pub(super) fn budget(&self, spinner: &Spinner) -> Budget {
-        let budget = spinner.watch(Budget::default());
-        let budget = self.max_states.into_iter().fold(budget, Budget::with_max_states);
+        let spinner = spinner.clone();
+        self.unwatched().with_progress(move |progress| spinner.show_search(progress))
+    }
+
+    pub(super) fn unwatched(&self) -> Budget {
+        let budget = self.max_states.into_iter().fold(Budget::default(), Budget::with_max_states);
         let budget = self.max_memory.into_iter().fold(budget, Budget::with_max_memory);
         self.timeout.into_iter().fold(budget, Budget::with_timeout)
     }

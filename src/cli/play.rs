@@ -2,14 +2,12 @@ use std::io::stdout;
 
 use super::options::BudgetArgs;
 use super::output::{Exit, Failure};
-use super::progress::Spinner;
 use super::source::LevelArgs;
 use crate::{Registry, play};
 
 /// What shells report for an interrupted program.
 const INTERRUPTED: i32 = 130;
 
-/// Walk a level in the terminal, with undo and hints
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  keygrid play examples/museum.txt")]
 pub(super) struct Args {
@@ -28,8 +26,6 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
         play::restore_terminal();
         std::process::exit(INTERRUPTED);
     });
-    // The screen is the game's: a spinner must not write on it.
-    let budget = args.budget.budget(&Spinner::new()).with_progress(|_| {});
-    play::run(&level, &budget)?;
+    play::run(&level, &args.budget.unwatched())?;
     Ok(Exit::Answered)
 }

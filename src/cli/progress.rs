@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanBytes, HumanCount, ProgressBar};
 
-use crate::Budget;
+use crate::Progress;
 
 const PATIENCE: Duration = Duration::from_millis(400);
 
@@ -32,15 +32,8 @@ impl Spinner {
         }
     }
 
-    /// `budget`, with its searches shown here.
-    pub(super) fn watch(&self, budget: Budget) -> Budget {
-        let spinner = self.clone();
-        match self.0 {
-            None => budget,
-            Some(_) => budget.with_progress(move |now| {
-                spinner.show(|| format!("searching: {} states, {}", HumanCount(now.states), HumanBytes(now.bytes)));
-            }),
-        }
+    pub(super) fn show_search(&self, progress: Progress) {
+        self.show(|| format!("searching: {} states, {}", HumanCount(progress.states), HumanBytes(progress.bytes)));
     }
 
     /// Runs `write` with the line out of the way.

@@ -7,7 +7,6 @@ use super::source::{LevelArgs, tell_warnings};
 use crate::view::{self, Scene, Show, Theme};
 use crate::{Error, Level, Registry};
 
-/// Draw a level as SVG, PNG, an animated GIF or a page that replays it
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -20,8 +19,8 @@ pub(super) struct Args {
     #[command(flatten)]
     level: LevelArgs,
     /// The file to write: .svg, .png, .gif or .html
-    #[arg(short, long, value_name = "OUT")]
-    output: PathBuf,
+    #[arg(short, long, alias = "output", value_name = "FILE")]
+    out: PathBuf,
     /// What to draw on the map [default: rounds if the goal is a count, else findings if the level is faulty, else route]
     #[arg(long, value_name = "WHAT")]
     show: Option<ShowArg>,
@@ -50,7 +49,7 @@ enum ThemeArg {
 type Painter = Option<fn(&Scene) -> Result<Vec<u8>, Error>>;
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
-    let painter = painter(&args.output)?;
+    let painter = painter(&args.out)?;
     let levels = match (painter, args.level.case) {
         (None, None) => {
             let cases = args.level.source.source(registry).open(&args.level.file)?;
@@ -74,7 +73,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
     let scenes: Vec<Scene> = levels.iter().enumerate().map(scene).collect();
     let bytes = painter.map_or_else(|| view::page(&scenes).map(String::into_bytes), |paint| paint(&scenes[0]));
     spinner.clear();
-    save(&args.output, &bytes?)?;
+    save(&args.out, &bytes?)?;
     Ok(Exit::Answered)
 }
 

@@ -9,7 +9,6 @@ use crate::{Input, Registry, Route, Solver, Verdict};
 
 const LONGEST_ROUTE: usize = 64 << 20;
 
-/// Walk a route through the rules and say whether it wins
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  keygrid replay --rules dungeon level.txt --route LLRRRR")]
 #[command(group = clap::ArgGroup::new("moves").required(true))]

@@ -8,7 +8,6 @@ use crate::author::{audit, summary, template, test_examples};
 use crate::error::{counted, listed, printable};
 use crate::{Error, Registry, RuleSet, Solver};
 
-/// List, show, start and test rule sets
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  keygrid rules show dungeon")]
 pub(super) struct Args {

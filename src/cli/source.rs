@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use super::options::count;
 use super::output::tell;
 use crate::error::{counted, printable};
-use crate::format::{FileKind, is_level_file};
+use crate::format::FileKind;
 use crate::{Error, Input, Level, Levels, Registry, RuleSet};
 
 const DEFAULT_RULES: &str = "boj9328";
@@ -26,7 +26,7 @@ impl RulesArg {
     }
 }
 
-/// How files become levels.
+// How files become levels. A doc comment here would become each subcommand's description.
 #[derive(clap::Args)]
 pub(super) struct SourceArgs {
     #[command(flatten)]
@@ -59,8 +59,18 @@ impl SourceArgs {
 
 impl Source<'_> {
     /// The rule set of `--rules`, or the default one.
-    pub(super) fn rules(&self) -> Result<RuleSet, Error> {
-        self.rules.get_or_init(|| self.args.rules.load(self.registry)).clone()
+    fn rules(&self) -> &Result<RuleSet, Error> {
+        self.rules.get_or_init(|| self.args.rules.load(self.registry))
+    }
+
+    /// Reports a faulty `--rules` once, rather than for each file.
+    pub(super) fn check_rules(&self) -> Result<(), Error> {
+        self.args.rules.rules.as_ref().map_or(Ok(()), |_| self.rules().clone().map(drop))
+    }
+
+    /// The rule set of `--rules`, if that is given.
+    pub(super) fn named_rules(&self) -> Option<&RuleSet> {
+        self.args.rules.rules.as_ref().and_then(|_| self.rules().as_ref().ok())
     }
 
     /// The rule set of `--rules`, or else the one that the kind of file picks.
@@ -68,20 +78,15 @@ impl Source<'_> {
         if self.args.rules.rules.is_none() {
             let load =
                 |kind: FileKind| self.by_kind[kind as usize].get_or_init(|| self.registry.load(kind.rules())).clone();
-            return FileKind::of(path)?.map_or_else(|| self.rules(), load);
+            return FileKind::of(path)?.map_or_else(|| self.rules().clone(), load);
         }
-        let rules = self.rules()?;
+        let rules = self.rules().clone()?;
         match FileKind::by_name(path).filter(|_| rules.0.reader.is_none()) {
             Some(kind) => Err(Error::new(format!("the rule set `{}` reads text, not an editor's maps", rules.name()))
                 .with_help(format!("leave out --rules, or name a rule file that extends `{}`", kind.rules()))
                 .in_file(&path.to_string_lossy())),
             None => Ok(rules),
         }
-    }
-
-    /// Whether a file in a folder is a level, by its extension and, for JSON, its content.
-    pub(super) fn is_level_file(&self, path: &Path) -> bool {
-        is_level_file(path, self.args.rules.rules.as_ref().and_then(|_| self.rules().ok()).as_ref())
     }
 
     /// The levels of a file; `-` is standard input.
@@ -105,12 +110,16 @@ fn standard_input(rules: &RuleSet) -> Input {
     Input::stdin()
 }
 
-/// Tells the user what the reader of `level` passed over.
-pub(super) fn tell_warnings(level: &Level) {
-    level.warnings().iter().for_each(|warning| tell(format_args!("warning: {}", printable(warning))));
+/// What the reader of `level` passed over, as lines for standard error.
+pub(super) fn warnings(level: &Level) -> impl Iterator<Item = String> {
+    level.warnings().iter().map(|warning| format!("warning: {}", printable(warning)))
 }
 
-/// The arguments that pick one level.
+pub(super) fn tell_warnings(level: &Level) {
+    warnings(level).for_each(tell);
+}
+
+// The arguments that pick one level.
 #[derive(clap::Args)]
 pub(super) struct LevelArgs {
     /// The level's file; `-` is standard input

@@ -3,16 +3,18 @@
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 pub(crate) mod editors;
 #[cfg(feature = "cli")]
+mod folder;
+#[cfg(feature = "cli")]
 mod kind;
 mod marks;
 mod text;
 
 use std::fmt;
 
-#[cfg(feature = "cli")]
-pub(crate) use kind::{FileKind, is_level_file};
 use text::TextReader;
 pub(crate) use text::as_ranges;
+#[cfg(feature = "cli")]
+pub(crate) use {folder::level_files, kind::FileKind};
 
 use crate::error::{Error, counted};
 use crate::input::{Input, Marks};

@@ -13,8 +13,8 @@ const TIME_ALONE: Duration = Duration::from_micros(300);
 /// A batch is sized to take about this long: rare locking, yet an even share for each thread.
 const TIME_PER_BATCH: Duration = Duration::from_micros(100);
 const LARGEST_BATCH: usize = 64;
-/// How many batches may be finished ahead of one that is not.
-const MOST_AHEAD: usize = 1024;
+/// How many items may be finished ahead of one that is not.
+const MOST_AHEAD: usize = 8192;
 const MOST_THREADS: usize = 256;
 
 /// How many threads may work at once; `None` for one for each core.
@@ -22,14 +22,14 @@ type Jobs = Option<NonZero<usize>>;
 
 struct Supply<S> {
     draw: S,
-    batches: usize,
+    drawn: usize,
     is_empty: bool,
 }
 
 struct Outlet<K, R> {
     deliver: K,
-    batches: usize,
-    early: BTreeMap<usize, Vec<R>>,
+    delivered: usize,
+    early: BTreeMap<usize, R>,
 }
 
 struct Shared<S, W, K, R> {
@@ -48,12 +48,12 @@ pub(crate) fn in_order<T, R: Send>(
     jobs: Jobs,
     draw: impl FnMut(usize) -> Vec<T> + Send,
     work: impl Fn(T) -> R + Sync,
-    deliver: impl FnMut(Vec<R>) -> ControlFlow<()> + Send,
+    deliver: impl FnMut(R) -> ControlFlow<()> + Send,
 ) {
     let shared = Shared {
-        supply: Mutex::new(Supply { draw, batches: 0, is_empty: false }),
+        supply: Mutex::new(Supply { draw, drawn: 0, is_empty: false }),
         work,
-        outlet: Mutex::new(Outlet { deliver, batches: 0, early: BTreeMap::new() }),
+        outlet: Mutex::new(Outlet { deliver, delivered: 0, early: BTreeMap::new() }),
         has_room: Condvar::new(),
         is_stopped: AtomicBool::new(false),
     };
@@ -86,9 +86,9 @@ impl<T, R, S, W, K> Shared<S, W, K, R>
 where
     S: FnMut(usize) -> Vec<T>,
     W: Fn(T) -> R,
-    K: FnMut(Vec<R>) -> ControlFlow<()>,
+    K: FnMut(R) -> ControlFlow<()>,
 {
-    /// Works until there is no more. `before_work` hears how many batches have been drawn.
+    /// Works until there is no more. `before_work` hears how many items have been drawn.
     fn serve(&self, mut before_work: impl FnMut(usize)) {
         let _stop_if_panicking = OnDrop(|| {
             if thread::panicking() {
@@ -98,11 +98,12 @@ where
         });
         let mut size = 1;
         while let Some((number, batch)) = self.draw(size) {
-            before_work(number + 1);
+            before_work(number + batch.len());
             let began = Instant::now();
-            let results = batch.into_iter().map(&self.work).collect();
+            for (number, item) in (number..).zip(batch).take_while(|_| !self.is_stopped.load(Ordering::Relaxed)) {
+                self.deliver(number, (self.work)(item));
+            }
             size = if began.elapsed() < TIME_PER_BATCH { (2 * size).min(LARGEST_BATCH) } else { size.div_ceil(2) };
-            self.deliver(number, results);
         }
     }
 
@@ -111,25 +112,26 @@ where
         let is_over = supply.is_empty || self.is_stopped.load(Ordering::Relaxed);
         let batch = if is_over { Vec::new() } else { (supply.draw)(size) };
         supply.is_empty = batch.is_empty();
-        supply.batches += 1;
-        (!batch.is_empty()).then_some((supply.batches - 1, batch))
+        supply.drawn += batch.len();
+        (!batch.is_empty()).then_some((supply.drawn - batch.len(), batch))
     }
 
-    fn deliver(&self, number: usize, results: Vec<R>) {
+    fn deliver(&self, number: usize, result: R) {
         let is_far_ahead = |outlet: &mut Outlet<K, R>| {
-            number > outlet.batches + MOST_AHEAD && !self.is_stopped.load(Ordering::Relaxed)
+            number > outlet.delivered + MOST_AHEAD && !self.is_stopped.load(Ordering::Relaxed)
         };
         let outlet =
             &mut *self.has_room.wait_while(lock(&self.outlet), is_far_ahead).unwrap_or_else(PoisonError::into_inner);
-        outlet.early.insert(number, results);
-        let was_crowded = outlet.early.len() > MOST_AHEAD / 2;
-        while let Some(results) = outlet.early.remove(&outlet.batches) {
-            outlet.batches += 1;
-            if !self.is_stopped.load(Ordering::Relaxed) && (outlet.deliver)(results).is_break() {
+        outlet.early.insert(number, result);
+        let first = outlet.delivered;
+        while let Some(result) = outlet.early.remove(&outlet.delivered) {
+            outlet.delivered += 1;
+            if !self.is_stopped.load(Ordering::Relaxed) && (outlet.deliver)(result).is_break() {
                 self.stop();
             }
         }
-        if was_crowded {
+        // Waking costs a system call, and a thread that is far ahead can well wait for a round number.
+        if first / (MOST_AHEAD / 2) != outlet.delivered / (MOST_AHEAD / 2) {
             self.has_room.notify_all();
         }
     }
@@ -163,8 +165,8 @@ mod tests {
             NonZero::new(4),
             |size| items.by_ref().take(size).collect(),
             work,
-            |batch| {
-                seen.extend(batch);
+            |item| {
+                seen.push(item);
                 ControlFlow::Continue(())
             },
         );

@@ -15,7 +15,7 @@ pub(crate) struct Job<'a> {
 }
 
 /// A finished search.
-pub(crate) enum Outcome {
+pub(crate) enum Found {
     /// The lowest cost or the highest count, any number if only yes or no is asked, and the route
     /// if one is wanted.
     Solved(u64, Option<Route>),
@@ -36,7 +36,7 @@ impl From<OutOfBudget> for Stop {
 }
 
 /// The signature of a strategy's search.
-pub(super) type Search = fn(&Job, &mut Meter) -> Result<Outcome, Stop>;
+pub(super) type Search = fn(&Job, &mut Meter) -> Result<Found, Stop>;
 
 impl<'a> Job<'a> {
     pub(crate) fn new(level: &'a Level, wants_route: bool) -> Self {

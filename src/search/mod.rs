@@ -3,6 +3,8 @@
 mod closure;
 mod general;
 mod job;
+#[cfg(feature = "cli")]
+mod json;
 mod landmarks;
 mod layered;
 mod solution;
@@ -10,7 +12,7 @@ mod solver;
 mod strategy;
 mod verdict;
 
-pub(crate) use job::{Job, Outcome, Stop};
+pub(crate) use job::{Found, Job, Stop};
 pub use solution::{Answer, Solution, Status};
 pub use solver::{Solver, solve};
 pub use strategy::Strategy;

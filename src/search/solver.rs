@@ -1,6 +1,6 @@
 //! The front door: offers a level to each strategy in turn.
 
-use super::{Answer, Job, Outcome, Solution, Status, Stop, Strategy, general};
+use super::{Answer, Found, Job, Solution, Status, Stop, Strategy, general};
 use crate::error::Error;
 use crate::graph::{Budget, Meter, OutOfBudget};
 use crate::model::{Fate, Route};
@@ -72,22 +72,22 @@ fn attempt(strategy: Strategy, may_pass: bool, job: &Job, meter: &mut Meter) -> 
 }
 
 /// The outcome of a game that is over before its first move.
-fn settled(job: &Job) -> Option<Outcome> {
+fn settled(job: &Job) -> Option<Found> {
     let start = &job.level.start;
     let value = || job.level.objective.most.map_or(0, |item| start.inventory.count(item).into());
     match start.fate {
         Fate::Playing => None,
-        Fate::Won => Some(Outcome::Solved(value(), job.wants_route.then(Route::default))),
-        Fate::Dead => Some(Outcome::Unsolvable),
+        Fate::Won => Some(Found::Solved(value(), job.wants_route.then(Route::default))),
+        Fate::Dead => Some(Found::Unsolvable),
     }
 }
 
-fn solution(level: &Level, strategy: Strategy, result: Result<Outcome, OutOfBudget>, meter: &Meter) -> Solution {
+fn solution(level: &Level, strategy: Strategy, result: Result<Found, OutOfBudget>, meter: &Meter) -> Solution {
     let aim = &level.rules.0.aim;
     let (status, answer, route) = match result {
-        Ok(Outcome::Solved(_, route)) if aim.yes_no => (Status::Solved, Some(Answer::YesNo(true)), route),
-        Ok(Outcome::Solved(value, route)) => (Status::Solved, Some(Answer::Number(value + u64::from(aim.plus))), route),
-        Ok(Outcome::Unsolvable) => (Status::Unsolvable, aim.yes_no.then_some(Answer::YesNo(false)), None),
+        Ok(Found::Solved(_, route)) if aim.yes_no => (Status::Solved, Some(Answer::YesNo(true)), route),
+        Ok(Found::Solved(value, route)) => (Status::Solved, Some(Answer::Number(value + u64::from(aim.plus))), route),
+        Ok(Found::Unsolvable) => (Status::Unsolvable, aim.yes_no.then_some(Answer::YesNo(false)), None),
         Err(cause) => (Status::Unknown(cause), None, None),
     };
     Solution { status, answer, route, strategy, states: meter.states() }

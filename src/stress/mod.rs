@@ -22,6 +22,8 @@ mod palette;
 mod problem;
 mod promises;
 mod random;
+#[cfg(feature = "cli")]
+pub(crate) mod written;
 
 pub use generator::Generator;
 #[cfg(feature = "stress")]

@@ -11,7 +11,7 @@ mod tour;
 
 use ledger::Ledger;
 
-use super::{Job, Outcome, Stop};
+use super::{Found, Job, Stop};
 use crate::graph::Meter;
 use crate::rule::Properties;
 use crate::ruleset::Place;
@@ -27,7 +27,7 @@ pub(super) fn accepts(job: &Job) -> Result<(), Stop> {
     if rules.legend.is_simple { Ok(()) } else { job.require_all(Properties::SIMPLE - Properties::STAYS) }
 }
 
-pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Outcome, Stop> {
+pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Found, Stop> {
     let (level, objective) = (job.level, &job.level.objective);
     let mut ledger = Ledger::open(job)?;
     let goal_cell = if let Place::Cell(cell) = objective.place { Some(cell) } else { None };
@@ -41,8 +41,8 @@ pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Outcome, Stop> {
         Place::Cell(_) => reached_cell,
     };
     if !is_there || !objective.is_content_with(ledger.inventory()) {
-        return Ok(Outcome::Unsolvable);
+        return Ok(Found::Unsolvable);
     }
     let route = job.wants_route.then(|| tour::plan(job, ledger.total(), meter)).transpose()?;
-    Ok(Outcome::Solved(ledger.total(), route))
+    Ok(Found::Solved(ledger.total(), route))
 }

@@ -14,7 +14,7 @@ use crate::graph::{Map, Meter, OutOfBudget, StateGraph};
 use crate::model::{Item, Position, Route};
 use crate::rule::Probe;
 use crate::ruleset::Place;
-use crate::search::{Job, Outcome};
+use crate::search::{Found, Job};
 
 /// A set of pickups, one bit each.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -54,13 +54,13 @@ struct Field<'a> {
     component_of: Vec<usize>,
 }
 
-pub(super) fn search(job: &Job, item: Item, meter: &mut Meter) -> Result<Outcome, OutOfBudget> {
+pub(super) fn search(job: &Job, item: Item, meter: &mut Meter) -> Result<Found, OutOfBudget> {
     let mut field = Field::explore(job, item, meter)?;
     let components = field.components(job.level.objective.place != Place::Nowhere, meter)?;
-    let Some((total, chain)) = field.best_chain(&components, meter)? else { return Ok(Outcome::Unsolvable) };
+    let Some((total, chain)) = field.best_chain(&components, meter)? else { return Ok(Found::Unsolvable) };
     let total = total + u64::from(job.level.start.inventory.count(item));
     let route = job.wants_route.then(|| field.route(&chain, meter)).transpose()?;
-    Ok(Outcome::Solved(total.min(job.level.board.legend.item(item).max.into()), route))
+    Ok(Found::Solved(total.min(job.level.board.legend.item(item).max.into()), route))
 }
 
 impl<'a> Field<'a> {

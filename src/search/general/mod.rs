@@ -7,16 +7,16 @@ use std::ops::ControlFlow;
 
 use sweep::Sweep;
 
-use super::{Job, Outcome, Stop};
+use super::{Found, Job, Stop};
 use crate::graph::{Handling, Meter, OutOfBudget};
 use crate::model::Item;
 use crate::ruleset::Place;
 
-pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Outcome, Stop> {
+pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Found, Stop> {
     Ok(explore(job, meter)?)
 }
 
-pub(super) fn explore(job: &Job, meter: &mut Meter) -> Result<Outcome, OutOfBudget> {
+pub(super) fn explore(job: &Job, meter: &mut Meter) -> Result<Found, OutOfBudget> {
     let (legend, profile) = (&job.level.board.legend, job.profile());
     let Some(item) = job.level.objective.most else { return cheapest(job, meter) };
     let givers = profile.tiles.iter().filter(|&&tile| legend.tile(tile).items.contains(&item));
@@ -30,7 +30,7 @@ pub(super) fn explore(job: &Job, meter: &mut Meter) -> Result<Outcome, OutOfBudg
     richest(job, item, &handling, meter)
 }
 
-fn cheapest(job: &Job, meter: &mut Meter) -> Result<Outcome, OutOfBudget> {
+fn cheapest(job: &Job, meter: &mut Meter) -> Result<Found, OutOfBudget> {
     let mut sweep = Sweep::new(job.level, &job.profile().handling);
     let mut best = None;
     sweep.run(meter, |space, node, visit| {
@@ -40,12 +40,11 @@ fn cheapest(job: &Job, meter: &mut Meter) -> Result<Outcome, OutOfBudget> {
         best = Some(visit);
         ControlFlow::Break(())
     })?;
-    Ok(best
-        .map_or(Outcome::Unsolvable, |visit| Outcome::Solved(visit.cost, job.wants_route.then(|| sweep.route(visit)))))
+    Ok(best.map_or(Found::Unsolvable, |visit| Found::Solved(visit.cost, job.wants_route.then(|| sweep.route(visit)))))
 }
 
 /// The most of `item` in any state that counts, where that count is part of the state.
-fn richest(job: &Job, item: Item, handling: &[Handling], meter: &mut Meter) -> Result<Outcome, OutOfBudget> {
+fn richest(job: &Job, item: Item, handling: &[Handling], meter: &mut Meter) -> Result<Found, OutOfBudget> {
     let must_win = job.level.objective.place != Place::Nowhere;
     let most_possible = job.level.board.legend.item(item).max;
     let mut sweep = Sweep::new(job.level, handling);
@@ -57,6 +56,6 @@ fn richest(job: &Job, item: Item, handling: &[Handling], meter: &mut Meter) -> R
         }
         if count == Some(most_possible) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
-    let solved = |(count, visit): (u32, _)| Outcome::Solved(count.into(), job.wants_route.then(|| sweep.route(visit)));
-    Ok(best.map_or(Outcome::Unsolvable, solved))
+    let solved = |(count, visit): (u32, _)| Found::Solved(count.into(), job.wants_route.then(|| sweep.route(visit)));
+    Ok(best.map_or(Found::Unsolvable, solved))
 }

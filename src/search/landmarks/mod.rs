@@ -29,7 +29,7 @@ use maze::Maze;
 use network::Network;
 use order::Order;
 
-use super::{Job, Outcome, Stop};
+use super::{Found, Job, Stop};
 use crate::graph::{Handling, Meter};
 use crate::model::Tile;
 use crate::rule::Properties;
@@ -75,19 +75,19 @@ pub(super) fn volunteers(job: &Job) -> Result<(), Stop> {
     Job::require(defeats_layers, "there is one walker and there are few keys")
 }
 
-pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Outcome, Stop> {
+pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Found, Stop> {
     let catalog = Catalog::new(job)?;
     let maze = Maze::new(job.level, &catalog, meter)?;
     let mut network = Network::new(&maze, meter)?;
     let landmarks = network.between_landmarks(meter)?;
     let mut locks = Locks::new(job.level, &catalog.prizes);
     let Some(order) = Order::new(&mut network, &landmarks, &catalog, &mut locks, meter)? else {
-        return Ok(Outcome::Unsolvable);
+        return Ok(Found::Unsolvable);
     };
     let legs = Legs::new(&network, &landmarks, &order, meter)?;
     let Some(plan) = Search::new(legs, &mut locks, job.level.limit).run(meter)? else {
-        return Ok(Outcome::Unsolvable);
+        return Ok(Found::Unsolvable);
     };
     let route = job.wants_route.then(|| route::spell_out(&plan, &maze, &network, &mut locks, meter)).transpose()?;
-    Ok(Outcome::Solved(plan.cost, route))
+    Ok(Found::Solved(plan.cost, route))
 }

@@ -13,7 +13,7 @@ mod wave;
 use plan::Plan;
 use wave::{End, Pace, Wave};
 
-use super::{Job, Outcome, Stop};
+use super::{Found, Job, Stop};
 use crate::graph::Meter;
 use crate::rule::Properties;
 
@@ -27,7 +27,7 @@ pub(super) fn accepts(job: &Job) -> Result<(), Stop> {
     Job::require(Plan::size(job.level) <= i32::MAX as usize, "the map is too large")
 }
 
-pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Outcome, Stop> {
+pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Found, Stop> {
     meter.check(size_of::<u16>() * Plan::size(job.level))?;
     let plan = Plan::new(job);
     let mut pace = if job.wants_route { Pace::Tracing } else { Pace::Quick };

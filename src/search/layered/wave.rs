@@ -13,7 +13,7 @@ use crate::graph::{Map, Meter, OutOfBudget};
 use crate::model::{Action, Direction, Move, Route};
 use crate::rule::Properties;
 use crate::ruleset::{Level, Place};
-use crate::search::{Job, Outcome};
+use crate::search::{Found, Job};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Pace {
@@ -26,7 +26,7 @@ pub(super) enum Pace {
 }
 
 pub(super) enum End {
-    Done(Outcome),
+    Done(Found),
     MetFreeMove,
 }
 
@@ -95,7 +95,7 @@ impl<'a> Wave<'a> {
         while self.level.limit.is_none_or(|limit| self.cost <= limit) {
             while let Some(arrival) = self.now.pop() {
                 if self.settle(arrival, meter)? {
-                    return Ok(End::Done(Outcome::Solved(self.cost, self.route(arrival.trace))));
+                    return Ok(End::Done(Found::Solved(self.cost, self.route(arrival.trace))));
                 }
             }
             let found = self.bulk.advance(&mut self.visited, &mut unusual);
@@ -117,7 +117,7 @@ impl<'a> Wave<'a> {
                 self.now.extend(due);
             }
         }
-        Ok(End::Done(Outcome::Unsolvable))
+        Ok(End::Done(Found::Unsolvable))
     }
 
     fn bytes(&self) -> usize {

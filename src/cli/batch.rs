@@ -1,0 +1,185 @@
+//! Answers every case of some files, on several threads, with the output in order.
+
+use std::io;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::options::{BudgetArgs, JobsArg};
+use super::output::{Exit, Failure, print, tell};
+use super::progress::Spinner;
+use super::source::{Source, warnings};
+use crate::error::counted;
+use crate::machine::in_order;
+use crate::{Budget, Error, Level, Levels};
+
+/// Answers are written in blocks, but none waits for longer than this, nor through a long search.
+const LONGEST_HOLD: Duration = Duration::from_millis(20);
+/// A thread draws no more cases at once than fit in its cache.
+const MOST_CELLS_DRAWN: usize = 1 << 17;
+
+/// A file to read, or why one cannot be.
+pub(super) type File = Result<PathBuf, Error>;
+
+/// What a case has to say on standard output and on standard error.
+#[derive(Default)]
+pub(super) struct Reply {
+    pub(super) text: String,
+    pub(super) remarks: Vec<String>,
+    pub(super) exit: Exit,
+}
+
+struct Case<'a> {
+    file: &'a Path,
+    number: usize,
+    level: Result<Level, Error>,
+    /// Whether the next case would have to wait for its input.
+    is_last_for_now: bool,
+}
+
+pub(super) struct Batch {
+    spinner: Spinner,
+    printer: Arc<Mutex<Printer>>,
+}
+
+impl Batch {
+    pub(super) fn new() -> Self {
+        let spinner = Spinner::new();
+        let printer = Printer {
+            spinner: spinner.clone(),
+            held: String::new(),
+            written: Instant::now(),
+            exits: [0; 4],
+            failure: None,
+        };
+        Self { spinner, printer: Arc::new(Mutex::new(printer)) }
+    }
+
+    /// The budget of each case. A long search shows its progress, and lets out the answers before it.
+    pub(super) fn budget(&self, args: &BudgetArgs) -> Budget {
+        let (spinner, printer) = (self.spinner.clone(), self.printer.clone());
+        args.unwatched().with_progress(move |progress| {
+            lock(&printer).flush();
+            spinner.show_search(progress);
+        })
+    }
+
+    /// Prints what `answer` makes of each level, given its file and its number there.
+    pub(super) fn run(
+        &self,
+        files: &[File],
+        source: &Source,
+        jobs: &JobsArg,
+        answer: impl Fn(&Path, usize, &Level) -> Result<Reply, Error> + Sync,
+    ) {
+        let mut cases = Cases { source, files: files.iter(), open: None };
+        let work = |Case { file, number, level, is_last_for_now }| {
+            let reply = level.and_then(|level| {
+                let reply = answer(file, number, &level)?;
+                Ok(Reply { remarks: warnings(&level).chain(reply.remarks).collect(), ..reply })
+            });
+            let refusal =
+                |error| Reply { remarks: vec![format!("error: {error}")], exit: Exit::BadInput, ..Reply::default() };
+            (reply.unwrap_or_else(refusal), is_last_for_now)
+        };
+        in_order(
+            jobs.jobs,
+            |most| cases.draw(most),
+            work,
+            |(reply, is_urgent)| lock(&self.printer).take(reply, is_urgent),
+        );
+        self.spinner.clear();
+    }
+
+    /// How many cases, or files that could not be read, ended in `exit`.
+    pub(super) fn count(&self, exit: Exit) -> usize {
+        lock(&self.printer).exits[exit as usize]
+    }
+
+    /// Prints `summary` last, and returns the exit code for all the cases.
+    pub(super) fn finish(self, summary: &str) -> Result<Exit, Failure> {
+        let worst =
+            [Exit::BadInput, Exit::FaultFound, Exit::OutOfBudget].into_iter().find(|&exit| self.count(exit) > 0);
+        let mut printer = lock(&self.printer);
+        printer.held.push_str(summary);
+        printer.flush();
+        match printer.failure.take() {
+            // A reader who has seen enough must not turn a failed check into a pass.
+            Some(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+            _ => Ok(worst.unwrap_or_default()),
+        }
+    }
+}
+
+struct Cases<'a> {
+    source: &'a Source<'a>,
+    files: std::slice::Iter<'a, File>,
+    /// The file being read, and how many cases it has given.
+    open: Option<(&'a Path, usize, Levels)>,
+}
+
+impl<'a> Cases<'a> {
+    fn draw(&mut self, most: usize) -> Vec<Case<'a>> {
+        let (mut drawn, mut cells) = (Vec::<Case>::with_capacity(most), 0);
+        while drawn.len() < most && cells < MOST_CELLS_DRAWN && drawn.last().is_none_or(|case| !case.is_last_for_now) {
+            let Some(case) = self.next() else { break };
+            cells += case.level.as_ref().map_or(0, |level| level.grid().area());
+            drawn.push(case);
+        }
+        drawn
+    }
+
+    fn next(&mut self) -> Option<Case<'a>> {
+        loop {
+            if let Some((file, number, levels)) = &mut self.open
+                && let Some(level) = levels.next()
+            {
+                *number += 1;
+                return Some(Case { file, number: *number, level, is_last_for_now: levels.is_starved() });
+            }
+            let file = self.files.next()?.as_ref().map_err(Error::clone);
+            match file.and_then(|file| Ok((file.as_path(), 0, self.source.open(file)?))) {
+                Ok(opened) => self.open = Some(opened),
+                Err(error) => {
+                    return Some(Case { file: Path::new(""), number: 0, level: Err(error), is_last_for_now: true });
+                }
+            }
+        }
+    }
+}
+
+struct Printer {
+    spinner: Spinner,
+    held: String,
+    written: Instant,
+    /// How many replies had each exit code.
+    exits: [usize; 4],
+    failure: Option<io::Error>,
+}
+
+fn lock(printer: &Mutex<Printer>) -> MutexGuard<'_, Printer> {
+    printer.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Printer {
+    fn take(&mut self, reply: Reply, is_urgent: bool) -> ControlFlow<()> {
+        self.held.push_str(&reply.text);
+        self.exits[reply.exit as usize] += 1;
+        if is_urgent || !reply.remarks.is_empty() || self.held.len() > 1 << 16 || self.written.elapsed() > LONGEST_HOLD
+        {
+            self.flush();
+            self.spinner.aside(|| reply.remarks.iter().for_each(tell));
+            self.spinner.show(|| format!("{} done", counted(self.exits.iter().sum::<usize>(), "level")));
+        }
+        if self.failure.is_none() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+
+    fn flush(&mut self) {
+        if self.failure.is_none() && !self.held.is_empty() {
+            self.failure = self.spinner.aside(|| print(&self.held)).err();
+        }
+        self.held.clear();
+        self.written = Instant::now();
+    }
+}
