@@ -15,7 +15,7 @@ $K.k.K!
 
 fn main() -> Result<(), Box<dyn Error>> {
     let level = RuleSet::load("dungeon")?.level(LEVEL)?;
-    let mut states = StateGraph::explore(&level, &Budget::default())?;
+    let states = StateGraph::explore(&level, &Budget::default())?;
     let graph = states.graph();
 
     // Going backwards from every win finds each state from which there is still one.

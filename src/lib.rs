@@ -16,13 +16,14 @@
 //! |---|---|
 //! | write a new kind of cell | [`CellRule`], [`Registry`] |
 //! | change how walkers move or win | [`Movement`], [`Goal`] |
-//! | read another file format | [`Reader`], [`LevelBuilder`] |
+//! | read another file format | [`Reader`], [`LevelBuilder`], [`FileType`] |
 //! | play a level move by move | [`Walk`] |
 //! | run `petgraph` on a level | [`StateGraph`] |
 
 // Each module uses only those declared before it.
 mod error;
 
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod machine;
 
 mod model;
@@ -37,6 +38,7 @@ mod graph;
 
 mod format;
 
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod search;
 
 mod author;
@@ -64,6 +66,8 @@ pub mod cli;
 #[doc = include_str!("../docs/plugins.md")]
 struct Manual;
 
+/// The graph library of [`StateGraph`]. Its version, 0.8, is part of keygrid's API, and changes only
+/// with keygrid's major version.
 pub use petgraph;
 
 pub use author::audit;
@@ -76,5 +80,7 @@ pub use rule::{
     Amounts, CellRule, Description, Directions, Goal, Movement, Names, Number, Outcome, Properties, Quantity, Role,
     Setup, Step,
 };
-pub use ruleset::{Binding, Bindings, Level, LevelBuilder, Places, Reader, Registry, RuleSet, RuleSetBuilder};
+pub use ruleset::{
+    Binding, Bindings, FileType, Level, LevelBuilder, LevelStream, Places, Reader, Registry, RuleSet, RuleSetBuilder,
+};
 pub use search::{Answer, Solution, Solver, Status, Strategy, Verdict, solve};

@@ -3,7 +3,7 @@
 mod common;
 
 use common::{keygrid, keygrid_in};
-use keygrid::stress::{Generator, Style};
+use keygrid::stress::{Generator, Guarantee, Style};
 use keygrid::{Input, Level, RuleSet, Status};
 
 const STYLES: [Style; 6] = [Style::Noise, Style::Maze, Style::Rooms, Style::Chain, Style::Border, Style::Worst];
@@ -133,7 +133,7 @@ fn proved(name: &str, ask: impl Fn(Generator) -> Generator) -> Vec<Level> {
 fn solvable_levels_can_be_won() {
     let is_won = |level: &Level| keygrid::solve(level).number().is_some_and(|number| number > 0);
     for name in ["boj1194", "boj9328", "hdu1429", "usaco-dream"] {
-        assert!(proved(name, |generator| generator.with_solvable(true)).iter().all(is_won), "{name}");
+        assert!(proved(name, |generator| generator.with_guarantee(Guarantee::Solvable)).iter().all(is_won), "{name}");
         assert!(!proved(name, |generator| generator).iter().all(is_won), "{name}");
     }
 }
@@ -142,9 +142,12 @@ fn solvable_levels_can_be_won() {
 fn levels_without_soft_locks_pass_the_check() {
     let is_sound = |level: &Level| keygrid::check::check(level).is_sound();
     for name in ["abc420d", "dungeon"] {
-        assert!(proved(name, |generator| generator.with_no_soft_lock(true)).iter().all(is_sound), "{name}");
+        assert!(
+            proved(name, |generator| generator.with_guarantee(Guarantee::NoSoftLock)).iter().all(is_sound),
+            "{name}"
+        );
     }
-    assert!(!proved("dungeon", |generator| generator.with_solvable(true)).iter().all(is_sound));
+    assert!(!proved("dungeon", |generator| generator.with_guarantee(Guarantee::Solvable)).iter().all(is_sound));
 }
 
 #[test]

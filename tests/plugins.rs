@@ -1,8 +1,8 @@
 //! Plugins as an outside crate writes them.
 
 use keygrid::{
-    Binding, CellRule, Direction, Error, Goal, Input, Item, Level, Movement, Outcome, Places, Position, Properties,
-    Reader, Registry, RuleSet, Setup, Solver, Status, Step, Strategy, Tile, Verdict, Walk, solve,
+    Binding, CellRule, Direction, Error, Goal, Input, Item, Level, LevelStream, Movement, Outcome, Places, Position,
+    Properties, Reader, Registry, RuleSet, Setup, Solver, Status, Step, Strategy, Tile, Verdict, Walk, solve,
 };
 use serde::Deserialize;
 
@@ -133,7 +133,7 @@ impl Goal for NoneLeft {
 struct Fences;
 
 impl Reader for Fences {
-    fn read(&self, input: &mut Input, rules: &RuleSet) -> Result<Vec<Level>, Error> {
+    fn read(&self, mut input: Input, rules: &RuleSet) -> Result<LevelStream, Error> {
         let fence = |(number, line): (usize, &str)| {
             let numbers: Result<Vec<u32>, _> = line.split(' ').map(str::parse).collect();
             let numbers = numbers.map_err(|_| Error::new("expected numbers").at_line(number, 1, line))?;
@@ -144,7 +144,8 @@ impl Reader for Fences {
             level.start(Position::new(0, 0)).places(Fences);
             level.build()
         };
-        (1..).zip(input.read_text(1000)?.lines()).map(fence).collect()
+        let levels: Vec<_> = (1..).zip(input.read_text(1000)?.lines()).map(fence).collect();
+        Ok(Box::new(levels.into_iter()))
     }
 }
 
@@ -250,4 +251,18 @@ fn own_copies_of_the_bundled_handlers_get_the_same_strategies_and_answers() {
     for strategy in Strategy::ALL {
         assert!(used.contains(strategy), "{strategy} was never chosen");
     }
+}
+
+#[test]
+fn a_name_cannot_be_defined_as_two_things() {
+    let mut level = RuleSet::load("dungeon").unwrap().level_builder(1, 2).unwrap();
+    let rock = level.define("rock", "wall").unwrap();
+    level.define("moss", "empty").unwrap();
+    assert_eq!(level.define("rock", "wall").unwrap(), rock);
+    assert!(level.define("rock", "empty").unwrap_err().message().contains("already defined"));
+
+    level.start(Position::new(0, 0)).goal(Position::new(0, 1));
+    let mut again = level.build().unwrap().rules().level_builder(1, 2).unwrap();
+    assert_eq!(again.define("rock", "wall").unwrap(), rock);
+    assert!(again.define("moss", "wall").is_err());
 }

@@ -111,10 +111,10 @@ fn every_bundled_rule_set_is_drawn_in_every_form() {
         };
         let level = registry.load(name).unwrap().read(keygrid::Input::text(input)).next().unwrap().unwrap();
         let scene = Scene::new(&level);
-        assert!(scene.explain(false).unwrap().contains("Marks: "), "{name}");
+        assert!(scene.explain().unwrap().contains("Marks: "), "{name}");
         assert!(page(std::slice::from_ref(&scene)).unwrap().contains("\"name\":\"Rounds\""), "{name}");
         for show in [Show::Route, Show::Rounds, Show::Findings, Show::Map] {
-            let svg = scene.clone().showing(show).svg().unwrap();
+            let svg = scene.clone().with_show(show).svg().unwrap();
             assert!(svg.ends_with("</svg>\n") && !svg.contains("NaN"), "{name}");
         }
         drawn += 1;
@@ -127,7 +127,7 @@ fn a_key_and_its_door_share_the_colour_that_their_item_is_named_for() {
     let file = "format = 1\nname = 'x'\nstart = { glyph = '@' }\ngoal = 'exit'\n[cells]\n'.' = 'empty'\n'!' = 'exit'\n\
                 '1' = { rule = 'key', item = 'blue' }\n'2' = { rule = 'door', opened-by = 'blue' }";
     let level = keygrid::Registry::builtin().parse(file).unwrap().level("@12!").unwrap();
-    let svg = Scene::new(&level).showing(Show::Map).svg().unwrap();
+    let svg = Scene::new(&level).with_show(Show::Map).svg().unwrap();
     let is_blue = |line: &&str| line.contains("fill=\"#4c9aff\"") && line.contains(">B</text>");
     assert_eq!(svg.lines().filter(is_blue).count(), 4, "a key and a door, on the map and in the legend");
 }

@@ -2,7 +2,7 @@
 
 use super::showcase::showcase;
 use crate::error::{Error, listed};
-use crate::model::{Direction, Inventory, Item, Tile};
+use crate::model::{Direction, Inventory, Item, Random, Tile};
 use crate::rule::{Board, Outcome, Probe, Properties, Reads, Reply, Writes};
 use crate::ruleset::RuleSet;
 
@@ -18,7 +18,7 @@ const INVENTORIES_PER_TILE: usize = 300;
 /// Names the first promise found broken, with the inventory that shows it.
 pub fn audit(rules: &RuleSet) -> Result<(), Error> {
     let level = showcase(rules)?;
-    let (board, mut random) = (&level.board, fastrand::Rng::with_seed(0));
+    let (board, mut random) = (&level.board, Random::new(0, 0));
     let mut ways = rules.0.movement.directions().to_vec();
     ways.extend(Direction::ORTHOGONAL.iter().filter(|way| !rules.0.movement.directions().contains(way)));
     for (tile, info) in board.legend.bound().filter(|(_, info)| !info.properties.is_empty()) {
@@ -41,13 +41,13 @@ pub fn audit(rules: &RuleSet) -> Result<(), Error> {
 }
 
 /// `inventory` with more of a few items or of many, the handler's `own` most often.
-fn enlarged(board: &Board, inventory: &Inventory, own: &[Item], random: &mut fastrand::Rng) -> Inventory {
+fn enlarged(board: &Board, inventory: &Inventory, own: &[Item], random: &mut Random) -> Inventory {
     let (mut larger, all) = (inventory.clone(), board.legend.items().map(|info| info.item));
-    let share = [2, 20, 128, 250][random.usize(..4)];
-    let others: Vec<Item> = all.take(256).filter(|_| random.u8(..) < share).collect();
+    let share = random.one_of([1, 8, 50, 98]);
+    let others: Vec<Item> = all.take(256).filter(|_| random.percent(share)).collect();
     for (index, &item) in own.iter().chain(&others).enumerate() {
-        let most = [1, 1, 1, 3, 12, 1000][random.usize(..6)];
-        let extra = random.u32(u32::from(index >= own.len())..=most);
+        let most = random.one_of([1, 1, 1, 3, 12, 1000]);
+        let extra = random.between(u32::from(index >= own.len()), most);
         larger.set(item, larger.count(item).saturating_add(extra).min(board.legend.item(item).max));
     }
     larger

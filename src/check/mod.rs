@@ -3,11 +3,11 @@
 //! ```
 //! use keygrid::check::{Kind, check};
 //!
-//! let level = keygrid::RuleSet::load("dungeon")?.level("a.@>A!")?;
+//! let level = keygrid::RuleSet::load("dungeon")?.level("a.@>.A!")?;
 //! let report = check(&level);
 //! assert_eq!(report.solvable, Some(true));
 //! let trap = report.soft_lock().unwrap();
-//! assert_eq!((trap.kind, trap.route.as_ref().unwrap().to_string()), (Kind::SoftLock, "R".into()));
+//! assert_eq!((trap.kind, trap.route.as_ref().unwrap().to_string()), (Kind::SoftLock, "RR".into()));
 //! # Ok::<(), keygrid::Error>(())
 //! ```
 //!

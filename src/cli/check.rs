@@ -54,10 +54,9 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
     }
     let is_denied = |kind: &Kind| args.deny.contains(kind) || (kind.is_fault() && !args.allow.contains(kind));
     let denied: Vec<Kind> = Kind::ALL.iter().copied().filter(is_denied).collect();
-    let (source, batch) = (args.source.source(registry), Batch::new());
-    source.check_rules()?;
+    let (source, batch) = (args.source.source(registry)?, Batch::new());
     let checker = Checker::new().with_budget(batch.budget(&args.budget));
-    let files: Vec<File> = args.paths.iter().flat_map(|path| level_files(path, source.named_rules())).collect();
+    let files: Vec<File> = args.paths.iter().flat_map(|path| level_files(path, &source.chooser)).collect();
     batch.run(&files, &source, &args.jobs, |file, case, level| {
         let (file, report) = (file.to_string_lossy(), checker.check(level));
         let written = Written { level, report: &report, denied: &denied };

@@ -2,7 +2,7 @@ use super::output::{Exit, Failure, print, tell};
 use super::progress::Spinner;
 use super::source::RulesArg;
 use crate::Registry;
-use crate::stress::{Generator, Style};
+use crate::stress::{Generator, Guarantee, Style};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -76,9 +76,13 @@ pub(super) fn cases(text: &str) -> Result<u32, String> {
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
     let spinner = Spinner::new();
     let shown = spinner.clone();
+    let guarantee = match (args.no_soft_lock, args.solvable) {
+        (true, _) => Guarantee::NoSoftLock,
+        (false, true) => Guarantee::Solvable,
+        (false, false) => Guarantee::Valid,
+    };
     let generator = Generator::new(&args.rules.load(registry)?)?
-        .with_solvable(args.solvable)
-        .with_no_soft_lock(args.no_soft_lock)
+        .with_guarantee(guarantee)
         .with_progress(move |drawn| shown.show(|| format!("drawing grid {drawn}")));
     let generator =
         args.size.into_iter().fold(generator, |generator, (height, width)| generator.with_size(height, width));

@@ -52,7 +52,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
     let painter = painter(&args.out)?;
     let levels = match (painter, args.level.case) {
         (None, None) => {
-            let cases = args.level.source.source(registry).open(&args.level.file)?;
+            let cases = args.level.source.source(registry)?.open(&args.level.file)?;
             view::read_for_page(cases).inspect(|levels| levels.iter().for_each(tell_warnings))?
         }
         _ => vec![args.level.load(registry)?],
@@ -62,7 +62,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
         let case = args.level.case.map(usize::from).or((levels.len() > 1).then_some(index + 1));
         let scene = Scene::new(level).with_title(title(&args.level.file, level, case));
         let scene = scene.with_theme(if args.theme == ThemeArg::Dark { Theme::Dark } else { Theme::Light });
-        scene.with_budget(args.budget.budget(&spinner)).showing(match args.show {
+        scene.with_budget(args.budget.budget(&spinner)).with_show(match args.show {
             None => Show::Auto,
             Some(ShowArg::Route) => Show::Route,
             Some(ShowArg::Rounds) => Show::Rounds,

@@ -58,7 +58,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
         Command::List => list(registry)?,
         Command::Show { rules, toml: false } => summary(&registry.load(rules)?)?,
         Command::Show { rules, toml: true } => registry.load(rules)?.text().into(),
-        Command::New { name, from } => create(&name, from.as_deref())?,
+        Command::New { name, from } => create(&name, from.as_deref(), registry)?,
         Command::Schema => include_str!("../../rules/schema.json").into(),
         Command::Test { rules, budget } => {
             return test(&registry.load(rules)?, &Solver::new().with_budget(budget.budget(&Spinner::new())));
@@ -76,12 +76,12 @@ fn list(registry: &Registry) -> Result<String, Error> {
         .collect()
 }
 
-fn create(name: &Path, map: Option<&Path>) -> Result<String, Error> {
+fn create(name: &Path, map: Option<&Path>, registry: &Registry) -> Result<String, Error> {
     let name = name.to_string_lossy();
     let path = PathBuf::from(format!("{}.toml", name.trim_end_matches(".toml")));
     let (stem, shown) = (path.file_stem().unwrap_or_default().to_string_lossy(), path.to_string_lossy());
     let text = match map {
-        Some(map) => crate::format::draft_rules(&stem, map)?,
+        Some(map) => crate::format::draft_rules(registry, &stem, map)?,
         None => template(&stem),
     };
     std::fs::File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())).map_err(

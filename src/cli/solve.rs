@@ -35,8 +35,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
-    let (source, batch) = (args.source.source(registry), Batch::new());
-    source.check_rules()?;
+    let (source, batch) = (args.source.source(registry)?, Batch::new());
     let solver = Solver::new().with_route(args.route).with_budget(batch.budget(&args.budget));
     let files: Vec<File> = args.files.iter().cloned().map(Ok).collect();
     batch.run(&files, &source, &args.jobs, |file, case, level| args.reply(&solver, file, case, level));

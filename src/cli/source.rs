@@ -3,12 +3,11 @@
 use std::io::{IsTerminal, stdin};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
 use super::options::count;
 use super::output::tell;
 use crate::error::{counted, printable};
-use crate::format::FileKind;
+use crate::format::Chooser;
 use crate::{Error, Input, Level, Levels, Registry, RuleSet};
 
 const DEFAULT_RULES: &str = "boj9328";
@@ -45,53 +44,21 @@ pub(super) struct SourceArgs {
 /// Opens files under the rules that the arguments ask for.
 pub(super) struct Source<'a> {
     args: &'a SourceArgs,
-    registry: &'a Registry,
-    rules: OnceLock<Result<RuleSet, Error>>,
-    /// The rule set of each kind of file, loaded when the first such file comes.
-    by_kind: [OnceLock<Result<RuleSet, Error>>; 3],
+    pub(super) chooser: Chooser<'a>,
 }
 
 impl SourceArgs {
-    pub(super) fn source<'a>(&'a self, registry: &'a Registry) -> Source<'a> {
-        Source { args: self, registry, rules: OnceLock::new(), by_kind: Default::default() }
+    /// Fails on a faulty `--rules`, which is thus reported once and not for each file.
+    pub(super) fn source<'a>(&'a self, registry: &'a Registry) -> Result<Source<'a>, Error> {
+        let named = self.rules.rules.as_ref().map(|rules| registry.load(rules)).transpose()?;
+        Ok(Source { args: self, chooser: Chooser::new(registry, named, DEFAULT_RULES) })
     }
 }
 
 impl Source<'_> {
-    /// The rule set of `--rules`, or the default one.
-    fn rules(&self) -> &Result<RuleSet, Error> {
-        self.rules.get_or_init(|| self.args.rules.load(self.registry))
-    }
-
-    /// Reports a faulty `--rules` once, rather than for each file.
-    pub(super) fn check_rules(&self) -> Result<(), Error> {
-        self.args.rules.rules.as_ref().map_or(Ok(()), |_| self.rules().clone().map(drop))
-    }
-
-    /// The rule set of `--rules`, if that is given.
-    pub(super) fn named_rules(&self) -> Option<&RuleSet> {
-        self.args.rules.rules.as_ref().and_then(|_| self.rules().as_ref().ok())
-    }
-
-    /// The rule set of `--rules`, or else the one that the kind of file picks.
-    fn rules_for(&self, path: &Path) -> Result<RuleSet, Error> {
-        if self.args.rules.rules.is_none() {
-            let load =
-                |kind: FileKind| self.by_kind[kind as usize].get_or_init(|| self.registry.load(kind.rules())).clone();
-            return FileKind::of(path)?.map_or_else(|| self.rules().clone(), load);
-        }
-        let rules = self.rules().clone()?;
-        match FileKind::by_name(path).filter(|_| rules.0.reader.is_none()) {
-            Some(kind) => Err(Error::new(format!("the rule set `{}` reads text, not an editor's maps", rules.name()))
-                .with_help(format!("leave out --rules, or name a rule file that extends `{}`", kind.rules()))
-                .in_file(&path.to_string_lossy())),
-            None => Ok(rules),
-        }
-    }
-
     /// The levels of a file; `-` is standard input.
     pub(super) fn open(&self, path: &Path) -> Result<Levels, Error> {
-        let rules = self.rules_for(path)?;
+        let rules = self.chooser.rules_for(path)?;
         let input = if path == Path::new("-") { standard_input(&rules) } else { Input::file(path)? };
         let input = self.args.max_cells.into_iter().fold(input, Input::with_max_cells);
         let input = self.args.start.as_deref().into_iter().fold(input, Input::with_start);
@@ -135,7 +102,7 @@ pub(super) struct LevelArgs {
 impl LevelArgs {
     pub(super) fn load(&self, registry: &Registry) -> Result<Level, Error> {
         let (case, mut seen, mut fault) = (self.case.map_or(1, NonZero::get), 0, None);
-        for level in self.source.source(registry).open(&self.file)? {
+        for level in self.source.source(registry)?.open(&self.file)? {
             seen += 1;
             if seen == case {
                 return level.inspect(tell_warnings);

@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::kind::is_level_file;
+use super::Chooser;
 use crate::error::Error;
-use crate::ruleset::RuleSet;
 
 /// `path` itself, or the level files below it by name, or why some cannot be listed. Hidden entries
-/// and links to folders are passed over. Without `rules`, every kind of level file counts.
-pub(crate) fn level_files(path: &Path, rules: Option<&RuleSet>) -> Vec<Result<PathBuf, Error>> {
+/// and links to folders are passed over.
+pub(crate) fn level_files(path: &Path, chooser: &Chooser) -> Vec<Result<PathBuf, Error>> {
     if !path.is_dir() {
         return vec![Ok(path.into())];
     }
@@ -21,7 +20,7 @@ pub(crate) fn level_files(path: &Path, rules: Option<&RuleSet>) -> Vec<Result<Pa
         for entry in entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 folders.push(entry.path());
-            } else if is_level_file(&entry.path(), rules) {
+            } else if chooser.is_level_file(&entry.path()) {
                 files.push(entry.path());
             }
         }

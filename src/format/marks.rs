@@ -7,6 +7,9 @@ use crate::ruleset::Level;
 
 impl Marks {
     pub(super) fn put_on(&self, mut level: Level) -> Result<Level, Error> {
+        if level.has_marks() {
+            return Ok(level);
+        }
         let find = |mark: &Option<Mark>, what| mark.as_ref().map(|mark| find(mark, what, &level)).transpose();
         let (start, goal) = (find(&self.start, "start")?, find(&self.goal, "goal")?);
         if start.is_some() || goal.is_some() {

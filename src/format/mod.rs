@@ -1,24 +1,25 @@
 //! Bytes become levels: a judge's text here, and any other format through its [`Reader`](crate::Reader).
 
+#[cfg(feature = "cli")]
+mod chooser;
+#[cfg(feature = "cli")]
+mod detect;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 pub(crate) mod editors;
 #[cfg(feature = "cli")]
 mod folder;
-#[cfg(feature = "cli")]
-mod kind;
 mod marks;
 mod text;
 
-use std::fmt;
+use std::{fmt, iter};
 
 use text::TextReader;
-pub(crate) use text::as_ranges;
 #[cfg(feature = "cli")]
-pub(crate) use {folder::level_files, kind::FileKind};
+pub(crate) use {chooser::Chooser, folder::level_files, text::as_ranges};
 
 use crate::error::{Error, counted};
 use crate::input::{Input, Marks};
-use crate::ruleset::{Level, RuleSet};
+use crate::ruleset::{Level, LevelStream, RuleSet};
 
 /// The levels of one input, read as they are asked for. Text ends after the first error.
 pub struct Levels {
@@ -30,18 +31,17 @@ pub struct Levels {
 
 enum Inner {
     Text(Box<TextReader>),
-    Read(std::vec::IntoIter<Result<Level, Error>>),
+    Read(LevelStream),
 }
 
 impl RuleSet {
     /// The levels of `input`. Text is streamed, so an input of any length takes little memory.
-    pub fn read(&self, mut input: Input) -> Levels {
-        let name = input.name().to_owned();
-        let (marks, inner) = match &self.0.reader {
-            None => (input.marks.clone(), Inner::Text(Box::new(TextReader::new(self.clone(), input)))),
+    pub fn read(&self, input: Input) -> Levels {
+        let (name, marks) = (input.name().to_owned(), input.marks.clone());
+        let inner = match &self.0.reader {
+            None => Inner::Text(Box::new(TextReader::new(self.clone(), input))),
             Some(reader) => {
-                let levels = reader.read_each(&mut input, self);
-                (input.marks, Inner::Read(levels.into_iter()))
+                Inner::Read(reader.read(input, self).unwrap_or_else(|error| Box::new(iter::once(Err(error)))))
             }
         };
         Levels { inner, marks, name }
@@ -60,10 +60,14 @@ impl RuleSet {
     }
 }
 
+#[cfg(feature = "cli")]
 impl Levels {
-    /// Whether the next level would have to wait for input that has not come yet.
+    /// Whether the next level might have to wait for input that has not come yet.
     pub(crate) fn is_starved(&self) -> bool {
-        matches!(&self.inner, Inner::Text(reader) if reader.is_starved())
+        match &self.inner {
+            Inner::Text(reader) => reader.is_starved(),
+            Inner::Read(levels) => levels.size_hint().0 == 0,
+        }
     }
 }
 
@@ -95,10 +99,10 @@ pub(crate) fn register(registry: crate::Registry) -> crate::Registry {
 /// The text of a rule file called `name` that maps what the Tiled or LDtk file `map` holds.
 #[cfg(feature = "cli")]
 #[cfg_attr(not(any(feature = "tiled", feature = "ldtk")), expect(unused_variables, unused_mut))]
-pub(crate) fn draft_rules(name: &str, map: &std::path::Path) -> Result<String, Error> {
-    let (mut input, kind) = (Input::file(map)?, FileKind::of(map)?);
+pub(crate) fn draft_rules(registry: &crate::Registry, name: &str, map: &std::path::Path) -> Result<String, Error> {
+    let (mut input, editor) = (Input::file(map)?, registry.detect(map)?);
     #[cfg(any(feature = "tiled", feature = "ldtk"))]
-    if let Some(draft) = kind.and_then(|kind| editors::draft(name, kind.rules(), &mut input)) {
+    if let Some(draft) = editor.and_then(|editor| editors::draft(name, editor, &mut input)) {
         return draft.map_err(|error| error.in_file(input.name()));
     }
     let error = Error::new("rules can be drafted only from a Tiled map or an LDtk project");

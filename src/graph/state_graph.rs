@@ -1,4 +1,5 @@
 use std::fmt;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 
@@ -13,10 +14,12 @@ use crate::ruleset::Level;
 /// [`state`](Self::state) shows those pickups untaken. A jump passes through a node of its own,
 /// which has no state. A limit on moves is left to the caller.
 pub struct StateGraph<'a> {
-    space: Space<'a>,
+    /// Finding a move plays it and takes it back, which needs the space for itself.
+    space: Mutex<Space<'a>>,
     graph: DiGraph<(), u64>,
-    /// By node: its packed state, and its first edge.
+    /// By node: its packed state, whether that is won, and its first edge.
     nodes: Vec<Node>,
+    wins: Vec<bool>,
     first_edges: Vec<u32>,
 }
 
@@ -58,7 +61,8 @@ impl<'a> StateGraph<'a> {
             meter
                 .spend(1, || space.bytes() + 2 * ids.allocation_size() + 20 * nodes.len() + 24 * graph.edge_count())?;
         }
-        Ok(Self { space, graph, nodes, first_edges })
+        let wins = nodes.iter().map(|&node| space.is_won(node)).collect();
+        Ok(Self { space: Mutex::new(space), graph, nodes, wins, first_edges })
     }
 
     /// The graph, for any `petgraph` traversal or algorithm.
@@ -76,28 +80,28 @@ impl<'a> StateGraph<'a> {
     /// # Panics
     /// If `node` is not in the graph.
     pub fn is_won(&self, node: NodeIndex) -> bool {
-        self.space.is_won(self.nodes[node.index()])
+        self.wins[node.index()]
     }
 
     /// The state at `node`; `None` if that is the middle of a jump, or not in the graph.
     pub fn state(&self, node: NodeIndex) -> Option<State> {
-        self.space.state(*self.nodes.get(node.index())?)
+        self.space().state(*self.nodes.get(node.index())?)
     }
 
     /// The cheapest moves along a path of nodes, such as `petgraph` returns.
     ///
     /// # Panics
     /// If a node is not in the graph.
-    pub fn route(&mut self, path: &[NodeIndex]) -> Route {
-        let node = |index: NodeIndex| self.nodes[index.index()];
-        path.windows(2).filter_map(|pair| self.space.move_between(node(pair[0]), node(pair[1]))).collect()
+    pub fn route(&self, path: &[NodeIndex]) -> Route {
+        let (mut space, node) = (self.space(), |index: NodeIndex| self.nodes[index.index()]);
+        path.windows(2).filter_map(|pair| space.move_between(node(pair[0]), node(pair[1]))).collect()
     }
 
     /// The move that `edge` stands for; `None` for the take-off of a jump.
     pub(crate) fn move_of(&mut self, edge: EdgeIndex) -> Option<Move> {
         let (from, _) = self.graph.edge_endpoints(edge)?;
         let (mut index, mut found) = (self.first_edges[from.index()] as usize, None);
-        self.space.expand(self.nodes[from.index()], |candidate| {
+        self.space.get_mut().unwrap_or_else(PoisonError::into_inner).expand(self.nodes[from.index()], |candidate| {
             found = if index == edge.index() { candidate.by } else { found };
             index += 1;
         });
@@ -105,7 +109,11 @@ impl<'a> StateGraph<'a> {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.space.bytes() + 20 * self.nodes.len() + 24 * self.graph.edge_count()
+        self.space().bytes() + 21 * self.nodes.len() + 24 * self.graph.edge_count()
+    }
+
+    fn space(&self) -> MutexGuard<'_, Space<'a>> {
+        self.space.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -15,14 +15,14 @@ use crate::model::Grid;
 
 /// Where levels are read from, with the name that errors give it.
 ///
-/// UTF-8 and UTF-16 are told apart by the first bytes, and a byte-order mark is dropped.
+/// UTF-8 and UTF-16 are told apart by the first bytes, and a byte-order mark is dropped. As a
+/// [`Read`], it gives the text in UTF-8.
 pub struct Input {
     name: String,
     path: Option<PathBuf>,
     max_cells: u64,
     bytes: Box<dyn Read + Send>,
     is_decoded: bool,
-    /// A reader that places these itself takes them out.
     pub(crate) marks: Marks,
 }
 
@@ -169,6 +169,13 @@ impl Input {
         };
         self.is_decoded = true;
         Ok(())
+    }
+}
+
+impl Read for Input {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        // A stream that has failed ends, or a reader that goes on after a faulty level never would.
+        self.fill(buffer).map_err(io::Error::other).inspect_err(|_| self.bytes = Box::new(io::empty()))
     }
 }
 

@@ -10,7 +10,7 @@ mod palette;
 mod piece;
 mod reader;
 
-use crate::Registry;
+use crate::{FileType, Registry};
 
 #[derive(serde::Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,4 +25,8 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_goal("minigrid", |NoParams {}, _| Ok(agent::Mission))
         .with_reader("minigrid", |NoParams {}, _| Ok(reader::Json))
         .with_rule_file("minigrid", include_str!("../../rules/minigrid.toml"))
+        .with_file_type("minigrid", FileType::JsonFields(&["grid", "env"]))
+        .with_file_type("minigrid", FileType::JsonFields(&["grid", "agent"]))
+        .with_file_type("minigrid", FileType::JsonFields(&["grid", "agent_pos"]))
+        .with_file_type("minigrid", FileType::JsonFields(&["grid", "mission"]))
 }

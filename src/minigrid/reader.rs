@@ -3,7 +3,7 @@
 use serde_json::error::Category;
 
 use super::episode::Episode;
-use crate::{Error, Input, Level, Reader, RuleSet};
+use crate::{Error, Input, LevelStream, Reader, RuleSet};
 
 const MOST_BYTES: usize = 256 << 20;
 /// Each level has tiles of its own, which take far more memory than the smallest takes text.
@@ -12,7 +12,7 @@ const MOST_EPISODES: usize = 10_000;
 pub(super) struct Json;
 
 impl Reader for Json {
-    fn read(&self, input: &mut Input, rules: &RuleSet) -> Result<Vec<Level>, Error> {
+    fn read(&self, mut input: Input, rules: &RuleSet) -> Result<LevelStream, Error> {
         let text = input.read_text(MOST_BYTES)?;
         let episodes: Result<Vec<Episode>, _> = if text.trim_start().starts_with('[') {
             serde_json::from_str(&text)
@@ -26,13 +26,14 @@ impl Reader for Json {
         } else if count > MOST_EPISODES {
             return Err(Error::new(format!("the file holds more than the limit of {MOST_EPISODES} environments")));
         }
-        let level = |(case, episode): (usize, Episode)| {
-            let level = episode.into_level(rules, input.max_cells());
+        let rules = rules.clone();
+        let level = move |(case, episode): (usize, Episode)| {
+            let level = episode.into_level(&rules, input.max_cells());
             level.map_err(
                 |error| if count > 1 { error.in_file(&format!("{}, case {case}", input.name())) } else { error },
             )
         };
-        (1..).zip(episodes).map(level).collect()
+        Ok(Box::new((1..).zip(episodes).map(level)))
     }
 
     fn extensions(&self) -> &[&str] {

@@ -1,10 +1,11 @@
-//! Plain values: places, grids, what a walker holds, states and routes.
+//! Plain values: places, grids, what a walker holds, states, routes and random draws.
 
 mod direction;
 mod grid;
 mod inventory;
 mod key_set;
 mod position;
+mod random;
 mod route;
 mod state;
 
@@ -14,5 +15,6 @@ pub use grid::{Grid, Tile};
 pub use inventory::{Inventory, Item};
 pub use key_set::KeySet;
 pub use position::Position;
+pub(crate) use random::Random;
 pub use route::{Action, Move, Route};
 pub use state::{Fate, State};

@@ -26,8 +26,7 @@ const GLANCE: Duration = Duration::from_millis(30);
 /// Lets the user play `level` until they quit. Each search for a hint or a dead end gets `budget`,
 /// on a thread of its own.
 ///
-/// The terminal is restored on return and on a panic. A program that handles signals should call
-/// [`restore_terminal`] before it exits.
+/// The terminal is restored on return and on a panic.
 ///
 /// # Errors
 /// If standard output is not a terminal, or the terminal fails.
@@ -41,7 +40,7 @@ pub fn run(level: &Level, budget: &Budget) -> Result<(), Error> {
 }
 
 /// Gives back the terminal that [`run`] took over.
-pub fn restore_terminal() {
+pub(crate) fn restore_terminal() {
     // A terminal that is gone needs no restoring.
     let _ = ratatui::try_restore();
     let _ = execute!(io::stdout(), Show);

@@ -2,6 +2,10 @@ bitflags::bitflags! {
     /// What a handler promises about itself. Strategies choose from these promises alone.
     ///
     /// A false promise gives wrong answers; [`audit`](crate::audit) looks for one.
+    ///
+    /// [`SIMPLE`](Self::SIMPLE), [`FLOOR`](Self::FLOOR), [`WALL`](Self::WALL) and [`PICKUP`](Self::PICKUP)
+    /// are frozen sets. A promise that a later release adds never joins them, so a handler that
+    /// declares one of them never comes to promise more than it did.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Properties: u32 {
         /// Reads nothing but the direction, the inventory and facts of the whole level. Changes

@@ -206,6 +206,8 @@ impl Step<'_> {
 /// The rest of the level. A handler that uses these is not [`Properties::LOCAL`].
 impl<'a> Step<'a> {
     /// The cell whose handler is asked; for a movement or a goal, where the walker stands.
+    ///
+    /// For a walker outside the map, it is some position that [`Grid::contains`] denies.
     pub fn position(&self) -> Position {
         self.note(Reads::SURROUNDINGS);
         self.position

@@ -26,6 +26,8 @@ pub(super) struct Origin {
     pub(super) name: Option<String>,
     pub(super) places: Option<Arc<dyn Places>>,
     pub(super) warnings: Vec<String>,
+    /// Whether its reader has placed the start and the goal that were given beside the file.
+    pub(super) has_marks: bool,
 }
 
 /// What a level is made of beside its grid. Whatever is left empty comes from the rule set.
@@ -121,6 +123,10 @@ impl Level {
 
     pub(crate) fn warn(&mut self, warning: String) {
         Arc::make_mut(self.origin.get_or_insert_default()).warnings.push(warning);
+    }
+
+    pub(crate) fn has_marks(&self) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.has_marks)
     }
 
     /// The rest of a game that has reached `state` at a cost of `spent`, as a level of its own.

@@ -53,22 +53,30 @@ impl RuleSet {
 }
 
 impl LevelBuilder {
-    /// The tile called `name`, which is defined by `bindings` if there is none yet.
+    /// The tile called `name`, which is defined by `bindings` if there is none yet. The rule
+    /// file's own tiles keep their bindings.
     ///
     /// # Errors
-    /// If the name is a single character that is no glyph of the rule set, or there are over
-    /// 65,000 tiles. The bindings are checked by [`build`](Self::build).
+    /// If the name was defined before with other bindings, or is a single character that is no glyph
+    /// of the rule set, or there are over 65,000 tiles. The bindings are checked by [`build`](Self::build).
     pub fn define(&mut self, name: &str, bindings: impl Into<Bindings>) -> Result<Tile, Error> {
+        // Defined tiles are numbered after those of the rule file.
+        let (bindings, first) = (bindings.into(), self.rules.0.legend.tiles.len() - self.rules.0.defined.len());
         if let Some(&tile) = self.by_name.get(name) {
-            return Ok(tile);
+            return match usize::from(tile.0).checked_sub(first).map(|index| &self.defined[index].1) {
+                Some(earlier) if *earlier != bindings => {
+                    let error = Error::new(format!("the tile `{name}` is already defined with other bindings"));
+                    Err(error.with_help("give each kind of cell a name of its own"))
+                }
+                _ => Ok(tile),
+            };
         }
         if name.chars().nth(1).is_none() {
             return Err(Error::new(format!("`{name}` is too short for a tile's name: one character is a glyph")));
         }
-        let number = self.rules.0.legend.tiles.len() + self.defined.len() - self.rules.0.defined.len();
-        let number = u16::try_from(number).ok().filter(|&number| number < u16::MAX);
+        let number = u16::try_from(first + self.defined.len()).ok().filter(|&number| number < u16::MAX);
         let tile = Tile(number.ok_or_else(|| Error::new("the level has more than 65,000 kinds of cell"))?);
-        self.defined.push((name.into(), bindings.into()));
+        self.defined.push((name.into(), bindings));
         self.by_name.insert(name.into(), tile);
         Ok(tile)
     }
@@ -133,6 +141,13 @@ impl LevelBuilder {
     /// Tells the user of something that was passed over or assumed.
     pub fn warn(&mut self, warning: impl Into<String>) -> &mut Self {
         self.origin.warnings.push(warning.into());
+        self
+    }
+
+    /// Says that the start and the goal given beside the file are already in their places.
+    #[cfg(any(feature = "tiled", feature = "ldtk"))]
+    pub(crate) fn keep_marks(&mut self) -> &mut Self {
+        self.origin.has_marks = true;
         self
     }
 

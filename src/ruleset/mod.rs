@@ -7,6 +7,7 @@ mod compile;
 mod decode;
 mod document;
 mod file;
+mod file_type;
 mod layout;
 mod level;
 mod level_builder;
@@ -25,14 +26,16 @@ use std::sync::Arc;
 
 pub use binding::{Binding, Bindings};
 pub use builder::RuleSetBuilder;
+#[cfg(feature = "cli")]
 pub(crate) use file::Example;
+pub use file_type::FileType;
 pub(crate) use layout::{Cases, Field, GridStyle, Layout, Line};
 pub use level::Level;
 pub(crate) use level::{Misfit, Parts};
 pub use level_builder::LevelBuilder;
 pub(crate) use limits::{Anchor, BlankLine, Limits, Span};
 pub(crate) use objective::{Aim, Objective, Place};
-pub use reader::{Places, Reader};
+pub use reader::{LevelStream, Places, Reader};
 pub use registry::Registry;
 pub(crate) use start::Start;
 
@@ -79,6 +82,9 @@ impl RuleSet {
     }
 
     /// The key, counter or slot of this name.
+    ///
+    /// A level with [defined](LevelBuilder::define) tiles has a rule set of its own, whose items may
+    /// differ from these: fetch its items from [`Level::rules`].
     pub fn item(&self, name: &str) -> Option<Item> {
         self.0.legend.item_named(name)
     }
@@ -91,20 +97,6 @@ impl RuleSet {
         Route::parse(text, self.0.movement.actions())
     }
 
-    /// Where the puzzle comes from.
-    pub(crate) fn origin(&self) -> Option<&str> {
-        self.0.source.file.source.as_deref()
-    }
-
-    /// The text of its own file.
-    pub(crate) fn text(&self) -> &str {
-        self.0.source.text()
-    }
-
-    pub(crate) fn examples(&self) -> &[Example] {
-        &self.0.source.file.example
-    }
-
     pub(crate) fn limits(&self) -> &Limits {
         &self.0.source.file.limits
     }
@@ -112,6 +104,28 @@ impl RuleSet {
     /// Gives an error that blames a field its line in the rule file.
     pub(crate) fn locate(&self, error: Error) -> Error {
         self.0.source.locate(error)
+    }
+}
+
+#[cfg(feature = "cli")]
+impl RuleSet {
+    /// Where the puzzle comes from.
+    pub(crate) fn origin(&self) -> Option<&str> {
+        self.0.source.file.source.as_deref()
+    }
+
+    /// The text of its own file.
+    pub(crate) fn text(&self) -> &str {
+        &self.0.source.documents[0].text
+    }
+
+    pub(crate) fn examples(&self) -> &[Example] {
+        &self.0.source.file.example
+    }
+
+    /// Whether it is, or extends, the registry's rule set of this name.
+    pub(crate) fn descends_from(&self, name: &str) -> bool {
+        self.0.source.documents.iter().any(|document| document.path.is_none() && document.label == name)
     }
 }
 

@@ -5,20 +5,17 @@ use crate::error::Error;
 use crate::input::Input;
 use crate::model::Position;
 
+/// The levels that a [`Reader`] finds. One may be faulty and leave the others good.
+pub type LevelStream = Box<dyn Iterator<Item = Result<Level, Error>> + Send>;
+
 /// Turns a file of some format into levels, usually through a [`LevelBuilder`](crate::LevelBuilder).
 pub trait Reader: Send + Sync + 'static {
-    /// Reads every level of `input`.
+    /// The levels of `input`, which may be read all at once or as they are asked for. A level of
+    /// more than [`Input::max_cells`] should be an error.
     ///
     /// # Errors
-    /// If the file is faulty, or a level has more than [`Input::max_cells`].
-    fn read(&self, input: &mut Input, rules: &RuleSet) -> Result<Vec<Level>, Error>;
-
-    /// Reads every level of `input`, where one may be faulty and leave the others good.
-    ///
-    /// The default is all that [`read`](Self::read) gives, or its error alone.
-    fn read_each(&self, input: &mut Input, rules: &RuleSet) -> Vec<Result<Level, Error>> {
-        self.read(input, rules).map_or_else(|error| vec![Err(error)], |levels| levels.into_iter().map(Ok).collect())
-    }
+    /// If the file as a whole is faulty.
+    fn read(&self, input: Input, rules: &RuleSet) -> Result<LevelStream, Error>;
 
     /// The extensions of its files, without the dot, for finding them in a folder.
     fn extensions(&self) -> &[&str] {

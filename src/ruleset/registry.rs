@@ -8,7 +8,7 @@ use toml::Table;
 
 use super::decode::decode;
 use super::document::Document;
-use super::{Binding, Reader, RuleSet, RuleSetBuilder};
+use super::{Binding, FileType, Reader, RuleSet, RuleSetBuilder};
 use crate::error::Error;
 use crate::rule::{CellRule, Goal, Movement, Setup};
 
@@ -61,6 +61,8 @@ pub struct Registry {
     pub(super) goals: Shelf<dyn Goal>,
     pub(super) readers: Shelf<dyn Reader>,
     rule_files: BTreeMap<&'static str, &'static str>,
+    /// Each with the name of the rule set that it picks.
+    pub(crate) file_types: Vec<(&'static str, FileType)>,
 }
 
 #[derive(serde::Deserialize)]
@@ -75,6 +77,7 @@ impl Registry {
             goals: Shelf::new("goal"),
             readers: Shelf::new("reader"),
             rule_files: BTreeMap::new(),
+            file_types: Vec::new(),
         }
     }
 
@@ -135,6 +138,15 @@ impl Registry {
     #[must_use]
     pub fn with_rule_file(mut self, name: &'static str, text: &'static str) -> Self {
         self.rule_files.insert(name, text);
+        self
+    }
+
+    /// Has the command line read files of this type with the rule set called `rule_set`, unless
+    /// `--rules` names another. A rule set may have several types. Of two that fit a file equally
+    /// soon, the one added later wins.
+    #[must_use]
+    pub fn with_file_type(mut self, rule_set: &'static str, file_type: FileType) -> Self {
+        self.file_types.push((rule_set, file_type));
         self
     }
 

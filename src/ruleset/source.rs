@@ -20,7 +20,7 @@ pub(super) struct Source {
     /// By item name, each with the key of `[inventory]` that declares it.
     pub(super) items: BTreeMap<String, (String, ItemFields)>,
     /// The file itself, then its parents.
-    documents: Vec<Document>,
+    pub(super) documents: Vec<Document>,
 }
 
 impl Source {
@@ -39,10 +39,6 @@ impl Source {
             merged = file.inherit(merged);
         }
         Ok(Self { name, registry: registry.clone(), file: merged, cells, items, documents })
-    }
-
-    pub(super) fn text(&self) -> &str {
-        &self.documents[0].text
     }
 
     /// Points at the error's field in the nearest file that says the most about it.

@@ -4,7 +4,7 @@ use toml::Value;
 
 use crate::error::Error;
 use crate::model::{Grid, Position, Tile};
-use crate::rule::{Legend, Setup};
+use crate::rule::Setup;
 
 const CORNERS: [&str; 4] = ["top-left", "top-right", "bottom-left", "bottom-right"];
 
@@ -96,7 +96,8 @@ impl Start {
         }
     }
 
-    pub(crate) fn in_words(self, legend: &Legend) -> String {
+    #[cfg(feature = "cli")]
+    pub(crate) fn in_words(self, legend: &crate::rule::Legend) -> String {
         match self {
             Self::Outside => "outside the map, which can be entered and left along its whole edge".into(),
             Self::At(spot) => spot.in_words(),

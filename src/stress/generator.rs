@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::case::{Case, input};
 use super::paint::Style;
 use super::problem::{Problem, Size, is_won};
-use super::random::Random;
 use crate::check::Checker;
 use crate::error::Error;
 use crate::graph::Budget;
+use crate::model::Random;
 use crate::ruleset::RuleSet;
 use crate::search::{Solver, Status};
 
@@ -20,9 +20,21 @@ pub struct Generator {
     size: Option<Size>,
     cases: Option<u32>,
     style: Option<Style>,
-    solvable: bool,
-    no_soft_lock: bool,
+    guarantee: Guarantee,
     watcher: Option<Arc<dyn Fn(u64) + Send + Sync>>,
+}
+
+/// What is proved of every level that a [`Generator`] writes. Each includes those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Guarantee {
+    /// It keeps the limits and promises of the rule file.
+    #[default]
+    Valid,
+    /// It can be won. Where only a count is asked, that is above 0.
+    Solvable,
+    /// It can be won from every state that a player can get into alive.
+    NoSoftLock,
 }
 
 /// What became of the proof that a drawn case is as asked.
@@ -45,7 +57,7 @@ impl Generator {
     /// If `rules` has a reader in place of text input, or its limits leave no size.
     pub fn new(rules: &RuleSet) -> Result<Self, Error> {
         let problem = Problem::new(rules)?;
-        Ok(Self { problem, size: None, cases: None, style: None, solvable: false, no_soft_lock: false, watcher: None })
+        Ok(Self { problem, size: None, cases: None, style: None, guarantee: Guarantee::default(), watcher: None })
     }
 
     /// Gives every grid this size.
@@ -66,21 +78,15 @@ impl Generator {
         Self { style: Some(style), ..self }
     }
 
-    /// Whether to keep only levels that are proved winnable. Where only a count is asked, it is above 0.
+    /// Keeps only levels of which this is proved.
     #[must_use]
-    pub fn with_solvable(self, solvable: bool) -> Self {
-        Self { solvable, ..self }
-    }
-
-    /// Whether to keep only levels that are proved winnable from every state that a player can get into alive.
-    #[must_use]
-    pub fn with_no_soft_lock(self, no_soft_lock: bool) -> Self {
-        Self { no_soft_lock, ..self }
+    pub fn with_guarantee(self, guarantee: Guarantee) -> Self {
+        Self { guarantee, ..self }
     }
 
     /// Calls `watcher` for each grid drawn, with how many have been.
-    #[must_use]
-    pub fn with_progress(self, watcher: impl Fn(u64) + Send + Sync + 'static) -> Self {
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_progress(self, watcher: impl Fn(u64) + Send + Sync + 'static) -> Self {
         Self { watcher: Some(Arc::new(watcher)), ..self }
     }
 
@@ -127,7 +133,7 @@ impl Generator {
     }
 
     fn prove(&self, case: &Case) -> Proof {
-        if !(self.solvable || self.no_soft_lock || self.problem.promises_a_win()) {
+        if self.guarantee == Guarantee::Valid && !self.problem.promises_a_win() {
             return Proof::Holds;
         }
         let Some(level) = case.level(&self.problem.rules) else { return Proof::Fails };
@@ -137,7 +143,7 @@ impl Generator {
         match solution.status {
             Status::Unknown(_) => Proof::OutOfBudget,
             _ if !is_won(&level, &solution) => Proof::Fails,
-            _ if !self.no_soft_lock => Proof::Holds,
+            _ if self.guarantee != Guarantee::NoSoftLock => Proof::Holds,
             _ => match Checker::new().with_budget(budget).check(&level) {
                 report if report.is_sound() => Proof::Holds,
                 report if report.soft_lock().is_some() => Proof::Fails,
@@ -151,6 +157,6 @@ impl fmt::Debug for Generator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut generator = f.debug_struct("Generator");
         generator.field("rules", &self.problem.rules).field("size", &self.size).field("cases", &self.cases);
-        generator.field("style", &self.style).finish_non_exhaustive()
+        generator.field("style", &self.style).field("guarantee", &self.guarantee).finish_non_exhaustive()
     }
 }

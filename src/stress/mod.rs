@@ -4,11 +4,11 @@
 //! of its rule file. With the `stress` feature, a `Hunt` feeds such input to another program.
 //!
 //! ```
-//! use keygrid::stress::{Generator, Style};
+//! use keygrid::stress::{Generator, Guarantee, Style};
 //!
 //! let rules = keygrid::RuleSet::load("boj1194")?;
-//! let generator = Generator::new(&rules)?.with_size(7, 15).with_style(Style::Chain).with_solvable(true);
-//! let text = generator.generate(7)?.expect("a level that can be won");
+//! let generator = Generator::new(&rules)?.with_size(7, 15).with_style(Style::Chain);
+//! let text = generator.with_guarantee(Guarantee::Solvable).generate(7)?.expect("a level that can be won");
 //! assert_eq!(keygrid::solve(&rules.level(&text)?).status, keygrid::Status::Solved);
 //! # Ok::<(), keygrid::Error>(())
 //! ```
@@ -21,11 +21,10 @@ mod paint;
 mod palette;
 mod problem;
 mod promises;
-mod random;
 #[cfg(feature = "cli")]
 pub(crate) mod written;
 
-pub use generator::Generator;
+pub use generator::{Generator, Guarantee};
 #[cfg(feature = "stress")]
 pub use hunt::{Fault, Finding, Hunt, Report};
 pub use paint::Style;

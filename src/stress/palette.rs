@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::random::Random;
 use crate::error::Error;
-use crate::model::{Item, Tile};
+use crate::model::{Item, Random, Tile};
 use crate::rule::{Properties, Role};
 use crate::ruleset::{Line, RuleSet};
 

@@ -4,9 +4,8 @@ use super::case::{Case, has_field};
 use super::paint::{Painter, Style};
 use super::palette::Palette;
 use super::promises::Promises;
-use super::random::Random;
 use crate::error::Error;
-use crate::model::Grid;
+use crate::model::{Grid, Random};
 use crate::ruleset::{Cases, Field, Level, Place, RuleSet, Span};
 use crate::search::{Solution, Status};
 

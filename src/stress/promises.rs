@@ -2,8 +2,7 @@
 
 use super::case::{Case, is_on_border};
 use super::palette::Palette;
-use super::random::Random;
-use crate::model::{Grid, Position, Tile};
+use crate::model::{Grid, Position, Random, Tile};
 use crate::rule::expand_glyphs;
 use crate::ruleset::{Anchor, RuleSet, Span, Start};
 

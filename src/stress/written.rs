@@ -71,7 +71,7 @@ pub(crate) fn account(finding: &Finding, report: &Report, command: &[OsString], 
 
 fn explanation(level: &Level) -> String {
     let scene = Scene::new(level).with_budget(Budget::default().with_timeout(LONGEST_EXPLAINING));
-    scene.explain(false).unwrap_or_else(|error| format!("(no explanation: {})", error.message()))
+    scene.explain().unwrap_or_else(|error| format!("(no explanation: {})", error.message()))
 }
 
 /// `body` under a title, set in, and safe for a terminal.

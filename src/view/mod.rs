@@ -6,7 +6,7 @@
 //! let level = keygrid::RuleSet::load("dungeon")?.level("a.@A!")?;
 //! let scene = Scene::new(&level).with_title("The first door");
 //! assert!(scene.svg()?.starts_with("<svg"));
-//! assert!(scene.explain(false)?.contains("LL"));
+//! assert!(scene.explain()?.contains("LL"));
 //! # Ok::<(), keygrid::Error>(())
 //! ```
 

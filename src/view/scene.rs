@@ -52,13 +52,14 @@ pub struct Scene<'a> {
     pub(super) show: Show,
     pub(super) budget: Budget,
     theme: Theme,
+    colored: bool,
 }
 
 impl<'a> Scene<'a> {
     /// A scene that is titled by the level's name, or else by its rule set's.
     pub fn new(level: &'a Level) -> Self {
         let title = printable(level.name().unwrap_or(level.rules().name())).into();
-        Self { level, title, show: Show::Auto, budget: Budget::default(), theme: Theme::default() }
+        Self { level, title, show: Show::Auto, budget: Budget::default(), theme: Theme::default(), colored: false }
     }
 
     /// Sets the title.
@@ -81,17 +82,27 @@ impl<'a> Scene<'a> {
 
     /// Sets what a picture draws, and what a page opens with.
     #[must_use]
-    pub fn showing(self, show: Show) -> Self {
+    pub fn with_show(self, show: Show) -> Self {
         Self { show, ..self }
     }
 
-    /// The solution in words and maps, with ANSI colours if `colored`.
+    /// Sets whether an explanation has ANSI colours. By default it has none.
+    #[must_use]
+    pub fn with_color(self, colored: bool) -> Self {
+        Self { colored, ..self }
+    }
+
+    /// The solution in words and maps.
     ///
     /// # Errors
     /// If the level has more than 16 million cells.
-    pub fn explain(&self, colored: bool) -> Result<String, Error> {
+    pub fn explain(&self) -> Result<String, Error> {
         TEXT.admit(self.level)?;
-        Ok(super::explain::text(&Looks::new(self.level), &Story::new(self.level, &self.budget, Show::Auto), colored))
+        Ok(super::explain::text(
+            &Looks::new(self.level),
+            &Story::new(self.level, &self.budget, Show::Auto),
+            self.colored,
+        ))
     }
 
     /// The picture as SVG.

@@ -37,7 +37,7 @@ fn newer_files_and_other_grids_are_refused() {
 
 #[test]
 fn a_file_of_another_kind_is_explained() {
-    refuses("", &[("a.json", r#"{"name": "package"}"#)], &["not a Tiled map", "--rules"]);
+    refuses("", &[("a.json", r#"{"name": "package"}"#)], &["not a level for `ldtk`, `minigrid` or `tiled`", "--rules"]);
     refuses("", &[("a.tsx", "<tileset/>")], &["holds <tileset>"]);
     refuses("-r tiled", &[("a.ldtk", CELLAR)], &["it is an LDtk project"]);
     refuses("-r dungeon", &[("a.tmx", VAULT)], &["reads text"]);

@@ -20,7 +20,7 @@ use mapping::Mapping;
 
 use crate::error::Error;
 use crate::input::Input;
-use crate::ruleset::{Level, Reader, Registry, RuleSet};
+use crate::ruleset::{FileType, LevelStream, Reader, Registry, RuleSet};
 
 /// A level editor whose files can be read.
 struct Editor {
@@ -28,6 +28,8 @@ struct Editor {
     name: &'static str,
     rule_file: &'static str,
     extensions: &'static [&'static str],
+    /// The editor's other files count by their extensions, for its reader to explain. As JSON they fit none.
+    file_types: &'static [FileType],
     load: fn(&mut Input, &Mapping) -> Result<Map, Error>,
 }
 
@@ -37,6 +39,19 @@ const EDITORS: &[Editor] = &[
         name: "tiled",
         rule_file: include_str!("../../../rules/tiled.toml"),
         extensions: &["tmx", "tmj", "json"],
+        file_types: &[
+            FileType::Extension("tmx"),
+            FileType::Extension("tmj"),
+            FileType::Extension("tsx"),
+            FileType::Extension("tsj"),
+            FileType::Extension("tx"),
+            FileType::Extension("tj"),
+            FileType::JsonFields(&["compressionlevel"]),
+            FileType::JsonFields(&["height", "infinite"]),
+            FileType::JsonFields(&["layers", "orientation"]),
+            FileType::JsonFields(&["layers", "tileheight"]),
+            FileType::JsonFields(&["tilewidth", "tilesets"]),
+        ],
         load: |input, _| tiled::load(input),
     },
     #[cfg(feature = "ldtk")]
@@ -44,6 +59,11 @@ const EDITORS: &[Editor] = &[
         name: "ldtk",
         rule_file: include_str!("../../../rules/ldtk.toml"),
         extensions: &["ldtk", "json"],
+        file_types: &[
+            FileType::Extension("ldtk"),
+            FileType::Extension("ldtkl"),
+            FileType::JsonFields(&["jsonVersion"]),
+        ],
         load: |input, mapping| ldtk::load(input, mapping.cell_size),
     },
 ];
@@ -54,13 +74,9 @@ struct MapReader {
 }
 
 impl Reader for MapReader {
-    fn read(&self, input: &mut Input, rules: &RuleSet) -> Result<Vec<Level>, Error> {
-        self.read_each(input, rules).into_iter().collect()
-    }
-
-    fn read_each(&self, input: &mut Input, rules: &RuleSet) -> Vec<Result<Level, Error>> {
-        let map = (self.editor.load)(input, &self.mapping);
-        map.and_then(|map| level::levels(&map, &self.mapping, input, rules)).unwrap_or_else(|error| vec![Err(error)])
+    fn read(&self, mut input: Input, rules: &RuleSet) -> Result<LevelStream, Error> {
+        let map = (self.editor.load)(&mut input, &self.mapping)?;
+        Ok(Box::new(level::levels(&map, &self.mapping, &input, rules)?.into_iter()))
     }
 
     fn extensions(&self) -> &[&str] {
@@ -71,7 +87,8 @@ impl Reader for MapReader {
 pub(super) fn register(registry: Registry) -> Registry {
     EDITORS.iter().fold(registry.with_cell("linked", linked::Linked::new), |registry, editor| {
         let reader = move |mapping: Mapping, _: &mut _| mapping.check().map(|()| MapReader { editor, mapping });
-        registry.with_reader(editor.name, reader).with_rule_file(editor.name, editor.rule_file)
+        let registry = registry.with_reader(editor.name, reader).with_rule_file(editor.name, editor.rule_file);
+        editor.file_types.iter().fold(registry, |registry, &file_type| registry.with_file_type(editor.name, file_type))
     })
 }
 

@@ -4,9 +4,9 @@
 use std::time::{Duration, Instant};
 
 use super::referee::{Answered, Referee, Unfit};
+use crate::model::Random;
 use crate::stress::paint::Style;
 use crate::stress::problem::{Problem, Size, clamp};
-use crate::stress::random::Random;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Lane {

@@ -1,11 +1,10 @@
 //! Smaller relatives of a failing case, for when no single cut keeps the failure.
 
 use super::lanes::tiny;
-use crate::model::{Position, Tile};
+use crate::model::{Position, Random, Tile};
 use crate::stress::case::{Case, grid_of};
 use crate::stress::paint::Style;
 use crate::stress::problem::Problem;
-use crate::stress::random::Random;
 
 /// A valid case with fewer cells than `case`, unless this draw gave none.
 pub(super) fn remix(problem: &Problem, case: &Case, random: &mut Random) -> Option<Case> {

@@ -9,9 +9,9 @@ use super::referee::{Answered, Failure, Referee, Ruling};
 use super::remix::remix;
 use super::{Fault, Finding, Report};
 use crate::graph::Map;
+use crate::model::Random;
 use crate::stress::case::Case;
 use crate::stress::problem::{Problem, clamp};
-use crate::stress::random::Random;
 
 pub(super) struct Shrinker<'a> {
     referee: &'a Referee<'a>,

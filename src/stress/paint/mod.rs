@@ -7,8 +7,7 @@ mod plans;
 use super::case::{grid_of, is_on_border};
 use super::palette::{Cast, Palette};
 use super::problem::{Problem, Size};
-use super::random::Random;
-use crate::model::{Grid, Item, Position, Tile};
+use crate::model::{Grid, Item, Position, Random, Tile};
 use crate::ruleset::Start;
 
 /// The shape of a generated grid.

@@ -41,17 +41,11 @@ impl From<Error> for Skip {
 pub(super) fn levels(
     map: &Map,
     mapping: &Mapping,
-    input: &mut Input,
+    input: &Input,
     rules: &RuleSet,
 ) -> Result<Vec<Result<Level, Error>>, Error> {
     let handlers = Handlers::new(map, mapping, rules)?;
-    let maker = Maker {
-        map,
-        handlers: &handlers,
-        rules,
-        marks: std::mem::take(&mut input.marks),
-        max_cells: input.max_cells(),
-    };
+    let maker = Maker { map, handlers: &handlers, rules, marks: &input.marks, max_cells: input.max_cells() };
     let (mut levels, mut blanks, mut excuse) = (Vec::new(), Vec::new(), None);
     for puzzle in puzzle::puzzles(map, mapping.join.unwrap_or(true)) {
         let title = puzzle.title();
@@ -75,7 +69,7 @@ struct Maker<'a> {
     map: &'a Map,
     handlers: &'a Handlers<'a>,
     rules: &'a RuleSet,
-    marks: Marks,
+    marks: &'a Marks,
     max_cells: u64,
 }
 
@@ -102,7 +96,7 @@ impl Maker<'_> {
             builder.warn(warning);
         }
         let (has_exit, title) = (has_exit(&scene), puzzle.title());
-        builder.places(Gazetteer::new(self.map, puzzle, scene));
+        builder.places(Gazetteer::new(self.map, puzzle, scene)).keep_marks();
         let mut level = builder.build()?;
         if level.objective.place == Place::Exit && !has_exit {
             return Err(Error::new(format!("{title} has no exit"))

@@ -2,11 +2,11 @@
 
 /// SplitMix64. No draw involves a float or the width of `usize`.
 #[derive(Clone, Debug)]
-pub(super) struct Random(u64);
+pub(crate) struct Random(u64);
 
 impl Random {
     /// One of the independent streams of `seed`.
-    pub(super) fn new(seed: u64, stream: u64) -> Self {
+    pub(crate) fn new(seed: u64, stream: u64) -> Self {
         Self(Self(Self(seed).next() ^ stream).next())
     }
 
@@ -22,29 +22,29 @@ impl Random {
     }
 
     /// An index of something `length` long; 0 if that is empty.
-    pub(super) fn index(&mut self, length: usize) -> usize {
+    pub(crate) fn index(&mut self, length: usize) -> usize {
         self.under(length as u64) as usize
     }
 
     /// A number from `min` to `max`, both included.
-    pub(super) fn between(&mut self, min: u32, max: u32) -> u32 {
+    pub(crate) fn between(&mut self, min: u32, max: u32) -> u32 {
         min + self.under(u64::from(max.saturating_sub(min)) + 1) as u32
     }
 
-    pub(super) fn percent(&mut self, chance: u32) -> bool {
+    pub(crate) fn percent(&mut self, chance: u32) -> bool {
         self.under(100) < chance.into()
     }
 
-    pub(super) fn pick<T: Copy>(&mut self, choices: &[T]) -> Option<T> {
+    pub(crate) fn pick<T: Copy>(&mut self, choices: &[T]) -> Option<T> {
         choices.get(self.index(choices.len())).copied()
     }
 
-    pub(super) fn one_of<T: Copy, const N: usize>(&mut self, choices: [T; N]) -> T {
+    pub(crate) fn one_of<T: Copy, const N: usize>(&mut self, choices: [T; N]) -> T {
         choices[self.index(N)]
     }
 
     /// Cuts `items` down to at most `count` of them, in random order.
-    pub(super) fn keep<T>(&mut self, items: &mut Vec<T>, count: usize) {
+    pub(crate) fn keep<T>(&mut self, items: &mut Vec<T>, count: usize) {
         for place in 0..count.min(items.len()) {
             let other = place + self.index(items.len() - place);
             items.swap(place, other);

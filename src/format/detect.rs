@@ -1,0 +1,92 @@
+//! Tells from a file's name, and if need be from its first fields, which rule set reads it.
+
+use std::fmt;
+use std::io::{BufReader, Read};
+use std::path::Path;
+
+use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
+
+use crate::error::{Error, listed};
+use crate::input::Input;
+use crate::ruleset::{FileType, Registry};
+
+/// How far into a JSON file its type is looked for.
+const MOST_BYTES: u64 = 256 << 20;
+
+pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+impl Registry {
+    /// The name of the rule set that takes files with the extension of `path`.
+    pub(super) fn detect_by_name(&self, path: &Path) -> Option<&'static str> {
+        let fits = |sign| matches!(sign, FileType::Extension(extension) if has_extension(path, extension));
+        self.file_types.iter().rfind(|&&(_, sign)| fits(sign)).map(|&(rule_set, _)| rule_set)
+    }
+
+    /// The name of the rule set that takes a file, if any does. JSON that none takes is an error.
+    pub(super) fn detect(&self, path: &Path) -> Result<Option<&'static str>, Error> {
+        let by_name = self.detect_by_name(path);
+        // A pipe could not be read a second time.
+        if !has_extension(path, "json") || !path.is_file() {
+            return Ok(by_name);
+        }
+        let (input, mut fields) = (Input::file(path)?, Fields { registry: self, seen: Vec::new() });
+        let name = input.name().to_owned();
+        let outcome =
+            serde_json::Deserializer::from_reader(BufReader::new(input.take(MOST_BYTES))).deserialize_map(&mut fields);
+        let cause = match (fields.rule_set().or(by_name), outcome) {
+            (Some(rule_set), _) => return Ok(Some(rule_set)),
+            (None, Err(fault)) if fault.is_eof() => "the file is truncated: its JSON ends early".into(),
+            (None, Err(fault)) if !fault.is_data() => format!("this is not valid JSON: {fault}"),
+            (None, _) => {
+                let mut known: Vec<String> = self.json_types().map(|(rule_set, _)| format!("`{rule_set}`")).collect();
+                known.sort();
+                known.dedup();
+                format!("this JSON is not a level for {}", listed(known, "or"))
+            }
+        };
+        Err(Error::new(cause).with_help("if another rule set reads it, name that with --rules").in_file(&name))
+    }
+
+    /// Each rule set that is told by the fields of a JSON file, with those fields. The latest comes first.
+    pub(super) fn json_types(&self) -> impl Iterator<Item = (&'static str, &'static [&'static str])> {
+        self.file_types.iter().rev().filter_map(|&(rule_set, sign)| match sign {
+            FileType::JsonFields(fields) => Some((rule_set, fields)),
+            FileType::Extension(_) => None,
+        })
+    }
+}
+
+/// The telling names among the outermost fields of a JSON file.
+struct Fields<'a> {
+    registry: &'a Registry,
+    seen: Vec<&'static str>,
+}
+
+impl Fields<'_> {
+    fn rule_set(&self) -> Option<&'static str> {
+        let has_all = |fields: &[&str]| fields.iter().all(|field| self.seen.contains(field));
+        self.registry.json_types().find(|(_, fields)| has_all(fields)).map(|(rule_set, _)| rule_set)
+    }
+}
+
+impl<'de> Visitor<'de> for &mut Fields<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+        while let Some(name) = fields.next_key::<String>()? {
+            let mut telling = self.registry.json_types().flat_map(|(_, fields)| fields);
+            self.seen.extend(telling.find(|&&field| field == name && !self.seen.contains(&field)));
+            if self.rule_set().is_some() {
+                break;
+            }
+            fields.next_value::<IgnoredAny>()?;
+        }
+        Ok(())
+    }
+}

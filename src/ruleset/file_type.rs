@@ -1,0 +1,12 @@
+/// A sign by which the command line tells which rule set reads a file, when none is named.
+///
+/// Add one with [`Registry::with_file_type`](crate::Registry::with_file_type).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FileType {
+    /// The file has this extension, given without the dot, in either case.
+    Extension(&'static str),
+    /// The file is a `.json` whose outermost object has all of these fields. It is read only as
+    /// far as it takes to find them.
+    JsonFields(&'static [&'static str]),
+}
