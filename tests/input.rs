@@ -194,6 +194,7 @@ fn where_a_space_is_a_cell_rows_may_be_ragged() {
     let rules = "format = 1\nstart.glyph = '@'\ngoal = 'exit'\ninput.cases = 'until-end'\n[cells]\n' ' = 'empty'\n'#' = 'wall'\n'!' = 'exit'";
     let rules = Registry::builtin().parse(rules).unwrap();
     assert_eq!(under(&rules, " #\n@# !\n #\n  #  \n\n@ !\n").unwrap(), ["-1", "2"]);
+    assert_eq!(under(&rules, "@\n \n!\n\n \n@#!\n").unwrap(), ["2", "4"]);
     assert_eq!(under(&rules, "#\n@#!\n").unwrap(), ["-1"]);
     assert_eq!(under(&rules, "@#!\n   #\n").unwrap(), ["4"]);
 }

@@ -138,6 +138,11 @@ fn faults_get_a_place_and_a_suggestion() {
         (7, 38),
         "4 members to pair with 3 glyphs",
     );
+    assert_fault(
+        &with("'$' = 'document'\n'S' = { rule = 'switch', switch = 'documents' }"),
+        (4, 1),
+        "both a counter and a switch",
+    );
     assert_fault(&with("[movment]"), (7, 2), "did you mean `movement`?");
     assert_fault(&with("[movement]\nlimit = \"t\""), (8, 9), "unknown header number `t`");
     assert_fault(&with("[movement]\ndirections = 6"), (8, 14), "expected 4, 8");

@@ -38,6 +38,12 @@ struct Case<'a> {
     is_last_for_now: bool,
 }
 
+impl Case<'_> {
+    fn cells(&self) -> usize {
+        self.level.as_ref().map_or(0, |level| level.grid().area())
+    }
+}
+
 pub(super) struct Batch {
     spinner: Spinner,
     printer: Arc<Mutex<Printer>>,
@@ -86,6 +92,7 @@ impl Batch {
         in_order(
             jobs.jobs,
             |most| cases.draw(most),
+            Case::cells,
             work,
             |(reply, is_urgent)| lock(&self.printer).take(reply, is_urgent),
         );
@@ -124,7 +131,7 @@ impl<'a> Cases<'a> {
         let (mut drawn, mut cells) = (Vec::<Case>::with_capacity(most), 0);
         while drawn.len() < most && cells < MOST_CELLS_DRAWN && drawn.last().is_none_or(|case| !case.is_last_for_now) {
             let Some(case) = self.next() else { break };
-            cells += case.level.as_ref().map_or(0, |level| level.grid().area());
+            cells += case.cells();
             drawn.push(case);
         }
         drawn

@@ -1,5 +1,7 @@
 //! What the handlers present in a level promise, and what a search may therefore leave out.
 
+use std::collections::BTreeSet;
+
 use crate::model::{Item, Tile};
 use crate::rule::Properties;
 use crate::ruleset::Level;
@@ -51,11 +53,14 @@ impl Profile {
         if legend.carry_limit.is_some() {
             shared -= Properties::MONOTONE | Properties::STEADY;
         }
+        let made: BTreeSet<Tile> = tiles.iter().flat_map(|&tile| &legend.tile(tile).tiles).copied().collect();
         let mut handling = vec![Handling::Asked; legend.tiles.len()];
         for &tile in &tiles {
             handling[tile.index()] = match promised(&tile) {
                 properties if properties.contains(Properties::FLOOR) => Handling::Floor,
                 properties if properties.contains(Properties::WALL) => Handling::Wall,
+                // What is left out must be found where the grid has it, not in a cell that turned into it.
+                _ if made.contains(&tile) => Handling::Asked,
                 properties if properties.contains(Properties::PICKUP) && shared.contains(Properties::LOCAL) => {
                     pickup_handling(level, tile, shared, counted)
                 }

@@ -77,14 +77,17 @@ impl Lookup for Avx512 {
         // SAFETY: `self` proves AVX-512 F, BW and VBMI. Each load reads one quarter of `table`, unaligned.
         unsafe {
             let (bytes, quarters) = (_mm512_set_epi64(h, g, f, e, d, c, b, a), table.as_ptr().cast::<__m512i>());
-            let low =
-                _mm512_permutex2var_epi8(_mm512_loadu_si512(quarters), bytes, _mm512_loadu_si512(quarters.add(1)));
-            let high = _mm512_permutex2var_epi8(
-                _mm512_loadu_si512(quarters.add(2)),
-                bytes,
-                _mm512_loadu_si512(quarters.add(3)),
-            );
-            let entries = _mm512_mask_blend_epi8(_mm512_movepi8_mask(bytes), low, high);
+            let half = |at| {
+                _mm512_permutex2var_epi8(
+                    _mm512_loadu_si512(quarters.add(at)),
+                    bytes,
+                    _mm512_loadu_si512(quarters.add(at + 1)),
+                )
+            };
+            let entries = match _mm512_movepi8_mask(bytes) {
+                0 => half(0),
+                high => _mm512_mask_blend_epi8(high, half(0), half(2)),
+            };
             for (bits, mask) in selected.iter_mut().zip(masks) {
                 *bits = _mm512_test_epi8_mask(entries, _mm512_set1_epi8(mask as i8));
             }

@@ -8,8 +8,9 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// Work that is over sooner than this is not worth a thread.
-const TIME_ALONE: Duration = Duration::from_micros(300);
+/// Work that weighs less than this, and is over sooner, is not worth a thread.
+const WEIGHT_ALONE: usize = 1 << 15;
+const TIME_ALONE: Duration = Duration::from_millis(20);
 /// A batch is sized to take about this long: rare locking, yet an even share for each thread.
 const TIME_PER_BATCH: Duration = Duration::from_micros(100);
 const LARGEST_BATCH: usize = 64;
@@ -43,10 +44,11 @@ struct Shared<S, W, K, R> {
 /// Runs `work` on each item and gives the results to `deliver` in order, until it breaks off.
 ///
 /// `draw(n)` returns up to `n` more items, and none only at the end. It should return what it has
-/// rather than wait for more.
+/// rather than wait for more. An item's `weight` is about the nanoseconds that it takes at the least.
 pub(crate) fn in_order<T, R: Send>(
     jobs: Jobs,
     draw: impl FnMut(usize) -> Vec<T> + Send,
+    weight: impl Fn(&T) -> usize,
     work: impl Fn(T) -> R + Sync,
     deliver: impl FnMut(R) -> ControlFlow<()> + Send,
 ) {
@@ -59,8 +61,10 @@ pub(crate) fn in_order<T, R: Send>(
     };
     let (began, mut is_alone) = (Instant::now(), jobs != NonZero::new(1));
     thread::scope(|scope| {
-        shared.serve(|drawn| {
-            if is_alone && drawn > 1 && began.elapsed() > TIME_ALONE {
+        let (mut items, mut load) = (0, 0);
+        shared.serve(|batch| {
+            (items, load) = (items + batch.len(), load + batch.iter().map(&weight).sum::<usize>());
+            if is_alone && items > 1 && (load > WEIGHT_ALONE || began.elapsed() > TIME_ALONE) {
                 is_alone = false;
                 let threads = jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get);
                 // If the system has no thread to spare, those that it gave do all the work.
@@ -88,8 +92,8 @@ where
     W: Fn(T) -> R,
     K: FnMut(R) -> ControlFlow<()>,
 {
-    /// Works until there is no more. `before_work` hears how many items have been drawn.
-    fn serve(&self, mut before_work: impl FnMut(usize)) {
+    /// Works until there is no more. `before_work` sees each batch first.
+    fn serve(&self, mut before_work: impl FnMut(&[T])) {
         let _stop_if_panicking = OnDrop(|| {
             if thread::panicking() {
                 let _outlet = lock(&self.outlet);
@@ -98,7 +102,7 @@ where
         });
         let mut size = 1;
         while let Some((number, batch)) = self.draw(size) {
-            before_work(number + batch.len());
+            before_work(&batch);
             let began = Instant::now();
             for (number, item) in (number..).zip(batch).take_while(|_| !self.is_stopped.load(Ordering::Relaxed)) {
                 self.deliver(number, (self.work)(item));
@@ -164,6 +168,7 @@ mod tests {
         in_order(
             NonZero::new(4),
             |size| items.by_ref().take(size).collect(),
+            |_| WEIGHT_ALONE,
             work,
             |item| {
                 seen.push(item);
@@ -179,6 +184,7 @@ mod tests {
         in_order(
             NonZero::new(3),
             |size| vec![(); size],
+            |_| WEIGHT_ALONE,
             |()| (),
             |_| {
                 delivered += 1;

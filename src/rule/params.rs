@@ -62,8 +62,10 @@ impl Names {
                 other => return Err(format!("expected a name or a list of names, not {}", other.type_str())),
             }
         }
-        let mut seen = hashbrown::HashSet::with_hasher(foldhash::fast::FixedState::default());
-        names.retain(|name| seen.insert(name.clone()));
+        if names.len() > 1 {
+            let mut seen = std::collections::BTreeSet::new();
+            names.retain(|name| seen.insert(name.clone()));
+        }
         Ok(Self(names))
     }
 }

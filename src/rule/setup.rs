@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::quantity::{Source, Written};
 use super::{Amounts, ItemInfo, ItemKind, Number, Quantity};
@@ -17,6 +17,9 @@ pub struct Setup {
     pub(crate) kinds: BTreeMap<String, ItemKind>,
     /// Set when a kept key turned out to need counting: everything must be built again.
     pub(crate) outdated: bool,
+    /// The items asked for as counters, and as slots.
+    counters: BTreeSet<Item>,
+    slots: BTreeSet<Item>,
     pub(crate) tiles: BTreeMap<String, Tile>,
     pub(crate) header_numbers: Vec<String>,
     pub(crate) has_reader: bool,
@@ -42,12 +45,17 @@ impl Setup {
 
     /// The counter called `name`. It is no burden to carry unless it also serves as a key.
     pub fn counter(&mut self, name: &str) -> Item {
-        self.item(name, ItemKind::Counted)
+        let item = self.item(name, ItemKind::Counted);
+        self.counters.insert(item);
+        item
     }
 
-    /// A number in the state for the plugin to remember something in. It starts at 0.
+    /// A number in the state for the plugin to remember something in. It starts at 0. No counter
+    /// may have its name.
     pub fn slot(&mut self, name: &str) -> Item {
-        self.item(name, ItemKind::Slot)
+        let item = self.item(name, ItemKind::Slot);
+        self.slots.insert(item);
+        item
     }
 
     /// Whether the rule file declares `item` as one that doors use up.
@@ -89,7 +97,7 @@ impl Setup {
     pub fn amount(&mut self, name: &str, quantity: &Quantity) -> Result<(Item, Number), Error> {
         let item = match quantity.0 {
             Written::Constant(0 | 1) => self.item(name, ItemKind::Kept),
-            _ => self.counter(name),
+            _ => self.item(name, ItemKind::Counted),
         };
         Ok((item, if quantity.0 == Written::All { Number::all(item) } else { self.number(quantity)? }))
     }
@@ -109,6 +117,8 @@ impl Setup {
             by_name: BTreeMap::new(),
             kinds,
             outdated: false,
+            counters: BTreeSet::new(),
+            slots: BTreeSet::new(),
             tiles,
             header_numbers: Vec::new(),
             has_reader: false,
@@ -121,6 +131,13 @@ impl Setup {
     /// Whether `name` is an item so far, or could be one that a reader's map brings.
     pub(crate) fn may_know(&self, name: &str) -> bool {
         self.has_reader || self.by_name.contains_key(name)
+    }
+
+    /// Setting and adding do not commute, so one item must not get both.
+    pub(crate) fn check_slots(&mut self) -> Result<(), Error> {
+        let Some(&item) = self.counters.intersection(&self.slots).next() else { return Ok(()) };
+        let error = Error::new(format!("`{}` names both a counter and a switch or slot", self.info(item).name));
+        Err(error.with_help("give one of the two another name").in_field("cells"))
     }
 
     pub(crate) fn item_names(&self) -> impl Iterator<Item = &str> {

@@ -93,6 +93,7 @@ fn build(source: &Arc<Source>, entries: &[Entry], setup: &mut Setup) -> Result<R
         .then(|| registry.readers.build(Binding::from_table(file.reader.clone(), None)?, setup));
     let reader = reader.transpose().map_err(within("reader"))?;
 
+    setup.check_slots()?;
     let watchers = tiles.iter().flatten().filter(|tile| !tile.properties.contains(Properties::PICKUP));
     watched.extend(watchers.flat_map(|tile| &tile.items));
     watched.into_iter().for_each(|item| setup.info(item).watched = true);
@@ -157,7 +158,7 @@ fn declare_items(source: &Source, setup: &mut Setup) -> Result<Vec<(Item, Number
             starting.push(setup.amount(name, start).map_err(|error| error.in_field("start").in_field(key))?);
         }
         if let Some(max) = fields.max {
-            let item = if max > 1 { setup.counter(name) } else { item };
+            let item = if max > 1 { setup.item(name, ItemKind::Counted) } else { item };
             setup.info(item).max = max;
         }
         if fields.kind == Some(ItemKind::Kept) && setup.kinds.get(name) != Some(&ItemKind::Kept) {

@@ -136,3 +136,31 @@ fn an_endless_search_reports_progress_and_can_be_cancelled_from_there() {
         budget.with_progress(move |progress| flag.store(progress.states > 0, std::sync::atomic::Ordering::Relaxed));
     assert_eq!(Solver::new().with_budget(budget).solve(&level).status, Status::Unknown(OutOfBudget::Cancelled));
 }
+
+/// Every strategy's answer under a rule file with these `lines`, which must all be `expected`.
+#[track_caller]
+fn assert_all_answer(lines: &str, text: &str, expected: Option<Answer>) {
+    let rules = Registry::builtin().parse(&format!("format = 1\nstart.glyph = '@'\n{lines}")).unwrap();
+    let answers = answers(&rules.level(text).unwrap(), text);
+    assert!(!answers.is_empty() && answers.iter().all(|(_, answer)| *answer == expected), "{answers:?}");
+}
+
+#[test]
+fn a_pickup_that_a_cell_turns_into_is_counted() {
+    let cells = "[cells]\n'$' = 'document'\n'a' = 'key'\n'C' = { rule = 'when', then = { turn-into = '$' } }";
+    assert_all_answer(&format!("goal.most = 'documents'\n{cells}"), "$@C", Some(Answer::Number(2)));
+}
+
+#[test]
+fn an_exit_that_is_taken_too_early_is_gone() {
+    let rules = "goal = { reach = 'exit', holding = { documents = 'all' }, yes-no = true }\n[cells]\n'$' = 'document'\n'E' = ['document', 'exit']";
+    assert_all_answer(rules, "@E$", Some(Answer::YesNo(false)));
+    assert_all_answer(rules, "$@E", Some(Answer::YesNo(true)));
+}
+
+#[test]
+fn a_ride_past_the_longest_is_death_under_every_strategy() {
+    let rules = "goal.holding.n = N\n[cells]\n'>' = 'conveyor'\n'<' = [{ rule = 'when', if.lacks.n = N, then.gain.n = 1 }, 'conveyor']";
+    assert_all_answer(&rules.replace('N', "30000"), "@><", Some(Answer::Number(1)));
+    assert_all_answer(&rules.replace('N', "40000"), "@><", None);
+}

@@ -58,6 +58,8 @@ pub(super) struct Lines {
     returned: Vec<Line>,
     /// Which of the two characters that make Markdown fences are glyphs here.
     fence_glyphs: Vec<char>,
+    /// Whether a line of spaces is a row rather than a gap.
+    pub(super) spaces_are_rows: bool,
 }
 
 impl Lines {
@@ -71,6 +73,7 @@ impl Lines {
             after_return: false,
             count: 0,
             returned: Vec::new(),
+            spaces_are_rows: false,
             fence_glyphs: ['`', '~'].into_iter().filter(|&mark| is_glyph(mark)).collect(),
         }
     }
@@ -100,21 +103,25 @@ impl Lines {
 
     /// The next line that is neither blank nor a Markdown fence.
     pub(super) fn next_filled(&mut self, longest: usize) -> Result<Option<Line>, Error> {
-        self.next_that(longest, |line| !line.trimmed().is_empty())
+        self.next_that(longest, |_| true)
     }
 
-    /// The next line that `counts` and is no Markdown fence.
+    /// As [`Self::next_filled`], passing over the lines that do not `count` too.
     pub(super) fn next_that(&mut self, longest: usize, counts: impl Fn(&Line) -> bool) -> Result<Option<Line>, Error> {
         if let Some(line) = self.returned.pop() {
             return Ok(Some(line));
         }
         for skipped in 0..MOST_BLANK_LINES {
             match self.next_raw(longest)? {
-                Some(line) if !counts(&line) || self.is_fence(line.trimmed()) => {}
+                Some(line) if self.is_gap(&line) || !counts(&line) || self.is_fence(line.trimmed()) => {}
                 line => return Ok(line.map(|line| Line { follows_gap: skipped > 0, ..line })),
             }
         }
         Err(Error::new(format!("more than {MOST_BLANK_LINES} blank lines in a row")).at_line(self.count, 1, ""))
+    }
+
+    fn is_gap(&self, line: &Line) -> bool {
+        if self.spaces_are_rows { line.text.is_empty() } else { line.trimmed().is_empty() }
     }
 
     fn is_fence(&self, text: &str) -> bool {

@@ -44,7 +44,8 @@ impl TextReader {
 
     pub(super) fn new(rules: RuleSet, input: Input) -> Self {
         let alphabet = Alphabet::new(&rules.0.legend);
-        let lines = Lines::new(input, |glyph| alphabet.tile(glyph).is_some());
+        let mut lines = Lines::new(input, |glyph| alphabet.tile(glyph).is_some());
+        lines.spaces_are_rows = rules.0.layout.space_is_glyph && rules.0.layout.lines[0] == Slot::Grid;
         Self { rules, lines, alphabet, due: Due::Unopened, cases: 0, titles: Vec::new() }
     }
 
@@ -103,7 +104,7 @@ impl TextReader {
     fn next_uncommented(&mut self) -> Result<Option<Line>, Error> {
         let is_bare = self.rules.0.layout.lines[0] == Slot::Grid;
         let longest = if is_bare { LONGEST_BARE_ROW } else { Self::LONGEST_LINE };
-        self.lines.next_that(longest, |line| !line.trimmed().is_empty() && (is_bare || !prose::is_comment(line)))
+        self.lines.next_that(longest, |line| is_bare || !prose::is_comment(line))
     }
 
     fn read_case(&mut self) -> Result<Level, Error> {
@@ -130,11 +131,13 @@ impl TextReader {
                 Slot::Grid => {
                     self.check_titles(size.1)?;
                     rows = Rows::new(size.0, size.1);
+                    let elsewhere = std::mem::replace(&mut self.lines.spaces_are_rows, layout.space_is_glyph);
                     if layout.style == GridStyle::Json {
                         self.read_json_rows(&mut rows)?
                     } else {
                         self.read_rows(&mut rows)?
                     }
+                    self.lines.spaces_are_rows = elsewhere;
                 }
             }
         }

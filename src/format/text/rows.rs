@@ -61,11 +61,7 @@ impl TextReader {
             }
             let longest =
                 rows.width.map_or(LONGEST_BARE_ROW, |width| width.saturating_mul(8).saturating_add(Self::LONGEST_LINE));
-            // A line of spaces can be a row of cells, if a header says that rows are still due.
-            let keeps_blanks = space_is_glyph && rows.height.is_some();
-            let line = self
-                .lines
-                .next_that(longest, |line| !if keeps_blanks { &line.text } else { line.trimmed() }.is_empty())?;
+            let line = self.lines.next_filled(longest)?;
             match (line, rows.height) {
                 (None, None) if rows.count > 0 => return Ok(()),
                 (None, height) => {

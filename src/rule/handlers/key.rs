@@ -29,7 +29,10 @@ impl Key {
         let Params { item, amount, stays, blocks_when_full } = params;
         let (name, amount) = (item.unwrap_or_else(|| setup.glyph().into()), amount.unwrap_or(1.into()));
         let number = setup.number(&amount).map_err(|error| error.in_field("amount"))?;
-        setup.amount(&name, &amount)?;
+        let (key, _) = setup.amount(&name, &amount)?;
+        if !key.is_kept_key() {
+            setup.counter(&name);
+        }
         Ok(Self { key: setup.key(&name), amount: number, stays, blocks_when_full })
     }
 }

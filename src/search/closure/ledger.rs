@@ -139,6 +139,8 @@ impl<'a> Ledger<'a> {
         let (mark, asked) = match reply.outcome {
             _ if !reply.gets_through() => (if reply.asked == 0 { 0 } else { SHUT }, reply.asked),
             _ if reply.writes.contains(Writes::OWN_CELL) => return Err(self.turns_into_another(tile)),
+            // An exit that is taken before the goal is met is an exit no more.
+            Outcome::Exit if !reply.writes.is_empty() => return Err(self.turns_into_another(tile)),
             Outcome::Exit => (OPEN | GIFT | EXIT, 0),
             _ if !reply.changed_inventory => (OPEN, 0),
             _ if self.legend.is_unread_pickup(tile) => (self.mark_unread(tile), 0),

@@ -43,6 +43,8 @@ pub(super) struct Automaton<'a> {
     plan: &'a Plan<'a>,
     probe: Probe<'a>,
     pub(super) layers: Vec<Layer>,
+    /// Whether a ride has changed a counter and gone on. It may then be too long to count as a move.
+    pub(super) counts_while_riding: bool,
     ids: Map<Layer, u32>,
     passages: Map<Question, Passage>,
     stances: Map<(u32, u8), Stance>,
@@ -54,7 +56,17 @@ impl<'a> Automaton<'a> {
         let (level, inventory) = (job.level, &job.level.start.inventory);
         let (probe, handling) = (Probe::new(&level.board, inventory.clone()), &job.profile().handling[..]);
         let (ids, passages, stances) = Default::default();
-        let mut automaton = Self { level, handling, plan, probe, layers: Vec::new(), ids, passages, stances };
+        let mut automaton = Self {
+            level,
+            handling,
+            plan,
+            probe,
+            layers: Vec::new(),
+            counts_while_riding: false,
+            ids,
+            passages,
+            stances,
+        };
         automaton.intern(Layer { inventory: inventory.clone(), momentum: None });
         automaton
     }
@@ -126,6 +138,9 @@ impl<'a> Automaton<'a> {
             Outcome::Carry(way) => Some((way, 0)),
             _ => None,
         };
+        let before = &self.layers[layer as usize];
+        self.counts_while_riding |=
+            before.momentum.and(momentum).is_some() && before.inventory.numbers != self.probe.inventory().numbers;
         let layer = self.intern(Layer { inventory: self.probe.inventory().clone(), momentum });
         Passage::Leads { layer, cost, is_exit: outcome == Outcome::Exit }
     }

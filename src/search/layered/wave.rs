@@ -13,7 +13,7 @@ use crate::graph::{Map, Meter, OutOfBudget};
 use crate::model::{Action, Direction, Move, Route};
 use crate::rule::Properties;
 use crate::ruleset::{Level, Place};
-use crate::search::{Found, Job};
+use crate::search::{Found, Job, Stop};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Pace {
@@ -89,11 +89,12 @@ impl<'a> Wave<'a> {
         }
     }
 
-    pub(super) fn run(mut self, meter: &mut Meter) -> Result<End, OutOfBudget> {
+    pub(super) fn run(mut self, meter: &mut Meter) -> Result<End, Stop> {
         let mut unusual = Vec::new();
         self.visited.admit(&self.automaton.layers, meter)?;
         while self.level.limit.is_none_or(|limit| self.cost <= limit) {
             while let Some(arrival) = self.now.pop() {
+                Job::require(!self.automaton.counts_while_riding, "a forced step changes a counter")?;
                 if self.settle(arrival, meter)? {
                     return Ok(End::Done(Found::Solved(self.cost, self.route(arrival.trace))));
                 }

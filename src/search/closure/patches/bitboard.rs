@@ -3,6 +3,8 @@
 pub(super) const LEFT_EDGE: u64 = 0x0101_0101_0101_0101;
 pub(super) const RIGHT_EDGE: u64 = LEFT_EDGE << 7;
 pub(super) const TOP_EDGE: u64 = 0xff;
+/// How many patches [`fill_all`] takes.
+pub(super) const LANES: usize = 8;
 
 /// `cells` and their neighbours, as far as they are `open`.
 #[inline(always)]
@@ -44,6 +46,23 @@ pub(super) fn fill(seeds: u64, open: u64) -> u64 {
     cells
 }
 
+/// [`fill`] on several patches at once. It is one plain loop over the lanes, which the compiler turns
+/// into the vector instructions of whichever path it is built for.
+#[inline(always)]
+pub(super) fn fill_all(cells: &mut [u64; LANES], open: &[u64; LANES]) {
+    loop {
+        let mut growth = 0;
+        for (cells, &open) in cells.iter_mut().zip(open) {
+            let filled = along_columns(along_rows(widen(*cells, open), open), open);
+            *cells = widen(filled, open);
+            growth |= *cells ^ filled;
+        }
+        if growth == 0 {
+            return;
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -54,6 +73,9 @@ mod tests {
         for _ in 0..20_000 {
             let open = random.u64(..) | (random.u64(..) & if random.bool() { random.u64(..) } else { !0 });
             let seeds = open & (1 << random.u32(..64) | 1 << random.u32(..64));
+            let mut lanes = [0, 0, 0, seeds, 0, 1, 0, 0];
+            fill_all(&mut lanes, &[0, 0, !0, open, 0, !0, 0, 0]);
+            assert_eq!(lanes, [0, 0, 0, fill(seeds, open), 0, !0, 0, 0]);
             assert_eq!(fill(seeds, open), (0..64).fold(seeds, |cells, _| widen(cells, open)), "{open:x}");
         }
     }

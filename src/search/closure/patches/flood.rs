@@ -2,30 +2,16 @@
 //!
 //! All of it is inlined into each vector path's kernel, so that it is compiled for that path.
 
-use super::bitboard::{LEFT_EDGE, RIGHT_EDGE, TOP_EDGE, fill, widen};
+use super::bitboard::{LANES, LEFT_EDGE, RIGHT_EDGE, TOP_EDGE, fill, fill_all};
+use super::patch::{Patch, Visit};
 use crate::graph::Meter;
 use crate::machine::{Lookup, with_capacity};
 use crate::model::{Grid, Position, Tile};
 use crate::search::Stop;
-use crate::search::closure::ledger::{GIFT, Ledger, OPEN, SHUT, TALLY};
+use crate::search::closure::ledger::{Ledger, OPEN};
 
-#[derive(Clone, Copy, Default)]
-struct Patch {
-    /// Cells that are not flooded yet and are not known to be walls.
-    dry: u64,
-    /// Dry cells that the flood has come up against. The patch is queued if there are any.
-    wet: u64,
-    /// Shut cells that the flood is waiting at.
-    waiting: u64,
-    tally: u64,
-    /// The number of its top left cell in the grid.
-    first_cell: u32,
-    /// How many tiles had opened when its cells were last looked up.
-    opened_then: u16,
-    /// Whether its dry cells are all known to be open with nothing to give, so need no look-up.
-    is_plain: bool,
-    is_listed: bool,
-}
+/// With fewer patches queued, as in a maze, one at a time is quicker.
+const FEWEST_LANES: usize = 4;
 
 pub(super) struct Flood<'a> {
     cells: &'a [u8],
@@ -40,6 +26,9 @@ pub(super) struct Flood<'a> {
     tail: usize,
     /// The patches that have, or had, waiting cells.
     blocked: Vec<u32>,
+    /// How many more patches may be visited alone before all are surveyed. A lone visit waits for
+    /// its look-up and is often wasted on a wall, so a long run of them pays for a pass over all.
+    patience: isize,
 }
 
 impl<'a> Flood<'a> {
@@ -58,18 +47,25 @@ impl<'a> Flood<'a> {
         let mut patches = with_capacity(rows * stride);
         patches.resize(stride, Patch::default());
         for top in (0..height).step_by(8) {
-            let patch = |left: usize, columns| Patch {
-                dry: corner(height - top, columns),
-                first_cell: (top * width + left) as u32,
-                ..Patch::default()
-            };
+            let patch = |left: usize, columns| Patch::new(top * width + left, corner(height - top, columns));
             let last = stride - 2;
             patches.extend((0..last).map(|column| patch(8 * column, 8)));
             patches.extend([patch(8 * last, width - 8 * last), Patch::default()]);
         }
         patches.resize(rows * stride, Patch::default());
         let queue = vec![0; patches.len().next_power_of_two()];
-        Self { cells, height, width, stride, patches, queue, head: 0, tail: 0, blocked: Vec::with_capacity(256) }
+        Self {
+            cells,
+            height,
+            width,
+            stride,
+            patches,
+            queue,
+            head: 0,
+            tail: 0,
+            blocked: Vec::with_capacity(256),
+            patience: (rows * stride / 8) as isize,
+        }
     }
 
     #[inline(always)]
@@ -156,42 +152,58 @@ impl<'a> Flood<'a> {
     fn drain(&mut self, ledger: &mut Ledger, lookup: impl Lookup) -> Result<usize, Stop> {
         let (patches, queue, stride) = (&mut self.patches[..], &mut self.queue[..], self.stride);
         let (first, mut head, mut tail) = (self.head, self.head, self.tail);
+        let (cells, blocked, mut patience) = ((self.cells, self.width), &mut self.blocked, self.patience);
         while head != tail && head - first < 1 << 12 {
-            let index = queue[head & (queue.len() - 1)] as usize;
-            head += 1;
-            let patch = &mut patches[index];
-            let wet = std::mem::take(&mut patch.wet);
-            let flooded = if patch.is_plain {
-                fill(wet, patch.dry)
-            } else {
-                // Marks change with every key, so the cells are looked up at each visit.
-                let first_cell = patch.first_cell as usize;
-                let bytes = gather(self.cells, first_cell, self.width);
-                let [open, shut, gifts, tally] = lookup.select(bytes, ledger.marks(), [OPEN, SHUT, GIFT, TALLY]);
-                let (wet, open, shut) = (wet | patch.waiting, open & patch.dry, shut & patch.dry);
-                let flooded = fill(wet & open, open);
-                (patch.dry, patch.tally) = (open | shut, patch.tally | (tally & open));
-                (patch.waiting, patch.opened_then) = ((wet & shut) | widen(flooded, shut), ledger.opened.len() as u16);
-                patch.is_plain = shut | (gifts & open & !flooded) == 0;
-                if (patch.waiting != 0) & !patch.is_listed {
-                    patch.is_listed = true;
-                    self.blocked.push(index as u32);
+            let queued = |place: usize| queue[place & (queue.len() - 1)] as usize;
+            if tail - head < FEWEST_LANES {
+                patience -= 1;
+                if patience == 0 {
+                    let marks = *ledger.marks();
+                    for patch in &mut *patches {
+                        patch.survey(cells, &marks, lookup);
+                    }
                 }
-                let mut gifts = gifts & flooded;
-                while gifts != 0 {
-                    let place = gifts.trailing_zeros() as usize;
-                    ledger.enter(Tile(self.cells[first_cell + place / 8 * self.width + place % 8].into()))?;
-                    gifts &= gifts - 1;
-                }
-                flooded
-            };
-            patch.dry &= !flooded;
-            pour(patches, queue, &mut tail, index - stride, flooded << 56);
-            pour(patches, queue, &mut tail, index + stride, flooded >> 56);
-            pour(patches, queue, &mut tail, index - 1, (flooded & LEFT_EDGE) << 7);
-            pour(patches, queue, &mut tail, index + 1, (flooded & RIGHT_EDGE) >> 7);
+                let index = queued(head);
+                head += 1;
+                let patch = &mut patches[index];
+                let flooded = if patch.is_plain {
+                    let flooded = fill(std::mem::take(&mut patch.wet) & patch.dry, patch.dry);
+                    patch.dry &= !flooded;
+                    flooded
+                } else {
+                    let visit = patch.begin(cells, ledger, lookup);
+                    let flooded = fill(visit.seeds, visit.open);
+                    patch.end(visit, flooded, cells, ledger, || blocked.push(index as u32))?;
+                    flooded
+                };
+                spill(patches, queue, &mut tail, (index, stride), flooded);
+                continue;
+            }
+            let (count, mut indices, mut visits) = (LANES.min(tail - head), [0; LANES], [Visit::default(); LANES]);
+            let (mut flooded, mut open) = ([0; LANES], [0; LANES]);
+            for lane in 0..count {
+                indices[lane] = queued(head + lane);
+                visits[lane] = patches[indices[lane]].begin(cells, ledger, lookup);
+                (flooded[lane], open[lane]) = (visits[lane].seeds, visits[lane].open);
+            }
+            head += count;
+            fill_all(&mut flooded, &open);
+            for lane in 0..count {
+                patches[indices[lane]]
+                    .end(visits[lane], flooded[lane], cells, ledger, || blocked.push(indices[lane] as u32))?;
+            }
+            let mut woken = 0;
+            for lane in 0..count {
+                woken |= spill_evenly(patches, (indices[lane], stride), flooded[lane]) << (4 * lane);
+            }
+            let sides = overflow((stride, stride), 0).map(|(index, _)| index);
+            while woken != 0 {
+                let place = woken.trailing_zeros() as usize;
+                queue[tail & (queue.len() - 1)] = (indices[place / 4] + sides[place % 4] - stride) as u32;
+                (tail, woken) = (tail + 1, woken & (woken - 1));
+            }
         }
-        (self.head, self.tail) = (head, tail);
+        (self.head, self.tail, self.patience) = (head, tail, patience);
         Ok(head - first)
     }
 }
@@ -207,31 +219,36 @@ fn pour(patches: &mut [Patch], queue: &mut [u32], tail: &mut usize, index: usize
     }
 }
 
+/// What `flooded` touches in the four patches around the one at `index`.
+#[inline(always)]
+fn overflow((index, stride): (usize, usize), flooded: u64) -> [(usize, u64); 4] {
+    let (left, right) = ((flooded & LEFT_EDGE) << 7, (flooded & RIGHT_EDGE) >> 7);
+    [(index - stride, flooded << 56), (index + stride, flooded >> 56), (index - 1, left), (index + 1, right)]
+}
+
+/// Branches on each side: where the front is narrow, a right guess lets the next visit start early.
+#[inline(always)]
+fn spill(patches: &mut [Patch], queue: &mut [u32], tail: &mut usize, from: (usize, usize), flooded: u64) {
+    for (index, cells) in overflow(from, flooded) {
+        pour(patches, queue, tail, index, cells);
+    }
+}
+
+/// Branches on no side: where the front is wide, there is nothing to guess from. Returns a bit for
+/// each side whose patch must now be queued.
+#[inline(always)]
+fn spill_evenly(patches: &mut [Patch], from: (usize, usize), flooded: u64) -> u32 {
+    let mut woken = 0;
+    for (side, (index, cells)) in overflow(from, flooded).into_iter().enumerate() {
+        let patch = &mut patches[index];
+        woken |= u32::from((patch.wet == 0) & (cells & patch.dry != 0)) << side;
+        patch.wet |= cells & patch.dry;
+    }
+    woken
+}
+
 /// The top left of a patch, as far as it has `rows` and `columns` on the map.
 #[inline(always)]
 fn corner(rows: usize, columns: usize) -> u64 {
     (u64::MAX >> (64 - 8 * rows.min(8))) & (LEFT_EDGE * (0xff >> (8 - columns.min(8))))
-}
-
-/// The eight rows of the patch whose first cell is `first`. What lies off the map is arbitrary.
-#[inline(always)]
-fn gather(cells: &[u8], first: usize, width: usize) -> [u64; 8] {
-    // Told that the width is small, the compiler needs only one bounds check for all eight.
-    let width = width as u32 as usize;
-    let Some(block) = cells[first..].get(..7 * width + 8) else { return gather_at_end(&cells[first..], width) };
-    let row = |row: usize| u64::from_le_bytes(*block[row * width..].first_chunk().expect("within the block"));
-    [row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)]
-}
-
-#[inline(always)]
-fn gather_at_end(cells: &[u8], width: usize) -> [u64; 8] {
-    let mut rows = [0; 8];
-    for (row, word) in rows.iter_mut().enumerate() {
-        let rest = cells.get(row * width..).unwrap_or_default();
-        *word = match rest.first_chunk() {
-            Some(&bytes) => u64::from_le_bytes(bytes),
-            None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
-        };
-    }
-    rows
 }

@@ -6,6 +6,7 @@
 
 mod bitboard;
 mod flood;
+mod patch;
 
 use flood::Flood;
 
