@@ -207,7 +207,7 @@ impl Step<'_> {
 impl<'a> Step<'a> {
     /// The cell whose handler is asked; for a movement or a goal, where the walker stands.
     ///
-    /// For a walker outside the map, it is some position that [`Grid::contains`] denies.
+    /// For a walker outside the map, it is a position off the map. Which one is not specified.
     pub fn position(&self) -> Position {
         self.note(Reads::SURROUNDINGS);
         self.position

@@ -28,7 +28,7 @@ struct Editor {
     name: &'static str,
     rule_file: &'static str,
     extensions: &'static [&'static str],
-    /// The editor's other files count by their extensions, for its reader to explain. As JSON they fit none.
+    /// Tilesets and the like count by their extensions, so that the reader can say what they are.
     file_types: &'static [FileType],
     load: fn(&mut Input, &Mapping) -> Result<Map, Error>,
 }
