@@ -71,7 +71,7 @@ pub(super) fn schema() -> Value {
     definitions["cell"] = table;
     let one = json!({ "anyOf": [name, reference("cell")] });
     definitions["handlers"] = json!({
-        "description": "A handler's name, a table with `rule` and its parameters, or a list of those.",
+        "description": "A handler's name, a table with `rule` and its parameters, or a list of those, asked in order.",
         "anyOf": [one, { "type": "array", "items": one }, { "const": false }],
     });
 
@@ -83,9 +83,11 @@ pub(super) fn schema() -> Value {
         json!({ "description": "The most that a route may cost. Default: no limit.", "allOf": [reference("number")] });
     reader["properties"]["rule"] = plugin("The reader's name: `\"tiled\"`, `\"ldtk\"`, `\"minigrid\"` or a plugin's.");
     (definitions["movement"], definitions["reader"]) = (movement, reader);
-    for name in ["movement", "reader", "goal"] {
-        definitions[name].as_object_mut().unwrap().remove("additionalProperties");
+    for (name, own) in [("movement", json!(["walking"])), ("reader", json!(["tiled", "ldtk"]))] {
+        open_to_plugins(&mut definitions[name], json!({ "enum": own }));
     }
+    open_to_plugins(&mut definitions["goal"], false.into());
+    definitions["range"]["description"] = "One number, `[min, max]`, or a table with `min` or `max`.".into();
     for (field, short) in [
         ("start", reference("place")),
         ("goal", reference("place")),
@@ -102,6 +104,14 @@ pub(super) fn schema() -> Value {
     root["definitions"] = definitions;
     tidy(&mut root);
     root
+}
+
+/// Lets `table` have other fields, unless its `rule` is absent or fits `own`.
+fn open_to_plugins(table: &mut Value, own: Value) {
+    table.as_object_mut().unwrap().remove("additionalProperties");
+    let fields: Vec<&String> = table["properties"].as_object().unwrap().keys().collect();
+    table["then"] = json!({ "propertyNames": { "enum": fields } });
+    table["if"] = json!({ "properties": { "rule": own } });
 }
 
 /// TOML has no null, the descriptions give the defaults, and their line breaks mean nothing.

@@ -29,14 +29,14 @@ shape!(MovementFields, "movement", {});
 shape!(ReaderFields, "reader", {});
 shape!(Bindings, "handlers", {});
 shape!(SpotField, "place", {
-    "description": "A word, or `[row, column]` counted from 1.",
+    "description": "`[row, column]` counted from 1, or a corner: `\"top-left\"`, `\"top-right\"`, `\"bottom-left\"` or `\"bottom-right\"`. A start may also be `\"outside\"`, and a goal `\"exit\"`.",
     "anyOf": [
         { "enum": ["outside", "exit", "every-key", "top-left", "top-right", "bottom-left", "bottom-right"] },
         { "type": "array", "items": { "type": "integer", "minimum": 1 }, "minItems": 2, "maxItems": 2 },
     ],
 });
 shape!(Quantity, "number", {
-    "description": "A whole number, a header number such as `\"k\"` or `\"t - 1\"`, or for an item `\"all\"` that the map hands out.",
+    "description": "A whole number, or a header number such as `\"k\"` or `\"t - 1\"`. Of an item, `\"all\"` is as many as the map hands out.",
     "type": ["integer", "string"],
 });
 shape!(Names, "names", {
