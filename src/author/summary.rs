@@ -20,7 +20,7 @@ pub(crate) fn summary(set: &RuleSet) -> Result<String, Error> {
     };
     let input = match &rules.reader {
         Some(reader) => {
-            format!("files of its own reader {}", listed(reader.extensions().iter().map(|end| format!(".{end}")), "or"))
+            format!("{} files", listed(reader.extensions().iter().map(|end| format!(".{end}")), "or"))
         }
         None => rules.layout.summary(),
     };

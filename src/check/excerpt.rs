@@ -6,6 +6,7 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthChar;
 
 use super::Finding;
+use crate::error::printable;
 use crate::model::Position;
 use crate::rule::Role;
 use crate::ruleset::Level;
@@ -30,13 +31,19 @@ pub(super) fn write(out: &mut String, level: &Level, finding: &Finding) {
             shown.push((around(cell.row, size.0, height), around(cell.column, size.1, width)));
         }
     }
-    let gutter = height.ilog10() as usize + 5;
+    // A file that names its places in its own way does not count rows as we do.
+    let is_numbered = level.place(Position::default()) == Position::default().to_string();
+    let gutter = if is_numbered { height.ilog10() as usize + 5 } else { 3 };
     for (rows, columns) in shown {
-        if size == WINDOW {
+        if size == WINDOW && !is_numbered {
+            let corner = level.place(Position::new(rows.start, columns.start));
+            let _ = writeln!(out, "{:gutter$} | from {}", "", printable(&corner));
+        } else if size == WINDOW {
             let _ = writeln!(out, "{:gutter$} | columns {} to {}", "", columns.start + 1, columns.end);
         }
         for row in rows {
-            let _ = write!(out, "{:gutter$} | ", row + 1);
+            let number = if is_numbered { (row + 1).to_string() } else { String::new() };
+            let _ = write!(out, "{number:>gutter$} | ");
             out.extend(columns.clone().map(|column| symbol(level, Position::new(row, column))));
             out.push('\n');
             let mut marks = Vec::new();

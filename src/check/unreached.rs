@@ -8,7 +8,7 @@ use super::blame::{Blame, Reason};
 use super::{Cause, Finding, Kind, Subject, Survey};
 use crate::error::counted;
 use crate::graph::{Handling, Map};
-use crate::model::{Position, Tile};
+use crate::model::{Item, Position, Tile};
 use crate::rule::Role;
 use crate::ruleset::Place;
 
@@ -75,8 +75,13 @@ pub(super) fn things(subject: &Subject, survey: &Survey) -> Vec<Finding> {
         subject.tiles().filter(|&tile| subject.role(tile) == Role::Exit).flat_map(|tile| board.cells_of(tile));
     let has_way_out = exits.any(|&exit| survey.has_reached(exit));
     let tiles = subject.tiles().filter(|&t| subject.is_item(t) || (has_way_out && subject.role(t) == Role::Exit));
-    let items: Vec<Position> =
-        tiles.flat_map(|tile| board.cells_of(tile)).copied().filter(|&cell| !survey.has_reached(cell)).collect();
+    let worked = switches_worked(subject, survey);
+    let is_worked_elsewhere = |tile| {
+        let gifts = subject.gifts(tile);
+        subject.role(tile) == Role::Switch && !gifts.is_empty() && gifts.iter().all(|(item, _)| worked.contains(item))
+    };
+    let cells = tiles.filter(|&tile| !is_worked_elsewhere(tile)).flat_map(|tile| board.cells_of(tile));
+    let items: Vec<Position> = cells.copied().filter(|&cell| !survey.has_reached(cell)).collect();
     let rooms = rooms(subject, survey);
     if items.is_empty() && rooms.is_empty() {
         return Vec::new();
@@ -111,6 +116,13 @@ pub(super) fn things(subject: &Subject, survey: &Survey) -> Vec<Finding> {
         findings.push(finding(Kind::RoomOutOfReach, &what, cells, reason));
     }
     findings
+}
+
+/// The switches of which some route reaches a cell. A button in a wall has cells on both its sides.
+fn switches_worked(subject: &Subject, survey: &Survey) -> BTreeSet<Item> {
+    let is_reached = |tile| subject.level.board.cells_of(tile).iter().any(|&cell| survey.has_reached(cell));
+    let switches = subject.tiles().filter(|&tile| subject.role(tile) == Role::Switch && is_reached(tile));
+    switches.flat_map(|tile| subject.gifts(tile)).map(|&(item, _)| item).collect()
 }
 
 /// Each stretch of floor out of reach, with the items on it: its first region, and its size.

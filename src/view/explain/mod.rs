@@ -58,9 +58,9 @@ impl Teller<'_> {
     }
 
     fn inventory(&mut self, label: &str, status: &Status) {
-        let held: Vec<&str> =
-            status.held.iter().map(|held| &held.text).chain(&status.notes).map(String::as_str).collect();
+        let held: Vec<&str> = status.held.iter().map(|held| held.text.as_str()).collect();
         self.fact(label, &if held.is_empty() { "nothing".into() } else { held.join(", ") });
+        self.fact("state", &status.notes.join(", "));
     }
 
     /// What the level has at `cells`, kind by kind: with places, unless there are many kinds.
