@@ -10,8 +10,8 @@ use petgraph::graph::NodeIndex;
 
 use super::{Cause, Subject, Survey};
 use crate::error::listed;
-use crate::graph::{Handling, Map, Walk};
-use crate::model::{Action, Inventory, Item, Position, Tile};
+use crate::graph::{Handling, Map};
+use crate::model::{Inventory, Item, Position, Tile};
 use crate::rule::{ItemKind, Role};
 
 /// A way through doors was likelier meant than one through anything else.
@@ -46,7 +46,6 @@ pub(super) struct Blame<'a> {
     pub(super) supply: Inventory,
     /// Why each kind of door stays shut, as told of something behind it that gives this item.
     doors: Map<(Tile, Option<Item>), Reason>,
-    opened_to_win: Vec<Position>,
 }
 
 impl<'a> Blame<'a> {
@@ -56,8 +55,7 @@ impl<'a> Blame<'a> {
             let cells = subject.level.board.cells_of(tile).iter().filter(|&&cell| survey.has_reached(cell));
             subject.collect(tile, cells.count() as u32, &mut found);
         }
-        let (ways, opened_to_win) = (ways(subject, survey), opened_to_win(subject, survey));
-        Self { subject, survey, ways, found, supply: subject.supply(), doors: Map::default(), opened_to_win }
+        Self { subject, survey, ways: ways(subject, survey), found, supply: subject.supply(), doors: Map::default() }
     }
 
     /// What stands first in the way to `cell`; `None` if walls leave no way.
@@ -100,9 +98,6 @@ impl<'a> Blame<'a> {
             return Err(Reason::new(Cause::Obstacle, "can only be reached from outside".into(), []));
         }
         let words = match subject.role(subject.tile_at(barrier)) {
-            _ if self.opened_to_win.contains(&barrier) => {
-                format!("lies behind {}, whose opening ends the game", subject.the(barrier))
-            }
             _ if subject.is_door(subject.tile_at(barrier)) && !self.survey.has_reached(barrier) => return Ok(barrier),
             _ if barrier == cell => "is entered by no route".into(),
             Role::Exit => format!("lies beyond {}, which ends the game", subject.the(barrier)),
@@ -183,7 +178,7 @@ impl<'a> Blame<'a> {
                 // An action may open a door that is then never entered.
                 let words = match subject.level.rules.0.movement.actions() {
                     [] => format!(", and no route arrives with what opens it ({keys})"),
-                    _ => format!(", which needs {keys} and which no route gets through"),
+                    _ => format!(", which no route gets through (it takes {keys})"),
                 };
                 Reason::new(Cause::Obstacle, words, givers(needs[0]))
             }
@@ -197,20 +192,6 @@ impl<'a> Blame<'a> {
         !subject.opens(door, &self.found)
             || takers.any(|tile| board.cells_of(tile).iter().any(|&cell| self.survey.has_reached(cell)))
     }
-}
-
-/// The doors that the last move of the winning route opens from beside them.
-fn opened_to_win(subject: &Subject, survey: &Survey) -> Vec<Position> {
-    let (grid, mut walk) = (subject.level.grid(), Walk::new(subject.level));
-    let win = survey.win.as_ref().and_then(|route| route.moves().split_last());
-    let Some((&last, earlier)) = win.filter(|(last, _)| matches!(last.action, Action::Own(_))) else {
-        return Vec::new();
-    };
-    earlier.iter().for_each(|&next| drop(walk.step(next)));
-    let before = walk.state().clone();
-    drop(walk.step(last));
-    let is_opened = |&(cell, now): &_| subject.is_door(before.tile_at(grid, cell)) && !subject.is_door(now);
-    walk.state().changed_cells().filter(is_opened).map(|(cell, _)| cell).collect()
 }
 
 /// Dijkstra's search from all that is reached, which remembers only the first obstacle of each way.
