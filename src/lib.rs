@@ -23,7 +23,6 @@
 // Each module uses only those declared before it.
 mod error;
 
-#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod machine;
 
 mod model;
@@ -38,7 +37,6 @@ mod graph;
 
 mod format;
 
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod search;
 
 mod author;

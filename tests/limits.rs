@@ -30,12 +30,18 @@ fn rule_files_are_read_up_to_their_limits() {
         path
     };
     let extending = |parent: &str| format!("format = 1\nextends = '{parent}'\n");
-    assert_edge(4 << 20, "longer than", |size| registry.load(write(0, format!("{:#<size$}", extending("dungeon"), size = 100) + &"#".repeat(size - 100))));
+    assert_edge(4 << 20, "longer than", |size| {
+        registry.load(write(0, format!("{:#<size$}", extending("dungeon"), size = 100) + &"#".repeat(size - 100)))
+    });
     assert_edge(32, "more than 32 files", |files| {
-        let chain = (2..=files).map(|link| write(link, extending(&if link == 2 { "dungeon".into() } else { format!("{}.toml", link - 1) })));
+        let chain = (2..=files).map(|link| {
+            write(link, extending(&if link == 2 { "dungeon".into() } else { format!("{}.toml", link - 1) }))
+        });
         registry.load(chain.collect::<Vec<_>>().pop().unwrap())
     });
-    assert_edge(100, "at most 100 long", |rows| registry.parse(&format!("{}movement.directions = [[{rows}, 0]]", extending("dungeon"))));
+    assert_edge(100, "at most 100 long", |rows| {
+        registry.parse(&format!("{}movement.directions = [[{rows}, 0]]", extending("dungeon")))
+    });
     assert_edge(65_406, "kinds of cell", |kinds| {
         let last = char::from_u32(0x20000 + kinds as u32 - 1).unwrap();
         registry.parse(&format!("{}cells.'\u{20000}-{last}' = 'wall'", extending("dungeon")))

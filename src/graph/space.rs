@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Handling;
-use super::stepper::Stepper;
+use super::stepper::{Foresight, Stepper};
 use super::worlds::Worlds;
 use crate::model::{Action, Fate, Grid, Move, Position, State, Tile};
 use crate::ruleset::Level;
@@ -39,8 +39,8 @@ pub(crate) struct Space<'a> {
     state: State,
     loaded: u32,
     start: Node,
-    /// What a walker on the map may try, which is the same everywhere.
-    inside: SmallVec<[Action; 8]>,
+    /// What a walker on the map may try, which is the same everywhere, with the cost of each step.
+    inside: Vec<(Action, u32)>,
 }
 
 impl<'a> Space<'a> {
@@ -49,6 +49,8 @@ impl<'a> Space<'a> {
         let start = Node { world: worlds.intern(&state), place: place(grid, state.walkers[0]) };
         let stepper = Stepper::with_shortcuts(level, handling);
         let inside = stepper.attempts(&State { walkers: [Position::default()][..].into(), ..State::default() }, 0);
+        let cost = |action| if let Action::Go(way) = action { level.rules.0.movement.cost(way) } else { 0 };
+        let inside = inside.into_iter().map(|action| (action, cost(action))).collect();
         Self { grid, stepper, worlds, state, loaded: start.world, start, inside }
     }
 
@@ -93,8 +95,23 @@ impl<'a> Space<'a> {
                 self.attempt_all(walker, self.stepper.attempts(&self.state, walker), &mut visit);
                 continue;
             }
+            // Only the first walker's plain steps leave the world as it is.
+            let from = self.state.walkers[walker];
+            let can_foresee = walker == 0 && self.stepper.can_foresee(&self.state, from);
             for index in 0..self.inside.len() {
-                self.attempt(Move::new(walker, self.inside[index]), &mut visit);
+                let (action, cost) = self.inside[index];
+                let foresight = match action {
+                    Action::Go(way) if can_foresee => self.stepper.foresee(&self.state, from, way),
+                    _ => Foresight::Unknown,
+                };
+                match foresight {
+                    Foresight::Plain(to) => {
+                        let to = Node { place: self.grid.index(to) as u32, ..node };
+                        visit(Edge { to, by: Some(Move::new(0, action)), cost: cost.into(), ignored: &[] });
+                    }
+                    Foresight::Refused => {}
+                    Foresight::Unknown => self.attempt(Move::new(walker, action), &mut visit),
+                }
             }
             if let Some((tile, cost)) = self.stepper.jump(&mut self.state, walker) {
                 let from = std::mem::replace(&mut self.state.walkers[walker], Position::new(MID_JUMP, tile.0.into()));
@@ -120,7 +137,7 @@ impl<'a> Space<'a> {
         actions.into_iter().for_each(|action| self.attempt(Move::new(walker, action), &mut visit));
     }
 
-    #[inline]
+    #[inline(never)]
     fn attempt(&mut self, by: Move, visit: &mut impl FnMut(Edge)) {
         let Some(cost) = self.stepper.apply(&mut self.state, by) else { return };
         if self.state.fate != Fate::Dead {

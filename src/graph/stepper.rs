@@ -13,6 +13,14 @@ const SHORT_RIDE: u64 = 64;
 /// One step of a move, with what the handler said should follow.
 type Hop = (Outcome, u32);
 
+/// What is known of a step without asking any handler.
+pub(super) enum Foresight {
+    /// It moves the walker to this cell, and that is all.
+    Plain(Position),
+    Refused,
+    Unknown,
+}
+
 /// Applies moves to a state in place, and takes them back.
 pub(super) struct Stepper<'a> {
     level: &'a Level,
@@ -79,6 +87,23 @@ impl<'a> Stepper<'a> {
         let unchanged =
             self.board.cells_of(tile).iter().copied().filter(|&at| state.tile_at(&self.board.grid, at) == tile);
         unchanged.chain(state.changed_cells().filter(|&(_, now)| now == tile).map(|(at, _)| at)).collect()
+    }
+
+    /// Whether steps from `from` can be foreseen: it is left freely, and no plugin judges each step.
+    #[inline]
+    pub(super) fn can_foresee(&self, state: &State, from: Position) -> bool {
+        self.level.objective.plugin.is_none() && self.shortcut(state.tile_at(&self.board.grid, from)).1
+    }
+
+    /// What [`Self::apply`] would make of a step onto floor or into a wall, as most steps are.
+    #[inline]
+    pub(super) fn foresee(&self, state: &State, from: Position, way: Direction) -> Foresight {
+        let Some(to) = self.board.neighbor(from, way) else { return Foresight::Unknown };
+        match self.shortcut(state.tile_at(&self.board.grid, to)).0 {
+            Handling::Floor if self.level.objective.place != Place::Cell(to) => Foresight::Plain(to),
+            Handling::Wall => Foresight::Refused,
+            _ => Foresight::Unknown,
+        }
     }
 
     /// Makes a move that [`Self::attempts`] or [`Self::jump`] offers, and returns its cost, a jump's

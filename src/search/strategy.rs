@@ -4,7 +4,6 @@ use std::str::FromStr;
 use super::job::Search;
 use super::{Job, Stop, closure, general, landmarks, layered};
 use crate::error::Error;
-use crate::ruleset::Level;
 
 /// A way to find the answer. All that accept a level give the same answer on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,7 +54,8 @@ impl Strategy {
     }
 
     /// Why it would not take `level` if the choice were left to the solver.
-    pub(crate) fn objection(self, level: &Level) -> Option<String> {
+    #[cfg(feature = "cli")]
+    pub(crate) fn objection(self, level: &crate::ruleset::Level) -> Option<String> {
         let (entry, job) = (self.entry(), Job::new(level, false));
         match (entry.accepts)(&job).and_then(|()| (entry.volunteers)(&job)) {
             Err(Stop::Declined(reason)) => Some(reason),

@@ -82,15 +82,19 @@ impl<'a> Sweep<'a> {
                 }
                 let arrivals = visits.len() + now.capacity() + next.capacity() + 2 * waiting;
                 meter.spend(1, || space.bytes() + 2 * visited.0.allocation_size() + size_of::<Arrival>() * arrivals)?;
-                space.expand(arrival.node, |edge| match (edge.cost, Arrival { node: edge.to, parent }) {
-                    _ if visited.contains(edge.to) => {}
-                    (0, arrival) => now.push(arrival),
-                    (1, arrival) => next.push(arrival),
-                    (more, arrival) => {
-                        later.entry(cost.saturating_add(more)).or_default().push(arrival);
-                        waiting += 1;
-                    }
-                });
+                space.expand(
+                    arrival.node,
+                    #[inline(always)]
+                    |edge| match (edge.cost, Arrival { node: edge.to, parent }) {
+                        _ if visited.contains(edge.to) => {}
+                        (0, arrival) => now.push(arrival),
+                        (1, arrival) => next.push(arrival),
+                        (more, arrival) => {
+                            later.entry(cost.saturating_add(more)).or_default().push(arrival);
+                            waiting += 1;
+                        }
+                    },
+                );
             }
             now.clear();
             std::mem::swap(&mut now, &mut next);
