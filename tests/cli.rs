@@ -32,7 +32,10 @@ fn stats_go_to_standard_error_and_a_strategy_that_does_not_apply_says_why() {
     let run = keygrid(&["solve", "--stats"], OPEN_CASE);
     assert!(run.out == "2\n" && run.err.starts_with("case 1: strategy closure"), "{run:?}");
     let run = keygrid(&["solve", "--rules", "dungeon", "--strategy", "layered"], "@%.!");
-    assert!(run.code == 2 && run.err.contains("the block `%` is not LOCAL"), "{run:?}");
+    assert!(
+        run.code == 2 && run.err.contains("the block `%` can look at or change other cells (it is not LOCAL)"),
+        "{run:?}"
+    );
 }
 
 #[test]

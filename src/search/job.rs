@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use crate::graph::{Meter, OutOfBudget, Profile};
 use crate::model::Route;
-use crate::rule::Properties;
+use crate::rule::{Properties, TileInfo};
 use crate::ruleset::Level;
 
 pub(crate) struct Job<'a> {
@@ -61,12 +61,27 @@ impl<'a> Job<'a> {
     /// Declines unless every handler present promises `properties`.
     pub(super) fn require_all(&self, properties: Properties) -> Result<(), Stop> {
         let profile = self.profile();
-        let Some((name, missing)) = properties.iter_names().find(|&(_, one)| !profile.shared.contains(one)) else {
+        let Some(missing) = properties.iter().find(|&one| !profile.shared.contains(one)) else {
             return Ok(());
         };
         Err(Stop::Declined(match profile.lacking(self.level, missing) {
-            Some(tile) => format!("the {} is not {name}", self.level.board.legend.tile(tile).title()),
+            Some(tile) => unpromised(self.level.board.legend.tile(tile), missing),
             None => "there is a carrying limit".into(),
         }))
     }
+}
+
+/// Why a tile that does not promise one `property` is in the way.
+pub(super) fn unpromised(tile: &TileInfo, property: Properties) -> String {
+    let might = match property {
+        Properties::LOCAL => "look at or change other cells",
+        Properties::STAYS => "change its cell",
+        Properties::UNDIRECTED => "depend on the direction, or move the walker",
+        Properties::MONOTONE => "treat a walker who holds more worse",
+        Properties::KEEPS_KEYS => "take a key away",
+        Properties::KEEPS_COUNTS => "use something up",
+        _ => "act differently by what is held",
+    };
+    let name = property.iter_names().next().map_or("", |(name, _)| name);
+    format!("the {} can {might} (it is not {name})", tile.title())
 }

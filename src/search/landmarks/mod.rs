@@ -56,7 +56,7 @@ pub(super) fn accepts(job: &Job) -> Result<(), Stop> {
     let mut tiles = job.profile().tiles.iter().map(|&tile| level.board.legend.tile(tile));
     tiles
         .find(|info| !info.properties.contains(Properties::STAYS) && !info.properties.contains(Properties::PICKUP))
-        .map_or(Ok(()), |info| Err(Stop::Declined(format!("the {} is not STAYS", info.title()))))
+        .map_or(Ok(()), |info| Err(Stop::Declined(super::job::unpromised(info, Properties::STAYS))))
 }
 
 pub(super) fn volunteers(job: &Job) -> Result<(), Stop> {
