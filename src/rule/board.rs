@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use smallvec::SmallVec;
 
-use super::{Legend, Number, Probe, Properties, Reads, Reply};
+use super::{Legend, Number, Probe, Properties};
 use crate::model::{Direction, Grid, Inventory, Item, Position, Tile};
 
 #[derive(Clone)]
@@ -79,19 +79,6 @@ impl Board {
         }
         let passes = probe.enter(tile, Some(Direction::RIGHT)).gets_through();
         probe.inventory().iter().filter(|_| passes).collect()
-    }
-
-    /// Every tile of a simple legend, with its answer to a walker with empty pockets if that is
-    /// the same on every level. Asked once for all levels, as small ones take less time than asking.
-    pub(crate) fn first_replies(&self) -> &[(Tile, Option<Reply>)] {
-        self.legend.first_replies.get_or_init(|| {
-            let mut probe = Probe::new(self, self.legend.empty_inventory());
-            let ask = |(tile, _)| {
-                probe.undo();
-                (tile, Some(probe.enter(tile, None)).filter(|reply| !reply.reads.contains(Reads::LEVEL)))
-            };
-            self.legend.bound().map(ask).collect()
-        })
     }
 
     /// The value of `number` on this level.

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{CellRule, Description, Properties, Reply};
+use super::{CellRule, Description, Properties, StockReplies};
 use crate::model::{Inventory, Item, Tile};
 
 /// A kind of cell with its handler.
@@ -76,8 +76,7 @@ pub(crate) struct Legend {
     pub(crate) wraps: bool,
     /// Whether every tile is simple or a pickup, with no carrying limit: then any level is too.
     pub(crate) is_simple: bool,
-    /// See [`Board::first_replies`](super::Board::first_replies).
-    pub(crate) first_replies: OnceLock<Vec<(Tile, Option<Reply>)>>,
+    pub(crate) stock_replies: OnceLock<Vec<StockReplies>>,
 }
 
 impl Legend {

@@ -1,7 +1,7 @@
 //! Asks a handler what it would do, away from any game. This is how strategies learn the rules.
 
 use super::{Board, CellRule, Change, Journal, Outcome, Reads, Step, Writes};
-use crate::model::{Direction, Inventory, Position, State, Tile};
+use crate::model::{Direction, Inventory, Item, Position, State, Tile};
 
 /// What a handler answered. Its effect on the inventory stays in the [`Probe`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +62,15 @@ impl<'a> Probe<'a> {
     #[inline]
     pub(crate) fn undo(&mut self) {
         self.journal.undo(0, &mut self.state, &self.board.grid);
+    }
+
+    /// Adds a kept key, as a handler might.
+    #[inline]
+    pub(crate) fn give(&mut self, key: Item) {
+        if !self.state.inventory.keys.contains(key) {
+            self.journal.changes.push(Change::Item(key, 0));
+            self.state.inventory.set(key, 1);
+        }
     }
 
     /// Whether no counter or slot has changed since the last [`Self::hold`] or [`Self::commit`].

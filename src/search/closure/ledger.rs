@@ -2,7 +2,7 @@
 //! calling the handlers, and a handler is called again only when an item it asked about changes.
 
 use crate::model::{Inventory, Item, Position, Tile};
-use crate::rule::{Legend, Outcome, Probe, Reply, Writes};
+use crate::rule::{Legend, Outcome, Probe, Reply, StockReplies, Writes};
 use crate::search::{Job, Stop};
 
 /// The tile can be entered now.
@@ -19,6 +19,7 @@ pub(super) const EXIT: u8 = 0x08;
 pub(super) struct Ledger<'a> {
     legend: &'a Legend,
     probe: Probe<'a>,
+    stock: &'a [StockReplies],
     /// The flags above, by tile number.
     marks: Vec<u8>,
     /// The shut tiles, with the fingerprints of the items that could open them.
@@ -37,6 +38,7 @@ impl<'a> Ledger<'a> {
         let mut ledger = Self {
             legend,
             probe: Probe::new(&level.board, level.start.inventory.clone()),
+            stock: level.board.stock_replies(),
             marks: vec![0; legend.tiles.len().max(256)],
             watching: Vec::with_capacity(64),
             opened: Vec::with_capacity(32),
@@ -44,9 +46,8 @@ impl<'a> Ledger<'a> {
             tally: (0, 0),
             found_exit: false,
         };
-        let held = level.start.inventory.iter().fold(0, |all, (item, _)| all | item.fingerprint());
-        let mut add = |tile, known: Option<Reply>| {
-            let reply = known.filter(|reply| reply.asked & held == 0).unwrap_or_else(|| ledger.ask(tile));
+        let mut add = |tile| {
+            let reply = ledger.ask(tile);
             let asked = ledger.judge(tile, reply)?;
             if asked != 0 {
                 ledger.watching.push((tile, asked));
@@ -54,8 +55,8 @@ impl<'a> Ledger<'a> {
             Ok::<(), Stop>(())
         };
         match legend.is_simple {
-            true => level.board.first_replies().iter().try_for_each(|&(tile, known)| add(tile, known))?,
-            false => job.profile().tiles.iter().try_for_each(|&tile| add(tile, None))?,
+            true => legend.bound().try_for_each(|(tile, _)| add(tile))?,
+            false => job.profile().tiles.iter().try_for_each(|&tile| add(tile))?,
         }
         // A walker does not enter its start, and could not come back to one that is shut.
         let is_plain = |&at: &Position| level.grid().get(at).is_none_or(|tile| ledger.mark(tile) == OPEN);
@@ -105,10 +106,16 @@ impl<'a> Ledger<'a> {
 
     /// Enters a cell that is marked [`GIFT`].
     pub(super) fn collect(&mut self, tile: Tile) -> Result<(), Stop> {
-        let reply = self.probe.enter(tile, None);
+        let is_taken = match self.stock.get(tile.index()).and_then(StockReplies::sole_gift) {
+            Some(key) => {
+                self.probe.give(key);
+                false
+            }
+            None => self.probe.enter(tile, None).writes.contains(Writes::TAKEN),
+        };
         let is_used_up = self.probe.changed_only_keys();
         let changed = self.probe.commit();
-        self.found_exit |= reply.outcome == Outcome::Exit;
+        self.found_exit |= self.mark(tile) & EXIT != 0;
         if is_used_up {
             // Its gift is the same every time, and a kept key can be had only once.
             self.marks[tile.index()] &= !GIFT;
@@ -123,18 +130,26 @@ impl<'a> Ledger<'a> {
             index += 1;
         }
         // A cell that stays and still has more to give could be walked over without end.
-        let gives_again = !is_used_up && !reply.writes.contains(Writes::TAKEN) && self.ask(tile).changed_inventory;
+        let gives_again = !is_used_up && !is_taken && self.ask(tile).changed_inventory;
         Job::require(!gives_again, "a cell gives more at every entry")
     }
 
+    #[inline(always)]
     fn ask(&mut self, tile: Tile) -> Reply {
+        self.stock
+            .get(tile.index())
+            .and_then(|stock| stock.to(self.inventory()))
+            .unwrap_or_else(|| self.ask_handler(tile))
+    }
+
+    fn ask_handler(&mut self, tile: Tile) -> Reply {
         let reply = self.probe.enter(tile, None);
         self.probe.undo();
         reply
     }
 
     /// Sets the marks of `tile`, and returns the fingerprints of the items that could change them.
-    #[inline]
+    #[inline(always)]
     fn judge(&mut self, tile: Tile, reply: Reply) -> Result<u64, Stop> {
         let (mark, asked) = match reply.outcome {
             _ if !reply.gets_through() => (if reply.asked == 0 { 0 } else { SHUT }, reply.asked),
@@ -143,6 +158,7 @@ impl<'a> Ledger<'a> {
             Outcome::Exit if !reply.writes.is_empty() => return Err(self.turns_into_another(tile)),
             Outcome::Exit => (OPEN | GIFT | EXIT, 0),
             _ if !reply.changed_inventory => (OPEN, 0),
+            _ if self.stock.get(tile.index()).is_some_and(|stock| stock.sole_gift().is_some()) => (OPEN | GIFT, 0),
             _ if self.legend.is_unread_pickup(tile) => (self.mark_unread(tile), 0),
             _ => (OPEN | GIFT, 0),
         };

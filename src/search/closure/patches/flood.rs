@@ -64,7 +64,7 @@ impl<'a> Flood<'a> {
             head: 0,
             tail: 0,
             blocked: Vec::with_capacity(256),
-            patience: (rows * stride / 8) as isize,
+            patience: (16 + rows * stride / 32) as isize,
         }
     }
 
@@ -156,10 +156,10 @@ impl<'a> Flood<'a> {
         while head != tail && head - first < 1 << 12 {
             let queued = |place: usize| queue[place & (queue.len() - 1)] as usize;
             if tail - head < FEWEST_LANES {
-                patience -= 1;
-                if patience == 0 {
+                if patience <= 0 {
+                    patience = isize::MAX;
                     let marks = *ledger.marks();
-                    for patch in &mut *patches {
+                    for patch in patches.iter_mut().filter(|patch| patch.dry != 0) {
                         patch.survey(cells, &marks, lookup);
                     }
                 }
@@ -176,7 +176,9 @@ impl<'a> Flood<'a> {
                     patch.end(visit, flooded, cells, ledger, || blocked.push(index as u32))?;
                     flooded
                 };
-                spill(patches, queue, &mut tail, (index, stride), flooded);
+                let visits;
+                (tail, visits) = run_on(patches, queue, tail, (index, stride), flooded);
+                patience -= visits;
                 continue;
             }
             let (count, mut indices, mut visits) = (LANES.min(tail - head), [0; LANES], [Visit::default(); LANES]);
@@ -226,11 +228,47 @@ fn overflow((index, stride): (usize, usize), flooded: u64) -> [(usize, u64); 4] 
     [(index - stride, flooded << 56), (index + stride, flooded >> 56), (index - 1, left), (index + 1, right)]
 }
 
-/// Branches on each side: where the front is narrow, a right guess lets the next visit start early.
+/// Spills `flooded`, and follows one way on through plain patches without queueing them. Where the
+/// front is narrow, a right guess at the side lets the next flood start early. Returns the new
+/// tail, and how many patches that was.
 #[inline(always)]
-fn spill(patches: &mut [Patch], queue: &mut [u32], tail: &mut usize, from: (usize, usize), flooded: u64) {
-    for (index, cells) in overflow(from, flooded) {
-        pour(patches, queue, tail, index, cells);
+fn run_on(
+    patches: &mut [Patch],
+    queue: &mut [u32],
+    mut tail: usize,
+    (mut index, stride): (usize, usize),
+    mut flooded: u64,
+) -> (usize, isize) {
+    let mut visits = 0;
+    loop {
+        visits += 1;
+        let [up, down, left, right] = overflow((index, stride), flooded);
+        let leads_on = |(beside, cells): (usize, u64)| cells & patches[beside].dry != 0;
+        // Spelt out so that the choice stays a branch, and the next patch is known before this one is done.
+        let (next, cells) = if leads_on(up) {
+            pour(patches, queue, &mut tail, down.0, down.1);
+            pour(patches, queue, &mut tail, left.0, left.1);
+            pour(patches, queue, &mut tail, right.0, right.1);
+            up
+        } else if leads_on(down) {
+            pour(patches, queue, &mut tail, left.0, left.1);
+            pour(patches, queue, &mut tail, right.0, right.1);
+            down
+        } else if leads_on(left) {
+            pour(patches, queue, &mut tail, right.0, right.1);
+            left
+        } else if leads_on(right) {
+            right
+        } else {
+            return (tail, visits);
+        };
+        let patch = &mut patches[next];
+        if !patch.is_plain {
+            pour(patches, queue, &mut tail, next, cells);
+            return (tail, visits);
+        }
+        (index, flooded) = (next, fill(cells & patch.dry, patch.dry));
+        patch.dry &= !flooded;
     }
 }
 

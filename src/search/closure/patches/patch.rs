@@ -93,22 +93,30 @@ impl Patch {
 /// The eight rows of the patch whose first cell is `first`. What lies off the map is arbitrary.
 #[inline(always)]
 fn gather(cells: &[u8], first: usize, width: usize) -> [u64; 8] {
+    let copy;
+    let (block, width) = match cells[first..].get(..7 * width + 8) {
+        Some(block) => (block, width),
+        None => {
+            copy = copy_of_last_rows(&cells[first..], width);
+            (copy.as_flattened(), 8)
+        }
+    };
     // Told that the width is small, the compiler needs only one bounds check for all eight.
     let width = width as u32 as usize;
-    let Some(block) = cells[first..].get(..7 * width + 8) else { return gather_at_end(&cells[first..], width) };
+    let block = &block[..7 * width + 8];
     let row = |row: usize| u64::from_le_bytes(*block[row * width..].first_chunk().expect("within the block"));
     [row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)]
 }
 
-#[inline(always)]
-fn gather_at_end(cells: &[u8], width: usize) -> [u64; 8] {
-    let mut rows = [0; 8];
-    for (row, word) in rows.iter_mut().enumerate() {
-        let rest = cells.get(row * width..).unwrap_or_default();
-        *word = match rest.first_chunk() {
-            Some(&bytes) => u64::from_le_bytes(bytes),
-            None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
-        };
+/// A patch that reaches past the grid's last cell.
+#[inline(never)]
+fn copy_of_last_rows(cells: &[u8], width: usize) -> [[u8; 8]; 8] {
+    let mut rows = [[0; 8]; 8];
+    for (row, start) in rows.iter_mut().zip((0..cells.len()).step_by(width)) {
+        match cells[start..].first_chunk() {
+            Some(&bytes) => *row = bytes,
+            None => row[..cells.len() - start].copy_from_slice(&cells[start..]),
+        }
     }
     rows
 }
