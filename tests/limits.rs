@@ -1,5 +1,7 @@
 //! The limits of text and rule files, each at its edge and just past it.
 
+mod common;
+
 use keygrid::{Registry, RuleSet};
 
 /// Asserts that `attempt` works at `edge` and is refused, in these `words`, at one more.
@@ -46,4 +48,17 @@ fn rule_files_are_read_up_to_their_limits() {
         let last = char::from_u32(0x20000 + kinds as u32 - 1).unwrap();
         registry.parse(&format!("{}cells.'\u{20000}-{last}' = 'wall'", extending("dungeon")))
     });
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn under_a_cap_on_memory_too_much_is_refused_and_a_budget_holds() {
+    let capped = |arguments: &str, input: &str| {
+        let script = format!("ulimit -v 400000; exec \"$0\" solve --jobs 1 {arguments}");
+        common::run(std::process::Command::new("sh").args(["-c", &script, common::KEYGRID]), input)
+    };
+    assert!(capped("", "1\n10001 10000\n").err.contains("past the limit"));
+    assert!(capped("--max-cells 2G", "1\n40000 40000\n").err.contains("not enough memory"));
+    let boxes = format!("@{}\n{}", ".".repeat(11), ".%..%..%..%.\n............\n".repeat(5));
+    assert_eq!(capped("--rules dungeon --max-memory 20M", &boxes).code, 3);
 }

@@ -1,6 +1,8 @@
 //! What depends on the processor or the operating system, each with a portable path beside it.
 
 mod byte_set;
+#[cfg(feature = "cli")]
+mod cores;
 mod lookup;
 #[cfg(target_arch = "x86_64")]
 mod lookup_x86;

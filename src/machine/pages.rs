@@ -4,11 +4,13 @@
 
 const HUGE_PAGE: usize = 2 << 20;
 
-/// An empty vector with room for `capacity`.
+/// An empty vector with room for `capacity`, or with none if the system refuses that much.
 pub(crate) fn with_capacity<T>(capacity: usize) -> Vec<T> {
     // Room that is never touched costs nothing, and lets the last stretch be a huge page too.
     let spare = if capacity * size_of::<T>() < HUGE_PAGE { 0 } else { HUGE_PAGE / size_of::<T>() };
-    let mut buffer = Vec::with_capacity(capacity + spare);
+    let mut buffer = Vec::new();
+    // A caller that must know looks at the capacity.
+    let _ = buffer.try_reserve_exact(capacity + spare);
     advise(&mut buffer);
     buffer
 }

@@ -8,6 +8,8 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::cores::Core;
+
 /// Work that weighs less than this, and is over sooner, is not worth a thread.
 const WEIGHT_ALONE: usize = 1 << 15;
 const TIME_ALONE: Duration = Duration::from_millis(20);
@@ -67,9 +69,15 @@ pub(crate) fn in_order<T, R: Send>(
             if is_alone && items > 1 && (load > WEIGHT_ALONE || began.elapsed() > TIME_ALONE) {
                 is_alone = false;
                 let threads = jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get);
-                // If the system has no thread to spare, those that it gave do all the work.
-                (1..threads.min(MOST_THREADS))
-                    .for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, || shared.serve(|_| {}))));
+                let (shared, home) = (&shared, Core::current());
+                for _ in 1..threads.min(MOST_THREADS) {
+                    // If the system has no thread to spare, those that it gave do all the work.
+                    drop(thread::Builder::new().spawn_scoped(scope, move || {
+                        home.leave();
+                        shared.serve(|_| {});
+                    }));
+                }
+                thread::yield_now();
             }
         });
     });

@@ -115,7 +115,7 @@ impl TextReader {
             starts: self.lines.input.marks.stand_in(),
             ..Parts::default()
         };
-        let (mut size, mut rows) = ((None, None), Rows::new(None, None));
+        let (mut size, mut rows) = ((None, None), Rows::new(None, None)?);
         for slot in &layout.lines {
             let mut next_line =
                 || self.lines.next_filled(Self::LONGEST_LINE)?.ok_or_else(|| self.ended_before(&layout.in_words(slot)));
@@ -130,7 +130,7 @@ impl TextReader {
                 }
                 Slot::Grid => {
                     self.check_titles(size.1)?;
-                    rows = Rows::new(size.0, size.1);
+                    rows = Rows::new(size.0, size.1)?;
                     let elsewhere = std::mem::replace(&mut self.lines.spaces_are_rows, layout.space_is_glyph);
                     if layout.style == GridStyle::Json {
                         self.read_json_rows(&mut rows)?

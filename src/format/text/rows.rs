@@ -22,9 +22,13 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    pub(super) fn new(height: Option<usize>, width: Option<usize>) -> Self {
-        let cells = Cells::Narrow(with_capacity(height.unwrap_or(0) * width.unwrap_or(0)));
-        Self { cells, height, width, count: 0, runs: Vec::new() }
+    pub(super) fn new(height: Option<usize>, width: Option<usize>) -> Result<Self, Error> {
+        let area = height.unwrap_or(0) * width.unwrap_or(0);
+        let tiles = with_capacity(area);
+        if tiles.capacity() < area {
+            return Err(Error::new(format!("there is not enough memory for a grid of {area} cells")));
+        }
+        Ok(Self { cells: Cells::Narrow(tiles), height, width, count: 0, runs: Vec::new() })
     }
 
     pub(super) fn add(&mut self, rows: usize, first_line: usize) {
