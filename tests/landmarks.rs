@@ -134,7 +134,7 @@ fn what_it_cannot_do_exactly_is_declined_and_still_answered() {
     let staying = door_and_key.replace("item = \"b\"", "item = \"b\", stays = true");
     for (fields, text, reason, expected) in [
         ("carry-limit = 9", "a@@b", "carrying limit", 2),
-        ("inventory = { a = \"spent\" }", "a@@b.A", "the door `A` is not", 2),
+        ("inventory = { a = \"spent\" }", "a@@b.A", "the door `A` can use something up", 2),
         ("movement = { directions = [\"R\"] }", "@a@b", "cannot be undone", 2),
         ("cells = { \"~\" = { rule = \"empty\", cost = 0 } }", "a~@@", "for free", 1),
         ("cells = { \"~\" = { rule = \"empty\", cost = 2000000000 } }", "a~@@", "costs too much", 2_000_000_001),
