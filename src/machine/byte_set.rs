@@ -1,10 +1,10 @@
 //! A set of ASCII bytes that checks a whole block of text at once.
 
-use super::Vectors;
+use super::{Instructions, Kernel, Vectors};
 
 /// Bit `b / 16` of entry `b % 16` is set for each member `b`: the form that a byte shuffle reads.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct ByteSet([u8; 16]);
+pub(crate) struct ByteSet(pub(super) [u8; 16]);
 
 impl ByteSet {
     /// Bytes that are not ASCII are left out.
@@ -14,6 +14,18 @@ impl ByteSet {
         set
     }
 
+    /// The bytes whose entry in `table` has any bit of `mask`.
+    #[inline(always)]
+    pub(super) fn marked(table: &[u8; 256], mask: u8) -> Self {
+        let mut set = [0; 16];
+        for (high, entries) in table.as_chunks::<16>().0[..8].iter().enumerate() {
+            for (members, entry) in set.iter_mut().zip(entries) {
+                *members |= if entry & mask == 0 { 0 } else { 1 << high };
+            }
+        }
+        Self(set)
+    }
+
     #[inline]
     pub(crate) fn contains(&self, byte: u8) -> bool {
         u32::from(self.0[usize::from(byte % 16)]) >> (byte / 16) & 1 == 1
@@ -21,42 +33,32 @@ impl ByteSet {
 
     /// The place of the first byte that is no member.
     pub(crate) fn first_stranger(&self, bytes: &[u8], vectors: Vectors) -> Option<usize> {
-        let checked = self.known_prefix(bytes, vectors);
-        bytes[checked..].iter().position(|&byte| !self.contains(byte)).map(|place| checked + place)
+        vectors.run(FirstStranger(*self, bytes))
     }
+}
 
-    #[cfg(not(target_arch = "x86_64"))]
-    fn known_prefix(&self, _bytes: &[u8], _vectors: Vectors) -> usize {
-        0
-    }
+struct FirstStranger<'a>(ByteSet, &'a [u8]);
 
-    #[cfg(target_arch = "x86_64")]
-    #[allow(unsafe_code)]
-    fn known_prefix(&self, bytes: &[u8], vectors: Vectors) -> usize {
-        // SAFETY: a `Vectors` has AVX2 only if the processor does.
-        if vectors.has_avx2() { unsafe { self.known_prefix_avx2(bytes) } } else { 0 }
-    }
+impl Kernel for FirstStranger<'_> {
+    type Output = Option<usize>;
 
-    /// A length up to which `bytes` are all members, within 128 of the longest.
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    #[allow(unsafe_code)]
-    fn known_prefix_avx2(&self, bytes: &[u8]) -> usize {
-        use std::arch::x86_64::*;
-        let both_halves = |table: u128| _mm256_broadcastsi128_si256(_mm_set_epi64x((table >> 64) as i64, table as i64));
-        let (members, bits) = (both_halves(u128::from_le_bytes(self.0)), both_halves(0x8040_2010_0804_0201));
-        let is_known = |block: &&[u8; 128]| {
-            let mut least = _mm256_set1_epi8(-1);
-            for part in block.as_chunks::<32>().0 {
-                // SAFETY: `part` is 32 readable bytes, and the load needs no alignment.
-                let text = unsafe { _mm256_loadu_si256(part.as_ptr().cast()) };
-                let high = _mm256_and_si256(_mm256_srli_epi16(text, 4), _mm256_set1_epi8(15));
-                let found = _mm256_and_si256(_mm256_shuffle_epi8(members, text), _mm256_shuffle_epi8(bits, high));
-                least = _mm256_min_epu8(least, found);
+    #[inline(always)]
+    fn run(self, instructions: impl Instructions) -> Option<usize> {
+        let (Self(set, bytes), mut checked) = (self, 0);
+        for block in bytes.as_chunks().0 {
+            if !instructions.are_all_in(block, set) {
+                break;
             }
-            _mm256_movemask_epi8(_mm256_cmpeq_epi8(least, _mm256_setzero_si256())) == 0
-        };
-        128 * bytes.as_chunks::<128>().0.iter().take_while(is_known).count()
+            checked += block.len();
+        }
+        // A last block that overlaps the others spares looking at the rest one by one.
+        if let Some(last) = bytes.last_chunk()
+            && checked + last.len() >= bytes.len()
+            && instructions.are_all_in(last, set)
+        {
+            return None;
+        }
+        bytes[checked..].iter().position(|&byte| !set.contains(byte)).map(|place| checked + place)
     }
 }
 

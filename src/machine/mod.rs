@@ -1,18 +1,20 @@
 //! What depends on the processor or the operating system, each with a portable path beside it.
 
+mod bits;
 mod byte_set;
 #[cfg(feature = "cli")]
 mod cores;
-mod lookup;
-#[cfg(target_arch = "x86_64")]
-mod lookup_x86;
+mod instructions;
 mod pages;
 #[cfg(feature = "cli")]
 mod threads;
 mod vectors;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
+pub(crate) use bits::{lowest, members};
 pub(crate) use byte_set::ByteSet;
-pub(crate) use lookup::{Kernel, Lookup};
+pub(crate) use instructions::{Instructions, Kernel, Sieve, sixty_four};
 pub(crate) use pages::with_capacity;
 #[cfg(feature = "cli")]
 pub(crate) use threads::in_order;

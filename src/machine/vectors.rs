@@ -4,35 +4,33 @@ use std::sync::OnceLock;
 
 /// A set of instructions that this processor is known to have: only [`Vectors::available`] makes one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Vectors(Width);
+pub(crate) struct Vectors(Path);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Width {
+enum Path {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2,
     #[cfg(target_arch = "x86_64")]
-    Avx512,
+    Avx2AndPext,
 }
 
 impl Vectors {
-    /// Every path that this processor can run, narrowest first.
+    /// Every path that this processor can run, slowest first.
     pub(crate) fn available() -> Vec<Self> {
-        let mut widths = vec![Width::Portable];
+        let mut paths = vec![Path::Portable];
         #[cfg(target_arch = "x86_64")]
         {
             use std::arch::is_x86_feature_detected as has;
             if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") {
-                widths.push(Width::Avx2);
-                if has!("avx512f") && has!("avx512bw") && has!("avx512vl") && has!("avx512vbmi") {
-                    widths.push(Width::Avx512);
-                }
+                paths.push(Path::Avx2);
+                paths.extend(super::x86::has_quick_pext().then_some(Path::Avx2AndPext));
             }
         }
-        widths.into_iter().map(Self).collect()
+        paths.into_iter().map(Self).collect()
     }
 
-    /// The widest path, unless `KEYGRID_VECTORS` names another that is available.
+    /// The fastest path, unless `KEYGRID_VECTORS` names another that is available.
     pub(crate) fn chosen() -> Self {
         static CHOSEN: OnceLock<Vectors> = OnceLock::new();
         *CHOSEN.get_or_init(|| {
@@ -43,23 +41,23 @@ impl Vectors {
 
     pub(crate) fn name(self) -> &'static str {
         match self.0 {
-            Width::Portable => "portable",
+            Path::Portable => "portable",
             #[cfg(target_arch = "x86_64")]
-            Width::Avx2 => "avx2",
+            Path::Avx2 => "avx2",
             #[cfg(target_arch = "x86_64")]
-            Width::Avx512 => "avx512",
+            Path::Avx2AndPext => "pext",
         }
     }
 
     /// AVX2, BMI1, BMI2 and POPCNT.
     #[cfg(target_arch = "x86_64")]
     pub(crate) fn has_avx2(self) -> bool {
-        self.0 != Width::Portable
+        self.0 != Path::Portable
     }
 
-    /// AVX-512 F, BW, VL and VBMI, beside all of [`Self::has_avx2`].
+    /// Whether BMI2's `pext` and `pdep` are worth using too.
     #[cfg(target_arch = "x86_64")]
-    pub(crate) fn has_avx512(self) -> bool {
-        self.0 == Width::Avx512
+    pub(crate) fn uses_pext(self) -> bool {
+        self.0 == Path::Avx2AndPext
     }
 }

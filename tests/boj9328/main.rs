@@ -11,8 +11,8 @@ use keygrid::{Registry, RuleSet, Solver, Strategy, Verdict};
 use naive::Building;
 
 static RULES: LazyLock<RuleSet> = LazyLock::new(|| RuleSet::load("boj9328").unwrap());
-/// Both sides of a patch's edge and of a word's, and the judge's own limit.
-const SIZES: [usize; 15] = [1, 2, 3, 7, 8, 9, 15, 16, 17, 31, 33, 63, 64, 65, 100];
+/// Both sides of a panel's edges, and the judge's own limit.
+const SIZES: [usize; 13] = [1, 2, 3, 4, 5, 8, 17, 33, 62, 63, 64, 65, 100];
 
 fn by(strategy: Strategy, text: &str) -> u64 {
     let (level, solver) = (RULES.level(text).unwrap(), Solver::new().with_route(true));
@@ -100,12 +100,16 @@ fn every_vector_path_and_any_number_of_jobs_equal_naive() {
     let mut random = fastrand::Rng::with_seed(2);
     let sizes =
         SIZES.into_iter().flat_map(|height| SIZES.map(|width| (height, width))).chain([(3, 30_000), (129, 257)]);
-    let buildings: Vec<Building> =
+    let mut buildings: Vec<Building> =
         sizes.map(|(height, width)| Building::random(&mut random, height, width, 26)).collect();
+    buildings.extend((0..120).map(|round| {
+        let (height, width) = (random.usize(5..200), random.usize(5..140));
+        Building::corridors(&mut random, height, width, [3, 20, 150][round % 3])
+    }));
     let input = format!("{}\n{}", buildings.len(), buildings.iter().map(Building::text).collect::<String>());
     let expected: Vec<String> = buildings.iter().map(|building| building.documents().to_string()).collect();
     let mut outputs = Vec::new();
-    for (path, jobs) in [("portable", "1"), ("avx2", "2"), ("avx512", "7")] {
+    for (path, jobs) in [("portable", "1"), ("avx2", "2"), ("pext", "7")] {
         let mut command = Command::new(common::KEYGRID);
         let run = common::run(command.args(["solve", "--route", "--jobs", jobs]).env("KEYGRID_VECTORS", path), &input);
         assert_eq!(run.out.lines().step_by(2).collect::<Vec<_>>(), expected, "{path}");

@@ -29,6 +29,25 @@ impl Building {
         Self { rows, keys: (b'a'..b'a' + letters).filter(|_| random.u8(..8) == 0).collect() }
     }
 
+    /// Solid wall, dug through by a walk whose legs are up to `leg` cells long and which keeps to odd columns.
+    pub(crate) fn corridors(random: &mut fastrand::Rng, height: usize, width: usize, leg: usize) -> Self {
+        let (mut rows, mut row, mut column) = (vec![vec![b'*'; width]; height], 0, 1);
+        for _ in 0..height * width / leg / 3 {
+            let (down, right) = [(1, 0), (-1, 0), (1, 0), (-1, 0), (0, 1), (0, -1)][random.usize(..6)];
+            for _ in 0..if right == 0 { random.usize(1..=leg) } else { 2 } {
+                rows[row][column] = match random.u8(..200) {
+                    0 => b'A' + random.u8(..8),
+                    1 | 2 => b'a' + random.u8(..7),
+                    3..20 => b'$',
+                    _ => b'.',
+                };
+                row = row.saturating_add_signed(down).clamp(1, height - 2);
+                column = column.saturating_add_signed(right).clamp(1, (width - 3) | 1);
+            }
+        }
+        Self { rows, keys: b"ab".into() }
+    }
+
     pub(crate) fn text(&self) -> String {
         let line = |bytes: &[u8]| String::from_utf8(bytes.to_vec()).unwrap() + "\n";
         let rows: String = self.rows.iter().map(|row| line(row)).collect();

@@ -1,12 +1,14 @@
 //! Every strategy, on every rule set that it accepts, against the others and a naive solver, with
 //! every route replayed.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod naive;
 mod puzzle;
 
 use std::collections::HashMap;
 
-use keygrid::{Answer, Budget, Level, OutOfBudget, Registry, RuleSet, Solver, Status, Strategy, Verdict};
+use keygrid::{Answer, Budget, Level, OutOfBudget, Registry, RuleSet, Solution, Solver, Status, Strategy, Verdict};
 use puzzle::{Goal, Puzzle};
 
 /// The answer of each strategy that accepts `level`, with and without a route. Each route is replayed.
@@ -58,6 +60,59 @@ fn generated_rule_sets_give_the_naive_answer_under_every_strategy() {
 }
 
 #[test]
+fn on_large_maps_the_strategies_that_work_in_words_equal_general() {
+    let rounds = std::env::var("KEYGRID_ROUNDS").map_or(2500, |rounds| rounds.parse().unwrap());
+    let (registry, mut compared) = (Registry::builtin(), HashMap::<Strategy, usize>::new());
+    let solver = Solver::new().with_budget(Budget::default().with_max_states(20_000));
+    for seed in 0..rounds {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let puzzle = Puzzle::random(&mut random).enlarged(&mut random);
+        let level = registry.parse(&puzzle.rules()).unwrap().level(&puzzle.level()).unwrap();
+        let is_settled = |solution: &Solution| !matches!(solution.status, Status::Unknown(_));
+        let by = |strategy, route| solver.clone().with_route(route).solve_by(strategy, &level).ok().filter(is_settled);
+        for (strategy, route) in [(Strategy::Closure, false), (Strategy::Layered, false), (Strategy::Layered, true)] {
+            let Some(found) = by(strategy, route) else { continue };
+            let Some(expected) = by(Strategy::General, false) else { break };
+            assert_eq!(
+                found.answer,
+                expected.answer,
+                "{strategy}, seed {seed}\n{}\n{}",
+                puzzle.rules(),
+                puzzle.level()
+            );
+            *compared.entry(strategy).or_default() += usize::from(expected.states > 256);
+        }
+    }
+    assert!(compared.len() == 2 && compared.values().all(|&count| count > 20), "hardly tried: {compared:?}");
+}
+
+#[test]
+fn every_vector_path_finds_the_same_shortest_routes() {
+    let mut random = fastrand::Rng::with_seed(6);
+    for (rules, header, glyphs) in [("boj14442", "70 130 3", "0000000111"), ("abc420d", "70 130", "............##ox?")] {
+        let glyphs: Vec<char> = glyphs.chars().collect();
+        let mut rows: Vec<String> =
+            (0..70).map(|_| (0..130).map(|_| glyphs[random.usize(..glyphs.len())]).collect()).collect();
+        rows[0].replace_range(..3, if rules == "abc420d" { "S.." } else { "000" });
+        rows[69].replace_range(127.., if rules == "abc420d" { "..G" } else { "000" });
+        let input = format!("{header}\n{}\n", rows.join("\n"));
+        let run = |path: &str, flags: &[&str]| {
+            let mut command = std::process::Command::new(common::KEYGRID);
+            common::run(command.args(["solve", "--rules", rules]).args(flags).env("KEYGRID_VECTORS", path), &input).out
+        };
+        let (answer, routed) = (run("portable", &["--strategy", "general"]), run("portable", &["--route"]));
+        assert!(answer.trim().parse::<u32>().is_ok() && routed.starts_with(&answer), "{answer} and {routed}");
+        for path in ["portable", "avx2", "pext"] {
+            assert_eq!(
+                [run(path, &[]), run(path, &["--route"])],
+                [answer.clone(), routed.clone()],
+                "{rules} on {path}"
+            );
+        }
+    }
+}
+
+#[test]
 fn generated_rule_sets_keep_their_promises() {
     for seed in 0..60 {
         let rules = Puzzle::random(&mut fastrand::Rng::with_seed(seed)).rules();
@@ -87,7 +142,7 @@ fn more_than_64_keys_work_under_every_strategy() {
 }
 
 #[test]
-fn many_breaks_span_several_planes_of_layers() {
+fn many_breaks_make_a_long_chain_of_layers() {
     let (rules, mut random) = (RuleSet::load("boj14442").unwrap(), fastrand::Rng::with_seed(5));
     for breaks in [0, 1, 7, 14, 15, 16, 31, 40] {
         let rows: String = (0..30 * 31)

@@ -124,6 +124,22 @@ impl Puzzle {
         }
     }
 
+    /// The same rules, perhaps with far leaps, on a map of many patches where some glyphs are rare.
+    pub(crate) fn enlarged(self, random: &mut fastrand::Rng) -> Self {
+        let mut pool: Vec<char> = self.rows.concat().into_iter().filter(|glyph| !"@!".contains(*glyph)).collect();
+        pool.extend("....#".chars().cycle().take([5, 20, 300][random.usize(..3)]));
+        let (height, width) = (random.usize(1..50), random.usize(2..70));
+        let mut cells: Vec<char> = (0..height * width).map(|_| pool[random.usize(..pool.len())]).collect();
+        cells[..2].copy_from_slice(&['!', if matches!(self.start, Start::Glyphs(_)) { '@' } else { '.' }]);
+        random.shuffle(&mut cells);
+        let mut ways = self.ways;
+        if random.u8(..4) == 0 {
+            ways.extend([(random.i32(3..40), random.i32(-40..40)), (-16, 16), (random.i32(-15..-2), -32)]);
+        }
+        let (diagonal_cost, limit) = ([0, 1, 1, 1, 2][random.usize(..5)], self.limit.map(|limit| 8 * limit));
+        Self { rows: cells.chunks(width).map(Vec::from).collect(), ways, diagonal_cost, limit, ..self }
+    }
+
     pub(crate) fn rules(&self) -> String {
         let start = match self.start {
             Start::Glyphs(_) => r#"{ glyph = "@", several = true }"#,

@@ -188,6 +188,9 @@ impl Lines {
 
 /// UTF-8, where a lone 0xA0 is the non-breaking space of the older Western encodings.
 fn decode(bytes: &[u8]) -> String {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.into();
+    }
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());

@@ -1,6 +1,7 @@
 //! What the flood holds, and what each tile is to a walker who holds that. All of it is learnt by
 //! calling the handlers, and a handler is called again only when an item it asked about changes.
 
+use super::watchers::Watchers;
 use crate::model::{Inventory, Item, Position, Tile};
 use crate::rule::{Legend, Outcome, Probe, Reply, StockReplies, Writes};
 use crate::search::{Job, Stop};
@@ -22,8 +23,7 @@ pub(super) struct Ledger<'a> {
     stock: &'a [StockReplies],
     /// The flags above, by tile number.
     marks: Vec<u8>,
-    /// The shut tiles, with the fingerprints of the items that could open them.
-    watching: Vec<(Tile, u64)>,
+    watchers: Watchers,
     /// The tiles that have gone from shut to open, in that order.
     pub(super) opened: Vec<Tile>,
     most: Option<Item>,
@@ -40,7 +40,7 @@ impl<'a> Ledger<'a> {
             probe: Probe::new(&level.board, level.start.inventory.clone()),
             stock: level.board.stock_replies(),
             marks: vec![0; legend.tiles.len().max(256)],
-            watching: Vec::with_capacity(64),
+            watchers: Watchers::new(legend.tiles.len()),
             opened: Vec::with_capacity(32),
             most: level.objective.most,
             tally: (0, 0),
@@ -49,9 +49,7 @@ impl<'a> Ledger<'a> {
         let mut add = |tile| {
             let reply = ledger.ask(tile);
             let asked = ledger.judge(tile, reply)?;
-            if asked != 0 {
-                ledger.watching.push((tile, asked));
-            }
+            ledger.watchers.add(tile, asked);
             Ok::<(), Stop>(())
         };
         match legend.is_simple {
@@ -120,14 +118,15 @@ impl<'a> Ledger<'a> {
             // Its gift is the same every time, and a kept key can be had only once.
             self.marks[tile.index()] &= !GIFT;
         }
-        let mut index = 0;
-        while let Some(ahead) = self.watching[index..].iter().position(|&(_, asked)| asked & changed != 0) {
-            index += ahead;
-            let other = self.watching[index].0;
-            let reply = self.ask(other);
-            self.watching[index].1 = self.judge(other, reply)?;
-            self.opened.extend((self.mark(other) & OPEN != 0).then_some(other));
-            index += 1;
+        for group in 0..self.watchers.groups() {
+            for other in self.watchers.take(group, changed) {
+                if self.mark(other) == SHUT {
+                    let reply = self.ask(other);
+                    let asked = self.judge(other, reply)?;
+                    self.watchers.add(other, asked);
+                    self.opened.extend((self.mark(other) & OPEN != 0).then_some(other));
+                }
+            }
         }
         // A cell that stays and still has more to give could be walked over without end.
         let gives_again = !is_used_up && !is_taken && self.ask(tile).changed_inventory;

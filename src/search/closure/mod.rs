@@ -6,8 +6,9 @@
 
 mod cells;
 mod ledger;
-mod patches;
+mod panels;
 mod tour;
+mod watchers;
 
 use ledger::Ledger;
 
@@ -31,8 +32,8 @@ pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Found, Stop> {
     let (level, objective) = (job.level, &job.level.objective);
     let mut ledger = Ledger::open(job)?;
     let goal_cell = if let Place::Cell(cell) = objective.place { Some(cell) } else { None };
-    let reached_cell = match patches::cells_of(level) {
-        Some(bytes) => patches::flood(level, bytes, &mut ledger, goal_cell, meter)?,
+    let reached_cell = match panels::cells_of(level) {
+        Some(bytes) => panels::flood(level, bytes, &mut ledger, goal_cell, meter)?,
         None => cells::flood(level, &mut ledger, goal_cell, meter)?,
     };
     let is_there = match objective.place {

@@ -1,12 +1,12 @@
 //! Visits states in order of cost. With one bucket per cost it is breadth-first search, 0-1
 //! search or Dijkstra's, as the costs happen to be.
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use crate::graph::{Handling, Map, Meter, Node, OutOfBudget, Space};
 use crate::model::Route;
 use crate::ruleset::Level;
+use crate::search::buckets::Buckets;
 
 /// A state, and the visit from which it was reached.
 #[derive(Clone, Copy)]
@@ -64,48 +64,34 @@ impl<'a> Sweep<'a> {
         mut watch: impl FnMut(&Space, Node, Visit) -> ControlFlow<()>,
     ) -> Result<(), OutOfBudget> {
         let Self { space, limit, visits } = self;
-        let (mut visited, mut cost) = (Visited::default(), 0u64);
-        // Arrivals at this cost, at the next, and at any higher one.
-        let (mut now, mut next) = (vec![Arrival { node: space.start(), parent: 0 }], Vec::new());
-        let (mut later, mut waiting) = (BTreeMap::<u64, Vec<Arrival>>::new(), 0);
-        while cost <= *limit {
+        let (mut visited, mut arrivals) =
+            (Visited::default(), Buckets::new(Arrival { node: space.start(), parent: 0 }));
+        while arrivals.cost() <= *limit {
             let mut taken = 0;
-            while let Some(&arrival) = now.get(taken) {
+            while let Some(&arrival) = arrivals.now.get(taken) {
                 taken += 1;
                 if !visited.insert(arrival.node) {
                     continue;
                 }
                 let parent = visits.len() as u32;
                 visits.push(arrival);
-                if watch(space, arrival.node, Visit { index: parent, cost }).is_break() {
+                if watch(space, arrival.node, Visit { index: parent, cost: arrivals.cost() }).is_break() {
                     return meter.spend(1, || 0).or(Ok(()));
                 }
-                let arrivals = visits.len() + now.capacity() + next.capacity() + 2 * waiting;
-                meter.spend(1, || space.bytes() + 2 * visited.0.allocation_size() + size_of::<Arrival>() * arrivals)?;
+                let lists = || arrivals.bytes() + size_of_val(&visits[..]);
+                meter.spend(1, || space.bytes() + 2 * visited.0.allocation_size() + lists())?;
                 space.expand(
                     arrival.node,
                     #[inline(always)]
-                    |edge| match (edge.cost, Arrival { node: edge.to, parent }) {
-                        _ if visited.contains(edge.to) => {}
-                        (0, arrival) => now.push(arrival),
-                        (1, arrival) => next.push(arrival),
-                        (more, arrival) => {
-                            later.entry(cost.saturating_add(more)).or_default().push(arrival);
-                            waiting += 1;
+                    |edge| {
+                        if !visited.contains(edge.to) {
+                            arrivals.push(edge.cost, Arrival { node: edge.to, parent });
                         }
                     },
                 );
             }
-            now.clear();
-            std::mem::swap(&mut now, &mut next);
-            cost = match later.first_key_value() {
-                _ if !now.is_empty() => cost + 1,
-                Some((&soonest, _)) => soonest,
-                None => break,
-            };
-            if let Some(due) = later.remove(&cost) {
-                waiting -= due.len();
-                now.extend(due);
+            if !arrivals.advance(false) {
+                break;
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use super::plan::Plan;
 use crate::graph::{Handling, Map};
 use crate::model::{Direction, Inventory, Tile};
 use crate::rule::{Outcome, Probe, Properties, Reply};
-use crate::ruleset::Level;
+use crate::ruleset::{Level, Place};
 use crate::search::Job;
 
 /// A step that the walker must take next, and what it costs before its cells have their say.
@@ -24,6 +24,15 @@ pub(super) enum Passage {
     Refused,
     Deadly,
     Leads { layer: u32, cost: u32, is_exit: bool },
+}
+
+/// What a step onto some class comes to, from any cell that is left freely.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Entry {
+    Refused,
+    /// From every side it costs 1, and ends at rest in this layer with nothing more to look at.
+    Ordinary(u32),
+    Unusual,
 }
 
 /// What a walker at rest on some class of cell can do.
@@ -48,6 +57,8 @@ pub(super) struct Automaton<'a> {
     ids: Map<Layer, u32>,
     passages: Map<Question, Passage>,
     stances: Map<(u32, u8), Stance>,
+    /// By layer, then by class.
+    entries: Vec<Option<Entry>>,
 }
 
 impl<'a> Automaton<'a> {
@@ -66,6 +77,7 @@ impl<'a> Automaton<'a> {
             ids,
             passages,
             stances,
+            entries: Vec::new(),
         };
         automaton.intern(Layer { inventory: inventory.clone(), momentum: None });
         automaton
@@ -73,7 +85,7 @@ impl<'a> Automaton<'a> {
 
     pub(super) fn bytes(&self) -> usize {
         let tables = self.ids.allocation_size() + self.passages.allocation_size() + self.stances.allocation_size();
-        2 * tables + size_of::<Layer>() * self.layers.len()
+        2 * tables + size_of::<Layer>() * self.layers.len() + size_of::<Option<Entry>>() * self.entries.capacity()
     }
 
     /// The layer of a walker whose forced step was refused.
@@ -90,6 +102,25 @@ impl<'a> Automaton<'a> {
             self.passages.insert(question, passage);
             passage
         })
+    }
+
+    #[inline]
+    pub(super) fn entry(&mut self, layer: u32, class: u8) -> Entry {
+        let place = layer as usize * self.plan.tiles.len() + usize::from(class);
+        self.entries.get(place).copied().flatten().unwrap_or_else(|| {
+            let entry = self.ask_every_way(layer, class);
+            self.entries.resize(self.entries.len().max(place + 1), None);
+            *self.entries[place].insert(entry)
+        })
+    }
+
+    pub(super) fn is_content(&self, layer: u32) -> bool {
+        self.level.objective.is_content_with(&self.layers[layer as usize].inventory)
+    }
+
+    pub(super) fn wins_at_rest(&self, layer: u32, class: u8) -> bool {
+        let is_goal = self.plan.goal.is_some_and(|(_, goal)| goal == class);
+        (is_goal || self.level.objective.place == Place::Anywhere) && self.is_content(layer)
     }
 
     pub(super) fn stance(&mut self, layer: u32, class: u8) -> Stance {
@@ -112,6 +143,35 @@ impl<'a> Automaton<'a> {
 
     fn tile(&self, class: u8) -> Tile {
         self.plan.tiles[usize::from(class)]
+    }
+
+    #[cold]
+    fn ask_every_way(&mut self, layer: u32, class: u8) -> Entry {
+        let (legend, movement) = (&self.level.board.legend, &self.level.rules.0.movement);
+        let is_undirected = legend.tile(self.tile(class)).properties.contains(Properties::UNDIRECTED);
+        let mut agreed: Option<(Entry, u32)> = None;
+        for (way, cost) in movement.directions().iter().map(|&way| (way, movement.cost(way))) {
+            if is_undirected && agreed.is_some_and(|(_, asked)| asked == cost) {
+                continue;
+            }
+            let entry = match self.ask((layer, class, None, way, cost)) {
+                Passage::Refused | Passage::Deadly => Entry::Refused,
+                Passage::Leads { layer, cost: 1, is_exit: false } if self.is_plain(layer, class) => {
+                    Entry::Ordinary(layer)
+                }
+                Passage::Leads { .. } => Entry::Unusual,
+            };
+            if agreed.replace((entry, cost)).is_some_and(|(other, _)| other != entry) {
+                return Entry::Unusual;
+            }
+        }
+        agreed.map_or(Entry::Refused, |(entry, _)| entry)
+    }
+
+    /// Whether a walker there is at rest, has not won, and can only walk on as from floor.
+    fn is_plain(&mut self, layer: u32, class: u8) -> bool {
+        let (stance, is_resting) = (self.stance(layer, class), self.layers[layer as usize].momentum.is_none());
+        is_resting && stance.leaves_freely && stance.jump_cost.is_none() && !self.wins_at_rest(layer, class)
     }
 
     #[cold]

@@ -1,61 +1,96 @@
-//! Ordinary steps, made in bulk from a table.
+//! Ordinary steps, made for a patch of cells at once.
 //!
-//! An ordinary step costs 1, stays in its plane of layers, and ends at rest on a cell that needs no
-//! second look. Whether it finds a new cell cannot be predicted, so the inner loop neither branches
-//! nor stores: it gathers the answers for 64 cells in a mask, and only the hits are handled.
+//! An ordinary step costs 1, is the same from every side, and ends at rest on a cell that needs no
+//! second look. Those onto a common class are a few vector operations; those onto a rare one are
+//! made one by one.
 
-use super::plan::{ALWAYS, Plan};
-use super::visited::{Mark, Visited};
+use smallvec::SmallVec;
 
-/// Never finds a new cell.
-const REFUSED: Mark = Mark { bit: 0, betters: ALWAYS };
-/// Always seems to, and is then told apart by its lack of a bit.
-const UNUSUAL: Mark = Mark { bit: 0, betters: 0 };
+use super::automaton::{Automaton, Entry};
+use super::boards::{Boards, RARE};
+use super::front::{Front, Parts, Spot};
+use super::patch::Patch;
+use super::plan::Plan;
+use super::reach::Reach;
+use super::visited::Visited;
+use crate::graph::{Meter, OutOfBudget};
+use crate::machine::{Instructions, Kernel, Vectors};
+use crate::model::Direction;
 
-/// A cell in a layer.
-#[derive(Clone, Copy)]
-pub(super) struct Spot {
-    pub(super) cell: u32,
-    pub(super) layer: u32,
-}
-
-/// Cells by layer.
-#[derive(Default)]
-struct Front {
-    cells: Vec<Vec<u32>>,
-    /// The layers that have any.
-    layers: Vec<u32>,
-}
-
-impl Front {
-    #[inline]
-    fn push(&mut self, Spot { cell, layer }: Spot) {
-        let cells = &mut self.cells[layer as usize];
-        if cells.is_empty() {
-            self.layers.push(layer);
-        }
-        cells.push(cell);
-    }
+/// Where the steps from one layer lead, by the numbers of boards.
+struct Steps {
+    /// Each layer that ordinary steps onto common classes lead to, with the board of those classes.
+    common: SmallVec<[(u32, u8); 2]>,
+    /// The cells to look at one by one.
+    other: u8,
 }
 
 pub(super) struct Bulk<'a> {
     plan: &'a Plan<'a>,
-    /// By layer, then direction, then class entered: the mark of the layer that the step leads to.
-    table: Vec<Mark>,
+    boards: Boards,
+    reach: Reach,
+    /// By layer, once it has had a front.
+    steps: Vec<Option<Steps>>,
     /// The visited spots of the current cost, and those of the next while they are found.
     front: Front,
     ahead: Front,
-    /// How many spots the front has had at the most.
-    widest: usize,
+    /// What one layer's front reaches; of that, what needs a look of its own; and of that, what takes
+    /// an unusual step.
+    reached: Vec<Patch>,
+    others: Parts,
+    awkward: Vec<u32>,
+}
+
+/// One call of [`Bulk::advance`].
+struct Advance<'a, 'b, 'c, 'd> {
+    bulk: &'a mut Bulk<'b>,
+    automaton: &'a mut Automaton<'c>,
+    visited: &'a mut Visited,
+    unusual: &'a mut Vec<(Spot, Direction)>,
+    meter: &'a mut Meter<'d>,
+}
+
+impl Kernel for Advance<'_, '_, '_, '_> {
+    type Output = Result<usize, OutOfBudget>;
+
+    #[inline(always)]
+    fn run(self, _: impl Instructions) -> Self::Output {
+        let Self { bulk, automaton, visited, unusual, meter } = self;
+        // Where items are spent, earlier layers are the better ones, and going first spares the others.
+        bulk.front.layers.sort_unstable();
+        for place in 0..bulk.front.layers.len() {
+            let layer = bulk.front.layers[place];
+            if bulk.steps.get(layer as usize).is_none_or(Option::is_none) {
+                bulk.learn(layer, automaton);
+                visited.admit(&automaton.layers, meter)?;
+            }
+            bulk.step_onto_common(layer, visited);
+            if bulk.others.iter().next().is_some() {
+                bulk.step_onto_others(layer, automaton, visited, meter)?;
+                bulk.trace_back(layer, unusual);
+            }
+            if bulk.plan.level.board.legend.wraps {
+                bulk.step_off_the_edge(layer, unusual);
+            }
+            bulk.front.parts[layer as usize].clear();
+        }
+        bulk.front.layers.clear();
+        std::mem::swap(&mut bulk.front, &mut bulk.ahead);
+        Ok(bulk.front.count())
+    }
 }
 
 impl<'a> Bulk<'a> {
-    pub(super) fn new(plan: &'a Plan) -> Self {
-        Self { plan, table: Vec::new(), front: Front::default(), ahead: Front::default(), widest: 0 }
+    pub(super) fn new(plan: &'a Plan, meter: &mut Meter) -> Result<Self, OutOfBudget> {
+        meter.check(Boards::bytes_at_first(plan) + Reach::bytes(plan))?;
+        let (steps, front, ahead, reached, others, awkward) = Default::default();
+        let (boards, reach) = (Boards::new(plan), Reach::new(plan));
+        Ok(Self { plan, boards, reach, steps, front, ahead, reached, others, awkward })
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of::<Mark>() * self.table.len() + 96 * self.front.cells.len() + 16 * self.widest
+        let lists = size_of_val(&self.steps[..]) + 2 * size_of::<Patch>() * self.reached.capacity();
+        self.boards.bytes() + Reach::bytes(self.plan) + self.front.bytes() + self.ahead.bytes() + lists
     }
 
     pub(super) fn is_idle(&self) -> bool {
@@ -63,104 +98,112 @@ impl<'a> Bulk<'a> {
     }
 
     /// Adds a visited spot to the front.
-    pub(super) fn push(&mut self, spot: Spot, visited: &Visited) {
-        self.admit(visited);
+    pub(super) fn push(&mut self, spot: Spot) {
         self.front.push(spot);
     }
 
-    /// Records that a step from `layer` onto `class` is ordinary and leads to `to`, or is refused.
-    pub(super) fn learn(&mut self, layer: u32, direction: usize, class: u8, to: Option<u32>, visited: &Visited) {
-        let row = layer as usize * self.plan.offsets.len() + direction;
-        self.table[row << self.plan.class_bits | usize::from(class)] = match to.map(|to| visited.marks[to as usize]) {
-            None => REFUSED,
-            Some((plane, mark)) if plane == visited.marks[layer as usize].0 => mark,
-            Some(_) => UNUSUAL,
-        };
+    /// Moves the front on by one, and returns how many new spots it has. Each step that is not
+    /// ordinary is left in `unusual`.
+    pub(super) fn advance(
+        &mut self,
+        automaton: &mut Automaton,
+        visited: &mut Visited,
+        unusual: &mut Vec<(Spot, Direction)>,
+        meter: &mut Meter,
+    ) -> Result<usize, OutOfBudget> {
+        Vectors::chosen().run(Advance { bulk: self, automaton, visited, unusual, meter })
     }
 
-    /// Makes room for new layers, which may be the betters of older ones in their plane.
-    fn admit(&mut self, visited: &Visited) {
-        let (plan, known, layers) = (self.plan, self.front.cells.len(), visited.marks.len());
-        if known == layers {
-            return;
+    #[cold]
+    fn learn(&mut self, layer: u32, automaton: &mut Automaton) {
+        let (mut common, mut other) = (SmallVec::<[(u32, u8); 2]>::new(), RARE);
+        for (place, &class) in self.boards.common.iter().enumerate() {
+            match automaton.entry(layer, class) {
+                Entry::Refused => {}
+                Entry::Unusual => other |= 1 << place,
+                Entry::Ordinary(to) => match common.iter_mut().find(|(known, _)| *known == to) {
+                    Some((_, set)) => *set |= 1 << place,
+                    None => common.push((to, 1 << place)),
+                },
+            }
         }
-        let (first, per_layer) =
-            (known - known % plan.layers_per_plane() as usize, plan.offsets.len() << plan.class_bits);
-        for mark in self.table[first * per_layer..].iter_mut().filter(|mark| mark.bit != 0) {
-            *mark = visited.marks[first + (mark.bit.ilog2() - plan.class_bits) as usize].1;
-        }
-        self.table.resize(layers * per_layer, UNUSUAL);
-        self.front.cells.resize_with(layers, Vec::new);
-        self.ahead.cells.resize_with(layers, Vec::new);
+        common.iter_mut().for_each(|(_, set)| *set = self.boards.join(*set));
+        self.steps.resize_with(self.steps.len().max(layer as usize + 1), || None);
+        self.steps[layer as usize] = Some(Steps { common, other: self.boards.join(other) });
     }
 
-    /// Moves the front on by one, and returns how many new spots it has. Each step that the table
-    /// does not know as ordinary is left in `unusual`, with the number of its direction.
-    pub(super) fn advance(&mut self, visited: &mut Visited, unusual: &mut Vec<(Spot, usize)>) -> usize {
-        self.admit(visited);
-        let Self { plan, table, front, ahead, widest } = self;
-        // Where items are spent, earlier layers are the better ones, and going first spares the others.
-        front.layers.sort_unstable();
-        for layer in front.layers.drain(..) {
-            let (cells, (plane, own)) = (&mut front.cells[layer as usize], visited.marks[layer as usize]);
-            let (plane, mut staying) =
-                (&mut visited.planes[plane][..], std::mem::take(&mut ahead.cells[layer as usize]));
-            let was_listed = !staying.is_empty();
-            let rows =
-                table[(layer as usize * plan.offsets.len()) << plan.class_bits..].chunks_exact(1 << plan.class_bits);
-            for group in cells.chunks(u64::BITS as usize) {
-                for (direction, (&offset, row)) in plan.offsets.iter().zip(rows.clone()).enumerate() {
-                    let (hits, stays) = look(group, offset, row, own.bit, plane);
-                    staying.extend(members(hits & stays).map(|index| {
-                        let cell = group[index].wrapping_add_signed(offset);
-                        plane[cell as usize] |= own.bit;
-                        cell
-                    }));
-                    for from in members(hits & !stays).map(|index| group[index]) {
-                        let cell = from.wrapping_add_signed(offset);
-                        let word = &mut plane[cell as usize];
-                        match row[usize::from(*word) & (row.len() - 1)].bit {
-                            0 => unusual.push((Spot { cell: from, layer }, direction)),
-                            bit => {
-                                *word |= bit;
-                                ahead.push(Spot {
-                                    cell,
-                                    layer: layer + bit.trailing_zeros() - own.bit.trailing_zeros(),
-                                });
-                            }
-                        }
+    /// Leaves the other cells that are reached in `self.others`.
+    #[inline(always)]
+    fn step_onto_common(&mut self, layer: u32, visited: &Visited) {
+        let Some(steps) = &self.steps[layer as usize] else { return };
+        self.reach.start_from(&self.front.parts[layer as usize]);
+        let indices = self.reach.patches();
+        if self.reached.len() < indices.len() {
+            self.reached.resize(indices.len(), Patch::default());
+        }
+        let (reached, board) = (&mut self.reached[..indices.len()], self.boards.get(steps.other));
+        self.others.clear();
+        self.others.extend(
+            indices,
+            #[inline(always)]
+            |place, index| {
+                reached[place] = self.reach.cells(index);
+                reached[place] & board[index]
+            },
+        );
+        for &(to, board) in &steps.common {
+            let (board, visits) = (self.boards.get(board), visited.of(to));
+            self.ahead.extend(
+                to,
+                indices,
+                #[inline(always)]
+                |place, index| visits.insert(index, reached[place] & board[index]),
+            );
+        }
+    }
+
+    /// Leaves the cells whose step is not ordinary in `self.awkward`.
+    fn step_onto_others(
+        &mut self,
+        layer: u32,
+        automaton: &mut Automaton,
+        visited: &mut Visited,
+        meter: &mut Meter,
+    ) -> Result<(), OutOfBudget> {
+        for cell in self.others.iter().flat_map(|(index, cells)| cells.cells(index)) {
+            match automaton.entry(layer, self.plan.class(self.plan.position(cell))) {
+                Entry::Refused => {}
+                Entry::Unusual => self.awkward.push(cell),
+                Entry::Ordinary(layer) => {
+                    visited.admit(&automaton.layers, meter)?;
+                    if visited.insert(cell, layer) {
+                        self.ahead.push(Spot { cell, layer });
                     }
                 }
             }
-            ahead.layers.extend((!was_listed && !staying.is_empty()).then_some(layer));
-            ahead.cells[layer as usize] = staying;
-            cells.clear();
         }
-        std::mem::swap(front, ahead);
-        let found: usize = front.layers.iter().map(|&layer| front.cells[layer as usize].len()).sum();
-        *widest = found.max(*widest);
-        found
+        Ok(())
     }
-}
 
-/// Looks one step from each cell of `group`. Bit `n` of the first mask says whether the `n`th step
-/// finds something new, and of the second whether it stays in the layer of bit `own`.
-#[inline(never)]
-fn look(group: &[u32], offset: i32, row: &[Mark], own: u16, plane: &[u16]) -> (u64, u64) {
-    let Some(class_mask) = row.len().checked_sub(1) else { return (0, 0) };
-    group.iter().rev().fold((0, 0), |(hits, stays), from| {
-        let word = plane[from.wrapping_add_signed(offset) as usize];
-        let mark = row[usize::from(word) & class_mask];
-        (2 * hits + u64::from(word & mark.betters == 0), 2 * stays + u64::from(mark.bit == own))
-    })
-}
+    /// Finds the steps that lead from the front onto the awkward cells.
+    fn trace_back(&mut self, layer: u32, unusual: &mut Vec<(Spot, Direction)>) {
+        let plan = self.plan;
+        for to in self.awkward.drain(..).map(|cell| plan.position(cell)) {
+            for &way in plan.level.rules.0.movement.directions() {
+                let from = plan.level.grid().neighbor(to, way.reversed(), false).map(|from| plan.cell(from));
+                unusual.extend(from.filter(|&cell| self.reach.is_source(cell)).map(|cell| (Spot { cell, layer }, way)));
+            }
+        }
+    }
 
-/// The places of the bits of `mask`.
-#[inline]
-fn members(mut mask: u64) -> impl ExactSizeIterator<Item = usize> {
-    (0..mask.count_ones()).map(move |_| {
-        let place = mask.trailing_zeros() as usize;
-        mask &= mask - 1;
-        place
-    })
+    /// Finds the steps that lead from the front round the map's edge.
+    fn step_off_the_edge(&self, layer: u32, unusual: &mut Vec<(Spot, Direction)>) {
+        let (plan, ways) = (self.plan, self.plan.level.rules.0.movement.directions());
+        for (index, patch) in self.front.parts[layer as usize].iter().filter(|&(index, _)| plan.is_near_edge(index)) {
+            for cell in patch.cells(index) {
+                let leaves = |&&way: &&Direction| plan.level.grid().neighbor(plan.position(cell), way, false).is_none();
+                unusual.extend(ways.iter().filter(leaves).map(|&way| (Spot { cell, layer }, way)));
+            }
+        }
+    }
 }

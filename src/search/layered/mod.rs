@@ -2,11 +2,16 @@
 //!
 //! A local handler's answer depends on its tile, the direction and the inventory, never on the
 //! place. So inventories get small ids, each answer is asked for once and kept in a table, as a
-//! lazy DFA does, and the search itself is table look-ups and one visited bit for each cell and layer.
+//! lazy DFA does. The search itself keeps one visited bit for each cell and layer, and moves its front
+//! 16 x 16 cells at a time.
 
 mod automaton;
+mod boards;
 mod bulk;
+mod front;
+mod patch;
 mod plan;
+mod reach;
 mod visited;
 mod wave;
 
@@ -24,15 +29,14 @@ pub(super) fn accepts(job: &Job) -> Result<(), Stop> {
     Job::require(!job.level.has_outside(), "the walker starts outside")?;
     job.require_all(Properties::LOCAL | Properties::STAYS)?;
     Job::require(job.profile().tiles.len() <= Plan::MOST_TILES, "the level has too many kinds of cell")?;
-    Job::require(Plan::size(job.level) <= i32::MAX as usize, "the map is too large")
+    Job::require(Plan::suits(job.level), "the map is too large, or too long and thin")
 }
 
 pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Found, Stop> {
-    meter.check(size_of::<u16>() * Plan::size(job.level))?;
     let plan = Plan::new(job);
     let mut pace = if job.wants_route { Pace::Tracing } else { Pace::Quick };
     loop {
-        match Wave::new(job, &plan, pace).run(meter)? {
+        match Wave::new(job, &plan, pace, meter)?.run(meter)? {
             End::Done(outcome) => return Ok(outcome),
             End::MetFreeMove => pace = Pace::Careful,
         }

@@ -1,108 +1,90 @@
-//! The grid as the search reads it: one word a cell, inside a margin that no move can cross.
+//! The grid as the search reads it: classes of cells, in patches that are numbered down each strip
+//! of 16 columns, inside a margin that no move can cross.
 
-use crate::machine::with_capacity;
-use crate::model::{Cells, Position, Tile};
+use super::patch::SIDE;
+use crate::model::{Position, Tile};
 use crate::ruleset::{Level, Place};
 use crate::search::Job;
 
-/// The class of the margin.
-pub(super) const MARGIN: u8 = 0;
-/// A bit that is set in every word.
-pub(super) const ALWAYS: u16 = 1 << 15;
+const LENGTH: u32 = SIDE as u32;
 
-/// Each tile present has a class, and a goal cell has another. A cell's word holds its class in the
-/// low bits, and leaves the others for visits, so that a step touches memory once.
+/// Each tile present has a class, and a goal cell has another.
 pub(super) struct Plan<'a> {
-    level: &'a Level,
+    pub(super) level: &'a Level,
     /// The tile of each class.
     pub(super) tiles: Vec<Tile>,
-    pub(super) goal_class: Option<u8>,
-    pub(super) class_bits: u32,
-    /// What each of the movement's directions adds to a cell's number.
-    pub(super) offsets: Vec<i32>,
-    stride: u32,
-    origin: u32,
+    pub(super) goal: Option<(Position, u8)>,
+    /// By tile number.
+    classes: Vec<u8>,
+    /// Patches in a strip. Neighbouring strips share the margin between them.
+    pub(super) stride: u32,
+    /// The patch of the top left cell.
+    pub(super) origin: u32,
+    margins: (u32, u32),
 }
 
-/// How far a move can lead past the edge, in rows and in columns.
-fn margins(level: &Level) -> (usize, usize) {
-    level.rules.0.movement.directions().iter().fold((0, 0), |(rows, columns), way| {
-        (rows.max(way.rows().unsigned_abs() as usize), columns.max(way.columns().unsigned_abs() as usize))
-    })
+/// How many patches a move can lead past the edge, in rows and in columns.
+fn margins(level: &Level) -> (u32, u32) {
+    let patches = |cells: i32| cells.unsigned_abs().div_ceil(LENGTH);
+    let ways = level.rules.0.movement.directions().iter();
+    ways.fold((0, 0), |(rows, columns), way| (rows.max(patches(way.rows())), columns.max(patches(way.columns()))))
 }
 
 impl<'a> Plan<'a> {
-    pub(super) const MOST_TILES: usize = 254;
+    pub(super) const MOST_TILES: usize = 255;
 
-    /// Its cells, margins included. Neighbouring rows share the margin between them.
-    pub(super) fn size(level: &Level) -> usize {
-        let (rows, columns) = margins(level);
-        (level.grid().height() as usize + 2 * rows) * (level.grid().width() as usize + columns) + columns
+    /// Its patches, margins included.
+    pub(super) fn patches(level: &Level) -> usize {
+        let ((rows, columns), grid) = (margins(level), level.grid());
+        let (down, across) = (grid.height().div_ceil(LENGTH) + rows, grid.width().div_ceil(LENGTH) + 2 * columns);
+        down as usize * across as usize + rows as usize
+    }
+
+    /// Whether its cells can be numbered, and are not nearly all margin, as a long thin grid's are.
+    pub(super) fn suits(level: &Level) -> bool {
+        let cells = (SIDE * SIDE) as u64 * Self::patches(level) as u64;
+        cells <= (16 * level.grid().area() as u64).clamp(1 << 24, u32::MAX.into())
     }
 
     pub(super) fn new(job: &Job<'a>) -> Self {
-        let (level, (rows, columns)) = (job.level, margins(job.level));
-        let stride = level.grid().width() + columns as u32;
-        let mut tiles = [&[level.board.legend.floor], &job.profile().tiles[..]].concat();
-        let goal = if let Place::Cell(goal) = level.objective.place { level.grid().get(goal) } else { None };
-        tiles.extend(goal);
-        let ways = level.rules.0.movement.directions().iter();
-        Self {
-            level,
-            goal_class: goal.map(|_| (tiles.len() - 1) as u8),
-            class_bits: tiles.len().next_power_of_two().ilog2(),
-            tiles,
-            offsets: ways.map(|way| way.rows().wrapping_mul(stride as i32) + way.columns()).collect(),
-            stride,
-            origin: rows as u32 * stride + columns as u32,
+        let (level, margins) = (job.level, margins(job.level));
+        let (mut tiles, mut classes) = (job.profile().tiles.clone(), vec![0; level.board.legend.tiles.len()]);
+        tiles.iter().enumerate().for_each(|(class, tile)| classes[tile.index()] = class as u8);
+        let mut goal = None;
+        if let Place::Cell(cell) = level.objective.place
+            && let Some(tile) = level.grid().get(cell)
+        {
+            goal = Some((cell, tiles.len() as u8));
+            tiles.push(tile);
         }
-    }
-
-    /// The word of each cell, with no visits.
-    pub(super) fn lay_out(&self) -> Vec<u16> {
-        let (grid, margin) = (self.level.grid(), ALWAYS | u16::from(MARGIN));
-        let mut word_of = vec![margin; self.level.board.legend.tiles.len().max(256)];
-        for class in (1..self.tiles.len()).rev() {
-            word_of[self.tiles[class].index()] = ALWAYS | class as u16;
-        }
-        let (mut words, width) = (with_capacity(Self::size(self.level)), grid.width() as usize);
-        for row in 0..grid.height() {
-            words.resize(self.cell(Position::new(row, 0)) as usize, margin);
-            let (start, narrow) = (row as usize * width, &word_of[..256]);
-            match grid.cells() {
-                Cells::Narrow(cells) => {
-                    words.extend(cells[start..][..width].iter().map(|&tile| narrow[usize::from(tile)]))
-                }
-                Cells::Wide(cells) => {
-                    words.extend(cells[start..][..width].iter().map(|&tile| word_of[usize::from(tile)]))
-                }
-            }
-        }
-        words.resize(Self::size(self.level), margin);
-        if let (Place::Cell(goal), Some(class)) = (self.level.objective.place, self.goal_class) {
-            words[self.cell(goal) as usize] = ALWAYS | u16::from(class);
-        }
-        words
+        let stride = level.grid().height().div_ceil(LENGTH) + margins.0;
+        Self { level, tiles, goal, classes, stride, origin: margins.1 * stride + margins.0, margins }
     }
 
     #[inline]
-    pub(super) fn class_mask(&self) -> u16 {
-        (1 << self.class_bits) - 1
-    }
-
-    /// How many layers have room in a word.
-    #[inline]
-    pub(super) fn layers_per_plane(&self) -> u32 {
-        ALWAYS.ilog2() - self.class_bits
+    pub(super) fn class(&self, position: Position) -> u8 {
+        let grid = self.level.grid();
+        match self.goal {
+            Some((goal, class)) if goal == position => class,
+            _ => self.classes[grid.tile(grid.index(position)).index()],
+        }
     }
 
     #[inline]
-    pub(super) fn cell(&self, position: Position) -> u32 {
-        self.origin + position.row * self.stride + position.column
+    pub(super) fn cell(&self, Position { row, column }: Position) -> u32 {
+        ((self.origin + column / LENGTH * self.stride) * LENGTH + row) * LENGTH + column % LENGTH
     }
 
     #[inline]
     pub(super) fn position(&self, cell: u32) -> Position {
-        Position::new((cell - self.origin) / self.stride, (cell - self.origin) % self.stride)
+        let (row, rows) = (cell / LENGTH - self.origin * LENGTH, self.stride * LENGTH);
+        Position::new(row % rows, row / rows * LENGTH + cell % LENGTH)
+    }
+
+    /// Whether a move from some cell of `patch` might leave the map.
+    pub(super) fn is_near_edge(&self, patch: usize) -> bool {
+        let (corner, grid) = (self.position(LENGTH * LENGTH * patch as u32), self.level.grid());
+        let is_near = |at: u32, margin: u32, length: u32| at < LENGTH * margin || at + LENGTH * (1 + margin) > length;
+        is_near(corner.row, self.margins.0, grid.height()) || is_near(corner.column, self.margins.1, grid.width())
     }
 }

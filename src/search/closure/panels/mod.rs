@@ -1,18 +1,17 @@
-//! The flood, 64 cells at a time: for the four plain directions and tiles that fit in a byte.
+//! The flood, a row of 63 cells at a time: for the four plain directions and tiles that fit in a byte.
 //!
-//! The grid is cut into patches of 8 x 8 cells, each a few bitboards. A patch is flooded with
-//! shifts and masks, and spills over its edges into a queue of patches. Patches that were stopped
-//! by a shut door are tried again when the queue has run dry and some door has opened.
+//! The grid is cut into panels, each a few words a row. A panel is flooded by sweeps down and up,
+//! and spills over its edges into a queue of panels. Rows with shut doors are read again when the
+//! queue has run dry and some door has opened.
 
-mod bitboard;
 mod flood;
-mod patch;
+mod panel;
 
 use flood::Flood;
 
 use super::ledger::Ledger;
 use crate::graph::Meter;
-use crate::machine::{Kernel, Lookup, Vectors};
+use crate::machine::{Instructions, Kernel, Vectors};
 use crate::model::{Cells, Direction, Position};
 use crate::ruleset::Level;
 use crate::search::Stop;
@@ -53,7 +52,7 @@ impl Kernel for Run<'_, '_, '_> {
     type Output = Result<bool, Stop>;
 
     #[inline(always)]
-    fn run(self, lookup: impl Lookup) -> Self::Output {
+    fn run(self, instructions: impl Instructions) -> Self::Output {
         let Self { level, cells, ledger, goal, meter } = self;
         meter.check(Flood::bytes(level.grid()))?;
         let mut flood = Flood::new(level.grid(), cells);
@@ -61,15 +60,17 @@ impl Kernel for Run<'_, '_, '_> {
         for &walker in &level.start.walkers {
             if walker == Position::OUTSIDE { is_outside = true } else { flood.pour_on(walker) }
         }
-        if !is_outside {
-            flood.spread(ledger, meter, lookup)?;
-            is_outside = level.has_outside() && flood.touches_border(ledger);
-        }
-        if is_outside {
-            flood.pour_on_border();
-            flood.spread(ledger, meter, lookup)?;
+        loop {
+            if is_outside {
+                flood.pour_on_border();
+            }
+            flood.spread(ledger, meter, instructions)?;
+            if is_outside || !level.has_outside() || !flood.touches_border() {
+                break;
+            }
+            is_outside = true;
         }
         ledger.tally(flood.tally());
-        Ok(goal.is_some_and(|goal| flood.has_reached(goal, ledger)))
+        Ok(goal.is_some_and(|goal| flood.has_reached(goal)))
     }
 }

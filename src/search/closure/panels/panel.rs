@@ -1,0 +1,246 @@
+//! Up to 64 rows of 63 cells, a word for each row, and the flood within them.
+
+use crate::machine::{Instructions, Sieve, lowest, members, sixty_four};
+use crate::model::Tile;
+use crate::search::Stop;
+use crate::search::closure::ledger::{GIFT, Ledger, OPEN, SHUT, TALLY};
+
+pub(super) const ROWS: usize = 64;
+/// A word's top bit stays clear, to take the carry out of a run of cells.
+pub(super) const COLUMNS: usize = 63;
+/// How many rows of a straight corridor are flooded at once.
+const STRIDE: usize = 4;
+
+/// The grid's tiles, and its width.
+pub(super) type Cells<'a> = (&'a [u8], usize);
+
+/// Row `n` is entry `n + 1`: a blank row on either side ends a sweep without a test.
+type Plane = [u64; ROWS + 2];
+
+/// Sets of rows are words too, with bit `n` for row `n`.
+#[derive(Clone)]
+pub(super) struct Panel {
+    /// The cells that could be entered when their row was last read.
+    open: Plane,
+    /// The open cells that are not flooded.
+    dry: Plane,
+    /// Cells that the flood has come up against, or that lie behind it.
+    wet: Plane,
+    /// The open cells that may still have something to give.
+    gifts: Plane,
+    tally: Plane,
+    /// The rows that may have cells that are both wet and dry.
+    pending: u64,
+    /// The rows that have two open cells side by side.
+    broad: u64,
+    /// The rows that have spilt to the left, and to the right.
+    spilt: [u64; 2],
+    /// The rows that are unread, or had a shut cell when they were last read.
+    unsettled: u64,
+    /// How many tiles had opened by then.
+    opened_then: Option<usize>,
+    /// The number of its top left cell in the grid.
+    first_cell: usize,
+    /// The cells of a row that are on the map.
+    on_map: u64,
+}
+
+impl Panel {
+    /// Off the map: it takes whatever is poured on it, and never needs a visit.
+    pub(super) const MARGIN: Self = Self {
+        open: [0; ROWS + 2],
+        dry: [0; ROWS + 2],
+        wet: [0; ROWS + 2],
+        gifts: [0; ROWS + 2],
+        tally: [0; ROWS + 2],
+        pending: 0,
+        broad: 0,
+        spilt: [0; 2],
+        unsettled: 0,
+        opened_then: Some(0),
+        first_cell: 0,
+        on_map: 0,
+    };
+
+    /// Puts a [`Self::MARGIN`] on the map, where `rows` and `columns` are left from `first_cell` on.
+    pub(super) fn place(&mut self, first_cell: usize, rows: usize, columns: usize) {
+        (self.first_cell, self.opened_then) = (first_cell, None);
+        (self.unsettled, self.on_map) = (lowest(rows.min(ROWS)), lowest(columns.min(COLUMNS)));
+    }
+
+    #[inline(always)]
+    pub(super) fn flooded(&self, row: usize) -> u64 {
+        self.open[row + 1] ^ self.dry[row + 1]
+    }
+
+    /// How many `TALLY` cells are flooded.
+    #[inline(always)]
+    pub(super) fn tally(&self) -> u64 {
+        let mut total = 0;
+        for (tally, dry) in self.tally.iter().zip(&self.dry) {
+            total += u64::from((tally & !dry).count_ones());
+        }
+        total
+    }
+
+    /// Wets `cells` in each of `rows`, and says whether that calls for a visit.
+    #[inline(always)]
+    pub(super) fn pour(&mut self, rows: u64, cells: u64) -> bool {
+        let (unread, mut woken) = (if self.opened_then.is_none() { u64::MAX } else { 0 }, 0);
+        for row in members(rows) {
+            self.wet[row + 1] |= cells;
+            woken |= u64::from(cells & (self.dry[row + 1] | unread) != 0) << row;
+        }
+        self.pending |= woken;
+        woken != 0
+    }
+
+    pub(super) fn is_pending(&self) -> bool {
+        self.pending != 0
+    }
+
+    pub(super) fn is_settled(&self) -> bool {
+        self.unsettled == 0
+    }
+
+    /// Whether reading it again could show more open cells.
+    #[inline(always)]
+    pub(super) fn is_stale(&self, ledger: &Ledger) -> bool {
+        !self.is_settled() && self.opened_then != Some(ledger.opened.len())
+    }
+
+    pub(super) fn is_unread(&self) -> bool {
+        self.opened_then.is_none()
+    }
+
+    /// Learns which cells have opened.
+    #[inline(always)]
+    pub(super) fn read(&mut self, cells: Cells, ledger: &Ledger, instructions: impl Instructions) {
+        let sieve = Sieve::new(ledger.marks(), [OPEN, SHUT, GIFT, TALLY]);
+        let (mut spare, mut unsettled, is_unread) = ([0; 64], 0, self.is_unread());
+        for row in members(self.unsettled) {
+            let bytes = sixty_four(cells.0, self.first_cell + row * cells.1, &mut spare);
+            let [open, shut, gifts, tally] = instructions.sift(bytes, &sieve);
+            let (at, open) = (row + 1, open & self.on_map);
+            unsettled |= u64::from(shut & self.on_map != 0) << row;
+            self.broad |= u64::from(open & open >> 1 != 0) << row;
+            if is_unread {
+                (self.open[at], self.dry[at], self.gifts[at], self.tally[at]) =
+                    (open, open, gifts & open, tally & open);
+                continue;
+            }
+            let (opened, flooded) = (open & !self.open[at], |at: usize| self.open[at] ^ self.dry[at]);
+            self.wet[at] |= flooded(at - 1) | flooded(at + 1) | widened(flooded(at));
+            self.pending |= u64::from(opened & self.wet[at] != 0) << row;
+            self.open[at] |= opened;
+            self.dry[at] |= opened;
+            self.gifts[at] |= opened & gifts;
+            self.tally[at] |= opened & tally;
+        }
+        (self.unsettled, self.opened_then) = (unsettled, Some(ledger.opened.len()));
+    }
+
+    /// Floods all that is open and connected to a wet cell, by sweeps down and up in turn. Returns
+    /// the columns in which it flooded any cell.
+    #[inline(always)]
+    pub(super) fn flood(&mut self, instructions: impl Instructions) -> u64 {
+        let (mut columns, mut rows) = (0, std::mem::take(&mut self.pending));
+        while rows != 0 {
+            rows = self.sweep::<true>(rows, &mut columns, instructions);
+            rows = self.sweep::<false>(rows, &mut columns, instructions);
+        }
+        columns
+    }
+
+    /// Floods from `rows` on in one direction, and returns the rows in which the flood turns back.
+    /// Every branch of a maze that goes this way moves at once, with no test for any.
+    #[inline(always)]
+    fn sweep<const DOWN: bool>(&mut self, mut rows: u64, columns: &mut u64, instructions: impl Instructions) -> u64 {
+        let mut turns = 0;
+        while rows != 0 {
+            let mut row = if DOWN { rows.trailing_zeros() } else { rows.ilog2() } as usize;
+            let mut front = 0;
+            rows = loop {
+                if row >= ROWS {
+                    break 0;
+                }
+                let (at, behind) = (row + 1, if DOWN { row } else { row + 2 });
+                front = (front | self.wet[at]) & self.dry[at];
+                if front == 0 {
+                    break rows & if DOWN { !1 << row } else { !(!0 << row) };
+                }
+                // Rows that only corridors cross come in patterns, so this branch is cheaper than the fill.
+                if self.broad >> row & 1 != 0 {
+                    front = instructions.fill_runs(front, self.dry[at]);
+                } else if let Some(past) = self.run_straight::<DOWN>(row, front) {
+                    (self.wet[behind], *columns) = (self.wet[behind] | front, *columns | front);
+                    turns |= u64::from(front & self.dry[behind] != 0) << row;
+                    row = past;
+                    continue;
+                }
+                self.dry[at] ^= front;
+                self.wet[behind] |= front;
+                turns |= u64::from(front & self.dry[behind] != 0) << row;
+                *columns |= front;
+                row = if DOWN { row + 1 } else { row.wrapping_sub(1) };
+            };
+        }
+        if DOWN { turns >> 1 } else { turns << 1 }
+    }
+
+    /// Floods rows that are not broad, several at once, for as long as `front` goes straight through
+    /// them. Returns the row past the last, if there were any.
+    #[inline(always)]
+    fn run_straight<const DOWN: bool>(&mut self, from: usize, front: u64) -> Option<usize> {
+        let mut row = from;
+        loop {
+            let first = if DOWN { row } else { row.wrapping_sub(STRIDE - 1) };
+            if first > ROWS - STRIDE || self.broad >> first & lowest(STRIDE) != 0 {
+                break;
+            }
+            let (dry, wet) = (&mut self.dry[first + 1..][..STRIDE], &self.wet[first + 1..][..STRIDE]);
+            if dry.iter().zip(wet).fold(0, |bends, (dry, wet)| bends | (front ^ (dry & (front | wet)))) != 0 {
+                break;
+            }
+            dry.iter_mut().for_each(|dry| *dry ^= front);
+            row = if DOWN { row + STRIDE } else { row.wrapping_sub(STRIDE) };
+        }
+        (row != from).then_some(row)
+    }
+
+    /// The rows whose cell in the first or last column has been flooded since this was last asked.
+    #[inline(always)]
+    pub(super) fn spill<const LAST: bool>(&mut self) -> u64 {
+        let column = if LAST { COLUMNS - 1 } else { 0 };
+        let rows = rows_where(|row| self.flooded(row) >> column & 1 != 0);
+        rows ^ std::mem::replace(&mut self.spilt[usize::from(LAST)], rows)
+    }
+
+    /// Takes what is in the flooded cells.
+    #[inline(always)]
+    pub(super) fn collect(&mut self, (cells, width): Cells, ledger: &mut Ledger) -> Result<(), Stop> {
+        for row in members(rows_where(|row| self.gifts[row + 1] & !self.dry[row + 1] != 0)) {
+            let taken = self.gifts[row + 1] & !self.dry[row + 1];
+            self.gifts[row + 1] ^= taken;
+            for column in members(taken) {
+                ledger.enter(Tile(cells[self.first_cell + row * width + column].into()))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn widened(cells: u64) -> u64 {
+    cells | cells << 1 | cells >> 1
+}
+
+/// One plain loop over all rows, which the compiler turns into vector instructions.
+#[inline(always)]
+fn rows_where(holds: impl Fn(usize) -> bool) -> u64 {
+    let mut rows = 0;
+    for row in 0..ROWS {
+        rows |= u64::from(holds(row)) << row;
+    }
+    rows
+}
