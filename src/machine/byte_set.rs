@@ -10,20 +10,15 @@ impl ByteSet {
     /// Bytes that are not ASCII are left out.
     pub(crate) fn new(members: impl IntoIterator<Item = u8>) -> Self {
         let mut set = Self::default();
-        members.into_iter().filter(u8::is_ascii).for_each(|byte| set.0[usize::from(byte % 16)] |= 1 << (byte / 16));
+        members.into_iter().filter(u8::is_ascii).for_each(|byte| set.set(byte, true));
         set
     }
 
-    /// The bytes whose entry in `table` has any bit of `mask`.
-    #[inline(always)]
-    pub(super) fn marked(table: &[u8; 256], mask: u8) -> Self {
-        let mut set = [0; 16];
-        for (high, entries) in table.as_chunks::<16>().0[..8].iter().enumerate() {
-            for (members, entry) in set.iter_mut().zip(entries) {
-                *members |= if entry & mask == 0 { 0 } else { 1 << high };
-            }
-        }
-        Self(set)
+    /// Adds or removes an ASCII byte.
+    #[inline]
+    pub(super) fn set(&mut self, byte: u8, is_member: bool) {
+        let (members, bit) = (&mut self.0[usize::from(byte % 16)], 1 << (byte / 16));
+        *members = *members & !bit | if is_member { bit } else { 0 };
     }
 
     #[inline]

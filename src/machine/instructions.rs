@@ -2,23 +2,33 @@
 
 use super::{ByteSet, Vectors};
 
-/// `N` questions to ask of a byte: whether its entry in a table has any bit of each of `N` masks.
-pub(crate) struct Sieve<'a, const N: usize> {
-    table: &'a [u8; 256],
+/// A table of flags, with `N` questions to ask of a byte: whether its entry has any bit of each of `N` masks.
+pub(crate) struct Sieve<const N: usize> {
+    table: Vec<u8>,
     masks: [u8; N],
     /// The ASCII bytes for which each answer is yes.
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub(super) sets: [ByteSet; N],
 }
 
-impl<'a, const N: usize> Sieve<'a, N> {
-    #[inline(always)]
-    pub(crate) fn new(table: &'a [u8; 256], masks: [u8; N]) -> Self {
-        let mut sets = [ByteSet::default(); N];
-        for (set, mask) in sets.iter_mut().zip(masks) {
-            *set = ByteSet::marked(table, mask);
+impl<const N: usize> Sieve<N> {
+    /// With `entries` zeros, or one for each byte if that is more.
+    pub(crate) fn new(entries: usize, masks: [u8; N]) -> Self {
+        Self { table: vec![0; entries.max(256)], masks, sets: [ByteSet::default(); N] }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, index: usize) -> u8 {
+        self.table[index]
+    }
+
+    #[inline]
+    pub(crate) fn set(&mut self, index: usize, flags: u8) {
+        self.table[index] = flags;
+        if index < 128 {
+            for (set, mask) in self.sets.iter_mut().zip(self.masks) {
+                set.set(index as u8, flags & mask != 0);
+            }
         }
-        Self { table, masks, sets }
     }
 }
 
@@ -37,9 +47,9 @@ pub(crate) trait Instructions: Copy {
     #[inline(always)]
     fn sift<const N: usize>(self, bytes: &[u8; 64], sieve: &Sieve<N>) -> [u64; N] {
         const ONES: u64 = 0x0101_0101_0101_0101;
-        let mut answers = [0; N];
+        let (mut answers, table) = ([0; N], &sieve.table[..256]);
         for (index, eight) in bytes.as_chunks::<8>().0.iter().enumerate() {
-            let entries = u64::from_le_bytes(eight.map(|byte| sieve.table[usize::from(byte)]));
+            let entries = u64::from_le_bytes(eight.map(|byte| table[usize::from(byte)]));
             for (bits, mask) in answers.iter_mut().zip(sieve.masks) {
                 let hits = entries & (ONES * u64::from(mask));
                 let nonzero = (((hits & (0x7f * ONES)) + 0x7f * ONES) | hits) >> 7 & ONES;
@@ -102,7 +112,10 @@ mod tests {
         type Output = [u64; 2];
 
         fn run(self, instructions: impl Instructions) -> [u64; 2] {
-            instructions.sift(&self.0, &Sieve::new(&self.1, self.2))
+            let mut sieve = Sieve::new(300, self.2);
+            (0..300).for_each(|index| sieve.set(index, u8::MAX));
+            self.1.into_iter().enumerate().for_each(|(index, flags)| sieve.set(index, flags));
+            instructions.sift(&self.0, &sieve)
         }
     }
 

@@ -89,7 +89,8 @@ fn on_large_maps_the_strategies_that_work_in_words_equal_general() {
 #[test]
 fn every_vector_path_finds_the_same_shortest_routes() {
     let mut random = fastrand::Rng::with_seed(6);
-    for (rules, header, glyphs) in [("boj14442", "70 130 3", "0000000111"), ("abc420d", "70 130", "............##ox?")] {
+    for (rules, header, glyphs) in [("boj14442", "70 130 3", "0000000111"), ("abc420d", "70 130", "............##ox?")]
+    {
         let glyphs: Vec<char> = glyphs.chars().collect();
         let mut rows: Vec<String> =
             (0..70).map(|_| (0..130).map(|_| glyphs[random.usize(..glyphs.len())]).collect()).collect();

@@ -2,6 +2,7 @@
 //! calling the handlers, and a handler is called again only when an item it asked about changes.
 
 use super::watchers::Watchers;
+use crate::machine::Sieve;
 use crate::model::{Inventory, Item, Position, Tile};
 use crate::rule::{Legend, Outcome, Probe, Reply, StockReplies, Writes};
 use crate::search::{Job, Stop};
@@ -22,7 +23,7 @@ pub(super) struct Ledger<'a> {
     probe: Probe<'a>,
     stock: &'a [StockReplies],
     /// The flags above, by tile number.
-    marks: Vec<u8>,
+    marks: Sieve<3>,
     watchers: Watchers,
     /// The tiles that have gone from shut to open, in that order.
     pub(super) opened: Vec<Tile>,
@@ -39,7 +40,7 @@ impl<'a> Ledger<'a> {
             legend,
             probe: Probe::new(&level.board, level.start.inventory.clone()),
             stock: level.board.stock_replies(),
-            marks: vec![0; legend.tiles.len().max(256)],
+            marks: Sieve::new(legend.tiles.len(), [OPEN, SHUT | GIFT, TALLY]),
             watchers: Watchers::new(legend.tiles.len()),
             opened: Vec::with_capacity(32),
             most: level.objective.most,
@@ -64,13 +65,13 @@ impl<'a> Ledger<'a> {
 
     #[inline]
     pub(super) fn mark(&self, tile: Tile) -> u8 {
-        self.marks[tile.index()]
+        self.marks.get(tile.index())
     }
 
-    /// The marks of the tiles that fit in a byte.
+    /// Sifts out the tiles that are [`OPEN`], those that are [`SHUT`] or a [`GIFT`], and those of the [`TALLY`].
     #[inline]
-    pub(super) fn marks(&self) -> &[u8; 256] {
-        self.marks.first_chunk().expect("there are always 256")
+    pub(super) fn sieve(&self) -> &Sieve<3> {
+        &self.marks
     }
 
     pub(super) fn inventory(&self) -> &Inventory {
@@ -116,7 +117,7 @@ impl<'a> Ledger<'a> {
         self.found_exit |= self.mark(tile) & EXIT != 0;
         if is_used_up {
             // Its gift is the same every time, and a kept key can be had only once.
-            self.marks[tile.index()] &= !GIFT;
+            self.marks.set(tile.index(), self.mark(tile) & !GIFT);
         }
         for group in 0..self.watchers.groups() {
             for other in self.watchers.take(group, changed) {
@@ -161,7 +162,7 @@ impl<'a> Ledger<'a> {
             _ if self.legend.is_unread_pickup(tile) => (self.mark_unread(tile), 0),
             _ => (OPEN | GIFT, 0),
         };
-        self.marks[tile.index()] = mark;
+        self.marks.set(tile.index(), mark);
         Ok(asked)
     }
 

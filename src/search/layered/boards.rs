@@ -90,11 +90,11 @@ impl Kernel for Survey<'_> {
     #[inline(always)]
     fn run(self, instructions: impl Instructions) {
         let Self { plan, cells, common, unions } = self;
-        let (height, width, mut table) = (plan.level.grid().height(), plan.level.grid().width(), [0; 256]);
+        let (height, width) = (plan.level.grid().height(), plan.level.grid().width());
+        let mut sieve = Sieve::<MOST_COMMON>::new(0, std::array::from_fn(|place| 1 << place));
         for (place, &class) in common.iter().enumerate() {
-            table[plan.tiles[usize::from(class)].index()] = 1 << place;
+            sieve.set(plan.tiles[usize::from(class)].index(), 1 << place);
         }
-        let sieve = Sieve::new(&table, std::array::from_fn::<u8, MOST_COMMON, _>(|place| 1 << place));
         let (mut spare, stride) = ([0; 64], plan.stride as usize);
         for (row, left) in (0..height).flat_map(|row| (0..width).step_by(64).map(move |left| (row, left))) {
             let (start, columns) = (row as usize * width as usize + left as usize, 64.min((width - left) as usize));

@@ -1,9 +1,9 @@
 //! Up to 64 rows of 63 cells, a word for each row, and the flood within them.
 
-use crate::machine::{Instructions, Sieve, lowest, members, sixty_four};
+use crate::machine::{Instructions, lowest, members, sixty_four};
 use crate::model::Tile;
 use crate::search::Stop;
-use crate::search::closure::ledger::{GIFT, Ledger, OPEN, SHUT, TALLY};
+use crate::search::closure::ledger::Ledger;
 
 pub(super) const ROWS: usize = 64;
 /// A word's top bit stays clear, to take the carry out of a run of cells.
@@ -116,28 +116,31 @@ impl Panel {
     /// Learns which cells have opened.
     #[inline(always)]
     pub(super) fn read(&mut self, cells: Cells, ledger: &Ledger, instructions: impl Instructions) {
-        let sieve = Sieve::new(ledger.marks(), [OPEN, SHUT, GIFT, TALLY]);
-        let (mut spare, mut unsettled, is_unread) = ([0; 64], 0, self.is_unread());
+        let (sieve, mut spare, mut settled, mut broad) = (ledger.sieve(), [0; 64], 0, self.broad);
+        let is_unread = self.is_unread();
         for row in members(self.unsettled) {
             let bytes = sixty_four(cells.0, self.first_cell + row * cells.1, &mut spare);
-            let [open, shut, gifts, tally] = instructions.sift(bytes, &sieve);
+            let [open, special, tally] = instructions.sift(bytes, sieve);
             let (at, open) = (row + 1, open & self.on_map);
-            unsettled |= u64::from(shut & self.on_map != 0) << row;
-            self.broad |= u64::from(open & open >> 1 != 0) << row;
             if is_unread {
-                (self.open[at], self.dry[at], self.gifts[at], self.tally[at]) =
-                    (open, open, gifts & open, tally & open);
+                (self.open[at], self.dry[at]) = (open, open);
+                (self.gifts[at], self.tally[at]) = (open & special, open & tally);
+            } else if open == self.open[at] {
                 continue;
+            } else {
+                let (opened, flooded) = (open ^ self.open[at], |at: usize| self.open[at] ^ self.dry[at]);
+                self.wet[at] |= flooded(at - 1) | flooded(at + 1) | widened(flooded(at));
+                self.pending |= u64::from(opened & self.wet[at] != 0) << row;
+                self.open[at] = open;
+                self.dry[at] |= opened;
+                self.gifts[at] |= opened & special;
+                self.tally[at] |= opened & tally;
             }
-            let (opened, flooded) = (open & !self.open[at], |at: usize| self.open[at] ^ self.dry[at]);
-            self.wet[at] |= flooded(at - 1) | flooded(at + 1) | widened(flooded(at));
-            self.pending |= u64::from(opened & self.wet[at] != 0) << row;
-            self.open[at] |= opened;
-            self.dry[at] |= opened;
-            self.gifts[at] |= opened & gifts;
-            self.tally[at] |= opened & tally;
+            settled |= u64::from(special & self.on_map & !open == 0) << row;
+            broad |= u64::from(open & open >> 1 != 0) << row;
         }
-        (self.unsettled, self.opened_then) = (unsettled, Some(ledger.opened.len()));
+        self.unsettled ^= settled;
+        (self.broad, self.opened_then) = (broad, Some(ledger.opened.len()));
     }
 
     /// Floods all that is open and connected to a wet cell, by sweeps down and up in turn. Returns
@@ -145,9 +148,11 @@ impl Panel {
     #[inline(always)]
     pub(super) fn flood(&mut self, instructions: impl Instructions) -> u64 {
         let (mut columns, mut rows) = (0, std::mem::take(&mut self.pending));
+        // The rows that start a stride of rows that are not broad.
+        let strides = (0..STRIDE).fold(u64::MAX, |rows, down| rows & !self.broad >> down);
         while rows != 0 {
-            rows = self.sweep::<true>(rows, &mut columns, instructions);
-            rows = self.sweep::<false>(rows, &mut columns, instructions);
+            rows = self.sweep::<true>(rows, strides, &mut columns, instructions);
+            rows = self.sweep::<false>(rows, strides << (STRIDE - 1), &mut columns, instructions);
         }
         columns
     }
@@ -155,8 +160,14 @@ impl Panel {
     /// Floods from `rows` on in one direction, and returns the rows in which the flood turns back.
     /// Every branch of a maze that goes this way moves at once, with no test for any.
     #[inline(always)]
-    fn sweep<const DOWN: bool>(&mut self, mut rows: u64, columns: &mut u64, instructions: impl Instructions) -> u64 {
-        let mut turns = 0;
+    fn sweep<const DOWN: bool>(
+        &mut self,
+        mut rows: u64,
+        strides: u64,
+        columns: &mut u64,
+        instructions: impl Instructions,
+    ) -> u64 {
+        let (mut turns, broad) = (0, self.broad);
         while rows != 0 {
             let mut row = if DOWN { rows.trailing_zeros() } else { rows.ilog2() } as usize;
             let mut front = 0;
@@ -170,9 +181,9 @@ impl Panel {
                     break rows & if DOWN { !1 << row } else { !(!0 << row) };
                 }
                 // Rows that only corridors cross come in patterns, so this branch is cheaper than the fill.
-                if self.broad >> row & 1 != 0 {
+                if broad >> row & 1 != 0 {
                     front = instructions.fill_runs(front, self.dry[at]);
-                } else if let Some(past) = self.run_straight::<DOWN>(row, front) {
+                } else if let Some(past) = self.run_straight::<DOWN>(row, front, strides) {
                     (self.wet[behind], *columns) = (self.wet[behind] | front, *columns | front);
                     turns |= u64::from(front & self.dry[behind] != 0) << row;
                     row = past;
@@ -191,13 +202,10 @@ impl Panel {
     /// Floods rows that are not broad, several at once, for as long as `front` goes straight through
     /// them. Returns the row past the last, if there were any.
     #[inline(always)]
-    fn run_straight<const DOWN: bool>(&mut self, from: usize, front: u64) -> Option<usize> {
+    fn run_straight<const DOWN: bool>(&mut self, from: usize, front: u64, strides: u64) -> Option<usize> {
         let mut row = from;
-        loop {
-            let first = if DOWN { row } else { row.wrapping_sub(STRIDE - 1) };
-            if first > ROWS - STRIDE || self.broad >> first & lowest(STRIDE) != 0 {
-                break;
-            }
+        while row < ROWS && strides >> row & 1 != 0 {
+            let first = if DOWN { row } else { row - (STRIDE - 1) };
             let (dry, wet) = (&mut self.dry[first + 1..][..STRIDE], &self.wet[first + 1..][..STRIDE]);
             if dry.iter().zip(wet).fold(0, |bends, (dry, wet)| bends | (front ^ (dry & (front | wet)))) != 0 {
                 break;
