@@ -5,7 +5,17 @@ from functools import partial
 from typing import NamedTuple
 
 import limits_inputs as make
-from limits_inputs import MIB, Files, building, glyph_range, glyphs, padded, room, text, tmx
+from limits_inputs import (
+    MIB,
+    Files,
+    building,
+    glyph_range,
+    glyphs,
+    padded,
+    room,
+    text,
+    tmx,
+)
 
 
 class Outcome(NamedTuple):
@@ -105,7 +115,8 @@ LIMITS = [
     Limit("things in a cell", TMX, lambda n: make.objects('<object type="key" x="2"/>', n, 3),
           256, ONE, refused("limit of 256"), 10_000),
     Limit("Tiled's version", TMX, lambda n: tmx(version=f"1.{n}"), 12, ONE, refused("newer than the 1.12"), 10**9),
-    Limit("LDtk's version", LDTK, lambda n: make.ldtk(version=f"1.{n}.0"), 5, ONE, refused("newer than the 1.5"), 10**9),
+    Limit("LDtk's version", LDTK, lambda n: make.ldtk(version=f"1.{n}.0"),
+          5, ONE, refused("newer than the 1.5"), 10**9),
 
     Limit("Minigrid's text", MINIGRID, lambda n: padded(make.minigrid(1), "level", n, 256 * MIB),
           256 * MIB, ONE, refused("268435456 bytes"), HUGE_FILE),
