@@ -4,7 +4,7 @@
 
 use std::process::ExitCode;
 
-use keygrid::{CellRule, Outcome, Registry, Step};
+use keygrid::{CellRule, NoParams, Outcome, Registry, Step};
 
 /// Lets the walker through only with empty pockets.
 struct Scanner;
@@ -23,5 +23,7 @@ cells."=" = "scanner"
 "#;
 
 fn main() -> ExitCode {
-    keygrid::cli::run(Registry::builtin().with("scanner", Scanner).with_rule_file("airport", AIRPORT))
+    keygrid::cli::run(
+        Registry::builtin().with_cell("scanner", |NoParams, _| Ok(Scanner)).with_rule_file("airport", AIRPORT),
+    )
 }

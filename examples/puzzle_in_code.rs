@@ -14,9 +14,9 @@ fn main() -> Result<(), Error> {
 
     let mut level = rules.level_builder(5, 9)?;
     let hedge = level.define("hedge", "wall")?;
-    let mud = level.define("mud", Binding::new("empty").with("cost", 4))?;
-    let key = level.define("rusty key", Binding::new("key").with("item", "rusty"))?;
-    let gate = level.define("rusty gate", Binding::new("door").with("opened-by", "rusty"))?;
+    let mud = level.define("mud", Binding::new("empty").with_param("cost", 4))?;
+    let key = level.define("rusty key", Binding::new("key").with_param("item", "rusty"))?;
+    let gate = level.define("rusty gate", Binding::new("door").with_param("opened-by", "rusty"))?;
     for row in 0..5 {
         level.set(Position::new(row, 6), if row == 0 { gate } else { hedge });
         level.set(Position::new(row, 3), mud);

@@ -1,4 +1,4 @@
-//! `petgraph` on a level's state graph: the quickest way to make the level unwinnable.
+//! `petgraph` on a level's state graph: the quickest way to make the level unsolvable.
 //!
 //! `cargo run --example state_graph`
 

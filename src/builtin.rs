@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::rule::handlers::*;
-use crate::{Error, Registry, RuleSet};
+use crate::{Error, NoParams, Registry, RuleSet};
 
 macro_rules! with_rule_files {
     ($registry:expr, $($name:literal),* $(,)?) => {
@@ -15,10 +15,10 @@ impl Registry {
     /// The bundled handlers, movements, readers and rule sets.
     pub fn builtin() -> Self {
         let registry = Self::empty()
-            .with("wall", wall::Wall)
-            .with("empty", empty::Empty)
-            .with("exit", exit::Exit)
-            .with("pit", pit::Pit)
+            .with_cell("wall", |NoParams, _| Ok(wall::Wall))
+            .with_cell("empty", |NoParams, _| Ok(empty::Empty))
+            .with_cell("exit", |NoParams, _| Ok(exit::Exit))
+            .with_cell("pit", |NoParams, _| Ok(pit::Pit))
             .with_cell("document", document::Document::new)
             .with_cell("key", key::Key::new)
             .with_cell("door", door::Door::new)

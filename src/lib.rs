@@ -75,10 +75,11 @@ pub use graph::{Budget, OutOfBudget, Progress, Refusal, StateGraph, Walk};
 pub use input::Input;
 pub use model::{Action, Direction, Fate, Grid, Inventory, Item, KeySet, Move, Position, Route, Sides, State, Tile};
 pub use rule::{
-    Amounts, CellRule, Description, Directions, Goal, Movement, Names, Number, Outcome, Properties, Quantity, Role,
-    Setup, Step,
+    Amounts, CellRule, Description, Directions, Goal, Movement, Names, NoParams, Number, Outcome, Properties, Quantity,
+    Role, Setup, Step,
 };
 pub use ruleset::{
-    Binding, Bindings, FileType, Level, LevelBuilder, LevelStream, Places, Reader, Registry, RuleSet, RuleSetBuilder,
+    Binding, Bindings, FileType, Level, LevelBuilder, LevelStream, PositionNames, Reader, Registry, RuleSet,
+    RuleSetBuilder,
 };
 pub use search::{Answer, Solution, Solver, Status, Strategy, Verdict, solve};

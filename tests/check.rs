@@ -26,7 +26,7 @@ fn parsed(run: &Run) -> Value {
 }
 
 #[test]
-fn an_unwinnable_level_names_its_cause_and_the_cells_to_blame() {
+fn an_unsolvable_level_names_its_cause_and_the_cells_to_blame() {
     for (map, cause, words, blamed) in [
         ("@.E!", Cause::NoSuchKey, "needs `e`, and no such key exists", &[2][..]),
         ("@Dd!", Cause::KeyBehindOwnDoor, "the key lies behind its own door", &[1, 2]),
@@ -40,7 +40,7 @@ fn an_unwinnable_level_names_its_cause_and_the_cells_to_blame() {
         ("@..", Cause::NoExit, "the map has no exit", &[]),
     ] {
         let report = check(&dungeon(map));
-        let finding = first(&report, Kind::Unwinnable);
+        let finding = first(&report, Kind::Unsolvable);
         assert_eq!((report.solvable, finding.cause, report.soft_lock()), (Some(false), Some(cause), None), "{map}");
         assert!(finding.message.contains(words), "{map}: {finding}");
         assert_eq!(Vec::from_iter(finding.blamed.iter().map(|cell| cell.column)), blamed, "{map}");
@@ -93,7 +93,7 @@ fn keys_come_in_rounds_and_are_required_or_optional() {
     let found: Vec<_> = rounds.rounds.iter().map(|round| round.found.clone()).collect();
     assert_eq!(found, [vec![at(2), at(4)], vec![at(0), at(6)], vec![]]);
     assert_eq!((&rounds.rounds[1].opened, rounds.round_of(at(8))), (&vec![at(1), at(5)], Some(2)));
-    assert_eq!((Vec::from_iter(rounds.waiting(1)), rounds.round_of(at(9))), (vec![at(7)], None));
+    assert_eq!(rounds.round_of(at(9)), None);
     let keys: Vec<_> = report.keys.iter().map(|key| (&*key.name, key.required.unwrap())).collect();
     assert_eq!(keys, [("a", true), ("b", true), ("c", false)]);
 }
@@ -102,9 +102,9 @@ fn keys_come_in_rounds_and_are_required_or_optional() {
 fn a_game_in_progress_can_be_asked_about() {
     let level = dungeon("Kk@K!");
     let mut walk = Walk::new(&level);
-    for can_win in [true, false] {
+    for is_solvable in [true, false] {
         walk.step(Direction::LEFT).unwrap();
-        assert_eq!(Checker::new().can_win(&walk.remainder()), Ok(can_win));
+        assert_eq!(Checker::new().is_solvable(&walk.remainder()), Ok(is_solvable));
     }
 }
 
@@ -123,7 +123,7 @@ fn each_document_out_of_reach_has_its_reason() {
 fn too_low_a_limit_is_the_cause_and_running_out_is_no_soft_lock() {
     let rules = RuleSet::load("hdu1429").unwrap();
     let report = check(&rules.level("1 5 3\n.@..^\n").unwrap());
-    assert_eq!(first(&report, Kind::Unwinnable).cause, Some(Cause::TooFewMoves));
+    assert_eq!(first(&report, Kind::Unsolvable).cause, Some(Cause::TooFewMoves));
     assert!(check(&rules.level("1 5 4\n.@..^\n").unwrap()).is_sound());
 }
 
@@ -173,7 +173,7 @@ fn json_has_the_verdicts_and_the_cells() {
     let fields = ["file", "case", "solvable", "route", "complete", "passed"].map(|name| line[name].clone());
     assert_eq!(Value::from(fields.to_vec()), json!(["-", 1, true, "LRRR", true, false]));
     assert_eq!((&line["soft_lock"]["route"], &line["soft_lock"]), (&json!("LL"), &line["findings"][0]));
-    assert_eq!(line["soft_lock"]["cells"], json!([{ "row": 1, "column": 1, "place": "row 1, column 1" }]));
+    assert_eq!(line["soft_lock"]["cells"], json!([{ "row": 1, "column": 1, "label": "row 1, column 1" }]));
 }
 
 #[test]
@@ -223,7 +223,7 @@ fn the_region_graph_joins_areas_keys_and_doors() {
 
 #[test]
 fn the_state_graph_marks_what_is_won_and_lost() {
-    let graph = parsed(&run("graph", &["--states", "--format", "json"], ".<@!"));
+    let graph = parsed(&run("graph", &["--states", "--json"], ".<@!"));
     let kinds: Vec<&Value> = graph["nodes"].as_array().unwrap().iter().map(|node| &node["kind"]).collect();
     assert_eq!(json!(kinds), json!(["state", "state", "won", "lost"]));
     assert_eq!(graph["edges"][0], json!({ "from": 0, "to": 1, "kind": "move", "move": "L", "cost": 1 }));

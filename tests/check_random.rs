@@ -10,8 +10,8 @@ const MOST_STATES: usize = 1500;
 /// Every state that can be reached alive.
 struct Truth {
     ids: HashMap<State, usize>,
-    winnable: Vec<bool>,
-    /// The cells that a move from a winnable state to a lost one enters first.
+    solvable: Vec<bool>,
+    /// The cells that a move from a solvable state to a lost one enters first.
     fatal: BTreeSet<Position>,
     entered: BTreeSet<Position>,
 }
@@ -37,22 +37,22 @@ impl Truth {
         if walks.len() > MOST_STATES {
             return None;
         }
-        let mut winnable: Vec<bool> = walks.iter().map(|walk| walk.state().fate() == Fate::Won).collect();
-        while edges.iter().any(|&(from, to, _)| winnable[to] && !winnable[from]) {
-            edges.iter().rev().for_each(|&(from, to, _)| winnable[from] |= winnable[to]);
+        let mut solvable: Vec<bool> = walks.iter().map(|walk| walk.state().fate() == Fate::Won).collect();
+        while edges.iter().any(|&(from, to, _)| solvable[to] && !solvable[from]) {
+            edges.iter().rev().for_each(|&(from, to, _)| solvable[from] |= solvable[to]);
         }
-        let fatal = edges.iter().filter(|&&(from, to, _)| winnable[from] && !winnable[to]);
-        Some(Self { fatal: fatal.filter_map(|edge| edge.2).collect(), ids, winnable, entered })
+        let fatal = edges.iter().filter(|&&(from, to, _)| solvable[from] && !solvable[to]);
+        Some(Self { fatal: fatal.filter_map(|edge| edge.2).collect(), ids, solvable, entered })
     }
 
     /// Whether a win is left before the last move of `route`, and after it.
     fn around_last_move(&self, level: &Level, route: &Route) -> (bool, bool) {
         let (mut walk, mut before) = (Walk::new(level), false);
         for &next in route.moves() {
-            before = self.winnable[self.ids[walk.state()]];
+            before = self.solvable[self.ids[walk.state()]];
             walk.step(next).unwrap();
         }
-        (before, self.winnable[self.ids[walk.state()]])
+        (before, self.solvable[self.ids[walk.state()]])
     }
 }
 
@@ -91,16 +91,16 @@ fn compare(more: &str, fixed: &str, palette: &str, levels: u64, can_strand: bool
         let level = rules.level(&text).unwrap();
         let Some(truth) = Truth::of(&level) else { continue };
         let report = check(&level);
-        assert_eq!((report.solvable, report.is_complete()), (Some(truth.winnable[0]), true), "{text}");
-        assert_eq!(Checker::new().can_win(&level), Ok(truth.winnable[0]), "{text}");
-        assert_eq!(report.findings_of(Kind::Unwinnable).count(), usize::from(!truth.winnable[0]), "{text}");
+        assert_eq!((report.solvable, report.is_complete()), (Some(truth.solvable[0]), true), "{text}");
+        assert_eq!(Checker::new().is_solvable(&level), Ok(truth.solvable[0]), "{text}");
+        assert_eq!(report.findings_of(Kind::Unsolvable).count(), usize::from(!truth.solvable[0]), "{text}");
         let fatal: BTreeSet<Position> = report.findings_of(Kind::SoftLock).map(|trap| trap.cells[0]).collect();
         assert!(
             fatal == truth.fatal || (more.contains("outside") && fatal.is_superset(&truth.fatal)),
             "{text}{fatal:?}"
         );
         assert_routes_hold(&level, &report, &truth, &text);
-        seen.insert((truth.winnable[0], !fatal.is_empty()));
+        seen.insert((truth.solvable[0], !fatal.is_empty()));
 
         let rounds = Checker::new().progression(&level).unwrap();
         let cells = level.grid().iter().map(|(cell, _)| cell);
@@ -116,12 +116,13 @@ fn compare(more: &str, fixed: &str, palette: &str, levels: u64, can_strand: bool
         for key in report.keys.iter().filter(|_| !more.contains("goal")) {
             let glyph = text.lines().nth(key.cells[0].row as usize).unwrap().chars().nth(key.cells[0].column as usize);
             let without = Truth::of(&rules.level(&text.replace(glyph.unwrap(), ".")).unwrap());
-            assert!(without.is_none_or(|without| key.required == Some(!without.winnable[0])), "{text}{key:?}");
+            assert!(without.is_none_or(|without| key.required == Some(!without.solvable[0])), "{text}{key:?}");
         }
 
         let starved = Checker::new().with_budget(Budget::default().with_max_states(seed % 40)).check(&level);
-        assert!(starved.solvable.is_none_or(|solvable| solvable == truth.winnable[0]), "{text}");
-        assert!(!starved.is_settled(Kind::SoftLock) || starved.soft_lock().is_some() != fatal.is_empty(), "{text}");
+        assert!(starved.solvable.is_none_or(|solvable| solvable == truth.solvable[0]), "{text}");
+        assert!(!starved.is_sound() || fatal.is_empty(), "{text}");
+        assert!(starved.soft_lock().is_none() || !fatal.is_empty(), "{text}");
         assert_routes_hold(&level, &starved, &truth, &text);
     }
     assert_eq!(seen.len(), 2 + usize::from(can_strand), "{seen:?}");
@@ -214,8 +215,8 @@ fn under_a_limit_only_a_trap_within_it_counts() {
         let (level, lifted) = (limited.level(&text).unwrap(), free.level(&text).unwrap());
         let (Some(truth), Some(timed)) = (Truth::of(&lifted), Truth::of(&level)) else { continue };
         let report = check(&level);
-        assert_eq!(report.solvable, Some(timed.winnable[0]), "{text}");
-        let can_strand = timed.winnable[0] && timed.ids.keys().any(|state| !truth.winnable[truth.ids[state]]);
+        assert_eq!(report.solvable, Some(timed.solvable[0]), "{text}");
+        let can_strand = timed.solvable[0] && timed.ids.keys().any(|state| !truth.solvable[truth.ids[state]]);
         assert_eq!(report.soft_lock().is_some(), can_strand, "{text}");
         assert_routes_hold(&level, &report, &truth, &text);
         traps += usize::from(can_strand);

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use keygrid::{
-    CellRule, Direction, Item, Level, Movement, Outcome, Properties, Registry, RuleSet, Solver, Status, Step, Strategy,
-    Verdict, Walk,
+    CellRule, Direction, Item, Level, Movement, NoParams, Outcome, Properties, Registry, RuleSet, Solver, Status, Step,
+    Strategy, Verdict, Walk,
 };
 
 /// Opens for `a` alone, or for `b` and `c` together, and looks no further than it must.
@@ -33,9 +33,6 @@ impl Movement for Hillside {
     }
 }
 
-#[derive(serde::Deserialize)]
-struct NoParams {}
-
 const CELLS: &str = r##"
 [cells]
 "#" = "wall"
@@ -58,8 +55,8 @@ const CELLS: &str = r##"
 
 fn rules(fields: &str) -> RuleSet {
     let registry = Registry::builtin()
-        .with_cell("riddle", |NoParams {}, setup| Ok(Riddle(["a", "b", "c"].map(|name| setup.key(name)))))
-        .with_movement("hillside", |NoParams {}, _| Ok(Hillside));
+        .with_cell("riddle", |NoParams, setup| Ok(Riddle(["a", "b", "c"].map(|name| setup.key(name)))))
+        .with_movement("hillside", |NoParams, _| Ok(Hillside));
     registry.parse(&format!("format = 1\nstart = {{ glyph = \"@\", several = true }}\n{fields}\n{CELLS}")).unwrap()
 }
 

@@ -1,8 +1,9 @@
 //! Plugins as an outside crate writes them.
 
 use keygrid::{
-    Binding, CellRule, Direction, Error, Goal, Input, Item, Level, LevelStream, Movement, Outcome, Places, Position,
-    Properties, Reader, Registry, RuleSet, Setup, Solver, Status, Step, Strategy, Tile, Verdict, Walk, solve,
+    Binding, CellRule, Direction, Error, Goal, Input, Item, Level, LevelStream, Movement, NoParams, Outcome, Position,
+    PositionNames, Properties, Reader, Registry, RuleSet, Setup, Solver, Status, Step, Strategy, Tile, Verdict, Walk,
+    solve,
 };
 use serde::Deserialize;
 
@@ -62,7 +63,7 @@ const HALL: &str = "a==@A!\n.#.###\n...###";
 #[test]
 fn a_handler_with_a_parameter_and_a_slot_works_from_a_file_and_from_the_builder() {
     for (patience, expected) in [(1, None), (2, Some(16)), (3, Some(12)), (4, Some(8))] {
-        let binding = Binding::new("creaky").with("patience", patience);
+        let binding = Binding::new("creaky").with_param("patience", patience);
         let built = creaky().builder("creaky").set("extends", "dungeon").cell("=", binding).build().unwrap();
         for rules in [built, creaky_file(&format!("patience = {patience}")).unwrap()] {
             let level = rules.level(HALL).unwrap();
@@ -93,9 +94,6 @@ fn a_bad_parameter_is_pointed_at() {
         assert_eq!((error.message(), error.line(), error.column()), (message, Some(4), Some(column)));
     }
 }
-
-#[derive(Deserialize)]
-struct NoParams {}
 
 /// Walks right only, and may paint the cell it stands on at a cost of 5.
 struct Painter(Tile);
@@ -141,7 +139,7 @@ impl Reader for Fences {
             for &plank in &numbers[1..] {
                 level.set(Position::new(0, plank), rules.tile("x").unwrap());
             }
-            level.start(Position::new(0, 0)).places(Fences);
+            level.start(Position::new(0, 0)).position_names(Fences);
             level.build()
         };
         let levels: Vec<_> = (1..).zip(input.read_text(1000)?.lines()).map(fence).collect();
@@ -149,7 +147,7 @@ impl Reader for Fences {
     }
 }
 
-impl Places for Fences {
+impl PositionNames for Fences {
     fn describe(&self, position: Position) -> String {
         format!("plank {}", position.column)
     }
@@ -158,9 +156,9 @@ impl Places for Fences {
 #[test]
 fn a_movement_a_goal_and_a_reader_plug_in() {
     let registry = Registry::builtin()
-        .with_movement("painter", |NoParams {}, setup| Ok(Painter(setup.tile(".")?)))
+        .with_movement("painter", |NoParams, setup| Ok(Painter(setup.tile(".")?)))
         .with_goal("none-left", |NoneLeftParams { glyph }, setup| Ok(NoneLeft(setup.tile(&glyph)?)))
-        .with_reader("fences", |NoParams {}, _| Ok(Fences));
+        .with_reader("fences", |NoParams, _| Ok(Fences));
     let file = r#"
         format = 1
         movement = "painter"
@@ -173,7 +171,7 @@ fn a_movement_a_goal_and_a_reader_plug_in() {
     assert_eq!(levels.iter().map(answer).collect::<Vec<_>>(), [Some(13), Some(0)]);
     let route = Solver::new().with_route(true).solve(&levels[0]).route.unwrap();
     assert_eq!(rules.parse_route("R{paint}RR{paint}").unwrap(), route);
-    assert_eq!(levels[0].place(Position::new(0, 3)), "plank 3");
+    assert_eq!(levels[0].describe_position(Position::new(0, 3)), "plank 3");
     assert_eq!(rules.level("3\nthree").unwrap_err().line(), Some(2));
 }
 
@@ -208,10 +206,10 @@ impl CellRule for Own {
 fn puzzles(prefix: &str) -> [RuleSet; 5] {
     let key = |setup: &mut Setup| setup.key(&setup.glyph().to_lowercase());
     let base = Registry::builtin()
-        .with("own-wall", Own::Wall)
-        .with_cell("own-key", move |NoParams {}, setup| Ok(Own::Pickup(key(setup))))
-        .with_cell("own-door", move |NoParams {}, setup| Ok(Own::Door(key(setup))))
-        .with_cell("own-document", |NoParams {}, setup| Ok(Own::Pickup(setup.counter("documents"))))
+        .with_cell("own-wall", |NoParams, _| Ok(Own::Wall))
+        .with_cell("own-key", move |NoParams, setup| Ok(Own::Pickup(key(setup))))
+        .with_cell("own-door", move |NoParams, setup| Ok(Own::Door(key(setup))))
+        .with_cell("own-document", |NoParams, setup| Ok(Own::Pickup(setup.counter("documents"))))
         .builder("puzzle")
         .set("start", "top-left")
         .cell(".", "empty");

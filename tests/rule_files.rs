@@ -195,7 +195,8 @@ fn the_audit_catches_each_false_promise() {
     ];
     for (promise, enter) in liars {
         let audit = |properties| {
-            let registry = Registry::builtin().with("liar", Liar(properties, enter));
+            let registry =
+                Registry::builtin().with_cell("liar", move |keygrid::NoParams, _| Ok(Liar(properties, enter)));
             keygrid::audit(&registry.parse(&format!("{BASE}'a-c' = 'key'\n'L' = 'liar'")).unwrap())
         };
         let error = audit(Properties::from_name(promise).unwrap()).unwrap_err();

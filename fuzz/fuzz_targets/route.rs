@@ -27,6 +27,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for level in &*LEVELS {
         let Some(route) = keygrid_fuzz::accepted(level.rules().parse_route(text)) else { continue };
         assert_eq!(level.rules().parse_route(&route.to_string()).as_ref(), Ok(&route));
-        keygrid_fuzz::solver().replay(level, &route);
+        std::hint::black_box(keygrid_fuzz::solver().replay(level, &route));
     }
 });

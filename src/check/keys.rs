@@ -45,7 +45,8 @@ pub(super) fn judge(
         } else {
             let mut tiles: Vec<Tile> = key.cells.iter().map(|&cell| subject.tile_at(cell)).collect();
             tiles.dedup();
-            let quick = survey.links.is_none().then(|| Locks::can_win_without(subject, &survey.regions, &tiles, meter));
+            let quick =
+                survey.links.is_none().then(|| Locks::is_solvable_without(subject, &survey.regions, &tiles, meter));
             let anew = || Survey::new(&Subject::new(&without(subject.level, key)), Ask::Win, meter).verdict();
             !quick.flatten().unwrap_or_else(anew)?
         });

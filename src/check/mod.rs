@@ -17,11 +17,11 @@
 
 mod blame;
 #[cfg(feature = "cli")]
-pub(crate) mod diagram;
-#[cfg(feature = "cli")]
-mod excerpt;
+mod diagram;
 mod keys;
 mod locks;
+#[cfg(feature = "cli")]
+mod policy;
 mod report;
 mod rounds;
 mod states;
@@ -31,12 +31,14 @@ mod traps;
 mod unreached;
 mod warnings;
 #[cfg(feature = "cli")]
-pub(crate) mod written;
+mod written;
 
 pub use report::{Cause, Finding, Key, Kind, Report};
 pub use rounds::{Progression, Round};
 use subject::Subject;
 use survey::{Ask, Survey};
+#[cfg(feature = "cli")]
+pub(crate) use {diagram::Diagram, policy::Policy, written::Written};
 
 use crate::graph::{Budget, Meter, OutOfBudget};
 use crate::model::Fate;
@@ -44,6 +46,7 @@ use crate::ruleset::{Level, Place};
 use crate::search::{Solver, Status};
 
 /// Checks `level` with the default [`Checker`].
+#[must_use]
 pub fn check(level: &Level) -> Report {
     Checker::new().check(level)
 }
@@ -67,11 +70,12 @@ impl Checker {
     }
 
     /// Answers every question about `level`.
+    #[must_use]
     pub fn check(&self, level: &Level) -> Report {
         let (subject, meter) = (Subject::new(level), &mut Meter::new(&self.budget));
         let mut survey = Survey::new(&subject, Ask::Everything, meter);
         let mut report = Report {
-            solvable: survey.winnable,
+            solvable: survey.solvable,
             route: survey.win.take(),
             collected: None,
             findings: Vec::new(),
@@ -83,7 +87,7 @@ impl Checker {
         };
         let is_time_up = matches!(survey.stopped, Some(OutOfBudget::Time | OutOfBudget::Cancelled));
         // A survey knows neither costs nor amounts, and a solver may finish where it could not.
-        if subject.needs_solver() || (survey.winnable.is_none() && !is_time_up) {
+        if subject.needs_solver() || (survey.solvable.is_none() && !is_time_up) {
             let solution = self.solver().with_route(true).solve(level);
             let most = solution.number().filter(|_| level.objective.most.is_some());
             report.collected = most.map(|most| most - u64::from(level.rules.0.aim.plus));
@@ -94,7 +98,7 @@ impl Checker {
                 Status::Unknown(cause) => {
                     report.out_of_budget = Some(cause);
                     let has_win = level.objective.place != Place::Nowhere;
-                    survey.winnable.filter(|&winnable| has_win && (!winnable || level.limit.is_none()))
+                    survey.solvable.filter(|&solvable| has_win && (!solvable || level.limit.is_none()))
                 }
             };
         }
@@ -124,7 +128,7 @@ impl Checker {
     ///
     /// # Errors
     /// If the budget runs out.
-    pub fn can_win(&self, level: &Level) -> Result<bool, OutOfBudget> {
+    pub fn is_solvable(&self, level: &Level) -> Result<bool, OutOfBudget> {
         if level.objective.place == Place::Nowhere {
             return Ok(level.start.fate != Fate::Dead);
         }

@@ -1,14 +1,16 @@
 //! What a check finds, as plain values.
 
 use std::fmt;
+use std::str::FromStr;
 
 use super::Progression;
+use crate::error::Error;
 use crate::graph::OutOfBudget;
 use crate::model::{Move, Position, Route};
 
 /// All that [`Checker::check`](super::Checker::check) learnt of one level. Whatever it states is
 /// proved, also when a budget ran out.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Report {
     /// Whether the level can be won; `None` if a budget left that open.
@@ -53,9 +55,9 @@ impl Report {
     }
 
     /// Whether the search for `kind` was finished, so that finding none proves that there is none.
-    pub fn is_settled(&self, kind: Kind) -> bool {
+    pub(crate) fn is_settled(&self, kind: Kind) -> bool {
         match kind {
-            Kind::Unwinnable => self.solvable.is_some(),
+            Kind::Unsolvable => self.solvable.is_some(),
             Kind::SoftLock => self.knows_soft_locks,
             Kind::ItemOutOfReach | Kind::RoomOutOfReach => self.progression.is_some(),
             Kind::DoorWithoutKey | Kind::KeyWithoutDoor | Kind::DoorBypassed => true,
@@ -64,7 +66,7 @@ impl Report {
 }
 
 /// One fault or warning. `Display` gives its message.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Finding {
     /// What sort of thing was found.
@@ -103,7 +105,7 @@ impl fmt::Display for Finding {
 #[non_exhaustive]
 pub enum Kind {
     /// No route wins.
-    Unwinnable,
+    Unsolvable,
     /// A move leaves the player alive, with no way to win.
     SoftLock,
     /// No route gets to a key, a treasure, a switch or an exit.
@@ -121,7 +123,7 @@ pub enum Kind {
 impl Kind {
     /// Every kind.
     pub const ALL: &[Self] = &[
-        Self::Unwinnable,
+        Self::Unsolvable,
         Self::SoftLock,
         Self::ItemOutOfReach,
         Self::RoomOutOfReach,
@@ -133,7 +135,7 @@ impl Kind {
     /// Its name in reports, and for `--allow` and `--deny`.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Unwinnable => "unwinnable",
+            Self::Unsolvable => "unsolvable",
             Self::SoftLock => "soft-lock",
             Self::ItemOutOfReach => "item-out-of-reach",
             Self::RoomOutOfReach => "room-out-of-reach",
@@ -145,13 +147,21 @@ impl Kind {
 
     /// Whether it fails a check by default. The other kinds are warnings.
     pub fn is_fault(self) -> bool {
-        matches!(self, Self::Unwinnable | Self::SoftLock)
+        matches!(self, Self::Unsolvable | Self::SoftLock)
     }
 }
 
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Kind {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        Error::choose("kind", name, Self::ALL, Self::name)
     }
 }
 
@@ -196,8 +206,14 @@ impl Cause {
     }
 }
 
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
 /// One kind of key, with all its copies.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Key {
     /// The name of the item that it gives, such as `a` or `small key`.

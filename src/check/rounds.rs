@@ -12,7 +12,7 @@ const NEVER: u32 = u32::MAX;
 ///
 /// A door opens in the round after its keys were found, and a lock that spends them no sooner than
 /// the round after it was met. Where the player must choose, the rounds hold what any choice reaches.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Progression {
     /// At least one.
@@ -27,7 +27,7 @@ pub struct Progression {
 }
 
 /// What one round adds. Its lists are in reading order.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Round {
     /// The doors and gates first passed.
@@ -35,7 +35,7 @@ pub struct Round {
     /// The keys, switches and treasures first reached.
     pub found: Vec<Position>,
     /// How many cells are first reached.
-    pub cells: usize,
+    pub reached: usize,
 }
 
 impl Progression {
@@ -46,7 +46,7 @@ impl Progression {
     }
 
     /// The doors that have been met but not passed when the round of this index ends.
-    pub fn waiting(&self, round: usize) -> impl Iterator<Item = Position> + '_ {
+    pub(crate) fn waiting(&self, round: usize) -> impl Iterator<Item = Position> + '_ {
         let waits = move |&&(door, met): &&(Position, u32)| {
             met as usize <= round && self.round_of(door).is_none_or(|opened| opened > round)
         };
@@ -63,7 +63,7 @@ impl Progression {
         let (mut rounds, mut doors) = (vec![Round::default(); count], Vec::new());
         for (index, &number) in cells.iter().enumerate() {
             let (tile, mut round) = (grid.tile(index), rounds.get_mut(number as usize));
-            round.iter_mut().for_each(|round| round.cells += 1);
+            round.iter_mut().for_each(|round| round.reached += 1);
             if !is_notable[tile.index()] {
                 continue;
             }

@@ -105,7 +105,7 @@ impl<'a> Subject<'a> {
 
     /// "the door `A` at row 2, column 5".
     pub(super) fn the(&self, cell: Position) -> String {
-        format!("the {} at {}", self.info(self.tile_at(cell)).title(), self.level.place(cell))
+        format!("the {} at {}", self.info(self.tile_at(cell)).title(), self.level.describe_position(cell))
     }
 
     /// As [`Self::the`], for cells of one tile: "the door `A` at row 2, column 5 (and 3 more)".

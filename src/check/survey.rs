@@ -32,7 +32,7 @@ pub(super) struct Survey {
     pub(super) reached: Vec<bool>,
     /// The moves between regions that some route makes; `None` if those are the edges of `regions`.
     pub(super) links: Option<DiGraph<(), ()>>,
-    pub(super) winnable: Option<bool>,
+    pub(super) solvable: Option<bool>,
     pub(super) win: Option<Route>,
     /// One for each fatal move that can be made within the limit on moves.
     pub(super) traps: Vec<Trap>,
@@ -53,7 +53,7 @@ impl Survey {
             reached: vec![false; regions.count()],
             regions,
             links: None,
-            winnable: None,
+            solvable: None,
             win: None,
             traps: Vec::new(),
             more_traps: 0,
@@ -63,7 +63,7 @@ impl Survey {
     }
 
     pub(super) fn verdict(&self) -> Result<bool, OutOfBudget> {
-        self.winnable.ok_or(self.stopped.unwrap_or(OutOfBudget::States))
+        self.solvable.ok_or(self.stopped.unwrap_or(OutOfBudget::States))
     }
 
     pub(super) fn has_reached(&self, cell: Position) -> bool {

@@ -56,7 +56,7 @@ fn finding(subject: &Subject, trap: &Trap, meter: Option<&mut Meter>) -> Finding
 fn deed(subject: &Subject, (before, after): (&State, &State), last: Move, cell: Position) -> String {
     let (level, legend) = (subject.level, &subject.level.board.legend);
     let tile = before.tile_at(level.grid(), cell);
-    let thing = format!("the {} at {}", subject.info(tile).noun(), level.place(cell));
+    let thing = format!("the {} at {}", subject.info(tile).noun(), level.describe_position(cell));
     let is_spent =
         |&(item, held): &(_, u32)| legend.item(item).kind != ItemKind::Slot && after.inventory.count(item) < held;
     if let Some((item, held)) = before.inventory.iter().find(is_spent) {

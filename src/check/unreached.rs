@@ -21,15 +21,15 @@ fn finding(kind: Kind, what: &str, cells: Vec<Position>, reason: Reason) -> Find
     Finding { cause: Some(reason.cause), blamed, ..Finding::new(kind, format!("{what} {}", reason.words), cells) }
 }
 
-/// Why a level that is proved unwinnable is.
+/// Why a level that is proved unsolvable is.
 pub(super) fn goal(subject: &Subject, survey: &Survey) -> Finding {
     let (level, objective) = (subject.level, &subject.level.objective);
-    let plain = |cause, message| Finding { cause: Some(cause), ..Finding::new(Kind::Unwinnable, message, Vec::new()) };
+    let plain = |cause, message| Finding { cause: Some(cause), ..Finding::new(Kind::Unsolvable, message, Vec::new()) };
     let never_met = || {
         let goal = level.rules.0.aim.in_words(&level.board.legend);
         plain(Cause::GoalNeverMet, format!("no route meets the goal: {goal}"))
     };
-    if let Some(limit) = level.limit.filter(|_| survey.winnable != Some(false)) {
+    if let Some(limit) = level.limit.filter(|_| survey.solvable != Some(false)) {
         return plain(Cause::TooFewMoves, format!("no route wins within the limit of {}", counted(limit, "move")));
     }
     if survey.stopped.is_some() {
@@ -40,20 +40,20 @@ pub(super) fn goal(subject: &Subject, survey: &Survey) -> Finding {
     let exits: Vec<Position> =
         subject.tiles().filter(|&tile| is_exit(tile)).flat_map(|tile| level.board.cells_of(tile)).copied().collect();
     let aim = match objective.place {
-        Place::Cell(cell) => Some((format!("the goal at {}", level.place(cell)), cell)),
+        Place::Cell(cell) => Some((format!("the goal at {}", level.describe_position(cell)), cell)),
         _ if objective.place != Place::Exit && objective.plugin.is_none() => None,
         _ if exits.iter().any(|&exit| survey.has_reached(exit)) => None,
         _ => blame.nearest(is_exit).map(|exit| (subject.the(exit), exit)),
     };
     if let Some((what, cell)) = aim.filter(|&(_, cell)| !survey.has_reached(cell)) {
-        return finding(Kind::Unwinnable, &what, vec![cell], blame.reason(cell));
+        return finding(Kind::Unsolvable, &what, vec![cell], blame.reason(cell));
     }
     if let Some(&(item, count)) = objective.needs.iter().find(|&&(item, count)| blame.found.count(item) < count) {
         let (name, supply) = (subject.name(item), blame.supply.count(item));
         return match blame.nearest(|tile| subject.gives(tile, item)).filter(|_| supply >= count) {
             Some(cell) => {
                 let what = format!("the goal needs {}, which", subject.the(cell));
-                finding(Kind::Unwinnable, &what, vec![cell], blame.reason(cell))
+                finding(Kind::Unsolvable, &what, vec![cell], blame.reason(cell))
             }
             None if supply == 0 => plain(Cause::NoSuchKey, format!("the goal needs `{name}`, and the map has none")),
             None => plain(Cause::TooFewKeys, format!("the goal needs {count} of `{name}`, and the map has {supply}")),
@@ -103,7 +103,7 @@ pub(super) fn things(subject: &Subject, survey: &Survey) -> Vec<Finding> {
         *total += size;
     }
     for (barrier, (cells, size)) in groups {
-        let (place, size) = (subject.level.place(cells[0]), counted(size, "cell"));
+        let (place, size) = (subject.level.describe_position(cells[0]), counted(size, "cell"));
         let what = match cells.len() - 1 {
             0 => format!("the room at {place} ({size})"),
             more => format!("the room at {place} (and {more} more, {size} in all)"),

@@ -1,13 +1,12 @@
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 
 use super::batch::{Batch, File, Reply};
-use super::options::{BudgetArgs, JobsArg};
+use super::options::{BudgetArgs, JobsArg, one_of};
 use super::output::{Exit, Failure, tell};
 use super::source::SourceArgs;
-use crate::check::written::Written;
-use crate::check::{Checker, Kind};
+use crate::check::{Checker, Kind, Policy, Written};
 use crate::error::counted;
 use crate::format::level_files;
 use crate::{Error, Registry};
@@ -33,7 +32,7 @@ pub(super) struct Args {
     /// Let this kind of finding pass
     #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = kind(), hide_possible_values = true)]
     allow: Vec<Kind>,
-    /// Fail on this kind of finding, as on `unwinnable` and `soft-lock`
+    /// Fail on this kind of finding, as on `unsolvable` and `soft-lock`
     #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = kind())]
     deny: Vec<Kind>,
     #[command(flatten)]
@@ -43,27 +42,22 @@ pub(super) struct Args {
 }
 
 fn kind() -> impl TypedValueParser<Value = Kind> {
-    let kinds = || Kind::ALL.iter().copied();
-    PossibleValuesParser::new(kinds().map(Kind::name))
-        .try_map(move |name| kinds().find(|kind| kind.name() == name).ok_or("unknown kind"))
+    one_of(Kind::ALL.iter().map(|kind| kind.name()))
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
-    if let Some(kind) = args.allow.iter().find(|kind| args.deny.contains(kind)) {
-        return Err(Error::new(format!("`{kind}` is given to both --allow and --deny")).into());
-    }
-    let is_denied = |kind: &Kind| args.deny.contains(kind) || (kind.is_fault() && !args.allow.contains(kind));
-    let denied: Vec<Kind> = Kind::ALL.iter().copied().filter(is_denied).collect();
+    let policy = Policy::new(&args.allow, &args.deny)
+        .map_err(|kind| Error::new(format!("`{kind}` is given to both --allow and --deny")))?;
     let (source, batch) = (args.source.source(registry)?, Batch::new());
     let checker = Checker::new().with_budget(batch.budget(&args.budget));
     let files: Vec<File> = args.paths.iter().flat_map(|path| level_files(path, &source.chooser)).collect();
     batch.run(&files, &source, &args.jobs, |file, case, level| {
         let (file, report) = (file.to_string_lossy(), checker.check(level));
-        let written = Written { level, report: &report, denied: &denied };
-        let exit = match (written.fails(), written.is_open()) {
-            (true, _) => Exit::FaultFound,
-            (_, true) => Exit::OutOfBudget,
-            _ => Exit::Answered,
+        let written = Written { level, report: &report, policy: &policy };
+        let exit = match policy.passes(&report) {
+            Some(true) => Exit::Answered,
+            Some(false) => Exit::FaultFound,
+            None => Exit::OutOfBudget,
         };
         let text = match (args.quiet && exit == Exit::Answered, args.json) {
             (true, _) => String::new(),

@@ -1,3 +1,4 @@
+use super::options::InputArgs;
 use super::output::{Exit, Failure, print, tell};
 use super::progress::Spinner;
 use super::source::RulesArg;
@@ -9,26 +10,21 @@ use crate::stress::{Generator, Guarantee, Style};
 Examples:
   keygrid gen --seed 7 --size 5x12 --cases 3
   keygrid gen --style worst --cases 100 > slow.txt
-  keygrid gen --rules dungeon --size 9x21 --style rooms --no-soft-lock")]
+  keygrid gen --rules dungeon --size 9x21 --style rooms --no-soft-lock
+
+By default it makes one case of up to 12x24, or of the largest size for --style worst.")]
 pub(super) struct Args {
     #[command(flatten)]
     rules: RulesArg,
-    /// Which input to make
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
-    /// The rows and columns of every grid [default: up to 12x24; the largest for --style worst]
-    #[arg(long, value_name = "HxW", value_parser = size)]
-    size: Option<(u32, u32)>,
-    /// The cases of the input, where the format has several [default: 1]
-    #[arg(long, value_name = "N", value_parser = cases)]
-    cases: Option<u32>,
+    #[command(flatten)]
+    inputs: InputArgs,
     /// The shape of the grids [default: any but worst, case by case]
     #[arg(long, value_enum)]
     style: Option<StyleArg>,
-    /// Only levels that are proved winnable
+    /// Only levels that are proved solvable
     #[arg(long)]
     solvable: bool,
-    /// Only levels that are proved winnable and never strand the player
+    /// Only levels that are proved solvable and never strand the player
     #[arg(long)]
     no_soft_lock: bool,
 }
@@ -63,16 +59,6 @@ impl From<StyleArg> for Style {
     }
 }
 
-pub(super) fn size(text: &str) -> Result<(u32, u32), String> {
-    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
-    let size = text.split_once(['x', 'X', '×']).and_then(|(height, width)| side(height).zip(side(width)));
-    size.ok_or_else(|| "expected rows and columns, such as 10x20".into())
-}
-
-pub(super) fn cases(text: &str) -> Result<u32, String> {
-    text.parse().ok().filter(|&count| count > 0).ok_or_else(|| "expected a whole number of 1 or more".into())
-}
-
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
     let spinner = Spinner::new();
     let shown = spinner.clone();
@@ -85,9 +71,10 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
         .with_guarantee(guarantee)
         .with_progress(move |drawn| shown.show(|| format!("drawing grid {drawn}")));
     let generator =
-        args.size.into_iter().fold(generator, |generator, (height, width)| generator.with_size(height, width));
-    let generator = args.cases.into_iter().fold(generator, Generator::with_cases);
-    let input = args.style.map(Style::from).into_iter().fold(generator, Generator::with_style).generate(args.seed);
+        args.inputs.size.into_iter().fold(generator, |generator, (height, width)| generator.with_size(height, width));
+    let generator = args.inputs.cases.into_iter().fold(generator, Generator::with_cases);
+    let input =
+        args.style.map(Style::from).into_iter().fold(generator, Generator::with_style).generate(args.inputs.seed);
     spinner.clear();
     let Some(input) = input? else {
         tell("gave up: no level drawn could be proved as asked; try another --size, --style or --seed");

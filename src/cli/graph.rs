@@ -6,7 +6,7 @@ use super::output::{Exit, Failure, save, tell};
 use super::progress::Spinner;
 use super::source::LevelArgs;
 use crate::Registry;
-use crate::check::diagram::Diagram;
+use crate::check::Diagram;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  keygrid graph --rules dungeon level.txt | dot -Tsvg > level.svg")]
@@ -16,23 +16,14 @@ pub(super) struct Args {
     /// Write every state that can be reached, with the moves between them
     #[arg(long)]
     states: bool,
-    /// The format [default: json if the output's name ends in .json, else dot]
-    #[arg(long, value_enum)]
-    format: Option<Format>,
-    /// Short for `--format json`
-    #[arg(long, conflicts_with = "format")]
+    /// Write JSON instead of DOT, as an --out that ends in .json does too
+    #[arg(long)]
     json: bool,
     /// Write to this file instead of standard output
     #[arg(short, long, alias = "output", value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
     budget: BudgetArgs,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Dot,
-    Json,
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
@@ -51,9 +42,10 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
     let extension = args.out.as_ref().and_then(|path| path.extension());
     let is_json = args.json || extension.is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
     let write = |mut out: &mut dyn Write| {
-        match args.format.unwrap_or(if is_json { Format::Json } else { Format::Dot }) {
-            Format::Dot => diagram.write_dot(&mut out)?,
-            Format::Json => diagram.write_json(&mut out)?,
+        if is_json {
+            diagram.write_json(&mut out)?
+        } else {
+            diagram.write_dot(&mut out)?
         }
         out.flush()
     };

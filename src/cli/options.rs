@@ -1,10 +1,13 @@
 //! Flags that mean the same in every subcommand that has them.
 
 use std::num::NonZero;
+use std::str::FromStr;
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 use super::progress::Spinner;
-use crate::Budget;
+use crate::{Budget, Error};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Budget, for each case")]
@@ -13,7 +16,7 @@ pub(super) struct BudgetArgs {
     #[arg(long, value_name = "N", value_parser = count)]
     max_states: Option<u64>,
     /// Give up past this much memory, such as 512M or 8G [default: 2G]
-    #[arg(long, value_name = "SIZE", value_parser = size)]
+    #[arg(long, value_name = "SIZE", value_parser = memory)]
     max_memory: Option<u64>,
     /// Give up after this many seconds
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
@@ -41,6 +44,38 @@ pub(super) struct JobsArg {
     pub(super) jobs: Option<NonZero<usize>>,
 }
 
+// What `gen` and `stress` generate.
+#[derive(clap::Args)]
+pub(super) struct InputArgs {
+    /// Picks the inputs, alike on every machine
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub(super) seed: u64,
+    /// The rows and columns of a full-size grid: gen makes those, and stress works up to them
+    #[arg(long, value_name = "HxW", value_parser = grid_size)]
+    pub(super) size: Option<(u32, u32)>,
+    /// The cases of a full-size input: gen makes that many, and stress works up to them
+    #[arg(long, value_name = "N", value_parser = cases)]
+    pub(super) cases: Option<u32>,
+}
+
+/// One of `names`, which the help and the completions then list.
+pub(super) fn one_of<T>(names: impl Iterator<Item = &'static str>) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err = Error> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
+}
+
+fn grid_size(text: &str) -> Result<(u32, u32), String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
+    let size = text.split_once(['x', 'X', '×']).and_then(|(height, width)| side(height).zip(side(width)));
+    size.ok_or_else(|| "expected rows and columns, such as 10x20".into())
+}
+
+fn cases(text: &str) -> Result<u32, String> {
+    text.parse().ok().filter(|&count| count > 0).ok_or_else(|| "expected a whole number of 1 or more".into())
+}
+
 /// Splits `1.5G` into its number and the power of its unit.
 fn scaled(text: &str) -> Option<(f64, Option<i32>)> {
     let text = text.trim().to_ascii_uppercase().replace('_', "");
@@ -59,7 +94,7 @@ pub(super) fn count(text: &str) -> Result<u64, String> {
     }
 }
 
-fn size(text: &str) -> Result<u64, String> {
+fn memory(text: &str) -> Result<u64, String> {
     match scaled(text) {
         Some((number, Some(power))) => Ok((number * 1024f64.powi(power)) as u64),
         // A smaller bare number is more likely meant as megabytes than as bytes.

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::batch::{Batch, File, Reply};
-use super::options::{BudgetArgs, JobsArg};
+use super::options::{BudgetArgs, JobsArg, one_of};
 use super::output::{Exit, Failure};
 use super::source::SourceArgs;
 use crate::error::printable;
@@ -22,8 +22,8 @@ pub(super) struct Args {
     /// Print one JSON object a line for each case
     #[arg(long)]
     json: bool,
-    /// Force a strategy: closure, landmarks, layered or general
-    #[arg(long, value_name = "NAME")]
+    /// Force a strategy
+    #[arg(long, value_name = "NAME", value_parser = one_of::<Strategy>(Strategy::ALL.iter().map(|one| one.name())))]
     strategy: Option<Strategy>,
     /// Show the strategy, states and time of each case on standard error
     #[arg(long)]

@@ -110,6 +110,6 @@ impl LevelArgs {
             fault = level.err();
         }
         let error = Error::new(format!("there is no case {case}: the input has {}", counted(seen, "case")));
-        Err(fault.unwrap_or_else(|| error.in_file(&self.file.to_string_lossy())))
+        Err(fault.unwrap_or_else(|| error.in_file(self.file.to_string_lossy())))
     }
 }

@@ -4,8 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::generate::{cases, size};
-use super::options::seconds;
+use super::options::{InputArgs, seconds};
 use super::output::{Exit, Failure, print, save, tell};
 use super::progress::Spinner;
 use super::source::RulesArg;
@@ -20,19 +19,14 @@ Examples:
   keygrid stress -- ./a.out
   keygrid stress --rules boj1194 --size 10x10 -- python3 solution.py
 
+By default it works up to the limits of the problem, or else to 30x30 and 100 cases.
+
 Exit codes: 0 no fault found, 1 a fault found, 2 the command cannot start, 3 interrupted with no fault found.")]
 pub(super) struct Args {
     #[command(flatten)]
     rules: RulesArg,
-    /// Which inputs to try
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
-    /// The most rows and columns of a grid [default: the problem's limit]
-    #[arg(long, value_name = "HxW", value_parser = size)]
-    size: Option<(u32, u32)>,
-    /// The most cases in one run [default: the problem's limit, or 100]
-    #[arg(long, value_name = "N", value_parser = cases)]
-    cases: Option<u32>,
+    #[command(flatten)]
+    inputs: InputArgs,
     /// Count a run that takes longer than this as a fault
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "10")]
     time_limit: Duration,
@@ -60,12 +54,12 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
                 None => format!("{} passed", counted(passed, "case")),
             });
         });
-    let hunt = args.size.into_iter().fold(hunt, |hunt, (height, width)| hunt.with_max_size(height, width));
-    let hunt = args.cases.into_iter().fold(hunt, Hunt::with_max_cases);
+    let hunt = args.inputs.size.into_iter().fold(hunt, |hunt, (height, width)| hunt.with_max_size(height, width));
+    let hunt = args.inputs.cases.into_iter().fold(hunt, Hunt::with_max_cases);
     if let Err(cause) = ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed)) {
         tell(format_args!("warning: Ctrl-C may leave your program running: {cause}"));
     }
-    let report = hunt.run(args.seed);
+    let report = hunt.run(args.inputs.seed);
     spinner.clear();
     let report = report?;
 

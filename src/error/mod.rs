@@ -41,8 +41,8 @@ impl Error {
 
     /// Names the file at fault, unless one is named already.
     #[must_use]
-    pub fn in_file(mut self, name: &str) -> Self {
-        self.0.file.get_or_insert_with(|| name.to_owned());
+    pub fn in_file(mut self, name: impl AsRef<str>) -> Self {
+        self.0.file.get_or_insert_with(|| name.as_ref().to_owned());
         self
     }
 
@@ -85,6 +85,17 @@ impl Error {
             None => Self::new(format!("unknown {what} `{name}`")),
         };
         if known.is_empty() { error } else { error.with_help(format!("known: {}", known.join(", "))) }
+    }
+
+    /// The one of `all` that is called `name`.
+    pub(crate) fn choose<T: Copy>(
+        what: &str,
+        name: &str,
+        all: &[T],
+        name_of: fn(T) -> &'static str,
+    ) -> Result<T, Self> {
+        let all = all.iter().copied();
+        all.clone().find(|&one| name_of(one) == name).ok_or_else(|| Self::unknown(what, name, all.map(name_of)))
     }
 
     pub(crate) fn in_case(mut self, case: usize) -> Self {

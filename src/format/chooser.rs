@@ -39,7 +39,7 @@ impl<'a> Chooser<'a> {
             Some(owner) if needs_reader(&owner) => {
                 Err(Error::new(format!("the rule set `{}` reads text, not files for `{owner}`", rules.name()))
                     .with_help(format!("leave out --rules, or name a rule file that extends `{owner}`"))
-                    .in_file(&path.to_string_lossy()))
+                    .in_file(path.to_string_lossy()))
             }
             _ => Ok(rules.clone()),
         }

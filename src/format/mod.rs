@@ -36,6 +36,7 @@ enum Inner {
 
 impl RuleSet {
     /// The levels of `input`. Text is streamed, so an input of any length takes little memory.
+    #[must_use]
     pub fn read(&self, input: Input) -> Levels {
         let (name, marks) = (input.name().to_owned(), input.marks.clone());
         let inner = match &self.0.reader {

@@ -15,16 +15,21 @@ pub struct Budget {
     watcher: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
-/// No limit but [`Budget::DEFAULT_MEMORY`].
+/// No limit but [`Budget::DEFAULT_MAX_MEMORY`].
 impl Default for Budget {
     fn default() -> Self {
-        Self { states: Meter::MOST_STATES, bytes: Self::DEFAULT_MEMORY, timeout: None, cancel: None, watcher: None }
+        Self { states: Meter::MOST_STATES, bytes: Self::DEFAULT_MAX_MEMORY, timeout: None, cancel: None, watcher: None }
     }
 }
 
 impl Budget {
     /// The bytes that a search's own tables may take by default: 2 GiB.
-    pub const DEFAULT_MEMORY: u64 = 2 << 30;
+    pub const DEFAULT_MAX_MEMORY: u64 = 2 << 30;
+
+    /// The default budget.
+    pub fn new() -> Self {
+        Self::default()
+    }
 
     /// Gives up past this many states. No search holds more than 2 billion.
     #[must_use]
@@ -66,7 +71,7 @@ impl fmt::Debug for Budget {
 }
 
 /// How far a search has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Progress {
     /// The states visited.

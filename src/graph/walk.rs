@@ -18,7 +18,7 @@ pub struct Walk<'a> {
 }
 
 /// Why a move cannot be made. `Display` gives the reason.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Refusal {
     /// In words, such as "the door `A` at row 2, column 5: needs `a`".
@@ -74,6 +74,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Every move that would not be refused now, deadly ones included.
+    #[must_use]
     pub fn moves(&self) -> Vec<Move> {
         let (mut stepper, mut trial, mut moves) = (Stepper::faithful(self.level), self.clone(), Vec::new());
         for walker in 0..self.state.walkers.len() {
@@ -93,6 +94,7 @@ impl<'a> Walk<'a> {
     }
 
     /// The rest of this game as a level of its own, to solve or check from here.
+    #[must_use]
     pub fn remainder(&self) -> Level {
         self.level.resumed(&self.state, self.cost)
     }
@@ -123,7 +125,7 @@ impl<'a> Walk<'a> {
                 refuse("the walker is outside, and must enter by a move such as `R[3,1]`")
             }
             Action::Jump(cell) => match stepper.jump(&mut self.state, walker) {
-                None => refuse(format!("{} offers no jump", self.level.place(from))),
+                None => refuse(format!("{} offers no jump", self.level.describe_position(from))),
                 Some((tile, cost)) if cell != from && grid.contains(cell) && self.state.tile_at(grid, cell) == tile => {
                     Ok(cost.into())
                 }
@@ -138,7 +140,7 @@ impl<'a> Walk<'a> {
     fn explain(&self, stepper: Stepper, next: Move) -> Refusal {
         let culprit = stepper.asked_at.map(|cell| {
             let info = self.level.board.legend.tile(self.state.tile_at(self.level.grid(), cell));
-            format!("the {} at {}", info.title(), self.level.place(cell))
+            format!("the {} at {}", info.title(), self.level.describe_position(cell))
         });
         let reason = match (culprit, stepper.journal.refusal, next.action) {
             (Some(culprit), Some(why), _) => format!("{culprit}: {why}"),

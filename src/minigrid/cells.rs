@@ -112,8 +112,8 @@ impl CellRule for Portable {
     }
 
     fn describe(&self) -> Description {
-        let itself = Description::new(Role::Block).giving(self.item, 1);
-        self.contents.into_iter().fold(itself, |description, item| description.giving(item, 1))
+        let itself = Description::new(Role::Block).with_gift(self.item, 1);
+        self.contents.into_iter().fold(itself, |description, item| description.with_gift(item, 1))
     }
 }
 
@@ -164,6 +164,6 @@ impl CellRule for Door {
     }
 
     fn describe(&self) -> Description {
-        if self.is_open { Description::new(Role::Other) } else { Description::new(Role::Door).needing(self.key) }
+        if self.is_open { Description::new(Role::Other) } else { Description::new(Role::Door).with_needs(self.key) }
     }
 }

@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 
 use super::piece::{Latch, Object, Piece, Shape};
 use super::{agent, palette};
-use crate::{Error, Level, LevelBuilder, Places, Position, RuleSet};
+use crate::{Error, Level, LevelBuilder, Position, PositionNames, RuleSet};
 
 /// Families whose `step` has rules of its own, under which a plan made here would be wrong.
 const OTHER_RULES: [&str; 8] = [
@@ -57,7 +57,7 @@ pub(super) struct Episode {
 /// Minigrid counts from 0, and gives the column first.
 struct Coordinates;
 
-impl Places for Coordinates {
+impl PositionNames for Coordinates {
     fn describe(&self, position: Position) -> String {
         format!("x {}, y {}", position.column, position.row)
     }
@@ -91,7 +91,7 @@ impl Episode {
         if let Some(env) = self.env {
             level.name(self.seed.map_or_else(|| env.clone(), |seed| format!("{env}, seed {seed}")));
         }
-        level.places(Coordinates);
+        level.position_names(Coordinates);
         level.build()
     }
 

@@ -10,20 +10,16 @@ mod palette;
 mod piece;
 mod reader;
 
-use crate::{FileType, Registry};
-
-#[derive(serde::Deserialize)]
-#[serde(deny_unknown_fields)]
-struct NoParams {}
+use crate::{FileType, NoParams, Registry};
 
 pub(crate) fn register(registry: Registry) -> Registry {
     registry
         .with_cell("minigrid-door", cells::Door::new)
         .with_cell("minigrid-empty", cells::Empty::new)
         .with_cell("minigrid-object", cells::Portable::new)
-        .with_movement("minigrid", |NoParams {}, setup| Ok(agent::Agent::new(setup)))
-        .with_goal("minigrid", |NoParams {}, _| Ok(agent::Mission))
-        .with_reader("minigrid", |NoParams {}, _| Ok(reader::Json))
+        .with_movement("minigrid", |NoParams, setup| Ok(agent::Agent::new(setup)))
+        .with_goal("minigrid", |NoParams, _| Ok(agent::Mission))
+        .with_reader("minigrid", |NoParams, _| Ok(reader::Json))
         .with_rule_file("minigrid", include_str!("../../rules/minigrid.toml"))
         .with_file_type("minigrid", FileType::JsonFields(&["grid", "env"]))
         .with_file_type("minigrid", FileType::JsonFields(&["grid", "agent"]))

@@ -19,7 +19,7 @@ pub(super) fn define(
         }
     }
     let tile = |&piece: &Piece| {
-        let binding = handler(piece, &all, opening_wins).with("look", look(piece));
+        let binding = handler(piece, &all, opening_wins).with_param("look", look(piece));
         Ok((piece, level.define(&piece.to_string(), binding)?))
     };
     all.iter().map(tile).collect()
@@ -27,7 +27,7 @@ pub(super) fn define(
 
 fn handler(piece: Piece, all: &BTreeSet<Piece>, opening_wins: bool) -> Binding {
     let toggling = |binding: Binding, field| match piece.toggled() {
-        Some(next) => binding.with(field, next.to_string()),
+        Some(next) => binding.with_param(field, next.to_string()),
         None => binding,
     };
     match piece {
@@ -37,19 +37,19 @@ fn handler(piece: Piece, all: &BTreeSet<Piece>, opening_wins: bool) -> Binding {
         Piece::Lava => "pit".into(),
         Piece::Empty => {
             let objects = all.iter().filter(|piece| matches!(piece, Piece::Portable(..)));
-            Binding::new("minigrid-empty").with("objects", objects.map(Piece::to_string).collect::<Vec<_>>())
+            Binding::new("minigrid-empty").with_param("objects", objects.map(Piece::to_string).collect::<Vec<_>>())
         }
         Piece::Portable(object, _) => {
-            let portable = Binding::new("minigrid-object").with("leaves", Piece::Empty.to_string());
-            toggling(portable.with("wins", object.is_target), "opens-to")
+            let portable = Binding::new("minigrid-object").with_param("leaves", Piece::Empty.to_string());
+            toggling(portable.with_param("wins", object.is_target), "opens-to")
         }
         Piece::Door(color, latch) => {
             let door = toggling(Binding::new("minigrid-door"), "toggles-to");
             match latch {
-                Latch::Open => door.with("open", true),
-                Latch::Closed => door.with("wins", opening_wins),
+                Latch::Open => door.with_param("open", true),
+                Latch::Closed => door.with_param("wins", opening_wins),
                 Latch::Locked => {
-                    door.with("wins", opening_wins).with("key", Object::new(Shape::Key, color).to_string())
+                    door.with_param("wins", opening_wins).with_param("key", Object::new(Shape::Key, color).to_string())
                 }
             }
         }

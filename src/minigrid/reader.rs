@@ -30,7 +30,7 @@ impl Reader for Json {
         let level = move |(case, episode): (usize, Episode)| {
             let level = episode.into_level(&rules, input.max_cells());
             level.map_err(
-                |error| if count > 1 { error.in_file(&format!("{}, case {case}", input.name())) } else { error },
+                |error| if count > 1 { error.in_file(format!("{}, case {case}", input.name())) } else { error },
             )
         };
         Ok(Box::new((1..).zip(episodes).map(level)))

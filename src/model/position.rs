@@ -2,6 +2,7 @@ use std::fmt;
 
 /// A cell of a grid, counted from 0 at the top left. It is shown to people counted from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[expect(clippy::exhaustive_structs, reason = "grids are flat")]
 pub struct Position {
     /// Rows from the top.
     pub row: u32,

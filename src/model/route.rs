@@ -73,6 +73,12 @@ impl FromIterator<Move> for Route {
     }
 }
 
+impl Extend<Move> for Route {
+    fn extend<I: IntoIterator<Item = Move>>(&mut self, moves: I) {
+        self.0.extend(moves);
+    }
+}
+
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let cell = |at: &Position| format!("[{},{}]", u64::from(at.row) + 1, u64::from(at.column) + 1);

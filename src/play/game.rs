@@ -149,8 +149,8 @@ impl<'a> Game<'a> {
     pub(super) fn in_words(&self, next: Move) -> String {
         let words = match next.action {
             Action::Go(way) => format!("go {}", way.in_words()),
-            Action::Enter(_, cell) => format!("enter at {}", self.looks.level.place(cell)),
-            Action::Jump(cell) => format!("jump to {}", self.looks.level.place(cell)),
+            Action::Enter(_, cell) => format!("enter at {}", self.looks.level.describe_position(cell)),
+            Action::Jump(cell) => format!("jump to {}", self.looks.level.describe_position(cell)),
             Action::Own(name) => name.into(),
         };
         if self.walk().state().walkers.len() > 1 { format!("walker {}: {words}", next.walker + 1) } else { words }

@@ -43,7 +43,7 @@ pub enum Role {
 /// What a handler tells about its cell, for pictures, reports and level generators.
 ///
 /// It changes no move. Only `gives` can change an answer: "every key" and "all" count it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Description {
     /// What kind of thing it is.
@@ -72,32 +72,32 @@ impl Description {
 
     /// Sets [`name`](Self::name).
     #[must_use]
-    pub fn named(self, name: impl Into<String>) -> Self {
+    pub fn with_name(self, name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..self }
     }
 
     /// Sets [`color`](Self::color).
     #[must_use]
-    pub fn colored(self, color: impl Into<String>) -> Self {
+    pub fn with_color(self, color: impl Into<String>) -> Self {
         Self { color: Some(color.into()), ..self }
     }
 
     /// Sets [`arrow`](Self::arrow).
     #[must_use]
-    pub fn pointing(self, direction: Direction) -> Self {
+    pub fn with_arrow(self, direction: Direction) -> Self {
         Self { arrow: Some(direction), ..self }
     }
 
     /// Adds to [`gives`](Self::gives).
     #[must_use]
-    pub fn giving(mut self, item: Item, amount: impl Into<Number>) -> Self {
+    pub fn with_gift(mut self, item: Item, amount: impl Into<Number>) -> Self {
         self.gives.push((item, amount.into()));
         self
     }
 
     /// Adds to [`needs`](Self::needs).
     #[must_use]
-    pub fn needing(mut self, items: impl IntoIterator<Item = Item>) -> Self {
+    pub fn with_needs(mut self, items: impl IntoIterator<Item = Item>) -> Self {
         self.needs.extend(items);
         self
     }

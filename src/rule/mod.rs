@@ -24,7 +24,7 @@ pub use description::{Description, Role};
 pub(crate) use journal::{Change, Journal};
 pub(crate) use legend::{ItemInfo, ItemKind, Legend, TileInfo};
 pub use movement::{Goal, Movement};
-pub use params::{Amounts, Directions, Names};
+pub use params::{Amounts, Directions, Names, NoParams};
 pub(crate) use params::{expand_glyphs, expand_range};
 pub(crate) use probe::{Probe, Reply};
 pub use properties::Properties;

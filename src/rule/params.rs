@@ -44,8 +44,40 @@ fn one_or_many(value: Value) -> Vec<Value> {
     }
 }
 
+/// The parameters of a plugin that has none. Any field that a rule file gives it is an error.
+///
+/// ```
+/// use keygrid::{Goal, NoParams, Registry, Step};
+///
+/// struct Laden;
+///
+/// impl Goal for Laden {
+///     fn is_met(&self, step: &Step) -> bool {
+///         step.keys().len() == 2
+///     }
+/// }
+///
+/// let registry = Registry::builtin().with_goal("laden", |NoParams, _| Ok(Laden));
+/// let rules = registry.parse("format = 1\nextends = 'dungeon'\ngoal.rule = 'laden'")?;
+/// assert_eq!(keygrid::solve(&rules.level("@abc")?).number(), Some(2));
+/// # Ok::<(), keygrid::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[expect(clippy::exhaustive_structs, reason = "it is matched by name, and can have no fields")]
+pub struct NoParams;
+
+impl<'de> Deserialize<'de> for NoParams {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(serde::Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct NoFields {}
+
+        NoFields::deserialize(deserializer).map(|_| Self)
+    }
+}
+
 /// Names as a parameter: `"a"`, a range `"a-f"`, or a list of either.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Names(Vec<String>);
 
 impl Names {
@@ -85,10 +117,16 @@ impl<'de> Deserialize<'de> for Names {
 }
 
 /// Items with amounts as a parameter: [`Names`] for one of each, or a table `{ coins = 3 }`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+///
+/// [`Setup::amounts`](crate::Setup::amounts) makes items and numbers of it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Amounts(Vec<(String, Quantity)>);
 
 impl Amounts {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &(String, Quantity)> {
+        self.0.iter()
+    }
+
     fn from_value(value: Value) -> Result<Self, String> {
         let Value::Table(table) = value else {
             return Ok(Self(Names::from_value(value)?.0.into_iter().map(|name| (name, 1.into())).collect()));
@@ -102,14 +140,6 @@ impl Amounts {
     }
 }
 
-impl Deref for Amounts {
-    type Target = [(String, Quantity)];
-
-    fn deref(&self) -> &Self::Target {
-        &self.0
-    }
-}
-
 impl<'de> Deserialize<'de> for Amounts {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::from_value(Value::deserialize(deserializer)?).map_err(D::Error::custom)
@@ -118,7 +148,7 @@ impl<'de> Deserialize<'de> for Amounts {
 
 /// Directions as a parameter: `"up"`, `"down-left"`, the letters of one move such as `"UUR"`, or
 /// a list of those and of `[rows, columns]` offsets; or `4` or `8` for all neighbours.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Directions(Vec<Direction>);
 
 impl Directions {

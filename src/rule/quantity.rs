@@ -9,10 +9,10 @@ use crate::model::Item;
 /// A number as a parameter: `3`, a header number such as `"k"` or `"t - 1"`, or `"all"`.
 ///
 /// [`Setup::number`](crate::Setup::number) checks it and makes it a [`Number`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Quantity(pub(super) Written);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Written {
     Constant(u32),
     Header(String, i32),
@@ -65,10 +65,10 @@ impl<'de> Deserialize<'de> for Quantity {
 }
 
 /// A checked [`Quantity`]. [`Step::value`](crate::Step::value) gives its value on a level.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Number(pub(super) Source);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Source {
     Constant(u32),
     Header(usize, i32),

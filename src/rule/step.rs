@@ -156,6 +156,7 @@ impl Step<'_> {
     /// [`Outcome::Blocked`] with a reason, such as "needs the key `a`". `why` runs only when
     /// someone will read it.
     #[inline]
+    #[must_use = "the outcome has an effect only if it is returned"]
     pub fn refuse(&mut self, why: impl FnOnce(&Self) -> String) -> Outcome {
         if self.journal.explains {
             self.journal.refusal = Some(why(self));
@@ -258,6 +259,7 @@ impl<'a> Step<'a> {
     }
 
     /// Passes `action` to [`CellRule::act`](crate::CellRule::act) of the cell at `position`.
+    #[must_use = "the outcome has an effect only if it is returned"]
     pub fn act_on(&mut self, position: Position, action: &str) -> Outcome {
         let Some(tile) = self.tile_at(position) else { return Outcome::Blocked };
         let own = (self.position, self.tile, self.leaves_cell);

@@ -25,7 +25,7 @@ impl Binding {
 
     /// Sets a parameter to anything that TOML can hold.
     #[must_use]
-    pub fn with(mut self, name: &str, value: impl Serialize) -> Self {
+    pub fn with_param(mut self, name: &str, value: impl Serialize) -> Self {
         match Value::try_from(value) {
             Ok(value) => drop(self.params.insert(name.into(), value)),
             Err(cause) => self.fault = Some(Error::new(cause.to_string()).in_field(name)),
@@ -86,7 +86,7 @@ impl Binding {
 
     /// Sets a parameter unless it is set.
     pub(crate) fn or(self, name: &str, value: impl Serialize) -> Self {
-        if self.params.contains_key(name) { self } else { self.with(name, value) }
+        if self.params.contains_key(name) { self } else { self.with_param(name, value) }
     }
 }
 

@@ -14,7 +14,7 @@ use crate::error::Error;
 /// let rules = Registry::builtin()
 ///     .builder("swamp")
 ///     .cell("#", "wall")
-///     .cell("~", Binding::new("empty").with("cost", 3))
+///     .cell("~", Binding::new("empty").with_param("cost", 3))
 ///     .cell("!", "exit")
 ///     .set("start.glyph", "@")
 ///     .set("goal", "exit")

@@ -1,7 +1,7 @@
 /// A sign by which the command line tells which rule set reads a file, when none is named.
 ///
 /// Add one with [`Registry::with_file_type`](crate::Registry::with_file_type).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FileType {
     /// The file has this extension, given without the dot, in either case.

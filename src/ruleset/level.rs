@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Objective, Place, Places, RuleSet, Start};
+use super::{Objective, Place, PositionNames, RuleSet, Start};
 use crate::error::Error;
 use crate::model::{Fate, Grid, Item, Position, State, Tile};
 use crate::rule::{Board, Journal, Properties, Step};
@@ -24,7 +24,7 @@ pub struct Level {
 #[derive(Clone, Default)]
 pub(super) struct Origin {
     pub(super) name: Option<String>,
-    pub(super) places: Option<Arc<dyn Places>>,
+    pub(super) position_names: Option<Arc<dyn PositionNames>>,
     pub(super) warnings: Vec<String>,
     /// Whether its reader has placed the start and the goal that were given beside the file.
     pub(super) has_marks: bool,
@@ -116,7 +116,7 @@ impl Level {
                 .get(cell)
                 .is_some_and(|tile| self.board.legend.tile(tile).properties.contains(Properties::WALL))
             {
-                self.warn(format!("the {what}, at {}, is in a wall", self.place(cell)));
+                self.warn(format!("the {what}, at {}, is in a wall", self.describe_position(cell)));
             }
         }
     }
@@ -181,9 +181,9 @@ impl Level {
     }
 
     /// A cell in the terms of the level's own file: "row 3, column 5" for text.
-    pub fn place(&self, position: Position) -> String {
-        let places = self.origin.as_ref().and_then(|origin| origin.places.as_ref());
-        places.map_or_else(|| position.to_string(), |places| places.describe(position))
+    pub fn describe_position(&self, position: Position) -> String {
+        let names = self.origin.as_ref().and_then(|origin| origin.position_names.as_ref());
+        names.map_or_else(|| position.to_string(), |names| names.describe(position))
     }
 }
 

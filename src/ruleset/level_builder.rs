@@ -3,7 +3,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::level::Origin;
-use super::{Bindings, Level, Parts, Places, RuleSet};
+use super::{Bindings, Level, Parts, PositionNames, RuleSet};
 use crate::error::Error;
 use crate::model::{Grid, Position, Tile};
 
@@ -13,8 +13,8 @@ use crate::model::{Grid, Position, Tile};
 /// use keygrid::{Binding, Position, RuleSet};
 ///
 /// let mut level = RuleSet::load("dungeon")?.level_builder(1, 4)?;
-/// let key = level.define("gold key", Binding::new("key").with("item", "gold"))?;
-/// let door = level.define("gold door", Binding::new("door").with("opened-by", "gold"))?;
+/// let key = level.define("gold key", Binding::new("key").with_param("item", "gold"))?;
+/// let door = level.define("gold door", Binding::new("door").with_param("opened-by", "gold"))?;
 /// level.set(Position::new(0, 0), key).set(Position::new(0, 2), door);
 /// level.start(Position::new(0, 1)).goal(Position::new(0, 3));
 /// assert_eq!(keygrid::solve(&level.build()?).number(), Some(4));
@@ -119,7 +119,7 @@ impl LevelBuilder {
     ///
     /// # Errors
     /// If the rule set's layout does not name it.
-    pub fn number(&mut self, name: &str, value: i64) -> Result<&mut Self, Error> {
+    pub fn header_number(&mut self, name: &str, value: i64) -> Result<&mut Self, Error> {
         let names = &self.rules.0.layout.numbers;
         let unknown = || Error::unknown("header number", name, names.iter().map(String::as_str));
         self.parts.numbers[names.iter().position(|known| known == name).ok_or_else(unknown)?] = value;
@@ -133,8 +133,8 @@ impl LevelBuilder {
     }
 
     /// Sets how reports name cells.
-    pub fn places(&mut self, places: impl Places) -> &mut Self {
-        self.origin.places = Some(Arc::new(places));
+    pub fn position_names(&mut self, names: impl PositionNames) -> &mut Self {
+        self.origin.position_names = Some(Arc::new(names));
         self
     }
 

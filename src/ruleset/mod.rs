@@ -35,7 +35,7 @@ pub(crate) use level::{Misfit, Parts};
 pub use level_builder::LevelBuilder;
 pub(crate) use limits::{Anchor, BlankLine, Limits, Span};
 pub(crate) use objective::{Aim, Objective, Place};
-pub use reader::{LevelStream, Places, Reader};
+pub use reader::{LevelStream, PositionNames, Reader};
 pub use registry::Registry;
 pub(crate) use start::Start;
 

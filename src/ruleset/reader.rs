@@ -24,7 +24,7 @@ pub trait Reader: Send + Sync + 'static {
 }
 
 /// Names cells in the terms of the editor that a level came from.
-pub trait Places: Send + Sync + 'static {
+pub trait PositionNames: Send + Sync + 'static {
     /// Such as "x 4, y 7 (layer doors, object 12)".
     fn describe(&self, position: Position) -> String;
 }

@@ -53,7 +53,8 @@ impl<T: ?Sized> Clone for Shelf<T> {
 /// Start from [`Registry::builtin`]. Adding a name that is taken replaces what had it.
 ///
 /// The `with_*` methods for plugins take a function from typed parameters to the plugin. Give the
-/// parameter type `#[serde(deny_unknown_fields)]`, and a misspelt field gets a suggestion.
+/// parameter type `#[serde(deny_unknown_fields)]`, and a misspelt field gets a suggestion. A
+/// plugin that has none takes [`NoParams`](crate::NoParams).
 #[derive(Clone)]
 pub struct Registry {
     pub(super) cells: Shelf<dyn CellRule>,
@@ -64,10 +65,6 @@ pub struct Registry {
     /// Each with the name of the rule set that it picks.
     pub(crate) file_types: Vec<(&'static str, FileType)>,
 }
-
-#[derive(serde::Deserialize)]
-#[serde(deny_unknown_fields)]
-struct NoParams {}
 
 impl Registry {
     pub(crate) fn empty() -> Self {
@@ -81,15 +78,7 @@ impl Registry {
         }
     }
 
-    /// Adds a handler that takes no parameters.
-    #[must_use]
-    pub fn with(mut self, name: &'static str, rule: impl CellRule) -> Self {
-        let rule: Arc<dyn CellRule> = Arc::new(rule);
-        self.cells.add(name, move |NoParams {}, _| Ok(rule.clone()));
-        self
-    }
-
-    /// Adds a handler that is built from parameters, once for each glyph bound to it. The names
+    /// Adds a handler, for `rule` in `[cells]`. It is built once for each glyph bound to it. The names
     /// `rule`, `sides`, `cost` and `look` are taken.
     #[must_use]
     pub fn with_cell<P: DeserializeOwned, T: CellRule>(

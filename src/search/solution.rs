@@ -26,7 +26,7 @@ pub enum Answer {
 }
 
 /// The result of solving one level.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Solution {
     /// How the search ended.
@@ -47,7 +47,10 @@ impl Solution {
         if let Some(Answer::Number(number)) = self.answer { Some(number) } else { None }
     }
 
-    /// What a judge of `rules` expects for case number `case`, or `unknown`.
+    /// What a judge of `rules` expects, with no line end, or `unknown`.
+    ///
+    /// `case` is the level's number in its input, counted from 1, for an output such as `Case #1: 6`.
+    #[must_use]
     pub fn text(&self, rules: &RuleSet, case: usize) -> String {
         let mut text = String::new();
         match self.status {

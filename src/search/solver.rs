@@ -7,6 +7,7 @@ use crate::model::{Fate, Route};
 use crate::ruleset::Level;
 
 /// Solves `level` with the default [`Solver`].
+#[must_use]
 pub fn solve(level: &Level) -> Solution {
     Solver::new().solve(level)
 }
@@ -37,6 +38,7 @@ impl Solver {
     }
 
     /// Solves `level` by the first strategy that is exact on it and expects to be fastest.
+    #[must_use]
     pub fn solve(&self, level: &Level) -> Solution {
         let (job, mut meter) = (Job::new(level, self.wants_route), Meter::new(&self.budget));
         for &strategy in Strategy::ALL.iter().filter(|&&strategy| strategy != Strategy::General) {

@@ -74,9 +74,6 @@ impl FromStr for Strategy {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let all = Self::ALL.iter().copied();
-        all.clone()
-            .find(|strategy| strategy.name() == name)
-            .ok_or_else(|| Error::unknown("strategy", name, all.map(Self::name)))
+        Error::choose("strategy", name, Self::ALL, Self::name)
     }
 }

@@ -6,7 +6,7 @@ use crate::model::{Fate, Route};
 use crate::ruleset::{Level, Place};
 
 /// What came of walking a route.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Verdict {
     /// It wins; where the most of an item is asked, with all that can be had.
@@ -48,6 +48,7 @@ pub enum Verdict {
 impl Solver {
     /// Walks `route` through the handlers alone. It searches only to learn the most that can be
     /// had, where that is the goal.
+    #[must_use]
     pub fn replay(&self, level: &Level, route: &Route) -> Verdict {
         let mut walk = Walk::new(level);
         for (index, &next) in route.moves().iter().enumerate() {

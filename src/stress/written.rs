@@ -52,8 +52,8 @@ pub(crate) fn account(finding: &Finding, report: &Report, command: &[OsString], 
     text += &section("Input", &finding.input, saved.is_some());
     text += &section("Expected", &finding.expected, true);
     text += &section("Your program printed", &finding.actual, true);
-    if !finding.errors.trim().is_empty() {
-        let lines: Vec<&str> = finding.errors.trim_matches('\n').lines().collect();
+    if !finding.stderr.trim().is_empty() {
+        let lines: Vec<&str> = finding.stderr.trim_matches('\n').lines().collect();
         text += &section("Its standard error ended with", &lines[lines.len().saturating_sub(12)..].join("\n"), true);
     }
     // Output that was cut off may only have been waiting in a buffer, so it points at no case.

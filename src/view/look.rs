@@ -67,7 +67,7 @@ impl<'a> Looks<'a> {
 
     /// "door `A` at row 2, column 5".
     pub(super) fn name(&self, tile: Tile, at: Position) -> String {
-        let place = self.level.place(at);
+        let place = self.level.describe_position(at);
         printable(&if self.of(tile).is_ground {
             place
         } else {

@@ -109,7 +109,7 @@ impl Story {
 pub(crate) fn goal(level: &Level) -> String {
     match level.objective.place {
         Place::Cell(cell) if level.objective.needs.is_empty() && level.objective.most.is_none() => {
-            printable(&format!("reach {}", level.place(cell))).into()
+            printable(&format!("reach {}", level.describe_position(cell))).into()
         }
         _ => printable(&level.rules.0.aim.in_words(&level.board.legend)).into(),
     }
@@ -157,7 +157,7 @@ impl Finding {
     fn new(found: check::Finding) -> Self {
         let flag = match found.kind {
             Kind::SoftLock => Flag::Fatal,
-            Kind::Unwinnable | Kind::ItemOutOfReach | Kind::RoomOutOfReach => Flag::Unreached,
+            Kind::Unsolvable | Kind::ItemOutOfReach | Kind::RoomOutOfReach => Flag::Unreached,
             _ => Flag::Blamed,
         };
         let lead = if found.kind == Kind::SoftLock { "soft-lock: " } else { "" };

@@ -31,7 +31,7 @@ fn adjoining_levels_are_one_puzzle() {
     let level = keygrid::RuleSet::load("ldtk").unwrap().level(CELLAR).unwrap();
     assert_eq!(level.name(), Some("Hall and Store"));
     let door = "level Store, x 2, y 2 (layer Entities, entity 0000000c-0000-4000-8000-000000000000)";
-    assert_eq!(level.place(keygrid::Position::new(2, 8)), door);
+    assert_eq!(level.describe_position(keygrid::Position::new(2, 8)), door);
 }
 
 #[test]

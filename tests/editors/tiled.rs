@@ -85,7 +85,7 @@ fn an_infinite_map_keeps_its_own_coordinates() {
     assert_eq!(answer("", &[("a.tmx", &map)]), "6");
     assert_eq!(answer("--start -2,-2 --goal -1,5", &[("a.tmx", &map)]), "8");
     let level = RuleSet::load("tiled").unwrap().level(&map).unwrap();
-    assert_eq!(level.place(keygrid::Position::new(0, 0)), "x -2, y -2 (layer main)");
+    assert_eq!(level.describe_position(keygrid::Position::new(0, 0)), "x -2, y -2 (layer main)");
 }
 
 #[test]
@@ -105,7 +105,10 @@ fn covered(object: &str, cover: &str) -> String {
     let input = Input::text(tmx(4, 3, &objects(&format!("<object id=\"1\" {object}</object>"))));
     let level = rules.read(input.with_start("0,0").with_goal("0,0")).next().unwrap().unwrap();
     let cell = |(at, _): (keygrid::Position, _)| {
-        [if at.column == 0 { " " } else { "" }, if level.place(at).contains("object 1") { "#" } else { "." }]
+        [
+            if at.column == 0 { " " } else { "" },
+            if level.describe_position(at).contains("object 1") { "#" } else { "." },
+        ]
     };
     level.grid().iter().flat_map(cell).collect::<String>().trim().into()
 }
@@ -158,7 +161,7 @@ fn any_string_is_a_colour() {
 #[test]
 fn places_are_in_the_editors_terms() {
     let level = RuleSet::load("tiled").unwrap().level(VAULT).unwrap();
-    assert_eq!(level.place(keygrid::Position::new(1, 6)), "x 6, y 1 (layer things, object 3)");
-    assert_eq!(level.place(keygrid::Position::new(2, 5)), "x 5, y 2");
+    assert_eq!(level.describe_position(keygrid::Position::new(1, 6)), "x 6, y 1 (layer things, object 3)");
+    assert_eq!(level.describe_position(keygrid::Position::new(2, 5)), "x 5, y 2");
     assert!(level.warnings().is_empty());
 }

@@ -64,7 +64,7 @@ impl<'a> Locks<'a> {
             }
         }
         Some(Survey {
-            winnable: sets.winnable(),
+            solvable: sets.solvable(),
             win,
             more_traps: fatal.len() - traps.len(),
             traps,
@@ -77,14 +77,14 @@ impl<'a> Locks<'a> {
 
     /// Whether the level could be won with floor for the tiles `without`; `None` if the level is
     /// not of this kind.
-    pub(super) fn can_win_without(
+    pub(super) fn is_solvable_without(
         subject: &Subject,
         regions: &Regions,
         without: &[Tile],
         meter: &mut Meter,
     ) -> Option<Result<bool, OutOfBudget>> {
         let sets = Sets::search(&Locks { subject, regions, prices: prices(subject)?, without }, Ask::Win, meter)?;
-        sets.winnable().map(Ok).or(sets.stopped.map(Err))
+        sets.solvable().map(Ok).or(sets.stopped.map(Err))
     }
 
     fn price(&self, tile: Tile) -> Option<&Price> {

@@ -138,7 +138,7 @@ impl Sets {
         })
     }
 
-    pub(super) fn winnable(&self) -> Option<bool> {
+    pub(super) fn solvable(&self) -> Option<bool> {
         let is_won = self.won.contains(&true);
         (is_won || self.knows_traps || self.is_hopeless).then_some(is_won)
     }
@@ -156,9 +156,9 @@ impl Sets {
             spread_backward(&mut marked, self.edges.iter().map(|&(from, to, _)| (from, to)));
             marked
         };
-        let (winnable, maybe) = (spread(false), spread(true));
+        let (solvable, maybe) = (spread(false), spread(true));
         let (mut seen, mut plans) = (Map::default(), Vec::new());
-        for (is_certain, before) in [(true, &winnable), (false, &maybe)] {
+        for (is_certain, before) in [(true, &solvable), (false, &maybe)] {
             for &(from, to, lock) in &self.edges {
                 let is_wanted = is_certain || plans.is_empty();
                 if is_wanted && before[from as usize] && !maybe[to as usize] && seen.insert(lock, ()).is_none() {

@@ -48,7 +48,7 @@ pub(super) fn survey(subject: &Subject, ask: Ask, meter: &mut Meter) -> Survey {
     Survey {
         reached: reached.unwrap_or_default(),
         links,
-        winnable: (won.is_some() || stopped.is_none()).then_some(won.is_some()),
+        solvable: (won.is_some() || stopped.is_none()).then_some(won.is_some()),
         win,
         traps,
         more_traps,
@@ -151,7 +151,7 @@ impl<'a> States<'a> {
     }
 
     /// By node: whether it leads to a win, or with `hopeful` to a node that was never expanded.
-    fn winnable(&self, hopeful: bool) -> Vec<bool> {
+    fn solvable(&self, hopeful: bool) -> Vec<bool> {
         let is_seed = |(id, &node)| self.space.is_won(node) || (hopeful && id >= self.expanded() as usize);
         let mut marked: Vec<bool> = self.nodes.iter().enumerate().map(is_seed).collect();
         let edges = (0..self.expanded()).flat_map(|from| self.successors(from).iter().map(move |&to| (from, to)));

@@ -17,15 +17,15 @@ impl States<'_> {
         if self.subject.level.objective.place == Place::Nowhere {
             return Default::default();
         }
-        let winnable = self.winnable(false);
-        let maybe = if self.expanded() as usize == self.nodes.len() { winnable.clone() } else { self.winnable(true) };
+        let solvable = self.solvable(false);
+        let maybe = if self.expanded() as usize == self.nodes.len() { solvable.clone() } else { self.solvable(true) };
         let order = match self.subject.level.limit {
             Some(limit) => self.cheapest_first(limit),
             None => (0..self.expanded()).map(|node| (node, u64::MAX)).collect(),
         };
-        let mut fatal = self.fatal_moves(&order, &winnable, &maybe);
+        let mut fatal = self.fatal_moves(&order, &solvable, &maybe);
         let is_last_move_fatal = !fatal.is_empty();
-        if !is_last_move_fatal && winnable != maybe {
+        if !is_last_move_fatal && solvable != maybe {
             fatal = self.fatal_moves(&order, &maybe, &maybe).into_iter().take(1).collect();
         }
         let more = fatal.len().saturating_sub(MOST_TRAPS);

@@ -37,6 +37,6 @@ impl CellRule for Conveyor {
     }
 
     fn describe(&self) -> Description {
-        Description::new(Role::Conveyor).pointing(self.way)
+        Description::new(Role::Conveyor).with_arrow(self.way)
     }
 }

@@ -36,6 +36,6 @@ impl CellRule for Document {
     }
 
     fn describe(&self) -> Description {
-        Description::new(Role::Treasure).giving(self.counter, self.amount)
+        Description::new(Role::Treasure).with_gift(self.counter, self.amount)
     }
 }

@@ -112,6 +112,6 @@ impl CellRule for Door {
     }
 
     fn describe(&self) -> Description {
-        Description::new(Role::Door).needing(self.keys.iter().map(|&(key, _)| key))
+        Description::new(Role::Door).with_needs(self.keys.iter().map(|&(key, _)| key))
     }
 }

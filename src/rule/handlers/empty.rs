@@ -14,6 +14,6 @@ impl CellRule for Empty {
     }
 
     fn describe(&self) -> Description {
-        Description::new(Role::Floor).named("floor")
+        Description::new(Role::Floor).with_name("floor")
     }
 }

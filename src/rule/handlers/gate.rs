@@ -34,6 +34,6 @@ impl CellRule for Gate {
     }
 
     fn describe(&self) -> Description {
-        Description::new(Role::Gate).needing([self.slot])
+        Description::new(Role::Gate).with_needs([self.slot])
     }
 }

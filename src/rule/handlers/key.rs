@@ -56,6 +56,6 @@ impl CellRule for Key {
     }
 
     fn describe(&self) -> Description {
-        Description::new(Role::Key).giving(self.key, self.amount)
+        Description::new(Role::Key).with_gift(self.key, self.amount)
     }
 }

@@ -49,6 +49,6 @@ impl CellRule for OneWay {
     }
 
     fn describe(&self) -> Description {
-        Description::new(Role::OneWay).pointing(self.ways[0])
+        Description::new(Role::OneWay).with_arrow(self.ways[0])
     }
 }

@@ -39,6 +39,6 @@ impl CellRule for Switch {
     }
 
     fn describe(&self) -> Description {
-        Description::new(Role::Switch).giving(self.slot, 1)
+        Description::new(Role::Switch).with_gift(self.slot, 1)
     }
 }

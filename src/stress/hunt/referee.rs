@@ -109,7 +109,7 @@ impl<'a> Referee<'a> {
             // Where Ctrl-C reaches the program too, its end is not its fault.
             _ if self.is_cancelled() => return Ok(Ruling::Cancelled),
             Ending::Cancelled => return Ok(Ruling::Cancelled),
-            Ending::TimedOut => Fault::TimeOut(time_limit),
+            Ending::TimedOut => Fault::Timeout(time_limit),
             Ending::Flooded => Fault::Flood,
             Ending::Exited(status) if !status.success() => Fault::Crash(status),
             Ending::Exited(_) if first_wrong.is_some() || words.next().is_some() => Fault::WrongAnswer,

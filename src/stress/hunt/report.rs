@@ -16,7 +16,7 @@ pub enum Fault {
     /// It ended by a signal, or with an exit code other than 0.
     Crash(ExitStatus),
     /// It was still running after this long.
-    TimeOut(Duration),
+    Timeout(Duration),
     /// It wrote a megabyte more than the answer takes.
     Flood,
 }
@@ -26,7 +26,7 @@ impl fmt::Display for Fault {
         match self {
             Self::WrongAnswer => f.write_str("wrong answer"),
             Self::Crash(status) => write!(f, "crash ({status})"),
-            Self::TimeOut(limit) => write!(f, "time-out (still running after {} s)", limit.as_secs_f64()),
+            Self::Timeout(limit) => write!(f, "time-out (still running after {} s)", limit.as_secs_f64()),
             Self::Flood => f.write_str("flood of output"),
         }
     }
@@ -45,7 +45,7 @@ pub struct Finding {
     /// What the program wrote to standard output.
     pub actual: String,
     /// The end of what it wrote to standard error.
-    pub errors: String,
+    pub stderr: String,
     /// The cases of the input.
     pub levels: Vec<Level>,
     /// The index of the first case whose answer is wrong or missing, if there is one.

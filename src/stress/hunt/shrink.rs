@@ -39,9 +39,9 @@ impl<'a> Shrinker<'a> {
         let time_limit = referee.hunt.time_limit;
         let (patience, time) = match failure.fault {
             // One run at the full limit must be left to confirm the result.
-            Fault::TimeOut(_) if time_limit > Self::TIME / 2 => (time_limit, Self::TIME),
-            Fault::TimeOut(_) if report.runs == 0 => (Duration::from_secs(1), Self::TIME - time_limit),
-            Fault::TimeOut(_) => (3 * report.slowest, Self::TIME - time_limit),
+            Fault::Timeout(_) if time_limit > Self::TIME / 2 => (time_limit, Self::TIME),
+            Fault::Timeout(_) if report.runs == 0 => (Duration::from_secs(1), Self::TIME - time_limit),
+            Fault::Timeout(_) => (3 * report.slowest, Self::TIME - time_limit),
             _ => (Duration::from_secs(1).max(4 * report.slowest.max(failure.time)), Self::TIME),
         };
         Self {
@@ -74,7 +74,7 @@ impl<'a> Shrinker<'a> {
         let Failure { cases, fault, first_wrong, expected, actual, errors, .. } = self.best;
         let levels = cases.iter().filter_map(|answered| answered.case.level(&self.problem.rules)).collect();
         let input = self.referee.input(&cases);
-        Finding { fault, input, expected, actual, errors, levels, first_wrong, cells_at_first, was_cut_short }
+        Finding { fault, input, expected, actual, stderr: errors, levels, first_wrong, cells_at_first, was_cut_short }
     }
 
     fn is_over(&self) -> bool {
@@ -82,7 +82,7 @@ impl<'a> Shrinker<'a> {
     }
 
     fn is_in_doubt(&self, failure: &Failure) -> bool {
-        matches!(failure.fault, Fault::TimeOut(waited) if waited < self.referee.hunt.time_limit)
+        matches!(failure.fault, Fault::Timeout(waited) if waited < self.referee.hunt.time_limit)
     }
 
     /// Runs the program on `cases`, and goes on from them if it fails.
@@ -93,9 +93,9 @@ impl<'a> Shrinker<'a> {
         }
         self.referee.hunt.watcher.iter().for_each(|watcher| watcher(self.cases_passed, Some(self.best.cells())));
         let patience = self.patience.min(self.deadline.saturating_duration_since(Instant::now()));
-        let hunts_a_hang = matches!(self.current.fault, Fault::TimeOut(_)) && patience == self.patience;
+        let hunts_a_hang = matches!(self.current.fault, Fault::Timeout(_)) && patience == self.patience;
         match self.referee.judge(cases, patience) {
-            Ok(Ruling::Failed(failure)) if hunts_a_hang || !matches!(failure.fault, Fault::TimeOut(_)) => {
+            Ok(Ruling::Failed(failure)) if hunts_a_hang || !matches!(failure.fault, Fault::Timeout(_)) => {
                 if !self.is_in_doubt(&failure) && failure.cells() <= self.best.cells() {
                     self.best = failure.clone();
                 }

@@ -160,8 +160,10 @@ fn status(status: &Status, sheet: &mut Sheet, parts: &mut Sheet) -> [usize; 5] {
 fn places(level: &Level, looks: &Looks) -> BTreeMap<usize, String> {
     let grid = level.grid();
     let named = grid.iter().filter(|&(_, tile)| grid.area() <= MOST_PLACES || !looks.of(tile).is_ground);
-    let own =
-        named.take(MOST_PLACES).map(|(at, _)| (at, level.place(at))).filter(|(at, place)| *place != at.to_string());
+    let own = named
+        .take(MOST_PLACES)
+        .map(|(at, _)| (at, level.describe_position(at)))
+        .filter(|(at, place)| *place != at.to_string());
     own.map(|(at, place)| (grid.index(at), printable(&place).into())).collect()
 }
 

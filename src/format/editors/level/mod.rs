@@ -19,7 +19,7 @@ use super::shape::Cell;
 use crate::error::Error;
 use crate::input::{Input, Mark, Marks};
 use crate::model::Position;
-use crate::ruleset::{Level, Place, Places, RuleSet, Start};
+use crate::ruleset::{Level, Place, PositionNames, RuleSet, Start};
 
 const MAPPING_HELP: &str = "or map what marks it: see `keygrid rules new NAME --from MAP`";
 
@@ -96,7 +96,7 @@ impl Maker<'_> {
             builder.warn(warning);
         }
         let (has_exit, title) = (has_exit(&scene), puzzle.title());
-        builder.places(Gazetteer::new(self.map, puzzle, scene)).keep_marks();
+        builder.position_names(Gazetteer::new(self.map, puzzle, scene)).keep_marks();
         let mut level = builder.build()?;
         if level.objective.place == Place::Exit && !has_exit {
             return Err(Error::new(format!("{title} has no exit"))
@@ -165,7 +165,7 @@ impl Gazetteer {
     }
 }
 
-impl Places for Gazetteer {
+impl PositionNames for Gazetteer {
     fn describe(&self, position: Position) -> String {
         let cell = self.puzzle.cell(position);
         let pieces = self.canvas.pieces(self.canvas.stack_at(cell));

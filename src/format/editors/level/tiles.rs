@@ -40,7 +40,7 @@ pub(super) fn define(scene: &Scene, builder: &mut LevelBuilder) -> Result<Vec<Op
     for ((recipe, stacks), name) in stacks.iter().zip(&names) {
         let mut bindings: Vec<Binding> =
             recipe.handlers.iter().map(|&number| scene.handlers.all[number].binding.clone()).collect();
-        bindings.extend(recipe.links.iter().map(|piece| Binding::new("linked").with("with", &linked[piece])));
+        bindings.extend(recipe.links.iter().map(|piece| Binding::new("linked").with_param("with", &linked[piece])));
         if bindings.is_empty() {
             bindings.push(Binding::new(if recipe.is_void { "wall" } else { "empty" }));
         }

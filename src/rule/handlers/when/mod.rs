@@ -71,7 +71,7 @@ impl CellRule for When {
     }
 
     fn describe(&self) -> Description {
-        let mut description = Description::default().named("cell");
+        let mut description = Description::default().with_name("cell");
         description.gives = self.then.gifts().chain(self.otherwise.gifts()).collect();
         description.needs = self.then.prices().collect();
         if self.otherwise.stops() {

@@ -1,36 +1,18 @@
-//! A report as text for people, and as JSON.
+//! A report as text for people.
 
 use std::fmt::Write;
 
-use serde::Serialize;
-
-use super::{Finding, Kind, Progression, Report, excerpt};
+use super::{Written, excerpt};
+use crate::check::{Kind, Progression};
 use crate::error::{counted, listed, printable};
 use crate::model::{Position, Route, Tile};
-use crate::ruleset::{Cases, Level, Place};
+use crate::ruleset::{Cases, Place};
 
 const MOST_MAPS: usize = 5;
 const MOST_NAMED: usize = 12;
 const MOST_MOVES_SHOWN: usize = 10_000;
 
-/// A report with what it is about.
-pub(crate) struct Written<'a> {
-    pub(crate) level: &'a Level,
-    pub(crate) report: &'a Report,
-    /// The kinds that fail the check.
-    pub(crate) denied: &'a [Kind],
-}
-
 impl Written<'_> {
-    pub(crate) fn fails(&self) -> bool {
-        self.report.findings.iter().any(|finding| self.denied.contains(&finding.kind))
-    }
-
-    /// Whether a budget ran out before it was known that nothing fails.
-    pub(crate) fn is_open(&self) -> bool {
-        !self.fails() && self.denied.iter().any(|&kind| !self.report.is_settled(kind))
-    }
-
     pub(crate) fn text(&self, file: &str, case: usize) -> String {
         let (report, mut out) = (self.report, String::with_capacity(1024));
         let mut title = String::from(if file == "-" { "standard input" } else { file });
@@ -44,7 +26,7 @@ impl Written<'_> {
             write_route(&mut out, "  route", route);
         }
         for (index, finding) in report.findings.iter().enumerate() {
-            let severity = if self.denied.contains(&finding.kind) { "error" } else { "warning" };
+            let severity = self.policy.severity(finding.kind);
             let _ = writeln!(out, "  {severity}[{}]: {}", finding.kind, printable(&finding.message));
             finding.route.iter().for_each(|route| write_route(&mut out, "    route", route));
             if index < MOST_MAPS {
@@ -98,7 +80,7 @@ impl Written<'_> {
             if !round.opened.is_empty() {
                 let _ = write!(out, "opens {}; ", self.things(&round.opened));
             }
-            let _ = write!(out, "reaches {}", counted(round.cells, "cell"));
+            let _ = write!(out, "reaches {}", counted(round.reached, "cell"));
             if !round.found.is_empty() {
                 let _ = write!(out, "; finds {}", self.things(&round.found));
             }
@@ -119,39 +101,6 @@ impl Written<'_> {
             });
         printable(&listed(named.chain((more > 0).then(|| format!("{more} more"))), "and")).into_owned()
     }
-
-    pub(crate) fn json(&self, file: &str, case: usize) -> String {
-        let (level, report) = (self.level, self.report);
-        let cells = |cells| Cells(level, cells);
-        let finding = |finding| FindingJson::new(level, finding, self.denied);
-        let rounds = report.progression.as_ref().map(|progression| {
-            let rounds = progression.rounds.iter();
-            rounds.map(|round| RoundJson {
-                opened: cells(&round.opened),
-                found: cells(&round.found),
-                reached: round.cells,
-            })
-        });
-        let keys = report.keys.iter();
-        let line = Line {
-            file,
-            case,
-            name: level.name(),
-            solvable: report.solvable,
-            route: report.route.as_ref().map(Route::to_string),
-            collected: report.collected,
-            soft_lock: report.soft_lock().map(finding),
-            complete: report.is_complete(),
-            passed: (!self.is_open()).then(|| !self.fails()),
-            findings: report.findings.iter().map(finding).collect(),
-            soft_locks_omitted: Some(report.soft_locks_omitted).filter(|&count| count > 0),
-            rounds: rounds.map(Vec::from_iter),
-            keys: keys
-                .map(|key| KeyJson { name: &key.name, required: key.required, cells: cells(&key.cells) })
-                .collect(),
-        };
-        serde_json::to_string(&line).unwrap_or_default() + "\n"
-    }
 }
 
 fn write_route(out: &mut String, label: &str, route: &Route) {
@@ -160,84 +109,4 @@ fn write_route(out: &mut String, label: &str, route: &Route) {
         count @ ..=MOST_MOVES_SHOWN => writeln!(out, "{label}: {route} ({})", counted(count, "move")),
         count => writeln!(out, "{label}: {count} moves, which --json lists"),
     };
-}
-
-#[derive(Serialize)]
-struct Line<'a> {
-    file: &'a str,
-    case: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    name: Option<&'a str>,
-    solvable: Option<bool>,
-    route: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    collected: Option<u64>,
-    soft_lock: Option<FindingJson<'a>>,
-    complete: bool,
-    passed: Option<bool>,
-    findings: Vec<FindingJson<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    soft_locks_omitted: Option<usize>,
-    rounds: Option<Vec<RoundJson<'a>>>,
-    keys: Vec<KeyJson<'a>>,
-}
-
-#[derive(Serialize)]
-struct FindingJson<'a> {
-    kind: &'static str,
-    severity: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cause: Option<&'static str>,
-    message: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    route: Option<String>,
-    cells: Cells<'a>,
-    blamed: Cells<'a>,
-}
-
-impl<'a> FindingJson<'a> {
-    fn new(level: &'a Level, finding: &'a Finding, denied: &[Kind]) -> Self {
-        Self {
-            kind: finding.kind.name(),
-            severity: if denied.contains(&finding.kind) { "error" } else { "warning" },
-            cause: finding.cause.map(super::Cause::name),
-            message: &finding.message,
-            route: finding.route.as_ref().map(Route::to_string),
-            cells: Cells(level, &finding.cells),
-            blamed: Cells(level, &finding.blamed),
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct RoundJson<'a> {
-    opened: Cells<'a>,
-    found: Cells<'a>,
-    reached: usize,
-}
-
-#[derive(Serialize)]
-struct KeyJson<'a> {
-    name: &'a str,
-    required: Option<bool>,
-    cells: Cells<'a>,
-}
-
-/// Each cell counted from 1, and in its file's own terms.
-struct Cells<'a>(&'a Level, &'a [Position]);
-
-impl Serialize for Cells<'_> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Cell {
-            row: u32,
-            column: u32,
-            place: String,
-        }
-        serializer.collect_seq(self.1.iter().map(|&at| Cell {
-            row: at.row + 1,
-            column: at.column + 1,
-            place: self.0.place(at),
-        }))
-    }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthChar;
 
-use super::Finding;
+use crate::check::Finding;
 use crate::error::printable;
 use crate::model::Position;
 use crate::rule::Role;
@@ -32,11 +32,11 @@ pub(super) fn write(out: &mut String, level: &Level, finding: &Finding) {
         }
     }
     // A file that names its places in its own way does not count rows as we do.
-    let is_numbered = level.place(Position::default()) == Position::default().to_string();
+    let is_numbered = level.describe_position(Position::default()) == Position::default().to_string();
     let gutter = if is_numbered { height.ilog10() as usize + 5 } else { 3 };
     for (rows, columns) in shown {
         if size == WINDOW && !is_numbered {
-            let corner = level.place(Position::new(rows.start, columns.start));
+            let corner = level.describe_position(Position::new(rows.start, columns.start));
             let _ = writeln!(out, "{:gutter$} | from {}", "", printable(&corner));
         } else if size == WINDOW {
             let _ = writeln!(out, "{:gutter$} | columns {} to {}", "", columns.start + 1, columns.end);

@@ -1,5 +1,7 @@
 //! A level's region graph or state graph, for other tools.
 
+mod dot;
+
 use std::io::{self, Write};
 
 use petgraph::graph::NodeIndex;
@@ -8,7 +10,7 @@ use serde::Serialize;
 
 use super::Subject;
 use super::survey::spread_backward;
-use crate::error::{counted, printable};
+use crate::error::counted;
 use crate::graph::{Budget, Handling, OutOfBudget, Regions, StateGraph};
 use crate::model::{Direction, Position, Route, State, Tile};
 use crate::rule::{Probe, Properties, Role};
@@ -31,7 +33,7 @@ struct Node {
     #[serde(skip_serializing_if = "Option::is_none")]
     column: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    cells: Option<u32>,
+    size: Option<u32>,
 }
 
 #[derive(Serialize)]
@@ -67,8 +69,8 @@ impl Diagram {
                 (_, None) => ("region", format!("region of {}", counted(region.size, "cell"))),
                 (_, Some(tile)) => (kind_of(subject.role(tile)), subject.info(tile).title()),
             };
-            let label = cell.map_or(name.clone(), |cell| format!("{name}\n{}", level.place(cell)));
-            diagram.add(kind, label, cell, regions.starts(level).any(|start| start == node)).cells = Some(region.size);
+            let label = cell.map_or(name.clone(), |cell| format!("{name}\n{}", level.describe_position(cell)));
+            diagram.add(kind, label, cell, regions.starts(level).any(|start| start == node)).size = Some(region.size);
         }
         for (from, to) in graph.edge_references().map(|edge| (edge.source(), edge.target())) {
             let (forth, back) = (leads(&subject, &regions, from, to), leads(&subject, &regions, to, from));
@@ -94,15 +96,15 @@ impl Diagram {
     pub(crate) fn of_states(level: &Level, budget: &Budget) -> Result<Self, OutOfBudget> {
         let (mut states, mut diagram) = (StateGraph::explore(level, budget)?, Self::default());
         let graph = states.graph();
-        let mut winnable: Vec<bool> = graph.node_indices().map(|node| states.is_won(node)).collect();
+        let mut solvable: Vec<bool> = graph.node_indices().map(|node| states.is_won(node)).collect();
         let ends = graph.raw_edges().iter().map(|edge| (edge.source().index() as u32, edge.target().index() as u32));
-        spread_backward(&mut winnable, ends);
+        spread_backward(&mut solvable, ends);
         for node in graph.node_indices() {
             let state = states.state(node);
             let kind = match &state {
                 None => "jump",
                 _ if states.is_won(node) => "won",
-                _ if winnable[node.index()] || level.objective.place == Place::Nowhere => "state",
+                _ if solvable[node.index()] || level.objective.place == Place::Nowhere => "state",
                 _ => "lost",
             };
             let cell = state.as_ref().and_then(|state| state.walkers().next()?);
@@ -124,7 +126,7 @@ impl Diagram {
 
     fn add(&mut self, kind: &'static str, label: String, cell: Option<Position>, start: bool) -> &mut Node {
         let (id, row, column) = (self.nodes.len(), cell.map(|at| at.row + 1), cell.map(|at| at.column + 1));
-        self.nodes.push(Node { id, kind, label, start, row, column, cells: None });
+        self.nodes.push(Node { id, kind, label, start, row, column, size: None });
         &mut self.nodes[id]
     }
 
@@ -148,37 +150,6 @@ impl Diagram {
         serde_json::to_writer(&mut *out, self)?;
         writeln!(out)
     }
-
-    pub(crate) fn write_dot(&self, out: &mut impl Write) -> io::Result<()> {
-        writeln!(out, "digraph level {{")?;
-        for Node { id, kind, label, start, .. } in &self.nodes {
-            let look = match *kind {
-                "region" | "outside" | "state" => "shape=ellipse",
-                "key" | "switch" => "shape=diamond",
-                "exit" | "goal" | "won" => "shape=doubleoctagon",
-                "lost" | "hazard" => "shape=box, color=red",
-                "hub" | "jump" => "shape=plain",
-                _ => "shape=box",
-            };
-            writeln!(out, "  {id} [label=\"{}\", {look}{}]", escaped(label), if *start { ", style=bold" } else { "" })?;
-        }
-        for Edge { from, to, kind, by, .. } in &self.edges {
-            match (*kind, by) {
-                (_, Some(by)) => writeln!(out, "  {from} -> {to} [label=\"{}\"]", escaped(by)),
-                ("two-way", _) => writeln!(out, "  {from} -> {to} [dir=none]"),
-                ("opens", _) => writeln!(out, "  {from} -> {to} [style=dashed, constraint=false]"),
-                ("teleports", _) => writeln!(out, "  {from} -> {to} [style=dotted]"),
-                _ => writeln!(out, "  {from} -> {to}"),
-            }?;
-        }
-        writeln!(out, "}}")
-    }
-}
-
-/// Graphviz reads backslashes and HTML entities within a quoted label.
-fn escaped(label: &str) -> String {
-    let line = |line| printable(line).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
-    label.split('\n').map(line).collect::<Vec<_>>().join("\\n")
 }
 
 fn kind_of(role: Role) -> &'static str {
@@ -225,12 +196,13 @@ fn leads(subject: &Subject, regions: &Regions, from: NodeIndex, to: NodeIndex) -
 
 fn in_words(level: &Level, state: &State) -> String {
     let legend = &level.board.legend;
-    let places = state.walkers().map(|at| at.map_or("outside".into(), |at| level.place(at)));
+    let places = state.walkers().map(|at| at.map_or("outside".into(), |at| level.describe_position(at)));
     let held = state.inventory.iter().map(|(item, count)| match (&legend.item(item).name, count) {
         (name, 1) => format!("holds {name}"),
         (name, _) => format!("holds {name} x{count}"),
     });
-    let changed =
-        state.changed_cells().map(|(at, tile)| format!("{} at {}", legend.tile(tile).noun(), level.place(at)));
+    let changed = state
+        .changed_cells()
+        .map(|(at, tile)| format!("{} at {}", legend.tile(tile).noun(), level.describe_position(at)));
     places.chain(held).chain(changed).collect::<Vec<_>>().join("\n")
 }
