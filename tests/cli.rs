@@ -152,3 +152,13 @@ fn completions_know_the_flags() {
         assert!(run.code == 0 && run.out.contains("max-states"), "{shell}");
     }
 }
+
+#[test]
+fn only_the_command_line_speaks_of_flags() {
+    let error = keygrid::RuleSet::load("boj9328").unwrap().level("@.!").unwrap_err().to_string();
+    assert!(error.ends_with("it may need another"), "{error}");
+    for command in ["solve", "explain"] {
+        let run = keygrid(&[command], "@.!");
+        assert!(run.err.ends_with("it may need another (see --rules)\n"), "{run:?}");
+    }
+}

@@ -105,19 +105,9 @@ fn strategies(rules: &RuleSet) -> Result<Vec<(String, String)>, Error> {
         let verdict = match strategy.objection(&level) {
             Some(reason) => format!("no: {reason}"),
             None if std::mem::replace(&mut is_taken, true) => "would also do".into(),
-            None => format!("chosen: {}", condition(*strategy)),
+            None => format!("chosen: {}", strategy.condition()),
         };
         (strategy.to_string(), verdict)
     };
     Ok(Strategy::ALL.iter().map(row).collect())
-}
-
-/// What a strategy needs of a level.
-fn condition(strategy: Strategy) -> &'static str {
-    match strategy {
-        Strategy::Closure => "nothing is ever lost and every move can be undone, so one flood is enough",
-        Strategy::Landmarks => "few cells matter, and keys are kept and only open things",
-        Strategy::Layered => "a step depends only on glyph, direction and inventory, and changes no cell",
-        Strategy::General => "it takes whatever the others cannot",
-    }
 }

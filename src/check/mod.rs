@@ -89,8 +89,7 @@ impl Checker {
         // A survey knows neither costs nor amounts, and a solver may finish where it could not.
         if subject.needs_solver() || (survey.solvable.is_none() && !is_time_up) {
             let solution = self.solver().with_route(true).solve(level);
-            let most = solution.number().filter(|_| level.objective.most.is_some());
-            report.collected = most.map(|most| most - u64::from(level.rules.0.aim.plus));
+            report.collected = solution.achieved(level).filter(|_| level.objective.most.is_some());
             report.route = solution.route;
             report.solvable = match solution.status {
                 Status::Solved => Some(true),
@@ -156,7 +155,7 @@ impl Checker {
     fn best(&self, level: &Level) -> Result<Option<u64>, OutOfBudget> {
         let solution = self.solver().solve(level);
         match solution.status {
-            Status::Solved => Ok(Some(solution.number().map_or(0, |n| n - u64::from(level.rules.0.aim.plus)))),
+            Status::Solved => Ok(Some(solution.achieved(level).unwrap_or(0))),
             Status::Unsolvable => Ok(None),
             Status::Unknown(cause) => Err(cause),
         }

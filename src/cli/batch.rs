@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::options::{BudgetArgs, JobsArg};
-use super::output::{Exit, Failure, print, tell};
+use super::output::{Exit, Failure, complaint, print, tell};
 use super::progress::Spinner;
 use super::source::{Source, warnings};
 use crate::error::counted;
@@ -85,8 +85,7 @@ impl Batch {
                 let reply = answer(file, number, &level)?;
                 Ok(Reply { remarks: warnings(&level).chain(reply.remarks).collect(), ..reply })
             });
-            let refusal =
-                |error| Reply { remarks: vec![format!("error: {error}")], exit: Exit::BadInput, ..Reply::default() };
+            let refusal = |error| Reply { remarks: vec![complaint(&error)], exit: Exit::BadInput, ..Reply::default() };
             (reply.unwrap_or_else(refusal), is_last_for_now)
         };
         in_order(

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use crate::Error;
+use crate::error::{Error, Setting};
 
 /// The exit codes of every subcommand. Of two that apply, the later one here is given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,10 +52,24 @@ impl Failure {
         match self {
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return Exit::Answered,
             Self::Output(error) => tell(format_args!("error: cannot write the output: {error}")),
-            Self::Input(error) => tell(format_args!("error: {error}")),
+            Self::Input(error) => tell(complaint(&error)),
         }
         Exit::BadInput
     }
+}
+
+/// `error` for standard error, with the flag that its advice is about.
+pub(super) fn complaint(error: &Error) -> String {
+    let flag = match error.setting() {
+        None => return format!("error: {error}"),
+        Some(Setting::Rules) => "--rules",
+        Some(Setting::MaxCells) => "--max-cells",
+        Some(Setting::Start) => "--start",
+        Some(Setting::Goal) => "--goal",
+        Some(Setting::Case) => "--case",
+        Some(Setting::Show) => "--show",
+    };
+    format!("error: {error} (see {flag})")
 }
 
 /// Writes `text` to standard output as it is.

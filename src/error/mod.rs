@@ -1,11 +1,14 @@
 //! The one error type, which points at the place in the input that caused it.
 
+mod setting;
 mod snippet;
 mod words;
 
 use std::fmt;
 
-pub(crate) use words::{counted, listed, nearest, printable};
+pub(crate) use setting::Setting;
+use words::nearest;
+pub(crate) use words::{counted, listed, printable, some_of};
 
 /// Bad input, a faulty rule file or a request that cannot be met.
 ///
@@ -18,6 +21,8 @@ pub struct Error(Box<Details>);
 struct Details {
     message: String,
     help: Option<String>,
+    /// What `help` asks the caller to change.
+    setting: Option<Setting>,
     file: Option<String>,
     case: Option<usize>,
     snippet: Option<snippet::Snippet>,
@@ -35,7 +40,7 @@ impl Error {
     /// Adds advice on how to mend the input.
     #[must_use]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
-        self.0.help = Some(help.into());
+        (self.0.help, self.0.setting) = (Some(help.into()), None);
         self
     }
 
@@ -96,6 +101,17 @@ impl Error {
     ) -> Result<T, Self> {
         let all = all.iter().copied();
         all.clone().find(|&one| name_of(one) == name).ok_or_else(|| Self::unknown(what, name, all.map(name_of)))
+    }
+
+    /// Adds advice to change `setting`.
+    pub(crate) fn mended_by(mut self, setting: Setting, help: impl Into<String>) -> Self {
+        (self.0.help, self.0.setting) = (Some(help.into()), Some(setting));
+        self
+    }
+
+    #[cfg(any(feature = "cli", feature = "tiled", feature = "ldtk"))]
+    pub(crate) fn setting(&self) -> Option<Setting> {
+        self.0.setting
     }
 
     pub(crate) fn in_case(mut self, case: usize) -> Self {

@@ -17,7 +17,7 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// The one of `known` that `name` is most likely a slip for.
-pub(crate) fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+pub(super) fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     let name = name.to_lowercase();
     let slips = name.chars().count().div_ceil(3).min(3);
     let close = known.iter().filter(|other| other.len().abs_diff(name.len()) <= 4 * slips);
@@ -41,4 +41,10 @@ pub(crate) fn listed(parts: impl IntoIterator<Item = impl Display>, last: &str) 
         Some(end) if !parts.is_empty() => format!("{} {last} {end}", parts.join(", ")),
         end => end.unwrap_or_default(),
     }
+}
+
+/// "a, b, c and 7 more".
+pub(crate) fn some_of(parts: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let more = (parts.len() > most).then(|| format!("{} more", parts.len() - most));
+    listed(parts.take(most).chain(more), "and")
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use super::detect::has_extension;
-use crate::error::Error;
+use crate::error::{Error, Setting};
 use crate::ruleset::{Registry, RuleSet};
 
 /// Gives each file the rule set that the user named, or else the one that its type picks.
@@ -38,7 +38,7 @@ impl<'a> Chooser<'a> {
         match self.registry.detect_by_name(path).filter(|_| rules.0.reader.is_none() && !is_text(path)) {
             Some(owner) if needs_reader(&owner) => {
                 Err(Error::new(format!("the rule set `{}` reads text, not files for `{owner}`", rules.name()))
-                    .with_help(format!("leave out --rules, or name a rule file that extends `{owner}`"))
+                    .mended_by(Setting::Rules, format!("name `{owner}`, a rule file that extends it, or no rule set"))
                     .in_file(path.to_string_lossy()))
             }
             _ => Ok(rules.clone()),

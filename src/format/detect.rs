@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 
-use crate::error::{Error, listed};
+use crate::error::{Error, Setting, listed};
 use crate::input::Input;
 use crate::ruleset::{FileType, Registry};
 
@@ -46,7 +46,7 @@ impl Registry {
                 format!("this JSON is not a level for {}", listed(known, "or"))
             }
         };
-        Err(Error::new(cause).with_help("if another rule set reads it, name that with --rules").in_file(&name))
+        Err(Error::new(cause).mended_by(Setting::Rules, "if another rule set reads it, name that").in_file(&name))
     }
 
     /// Each rule set that is told by the fields of a JSON file, with those fields. The latest comes first.

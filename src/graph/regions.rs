@@ -2,7 +2,8 @@
 //!
 //! Where every move has its reverse, a walker can go from any cell of a connected plain area to any
 //! other and change nothing. So what can still be reached is the same from all of them, and they
-//! can be one node. Only distances are lost.
+//! can be one node. Only distances are lost, so the `landmarks` strategy, which needs them, contracts
+//! corridors into weighted edges instead.
 
 use petgraph::graph::{DiGraph, NodeIndex};
 use smallvec::SmallVec;

@@ -1,4 +1,4 @@
-//! Plain values: places, grids, what a walker holds, states, routes and random draws.
+//! Plain values: positions, grids, what a walker holds, states, routes and random draws.
 
 mod direction;
 mod grid;
@@ -8,6 +8,7 @@ mod position;
 mod random;
 mod route;
 mod state;
+mod window;
 
 pub use direction::{Direction, Sides};
 pub(crate) use grid::Cells;
@@ -18,3 +19,4 @@ pub use position::Position;
 pub(crate) use random::Random;
 pub use route::{Action, Move, Route};
 pub use state::{Fate, State};
+pub(crate) use window::Window;

@@ -160,7 +160,7 @@ impl<'a> Game<'a> {
     pub(super) fn standing(&self) -> (Tone, String) {
         const WAY_BACK: &str = "Undo with u, or restart with r.";
         let (level, moves) = (self.looks.level, counted(self.moves_made(), "move"));
-        let plus = u64::from(level.rules.0.aim.plus);
+
         let shortfall = |answer: &Option<u64>| answer.zip(self.most).filter(|(now, most)| now < most);
         match (self.walk().state().fate(), &self.now.outlook) {
             (Fate::Dead, _) => (Tone::Bad, format!("You died. {WAY_BACK}")),
@@ -172,7 +172,7 @@ impl<'a> Game<'a> {
             (_, Some(Outlook::Lost)) => (Tone::Bad, format!("The level can no longer be won. {WAY_BACK}")),
             (_, Some(Outlook::Open { answer, .. })) if shortfall(answer).is_some() => {
                 let (now, most) = shortfall(answer).unwrap_or_default();
-                (Tone::Bad, format!("Only {} of {} can still be had. {WAY_BACK}", now - plus, most - plus))
+                (Tone::Bad, format!("Only {now} of {most} can still be had. {WAY_BACK}"))
             }
             (Fate::Won, _) => (Tone::Good, format!("You won in {moves}.")),
             _ if level.objective.place == Place::Nowhere && self.holds_the_most() => {
@@ -191,10 +191,7 @@ impl<'a> Game<'a> {
 
     fn holds_the_most(&self) -> bool {
         let (level, held) = (self.looks.level, self.walk().state().inventory());
-        level
-            .objective
-            .most
-            .is_some_and(|item| Some(u64::from(held.count(item)) + u64::from(level.rules.0.aim.plus)) == self.most)
+        level.objective.most.is_some_and(|item| Some(held.count(item).into()) == self.most)
     }
 
     /// The answer to the last key, if it needs one.

@@ -12,7 +12,7 @@ use crate::search::{Solution, Solver, Status};
 /// What is known of one moment of the game.
 #[derive(Clone, Debug)]
 pub(super) enum Outlook {
-    /// A best route from here, which is `route` from `next` on, and the answer that it achieves.
+    /// A best route from here, which is `route` from `next` on, and the cost or count that it achieves.
     Open {
         route: Arc<[Move]>,
         next: usize,
@@ -23,6 +23,18 @@ pub(super) enum Outlook {
 }
 
 impl Outlook {
+    fn new(solution: Solution, level: &Level) -> Self {
+        match solution.status {
+            Status::Solved => Self::Open {
+                answer: solution.achieved(level),
+                route: solution.route.unwrap_or_default().moves().into(),
+                next: 0,
+            },
+            Status::Unsolvable => Self::Lost,
+            Status::Unknown(cause) => Self::Unknown(cause),
+        }
+    }
+
     pub(super) fn rest(&self) -> &[Move] {
         if let Self::Open { route, next, .. } = self { &route[*next..] } else { &[] }
     }
@@ -42,33 +54,24 @@ impl Outlook {
 /// A search under way. Dropping it calls the search off.
 pub(super) struct Question {
     cancel: Arc<AtomicBool>,
-    reply: Receiver<Solution>,
+    reply: Receiver<Outlook>,
 }
 
 impl Question {
     pub(super) fn ask(level: Level, budget: &Budget) -> Self {
         let (cancel, (sender, reply)) = (Arc::<AtomicBool>::default(), channel());
         let solver = Solver::new().with_route(true).with_budget(budget.clone().with_cancel(cancel.clone()));
-        std::thread::spawn(move || sender.send(solver.solve(&level)).is_ok());
+        std::thread::spawn(move || sender.send(Outlook::new(solver.solve(&level), &level)).is_ok());
         Self { cancel, reply }
     }
 
     pub(super) fn answer(&self) -> Option<Outlook> {
-        let solution = match self.reply.try_recv() {
-            Ok(solution) => solution,
-            Err(TryRecvError::Empty) => return None,
+        match self.reply.try_recv() {
+            Ok(outlook) => Some(outlook),
+            Err(TryRecvError::Empty) => None,
             // A plugin panicked, and the panic hook has already given the terminal back.
             Err(TryRecvError::Disconnected) => panic!("the search panicked"),
-        };
-        Some(match solution.status {
-            Status::Solved => Outlook::Open {
-                answer: solution.number(),
-                route: solution.route.unwrap_or_default().moves().into(),
-                next: 0,
-            },
-            Status::Unsolvable => Outlook::Lost,
-            Status::Unknown(cause) => Outlook::Unknown(cause),
-        })
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use super::controls;
 use super::game::{Game, Tone};
 use crate::error::{counted, printable};
 use crate::model::Position;
-use crate::ruleset::Place;
+
 use crate::view::{Block, Paint, Rgb, Spot, Status, capitalized, goal};
 
 /// Styles, with or without colour.
@@ -94,7 +94,7 @@ fn draw_map(game: &Game, status: &Status, pen: Pen, area: Rect, frame: &mut Fram
     let left = scroll(grid.width() as i32, ring, i32::from(area.width / 2), focus.0);
     let top = scroll(grid.height() as i32, ring, area.height.into(), focus.1);
     let walkers: Vec<Spot> = (0..state.walkers.len()).map(|walker| game.spot_of(walker)).collect();
-    let goal = if let Place::Cell(cell) = level.objective.place { Some(cell) } else { None };
+    let goal = level.objective.cell();
     for (row, column) in (0..area.height).flat_map(|row| (0..area.width / 2).map(move |column| (row, column))) {
         let here = (left + i32::from(column), top + i32::from(row));
         let cell = Position::new(here.1 as u32, here.0 as u32);

@@ -65,7 +65,7 @@ impl Level {
         }
         let board = Board::new(legend.clone(), grid, parts.numbers);
         let objective = rules.0.aim.on(&board, parts.goal);
-        let goal = if let Place::Cell(cell) = objective.place { Some(("goal", cell)) } else { None };
+        let goal = objective.cell().map(|cell| ("goal", cell));
         let starts = walkers.iter().filter(|_| rules.0.start != Start::Outside || walkers[0] != Position::OUTSIDE);
         if let Some((what, cell)) =
             starts.map(|&cell| ("start", cell)).chain(goal).find(|&(_, cell)| !board.grid.contains(cell))
@@ -109,7 +109,7 @@ impl Level {
 
     /// A start or a goal in a wall is most likely a slip.
     pub(crate) fn warn_of_walled_ends(&mut self) {
-        let goal = if let Place::Cell(cell) = self.objective.place { Some(("goal", cell)) } else { None };
+        let goal = self.objective.cell().map(|cell| ("goal", cell));
         for (what, cell) in goal.into_iter().chain([("start", self.start.walkers[0])]) {
             if self
                 .grid()
@@ -153,6 +153,11 @@ impl Level {
     /// Whether walking off the map leads to an outside, from which any edge can be entered.
     pub(crate) fn has_outside(&self) -> bool {
         self.rules.0.start == Start::Outside
+    }
+
+    /// How much of `item` there is, in hand at the start and on the map.
+    pub(crate) fn total_of(&self, item: Item) -> u64 {
+        u64::from(self.board.supply().count(item)) + u64::from(self.start.inventory.count(item))
     }
 
     /// Its rule set, with any tiles that its reader defined.

@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 use serde::de::{Deserialize, Deserializer, Error as _};
 use toml::Value;
 
-use super::objective::Reach;
 use super::source::Source;
 use super::start::Spot;
-use super::{Cases, Layout, RuleSet, Start};
+use super::{Cases, Layout};
 use crate::error::Error;
-use crate::model::{Grid, Position};
+
 use crate::rule::expand_glyphs;
 
 /// What the problem promises about its input. `keygrid gen` and `keygrid stress` keep to it; reading
@@ -204,31 +203,9 @@ impl Limits {
     }
 
     /// The corners whose glyph is fixed.
-    pub(crate) fn corners(&self) -> impl Iterator<Item = (Anchor, char)> {
-        let corner = |name: &str| Spot::new(&name.into(), &[]).ok().map(Anchor);
+    pub(crate) fn corners(&self) -> impl Iterator<Item = (Spot, char)> {
+        let corner = |name: &str| Spot::new(&name.into(), &[]).ok();
         let places = self.fixed.iter().flatten().filter(|(place, _)| *place != Self::BORDER);
         places.filter_map(move |(place, &glyph)| Some((corner(place)?, glyph)))
-    }
-}
-
-/// A cell that a rule file names for grids of every size.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Anchor(Spot);
-
-impl Anchor {
-    pub(crate) fn on(self, grid: &Grid) -> Position {
-        self.0.on(grid)
-    }
-}
-
-impl RuleSet {
-    /// The start and the goal, where they are fixed cells.
-    pub(crate) fn anchors(&self) -> [Option<Anchor>; 2] {
-        let start = if let Start::At(spot) = self.0.start { Some(Anchor(spot)) } else { None };
-        [start, if let Some(Reach::Spot(spot)) = self.0.aim.reach { Some(Anchor(spot)) } else { None }]
-    }
-
-    pub(crate) fn asks_for_exit(&self) -> bool {
-        self.0.aim.reach == Some(Reach::Exit)
     }
 }

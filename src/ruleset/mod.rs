@@ -33,11 +33,11 @@ pub(crate) use layout::{Cases, Field, GridStyle, Layout, Line};
 pub use level::Level;
 pub(crate) use level::{Misfit, Parts};
 pub use level_builder::LevelBuilder;
-pub(crate) use limits::{Anchor, BlankLine, Limits, Span};
+pub(crate) use limits::{BlankLine, Limits, Span};
 pub(crate) use objective::{Aim, Objective, Place};
 pub use reader::{LevelStream, PositionNames, Reader};
 pub use registry::Registry;
-pub(crate) use start::Start;
+pub(crate) use start::{Spot, Start};
 
 use crate::error::Error;
 use crate::model::{Item, Route, Tile};
@@ -99,6 +99,11 @@ impl RuleSet {
 
     pub(crate) fn limits(&self) -> &Limits {
         &self.0.source.file.limits
+    }
+
+    /// The start and the goal, where they are fixed cells.
+    pub(crate) fn anchors(&self) -> [Option<Spot>; 2] {
+        [if let Start::At(spot) = self.0.start { Some(spot) } else { None }, self.0.aim.spot()]
     }
 
     /// Gives an error that blames a field its line in the rule file.

@@ -88,8 +88,13 @@ impl Aim {
         }
     }
 
-    pub(crate) fn asks_for_cell(&self) -> bool {
-        matches!(self.reach, Some(Reach::Spot(_)))
+    /// The fixed cell that it asks for, if any.
+    pub(crate) fn spot(&self) -> Option<Spot> {
+        if let Some(Reach::Spot(spot)) = self.reach { Some(spot) } else { None }
+    }
+
+    pub(crate) fn asks_for_exit(&self) -> bool {
+        self.reach == Some(Reach::Exit)
     }
 
     fn can_be_won(&self) -> bool {
@@ -157,6 +162,11 @@ pub(crate) struct Objective {
 }
 
 impl Objective {
+    /// The one cell to reach, if the goal is that.
+    pub(crate) fn cell(&self) -> Option<Position> {
+        if let Place::Cell(cell) = self.place { Some(cell) } else { None }
+    }
+
     #[inline]
     pub(crate) fn is_content_with(&self, inventory: &Inventory) -> bool {
         self.needs.iter().all(|&(item, count)| inventory.count(item) >= count)

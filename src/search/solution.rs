@@ -1,7 +1,7 @@
 use super::Strategy;
 use crate::graph::OutOfBudget;
 use crate::model::Route;
-use crate::ruleset::RuleSet;
+use crate::ruleset::{Level, RuleSet};
 
 /// How a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,6 +45,11 @@ impl Solution {
     /// The answer, if it is a number.
     pub fn number(&self) -> Option<u64> {
         if let Some(Answer::Number(number)) = self.answer { Some(number) } else { None }
+    }
+
+    /// The cost or the count itself, without the `plus` that the rules of `level` add to an answer.
+    pub(crate) fn achieved(&self, level: &Level) -> Option<u64> {
+        self.number().map(|number| number - u64::from(level.rules.0.aim.plus))
     }
 
     /// What a judge of `rules` expects, with no line end, or `unknown`.

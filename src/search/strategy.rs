@@ -53,6 +53,17 @@ impl Strategy {
         self.entry().name
     }
 
+    /// What it needs of a level, in words.
+    #[cfg(feature = "cli")]
+    pub(crate) fn condition(self) -> &'static str {
+        match self {
+            Self::Closure => "nothing is ever lost and every move can be undone, so one flood is enough",
+            Self::Landmarks => "few cells matter, and keys are kept and only open things",
+            Self::Layered => "a step depends only on glyph, direction and inventory, and changes no cell",
+            Self::General => "it takes whatever the others cannot",
+        }
+    }
+
     /// Why it would not take `level` if the choice were left to the solver.
     #[cfg(feature = "cli")]
     pub(crate) fn objection(self, level: &crate::ruleset::Level) -> Option<String> {

@@ -161,5 +161,5 @@ pub(super) fn clamp(number: u32, span: Span) -> u32 {
 /// Whether `level` is won. Where only a count is asked, something must be had.
 pub(super) fn is_won(level: &Level, solution: &Solution) -> bool {
     let is_count = level.objective.place == Place::Nowhere;
-    solution.status == Status::Solved && !(is_count && solution.number() == Some(level.rules().0.aim.plus.into()))
+    solution.status == Status::Solved && !(is_count && solution.achieved(level) == Some(0))
 }

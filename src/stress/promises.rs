@@ -4,7 +4,7 @@ use super::case::{Case, is_on_border};
 use super::palette::Palette;
 use crate::model::{Grid, Position, Random, Tile};
 use crate::rule::expand_glyphs;
-use crate::ruleset::{Anchor, RuleSet, Span, Start};
+use crate::ruleset::{RuleSet, Span, Spot, Start};
 
 /// How many cells may hold any of `tiles`.
 #[derive(Clone, Debug)]
@@ -19,7 +19,7 @@ pub(super) struct Promises {
     /// For each k, the tiles that come with it.
     series: Vec<Vec<Tile>>,
     pub(super) border: Option<Tile>,
-    pins: Vec<(Anchor, Tile)>,
+    pins: Vec<(Spot, Tile)>,
     doors_have_keys: bool,
     kinds: usize,
 }
@@ -47,7 +47,7 @@ impl Promises {
             let max = if several { (!is_stated(&[tile])).then_some(Self::USUAL_WALKERS) } else { Some(1) };
             implied.push(Quota { tiles: vec![tile], span: Span { min: 1, max } });
         }
-        if rules.asks_for_exit() && !palette.exits.is_empty() && !is_stated(&palette.exits) {
+        if rules.0.aim.asks_for_exit() && !palette.exits.is_empty() && !is_stated(&palette.exits) {
             implied.push(Quota { tiles: palette.exits.clone(), span: Span { min: 1, max: None } });
         }
         quotas.append(&mut implied);

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::look::{Held, Looks};
 
-use crate::error::Error;
+use crate::error::{Error, Setting};
 use crate::graph::Walk;
 use crate::model::{Action, Direction, Fate, Move, Position, Route, State, Tile};
 use crate::rule::Properties;
@@ -92,7 +92,7 @@ impl Reel {
         if route.moves().len() > MOST_MOVES {
             let message =
                 format!("a route of {} moves is too long to show: the most is {MOST_MOVES}", route.moves().len());
-            return Err(Error::new(message).with_help("show the rounds or the map instead, with --show"));
+            return Err(Error::new(message).mended_by(Setting::Show, "show the rounds or the map instead"));
         }
         let (level, mut reel) = (looks.level, Self::still(looks));
         let (mut walk, mut before) = (Walk::new(level), level.start().clone());

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::look::Looks;
 use super::reel::Flag;
 use super::scene::Show;
-use super::words::{capitalized, some_of};
+use super::words::capitalized;
 use crate::check::{self, Checker, Kind, Progression};
-use crate::error::{counted, printable};
+use crate::error::{counted, printable, some_of};
 use crate::graph::{Budget, OutOfBudget};
 use crate::model::{Inventory, Position, Route};
 use crate::rule::Role;
@@ -83,13 +83,13 @@ impl Story {
 
     /// The goal, and how it stands.
     pub(super) fn headline(&self, level: &Level) -> String {
-        let number = self.solution.number().map(|number| number - u64::from(level.rules.0.aim.plus));
+        let number = self.solution.achieved(level);
         let moves = self.solution.route.as_ref().map(|route| route.moves().len() as u64);
         let answer = match (self.solution.status, level.objective.most, number) {
             (Status::Unknown(cause), ..) => format!("unknown, as {cause}"),
             (Status::Unsolvable, ..) => "it cannot be done".into(),
             (_, Some(item), Some(most)) => {
-                let all = u64::from(level.board.supply().count(item)) + u64::from(level.start.inventory.count(item));
+                let all = level.total_of(item);
                 let of_all = if most <= all { format!(" of {all}") } else { String::new() };
                 let rounds = (!self.rounds.is_empty()).then(|| format!(", in {}", counted(self.rounds.len(), "round")));
                 format!("{most}{of_all}{}", rounds.unwrap_or_default())
@@ -117,7 +117,7 @@ pub(crate) fn goal(level: &Level) -> String {
 
 /// The cell to reach, if the goal is a place that no tile shows.
 pub(super) fn goal_flag(level: &Level) -> Option<(Position, Flag)> {
-    if let Place::Cell(cell) = level.objective.place { Some((cell, Flag::Goal)) } else { None }
+    level.objective.cell().map(|cell| (cell, Flag::Goal))
 }
 
 fn rounds(level: &Level, progression: &Progression) -> Vec<Round> {

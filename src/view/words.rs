@@ -2,8 +2,6 @@
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::error::listed;
-
 /// `text` within `columns`, ending in dots if it was cut.
 pub(super) fn shortened(text: &str, columns: usize) -> String {
     if text.width() <= columns {
@@ -27,12 +25,6 @@ pub(super) fn wrapped(text: &str, columns: usize) -> Vec<String> {
         }
     }
     lines
-}
-
-/// "a, b, c and 7 more".
-pub(super) fn some_of(parts: impl ExactSizeIterator<Item = String>, most: usize) -> String {
-    let more = (parts.len() > most).then(|| format!("{} more", parts.len() - most));
-    listed(parts.take(most).chain(more), "and")
 }
 
 /// `text` without the backticks round its names. A name may itself be a backtick.

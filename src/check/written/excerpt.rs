@@ -1,13 +1,12 @@
 //! The part of a map that a finding is about, with its cells pointed at.
 
 use std::fmt::Write;
-use std::ops::Range;
 
 use unicode_width::UnicodeWidthChar;
 
 use crate::check::Finding;
 use crate::error::printable;
-use crate::model::Position;
+use crate::model::{Position, Window};
 use crate::rule::Role;
 use crate::ruleset::Level;
 
@@ -20,25 +19,23 @@ const MOST_WINDOWS: usize = 3;
 pub(super) fn write(out: &mut String, level: &Level, finding: &Finding) {
     let (height, width) = (level.grid().height(), level.grid().width());
     let size = if height <= WHOLE.0 && width <= WHOLE.1 { WHOLE } else { WINDOW };
-    let around = |center: u32, length: u32, total: u32| {
-        let start = center.saturating_sub(length / 2).min(total.saturating_sub(length));
-        start..total.min(start + length)
-    };
-    let mut shown: Vec<(Range<u32>, Range<u32>)> = Vec::new();
+    let mut shown: Vec<Window> = Vec::new();
     for cell in finding.cells.iter().take(1).chain(&finding.blamed) {
-        let is_shown = shown.iter().any(|(rows, columns)| rows.contains(&cell.row) && columns.contains(&cell.column));
+        let is_shown =
+            shown.iter().any(|Window { rows, columns }| rows.contains(&cell.row) && columns.contains(&cell.column));
         if !is_shown && shown.len() < MOST_WINDOWS {
-            shown.push((around(cell.row, size.0, height), around(cell.column, size.1, width)));
+            shown.push(Window::around(level.grid(), size, &[*cell]));
         }
     }
     // A file that names its places in its own way does not count rows as we do.
     let is_numbered = level.describe_position(Position::default()) == Position::default().to_string();
     let gutter = if is_numbered { height.ilog10() as usize + 5 } else { 3 };
-    for (rows, columns) in shown {
-        if size == WINDOW && !is_numbered {
+    for window in shown {
+        let (is_cropped, Window { rows, columns }) = (!window.is_all_of(level.grid()), window);
+        if is_cropped && !is_numbered {
             let corner = level.describe_position(Position::new(rows.start, columns.start));
             let _ = writeln!(out, "{:gutter$} | from {}", "", printable(&corner));
-        } else if size == WINDOW {
+        } else if is_cropped {
             let _ = writeln!(out, "{:gutter$} | columns {} to {}", "", columns.start + 1, columns.end);
         }
         for row in rows {

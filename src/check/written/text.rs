@@ -66,7 +66,7 @@ impl Written<'_> {
         let (board, item) = (&self.level.board, self.level.objective.most);
         match item.zip(self.report.collected) {
             Some((item, count)) => {
-                let all = u64::from(board.supply().count(item)) + u64::from(self.level.start.inventory.count(item));
+                let all = self.level.total_of(item);
                 let name = printable(&board.legend.item(item).name);
                 format!("{count} of {} {name} can be collected", all.max(count))
             }

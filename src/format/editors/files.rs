@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::shape::Area;
-use crate::error::Error;
+use crate::error::{Error, Setting};
 use crate::input::Input;
 
 /// The most text in a map and all the files that it names.
@@ -91,7 +91,7 @@ pub(super) fn check_area(area: &Area, max_cells: u64) -> Result<(), Error> {
         0 => Err(Error::new(format!("the map is empty: it has {size}"))),
         cells if cells > max_cells => {
             Err(Error::new(format!("the map has {size}, more than the limit of {max_cells}"))
-                .with_help("see --max-cells"))
+                .mended_by(Setting::MaxCells, "raise the limit, up to 2 billion"))
         }
         _ => Ok(()),
     }

@@ -3,7 +3,7 @@
 use super::lines::Line;
 use super::rows::LONGEST_BARE_ROW;
 use super::{Due, TextReader, json};
-use crate::error::Error;
+use crate::error::{Error, Setting};
 use crate::ruleset::{Cases, GridStyle, Line as Slot};
 
 const MOST_TITLE_LINES: usize = 200;
@@ -91,7 +91,10 @@ impl TextReader {
         let suspect = titles.iter().find(|line| line.trimmed().starts_with(|c: char| c.is_ascii_digit()));
         let suspect = suspect.or(titles.iter().find(|line| self.alphabet.could_be_row(line, None))).unwrap_or(first);
         let error = suspect.error(format!("expected {}", self.first_line()));
-        error.with_help(format!("the input is read under the rule set `{}`; --rules picks another", self.rules.name()))
+        error.mended_by(
+            Setting::Rules,
+            format!("the input is read under the rule set `{}`; it may need another", self.rules.name()),
+        )
     }
 
     fn first_line(&self) -> String {

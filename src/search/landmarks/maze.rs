@@ -4,10 +4,11 @@ use super::MOST_DIRECTIONS;
 use super::catalog::Catalog;
 use crate::graph::{Meter, OutOfBudget};
 use crate::model::{Cells, Direction, Tile};
-use crate::ruleset::{Level, Place};
+use crate::ruleset::Level;
 
+/// The part that a cell plays in this search.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Role {
+pub(super) enum Part {
     Wall,
     Plain,
     Door,
@@ -18,7 +19,7 @@ pub(super) struct Maze<'a> {
     pub(super) level: &'a Level,
     pub(super) catalog: &'a Catalog,
     pub(super) ways: &'a [Direction],
-    pub(super) roles: Vec<Role>,
+    pub(super) parts: Vec<Part>,
     /// For each cell, a bit for each of `ways` that leads to a cell worth entering.
     pub(super) openings: Vec<u8>,
     /// By way: what it adds to a cell's number, and the bit of the way back.
@@ -48,9 +49,9 @@ impl<'a> Maze<'a> {
     pub(super) fn new(level: &'a Level, catalog: &'a Catalog, meter: &mut Meter) -> Result<Self, OutOfBudget> {
         meter.check(Self::bytes(level))?;
         let (ways, wraps) = (level.rules.0.movement.directions(), level.board.legend.wraps);
-        let (roles, openings) = (roles(level, catalog), vec![0; level.grid().area()]);
+        let (parts, openings) = (parts(level, catalog), vec![0; level.grid().area()]);
         let (offsets, back) = Default::default();
-        let mut maze = Self { level, catalog, ways, roles, openings, offsets, back, wraps };
+        let mut maze = Self { level, catalog, ways, parts, openings, offsets, back, wraps };
         // A direction that is listed twice is opened once.
         let number = |way: Direction| ways.iter().position(|&other| other == way).unwrap_or_default();
         for (index, &way) in ways.iter().enumerate() {
@@ -105,28 +106,28 @@ impl<'a> Maze<'a> {
         let (columns, bit) = (inside(grid.width(), direction.columns()), 1u8 << way);
         for row in inside(grid.height(), direction.rows()).filter(|_| !columns.is_empty()) {
             let from = row * grid.width() as usize + columns.start;
-            let pairs = self.roles[from..].iter().zip(&self.roles[from.wrapping_add_signed(self.offsets[way])..]);
+            let pairs = self.parts[from..].iter().zip(&self.parts[from.wrapping_add_signed(self.offsets[way])..]);
             for (openings, (&here, &there)) in self.openings[from..from + columns.len()].iter_mut().zip(pairs) {
-                *openings |= if (here != Role::Wall) & (there != Role::Wall) { bit } else { 0 };
+                *openings |= if (here != Part::Wall) & (there != Part::Wall) { bit } else { 0 };
             }
         }
     }
 
     fn open_round(&mut self, way: usize) {
-        for cell in 0..self.roles.len() {
-            let is_open = self.roles[cell] != Role::Wall && self.roles[self.step_round(cell, way)] != Role::Wall;
+        for cell in 0..self.parts.len() {
+            let is_open = self.parts[cell] != Part::Wall && self.parts[self.step_round(cell, way)] != Part::Wall;
             self.openings[cell] |= u8::from(is_open) << way;
         }
     }
 
     /// No shortest leg enters a cell that has one opening and is no site.
     fn fill_dead_ends(&mut self) {
-        let is_dead_end = |openings: u8, role| (openings != 0) & (other_ways(openings) == 0) & (role != Role::Site);
+        let is_dead_end = |openings: u8, part| (openings != 0) & (other_ways(openings) == 0) & (part != Part::Site);
         for mut cell in self.cells_where(is_dead_end) {
             let mut openings = self.openings[cell];
-            while is_dead_end(openings, self.roles[cell]) {
+            while is_dead_end(openings, self.parts[cell]) {
                 let way = first_way(openings);
-                (self.openings[cell], self.roles[cell]) = (0, Role::Wall);
+                (self.openings[cell], self.parts[cell]) = (0, Part::Wall);
                 cell = self.step(cell, way);
                 openings = self.openings[cell] & !self.back[way];
                 self.openings[cell] = openings;
@@ -134,41 +135,41 @@ impl<'a> Maze<'a> {
         }
     }
 
-    /// The cells whose openings and role pass `test`.
+    /// The cells whose openings and part pass `test`.
     #[inline]
-    pub(super) fn cells_where(&self, test: impl Fn(u8, Role) -> bool) -> Vec<usize> {
+    pub(super) fn cells_where(&self, test: impl Fn(u8, Part) -> bool) -> Vec<usize> {
         // Testing a block before looking at any result lets the compiler use vectors.
         const BLOCK: usize = 512;
         let (mut cells, mut passed) = (Vec::new(), [0; BLOCK]);
-        for (block, (openings, roles)) in self.openings.chunks(BLOCK).zip(self.roles.chunks(BLOCK)).enumerate() {
-            for (passed, (&openings, &role)) in passed.iter_mut().zip(openings.iter().zip(roles)) {
-                *passed = u8::from(test(openings, role));
+        for (block, (openings, parts)) in self.openings.chunks(BLOCK).zip(self.parts.chunks(BLOCK)).enumerate() {
+            for (passed, (&openings, &part)) in passed.iter_mut().zip(openings.iter().zip(parts)) {
+                *passed = u8::from(test(openings, part));
             }
-            cells.extend(memchr::memchr_iter(1, &passed[..roles.len()]).map(|cell| block * BLOCK + cell));
+            cells.extend(memchr::memchr_iter(1, &passed[..parts.len()]).map(|cell| block * BLOCK + cell));
         }
         cells
     }
 }
 
-fn roles(level: &Level, catalog: &Catalog) -> Vec<Role> {
-    let role = |tile: u16| match catalog.kind(Tile(tile)) {
-        None => Role::Wall,
-        Some(kind) if kind.is_site => Role::Site,
-        Some(kind) if kind.lock.enough != 0 => Role::Door,
-        Some(_) => Role::Plain,
+fn parts(level: &Level, catalog: &Catalog) -> Vec<Part> {
+    let part = |tile: u16| match catalog.kind(Tile(tile)) {
+        None => Part::Wall,
+        Some(kind) if kind.is_site => Part::Site,
+        Some(kind) if kind.lock.enough != 0 => Part::Door,
+        Some(_) => Part::Plain,
     };
-    let mut roles: Vec<Role> = match level.grid().cells() {
+    let mut parts: Vec<Part> = match level.grid().cells() {
         Cells::Narrow(tiles) => {
-            let table: [Role; 256] = std::array::from_fn(|tile| role(tile as u16));
+            let table: [Part; 256] = std::array::from_fn(|tile| part(tile as u16));
             tiles.iter().map(|&tile| table[usize::from(tile)]).collect()
         }
-        Cells::Wide(tiles) => tiles.iter().map(|&tile| role(tile)).collect(),
+        Cells::Wide(tiles) => tiles.iter().map(|&tile| part(tile)).collect(),
     };
-    let goal = if let Place::Cell(cell) = level.objective.place { Some(cell) } else { None };
+    let goal = level.objective.cell();
     for cell in level.start.walkers.iter().copied().chain(goal).map(|at| level.grid().index(at)) {
-        if roles[cell] != Role::Wall {
-            roles[cell] = Role::Site;
+        if parts[cell] != Part::Wall {
+            parts[cell] = Part::Site;
         }
     }
-    roles
+    parts
 }

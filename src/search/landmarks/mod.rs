@@ -30,7 +30,7 @@ use network::Network;
 use order::Order;
 
 use super::{Found, Job, Stop};
-use crate::graph::{Handling, Meter};
+use crate::graph::{Handling, Meter, Regions};
 use crate::model::Tile;
 use crate::rule::Properties;
 
@@ -51,7 +51,7 @@ pub(super) fn accepts(job: &Job) -> Result<(), Stop> {
     Job::require(!level.has_outside(), "the walker starts outside")?;
     Job::require(level.start.walkers.len() <= MOST_WALKERS, "there are more than 8 walkers")?;
     Job::require(ways.len() <= MOST_DIRECTIONS, "there are more than 8 directions")?;
-    Job::require(ways.iter().all(|way| ways.contains(&way.reversed())), "some moves cannot be undone")?;
+    Job::require(Regions::is_two_way(level), "some moves cannot be undone")?;
     job.require_all(Properties::SIMPLE - Properties::STAYS)?;
     let mut tiles = job.profile().tiles.iter().map(|&tile| level.board.legend.tile(tile));
     tiles

@@ -1,4 +1,7 @@
 //! The maze as a graph: first each corridor becomes an edge, then the junctions go too.
+//!
+//! This keeps every distance between landmarks. [`Regions`](crate::graph::Regions) makes a whole plain
+//! area one node, which is smaller, but answers only what can be reached.
 
 use std::rc::Rc;
 
@@ -7,7 +10,7 @@ use petgraph::csr::Csr;
 
 use super::joining::{Batch, LANES, UNREACHED};
 use super::locks::Lock;
-use super::maze::{Maze, Role, other_ways};
+use super::maze::{Maze, Part, other_ways};
 use super::prizes::{Mask, members};
 use crate::graph::{Meter, OutOfBudget};
 use crate::search::{Job, Stop};
@@ -79,26 +82,26 @@ impl Network {
 
     pub(super) fn new(maze: &Maze, meter: &mut Meter) -> Result<Self, Stop> {
         let (level, catalog) = (maze.level, maze.catalog);
-        let found = maze.cells_where(|openings, role| (role >= Role::Door) | (other_ways(other_ways(openings)) != 0));
-        let with_role = |role| found.iter().copied().filter(move |&cell| maze.roles[cell] == role);
+        let found = maze.cells_where(|openings, part| (part >= Part::Door) | (other_ways(other_ways(openings)) != 0));
+        let with_part = |part| found.iter().copied().filter(move |&cell| maze.parts[cell] == part);
         let mut cells = Vec::with_capacity(found.len());
-        cells.extend(with_role(Role::Site));
+        cells.extend(with_part(Part::Site));
         let sites = cells.len();
         Job::require(sites <= Self::MOST_SITES, "there are more than 256 starts, keys and exits")?;
-        cells.extend(with_role(Role::Door));
+        cells.extend(with_part(Part::Door));
         let landmark = |&cell: &usize| Landmark {
             gives: catalog.gifts(level, cell),
             lock: catalog.kind(level.grid().tile(cell)).map(|kind| kind.lock).unwrap_or_default(),
             is_sealed: false,
         };
         let landmarks = cells.iter().map(landmark).collect();
-        cells.extend(with_role(Role::Plain));
+        cells.extend(with_part(Part::Plain));
         let corridors: usize = cells.iter().map(|&cell| maze.openings[cell].count_ones() as usize).sum();
         let bytes = Maze::bytes(level) + 128 * cells.len() + 28 * corridors;
         meter.check(bytes)?;
 
         // Counted from 1, so that the pages of a fresh table need no writing.
-        let mut numbers = vec![0u32; maze.roles.len()];
+        let mut numbers = vec![0u32; maze.parts.len()];
         cells.iter().zip(1..).for_each(|(&cell, number)| numbers[cell] = number);
         let mut builder = Builder(Vec::with_capacity(corridors));
         for (node, &cell) in cells.iter().enumerate() {

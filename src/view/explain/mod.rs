@@ -12,8 +12,8 @@ use super::look::Looks;
 use super::reel::{Flag, Reel, Status};
 use super::story::Story;
 use super::terminal::Block;
-use super::words::{some_of, wrapped};
-use crate::error::printable;
+use super::words::wrapped;
+use crate::error::{printable, some_of};
 use crate::graph::Map;
 use crate::model::{Position, Tile};
 

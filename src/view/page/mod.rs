@@ -4,7 +4,7 @@ mod data;
 
 use super::scene::{Limit, Scene};
 use super::svg::Escaped;
-use crate::error::Error;
+use crate::error::{Error, Setting};
 
 const MOST_CASES: usize = 1000;
 const MOST_CELLS: usize = 4_000_000;
@@ -53,5 +53,5 @@ fn admit(cases: usize, cells: usize) -> Result<(), Error> {
         return Ok(());
     }
     let message = format!("a page takes at most {MOST_CASES} cases, of {MOST_CELLS} cells in all");
-    Err(Error::new(message).with_help("pick one with --case"))
+    Err(Error::new(message).mended_by(Setting::Case, "pick one case"))
 }

@@ -16,12 +16,12 @@ use super::files::check_area;
 use super::map::Map;
 use super::mapping::Mapping;
 use super::shape::Cell;
-use crate::error::Error;
+use crate::error::{Error, Setting};
 use crate::input::{Input, Mark, Marks};
 use crate::model::Position;
 use crate::ruleset::{Level, Place, PositionNames, RuleSet, Start};
 
-const MAPPING_HELP: &str = "or map what marks it: see `keygrid rules new NAME --from MAP`";
+const MAPPING_HELP: &str = "map what marks it in a rule file, which `keygrid rules new` can draft from the map";
 
 /// Why a puzzle makes no level.
 enum Skip {
@@ -100,7 +100,7 @@ impl Maker<'_> {
         let mut level = builder.build()?;
         if level.objective.place == Place::Exit && !has_exit {
             return Err(Error::new(format!("{title} has no exit"))
-                .with_help(format!("give --goal X,Y, {MAPPING_HELP}"))
+                .mended_by(Setting::Goal, format!("{MAPPING_HELP}, or give a goal"))
                 .into());
         }
         level.warn_of_walled_ends();
@@ -123,16 +123,16 @@ impl Maker<'_> {
             [only] => Ok(Some(only)),
             [] if self.rules.0.start != Start::Placed => Ok(None),
             [] => {
-                let error =
-                    Error::new(format!("{title} has no start")).with_help(format!("give --start X,Y, {MAPPING_HELP}"));
+                let error = Error::new(format!("{title} has no start"))
+                    .mended_by(Setting::Start, format!("{MAPPING_HELP}, or give a start"));
                 Err(if has_exit(scene) { Skip::Fault(error) } else { Skip::Blank(error) })
             }
             [first, second, ..] => {
                 let (count, first, second) = (scene.starts.len(), puzzle.describe(first), puzzle.describe(second));
                 let apart =
-                    if puzzle.parts.len() > 1 { ", or keep levels apart with `join = false` in [reader]" } else { "" };
+                    if puzzle.parts.len() > 1 { "keep levels apart with `join = false` in [reader], or " } else { "" };
                 let error = Error::new(format!("{title} has {count} starts: one at {first} and one at {second}"));
-                Err(error.with_help(format!("pick one with --start{apart}")).into())
+                Err(error.mended_by(Setting::Start, format!("{apart}give one as the start")).into())
             }
         }
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::puzzle::Puzzle;
 use super::scene::{Laid, Scene};
-use crate::error::counted;
+use crate::error::{counted, some_of};
 use crate::format::editors::map::Map;
 use crate::rule::Properties;
 
@@ -13,11 +13,6 @@ const MOST_NAMED: usize = 12;
 
 /// By whether a kind is nameless, its tile and its words: how many there are, and the words for just one.
 type Tally = BTreeMap<(bool, Option<u32>, String), (usize, String)>;
-
-fn shortened(names: Vec<String>) -> String {
-    let more = if names.len() > MOST_NAMED { format!(" and {} more", names.len() - MOST_NAMED) } else { String::new() };
-    names[..names.len().min(MOST_NAMED)].join(", ") + &more
-}
 
 /// A line for each layer with tiles or objects that no entry matches.
 pub(super) fn unmatched(map: &Map, puzzle: &Puzzle, scene: &Scene) -> Vec<String> {
@@ -48,7 +43,7 @@ pub(super) fn unmatched(map: &Map, puzzle: &Puzzle, scene: &Scene) -> Vec<String
             1 => alone,
             _ => format!("{kind} ({count} times)"),
         };
-        format!("not matched in layer `{layer}`, so ignored: {}", shortened(kinds.into_iter().map(word).collect()))
+        format!("not matched in layer `{layer}`, so ignored: {}", some_of(kinds.into_iter().map(word), MOST_NAMED))
     };
     layers.into_iter().map(line).collect()
 }
@@ -75,7 +70,8 @@ pub(super) fn buried(scene: &Scene) -> Option<String> {
     let (free, buried): (BTreeSet<_>, BTreeSet<_>) = pieces.partition(|&(_, has_effect)| has_effect);
     let labels: Vec<String> =
         buried.into_iter().map(|(label, _)| label).filter(|label| !free.contains(&(label.clone(), true))).collect();
-    (!labels.is_empty()).then(|| format!("in a wall or off the map, so out of reach: {}", shortened(labels)))
+    (!labels.is_empty())
+        .then(|| format!("in a wall or off the map, so out of reach: {}", some_of(labels.into_iter(), MOST_NAMED)))
 }
 
 /// Items that something needs and nothing gives.

@@ -13,7 +13,7 @@ const MOST_CUTS: usize = 64;
 
 /// What one walker can reach.
 #[derive(Default)]
-pub(super) struct Region {
+pub(super) struct Territory {
     pub(super) prizes: Mask,
     /// Its sites that give something, in depth-first order.
     sites: Vec<usize>,
@@ -21,28 +21,28 @@ pub(super) struct Region {
     bridges: Vec<(Range<usize>, i64)>,
 }
 
-pub(super) struct Survey {
-    pub(super) regions: Vec<Region>,
-    /// By walker.
-    pub(super) region_of: Vec<usize>,
+pub(super) struct Territories {
+    pub(super) all: Vec<Territory>,
+    /// Indices of `all`.
+    pub(super) of_walker: Vec<usize>,
 }
 
-impl Survey {
+impl Territories {
     pub(super) fn new(network: &Network) -> Self {
-        let (mut survey, mut clock) = (Self { regions: Vec::new(), region_of: Vec::new() }, 0);
+        let (mut territories, mut clock) = (Self { all: Vec::new(), of_walker: Vec::new() }, 0);
         let (mut times, mut last_times) = (vec![0; network.graph.node_count()], Vec::new());
         for &start in &network.starts {
             if times[usize::from(start)] == 0 {
-                survey.regions.push(Region::explore(network, start.into(), &mut times, &mut clock));
+                territories.all.push(Territory::explore(network, start.into(), &mut times, &mut clock));
                 last_times.push(clock);
             }
-            survey.region_of.push(last_times.partition_point(|&last| last < times[usize::from(start)]));
+            territories.of_walker.push(last_times.partition_point(|&last| last < times[usize::from(start)]));
         }
-        survey
+        territories
     }
 }
 
-impl Region {
+impl Territory {
     /// Tarjan's search: an edge is a bridge if nothing beyond it leads back to an earlier time.
     fn explore(network: &Network, start: usize, times: &mut [u32], clock: &mut u32) -> Self {
         struct Frame<E> {
@@ -53,17 +53,17 @@ impl Region {
             /// The cheaper direction of the edge from its parent.
             cost: u32,
         }
-        let (mut region, mut stack, mut entering) = (Self::default(), Vec::new(), Some((start, 0)));
+        let (mut territory, mut stack, mut entering) = (Self::default(), Vec::new(), Some((start, 0)));
         loop {
             if let Some((node, cost)) = entering.take() {
                 *clock += 1;
                 times[node] = *clock;
                 let (edges, gives) = (edges(&network.graph, node), network.landmark(node).gives);
-                stack.push(Frame { node, edges, earliest: *clock, sites_before: region.sites.len(), cost });
-                region.prizes |= gives;
-                region.sites.extend((gives != 0).then_some(node));
+                stack.push(Frame { node, edges, earliest: *clock, sites_before: territory.sites.len(), cost });
+                territory.prizes |= gives;
+                territory.sites.extend((gives != 0).then_some(node));
             }
-            let Some((frame, above)) = stack.split_last_mut() else { return region };
+            let Some((frame, above)) = stack.split_last_mut() else { return territory };
             match (frame.edges.next(), above.last_mut()) {
                 (Some((next, back)), Some(parent)) if next == parent.node => frame.cost = frame.cost.min(back.cost),
                 (Some((next, _)), _) if times[next] != 0 => frame.earliest = frame.earliest.min(times[next]),
@@ -72,11 +72,11 @@ impl Region {
                 (None, Some(parent)) => {
                     parent.earliest = parent.earliest.min(frame.earliest);
                     if frame.earliest == times[frame.node] {
-                        region.add_bridge(frame.sites_before..region.sites.len(), SCALE * i64::from(frame.cost));
+                        territory.add_bridge(frame.sites_before..territory.sites.len(), SCALE * i64::from(frame.cost));
                     }
                     stack.pop();
                 }
-                (None, None) => return region,
+                (None, None) => return territory,
             }
         }
     }

@@ -8,7 +8,7 @@ mod shared;
 mod solo;
 mod table;
 
-use bridges::Survey;
+use bridges::Territories;
 use shared::Shared;
 use solo::Solo;
 use table::{SCALE, Table};
@@ -42,10 +42,10 @@ pub(super) struct Bound<'a> {
 impl<'a> Bound<'a> {
     pub(super) fn new(legs: &Legs<'a>) -> Self {
         let (network, order) = (legs.network, legs.order);
-        let (survey, start) = (Survey::new(network), State::start(order.tracked, &network.starts));
-        let mut prizes: Vec<Mask> = survey.regions.iter().map(|region| region.prizes & order.required).collect();
-        let mut team_of = survey.region_of;
-        // Copies of one key in two regions tie them together.
+        let (territories, start) = (Territories::new(network), State::start(order.tracked, &network.starts));
+        let mut prizes: Vec<Mask> = territories.all.iter().map(|territory| territory.prizes & order.required).collect();
+        let mut team_of = territories.of_walker;
+        // Copies of one key in two territories tie them together.
         if prizes.iter().map(|prizes| prizes.count_ones()).sum::<u32>() > order.required.count_ones() {
             prizes = vec![order.required];
             team_of.fill(0);
@@ -54,7 +54,7 @@ impl<'a> Bound<'a> {
             let walkers: Vec<usize> = (0..team_of.len()).filter(|&walker| team_of[walker] == number).collect();
             let team = match walkers[..] {
                 [walker] => {
-                    let cuts = survey.regions[number].cuts(network, prizes);
+                    let cuts = territories.all[number].cuts(network, prizes);
                     Team::Solo(Box::new(Solo::new(start.site(walker), prizes, cuts, legs, order)))
                 }
                 _ => Team::Shared(Box::new(Shared::new(

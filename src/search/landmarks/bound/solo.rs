@@ -1,4 +1,4 @@
-//! The bound for a walker with a region to itself.
+//! The bound for a walker with a territory to itself.
 //!
 //! The cost of a route is its cost on bridges plus its cost elsewhere. The first part is at least the
 //! crossings that the order of the prizes forces. The second is at least a leg to some first prize and a

@@ -1,0 +1,13 @@
+//! The choices of a caller that can mend an error.
+
+/// The library words its advice for any caller; the command line adds the flag that makes the choice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(all(feature = "cli", feature = "tiled", feature = "ldtk")), allow(dead_code))]
+pub(crate) enum Setting {
+    Rules,
+    MaxCells,
+    Start,
+    Goal,
+    Case,
+    Show,
+}
