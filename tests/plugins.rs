@@ -264,3 +264,29 @@ fn a_name_cannot_be_defined_as_two_things() {
     assert_eq!(again.define("rock", "wall").unwrap(), rock);
     assert!(again.define("moss", "wall").is_err());
 }
+
+/// A block on every plate.
+struct Weighted {
+    plate: Tile,
+    block: Tile,
+}
+
+impl Goal for Weighted {
+    fn is_met(&self, step: &Step) -> bool {
+        step.cells_of(self.plate).iter().all(|&cell| step.tile_at(cell) == Some(self.block))
+    }
+}
+
+#[test]
+fn the_rest_of_a_game_has_the_same_start_for_a_plugin() {
+    let registry = Registry::builtin()
+        .with_goal("weighted", |NoParams, setup| Ok(Weighted { plate: setup.tile("_")?, block: setup.tile("%")? }));
+    let rules = registry.parse("format = 1\nextends = 'dungeon'\ngoal.rule = 'weighted'\ncells._ = 'empty'").unwrap();
+    // A plate that a block now hides still counts.
+    for (map, whole, rest) in [("_%@%_", Some(3), Some(2)), ("__%@", None, None)] {
+        let level = rules.level(map).unwrap();
+        let mut walk = Walk::new(&level);
+        walk.step(Direction::LEFT).unwrap();
+        assert_eq!([answer(&level), answer(&walk.remainder())], [whole, rest], "{map}");
+    }
+}

@@ -13,6 +13,8 @@ pub(crate) struct Board {
     pub(crate) grid: Grid,
     /// The header numbers, in the order in which the rule set names them.
     pub(crate) numbers: SmallVec<[i64; 4]>,
+    /// In the middle of a game, the board that it began on.
+    first: Option<Arc<Board>>,
     census: OnceLock<Vec<u32>>,
     places: OnceLock<Vec<OnceLock<Vec<Position>>>>,
     supply: OnceLock<Inventory>,
@@ -20,12 +22,22 @@ pub(crate) struct Board {
 
 impl Board {
     pub(crate) fn new(legend: Arc<Legend>, grid: Grid, numbers: SmallVec<[i64; 4]>) -> Self {
-        Self { legend, grid, numbers, census: OnceLock::new(), places: OnceLock::new(), supply: OnceLock::new() }
+        let (census, places, supply) = Default::default();
+        Self { legend, grid, numbers, first: None, census, places, supply }
     }
 
-    /// This board in the middle of a game: `grid` has changed, yet "all" still means all there was.
+    /// This board in the middle of a game. `grid` has changed, yet to a plugin "all" still means all
+    /// there was, and the start is still the game's.
     pub(crate) fn with_grid(&self, grid: Grid) -> Self {
-        Self { supply: self.supply().clone().into(), ..Self::new(self.legend.clone(), grid, self.numbers.clone()) }
+        let supply = self.supply().clone().into();
+        let first = self.first.clone().or_else(|| Some(Arc::new(self.clone())));
+        Self { first, supply, ..Self::new(self.legend.clone(), grid, self.numbers.clone()) }
+    }
+
+    /// The board that the game began on.
+    #[inline]
+    pub(super) fn first(&self) -> &Self {
+        self.first.as_deref().unwrap_or(self)
     }
 
     #[inline]

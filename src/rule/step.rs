@@ -217,13 +217,13 @@ impl<'a> Step<'a> {
     /// The map as it was at the start.
     pub fn grid(&self) -> &'a Grid {
         self.note(Reads::SURROUNDINGS);
-        &self.board.grid
+        &self.board.first().grid
     }
 
     /// The cells that held `tile` at the start, in reading order.
     pub fn cells_of(&self, tile: Tile) -> &'a [Position] {
         self.note(Reads::SURROUNDINGS);
-        self.board.cells_of(tile)
+        self.board.first().cells_of(tile)
     }
 
     /// The cell one move from this one, if there is one.
@@ -276,7 +276,7 @@ impl<'a> Step<'a> {
 
     /// The cell's own floor if it started as one, so that a cell restored is a cell unchanged.
     fn floor_under(&self, position: Position) -> Tile {
-        self.board.grid.get(position).filter(|&tile| self.is_plain(tile)).unwrap_or(self.board.legend.floor)
+        self.board.first().grid.get(position).filter(|&tile| self.is_plain(tile)).unwrap_or(self.board.legend.floor)
     }
 
     fn replace(&mut self, position: Position, tile: Tile) {
