@@ -177,6 +177,20 @@ fn a_target_can_lie_in_a_box() {
 }
 
 #[test]
+fn a_target_can_lie_in_the_box_in_hand() {
+    let fields = r#", "target": ["ball", "red"], "carrying": ["box", "grey"],
+        "box_contents": [{"pos": [1, 0], "contains": ["ball", "red"]}]"#;
+    let hall = |far: [u8; 3], more: &str| {
+        format!(r#"{{"grid": [[[1,0,0]], [[1,0,0]], [{far:?}]], "agent_pos": [1, 0], "agent_dir": 2{fields}{more}}}"#)
+    };
+    assert_eq!(answer(&hall([1, 0, 0], "")), Some(3));
+    let error = rules().level(&hall([6, 0, 0], "")).unwrap_err();
+    assert_eq!(error.message(), "there is more than one red ball");
+    assert_eq!(answer(&hall([6, 0, 0], r#", "target_pos": [1, 0]"#)), Some(3));
+    assert_eq!(answer(&hall([6, 0, 0], r#", "target_pos": [2, 0]"#)), Some(4));
+}
+
+#[test]
 fn a_refusal_speaks_in_the_terms_of_minigrid() {
     let level = rules().level(&corridor([8, 1, 0], "")).unwrap();
     let mut walk = Walk::new(&level);

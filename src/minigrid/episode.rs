@@ -172,6 +172,7 @@ impl Episode {
             return self.target_pos.map_or(Ok(()), |_| Err(Error::new("`target_pos` needs a `target`")));
         };
         let is_held = self.carrying == Some(target) && self.target_pos.is_none();
+        let (mut boxed, may_be_boxed) = (self.carried_contents, self.target_pos.is_none_or(|at| at == self.agent_pos));
         let (places, place): (Vec<&mut Piece>, _) = match self.target_pos {
             Some(pos @ Point(x, y)) => (vec![self.piece_at(pos)?], format!("at x {x}, y {y}")),
             None => {
@@ -179,10 +180,13 @@ impl Episode {
                 (portables.collect(), "on the grid".into())
             }
         };
-        let mut matching = places.into_iter().flat_map(Piece::objects_mut).filter(|object| **object == target);
+        let objects = places.into_iter().flat_map(Piece::objects_mut).chain(boxed.as_mut().filter(|_| may_be_boxed));
+        let mut matching = objects.filter(|object| **object == target);
         match (matching.next(), matching.next(), is_held) {
             (Some(only), None, false) => {
                 only.is_target = true;
+                drop(matching);
+                self.carried_contents = boxed;
                 Ok(())
             }
             (None, _, true) => Err(Error::new(format!("the agent already carries the {target}"))),
