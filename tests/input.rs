@@ -114,6 +114,16 @@ fn a_json_grid_may_be_named_spread_out_or_quoted_as_python_does() {
 }
 
 #[test]
+fn plain_rows_are_read_where_there_is_no_json_grid() {
+    for text in ["bA@.\n#B#a\n", "Example 1:\n```\nb A @ .\n# B # a\n```", "Face\n[\"bA@.\",\"#B#a\"]"] {
+        assert_reads("leetcode864", text, &["6"]);
+    }
+    assert_reads("leetcode864", format!("@\n{}a\n", ".\n".repeat(500)), &["501"]);
+    assert_refused("leetcode864", "bA@.\n#B#\n", (2, 4), "row 2 has 3 cells");
+    assert_refused("leetcode864", "no grid here", (1, 1), "expected the grid as a JSON array");
+}
+
+#[test]
 fn a_faulty_row_is_pointed_at() {
     assert_refused("boj9328", CLEAN.replace("aA$*", "aA$"), (4, 4), "row 2 has 3 cells, but the grid is 4 wide");
     assert_refused("boj9328", CLEAN.replace("$$*", "$$*.."), (9, 4), "case 2");

@@ -1,9 +1,11 @@
 //! A grid written as a JSON array of strings, perhaps after `name =` and perhaps over several lines.
+//! Plain rows are read in its place.
 
 use super::TextReader;
 use super::lines::{Line, is_blank};
 use super::rows::{LONGEST_BARE_ROW, Rows};
 use crate::error::Error;
+use crate::ruleset::Line as Slot;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Due {
@@ -31,6 +33,10 @@ impl TextReader {
                 .ok_or_else(|| self.ended_before("the `]` that closes the grid"))?;
             let error_at = |offset: usize, message: &str| line.error_at(line.text[..offset].chars().count(), message);
             if due == Due::Opening && !opens_array(&line) {
+                if self.rules.0.layout.lines.last() == Some(&Slot::Grid) && self.alphabet.could_be_row(&line, None) {
+                    self.lines.hand_back(line);
+                    return self.read_rows(rows);
+                }
                 return Err(line.error("expected the grid as a JSON array of strings, such as [\"@.a\",\"#.#\"]"));
             }
             let mut offset = if due == Due::Opening { line.text.find('[').unwrap_or(0) } else { 0 };

@@ -11,13 +11,18 @@ const MOST_TITLE_LINES: usize = 200;
 impl TextReader {
     /// Reads up to the first case, and says how many are due.
     pub(super) fn open(&mut self) -> Result<Due, Error> {
+        let layout = &self.rules.0.layout;
+        self.open_as(layout.lines[0] == Slot::Grid && layout.style != GridStyle::Json)
+    }
+
+    /// With `is_bare`, a case starts with a plain row.
+    fn open_as(&mut self, is_bare: bool) -> Result<Due, Error> {
         let rules = self.rules.clone();
         let layout = &rules.0.layout;
         let uncounted = match layout.cases {
             Cases::Single | Cases::Counted => Due::One,
             Cases::ZeroTerminated | Cases::UntilEnd => Due::Any,
         };
-        let is_bare = layout.lines[0] == Slot::Grid && layout.style != GridStyle::Json;
         let mut titles: Vec<Line> = Vec::new();
         while titles.len() < MOST_TITLE_LINES {
             let longest = if layout.lines[0] == Slot::Grid { LONGEST_BARE_ROW } else { Self::LONGEST_LINE };
@@ -46,6 +51,11 @@ impl TextReader {
                 return Ok(uncounted);
             }
             titles.push(line);
+        }
+        // Plain rows stand in for an array only once there is none, or a title could be taken for a row.
+        if !is_bare && layout.lines == [Slot::Grid] {
+            titles.into_iter().rev().for_each(|line| self.lines.hand_back(line));
+            return self.open_as(true);
         }
         Err(self.no_case(&titles))
     }
