@@ -59,6 +59,7 @@ pub mod cli;
 
 /// The Rust in the README and the manual is compiled and run with the tests.
 #[cfg(all(doctest, feature = "cli"))]
+#[allow(rustdoc::invalid_codeblock_attributes)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/tutorial.md")]
 #[doc = include_str!("../docs/plugins.md")]

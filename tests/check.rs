@@ -3,10 +3,12 @@
 mod common;
 
 use std::fs;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use common::{Run, keygrid, keygrid_in};
 use keygrid::check::{Cause, Checker, Finding, Kind, Report, check};
-use keygrid::{Direction, Level, Position, RuleSet, Walk};
+use keygrid::{Budget, Direction, Level, OutOfBudget, Position, Registry, RuleSet, Walk};
 use serde_json::{Value, json};
 
 fn dungeon(map: &str) -> Level {
@@ -240,4 +242,23 @@ fn names_stay_text_in_dot_and_on_the_terminal() {
         ["graph", "check"].map(|command| keygrid_in(folder.path(), &[command, "-r", "odd.toml"], "@A!").out);
     assert!(dot.contains(r#"[label="x\"]\\\\u{1b} `A`"#), "{dot}");
     assert!(text.contains("\\u{1b}") && !text.contains('\u{1b}'), "{text}");
+}
+
+#[test]
+fn the_searches_of_one_level_share_its_time() {
+    // Pushing these blocks about outlasts any timeout, for the solver and for the survey.
+    let rules = Registry::builtin().parse("format = 1\nextends = 'dungeon'\nmovement.limit = 500").unwrap();
+    let level = rules.level(&format!("@..........#!\n{}", ".%.%.%.%.%.##\n...........##\n".repeat(5))).unwrap();
+    let latest = Arc::new(Mutex::new(Duration::ZERO));
+    let seen = latest.clone();
+    let budget = Budget::new().with_timeout(Duration::from_millis(500)).with_progress(move |progress| {
+        let mut latest = seen.lock().unwrap();
+        assert!(progress.elapsed >= *latest, "the clock started again after {latest:?}");
+        *latest = progress.elapsed;
+    });
+    let report = Checker::new().with_budget(budget.clone()).check(&level);
+    assert_eq!((report.solvable, report.out_of_budget), (None, Some(OutOfBudget::Time)));
+    assert!(std::mem::take(&mut *latest.lock().unwrap()) >= Duration::from_millis(500));
+    let told = keygrid::view::Scene::new(&level).with_budget(budget).explain().unwrap();
+    assert!(told.contains("unknown, as the time ran out"), "{told}");
 }

@@ -204,3 +204,18 @@ fn the_audit_catches_each_false_promise() {
         assert_eq!(audit(Properties::empty()), Ok(()));
     }
 }
+
+#[test]
+fn a_rule_file_may_stand_in_a_markdown_fence() {
+    for end in ["\n", "\r\n"] {
+        let rules = Registry::builtin().parse(&format!("\n```toml\n{BASE}```\n").replace('\n', end)).unwrap();
+        assert_eq!(keygrid::solve(&rules.level("@.!").unwrap()).number(), Some(2));
+    }
+    assert_fault(&format!("\n```toml\n{BASE}x = 'dor'\n```"), (9, 5), "did you mean `door`?");
+    assert_fault(&format!("Try this:\n```toml\n{BASE}```"), (1, 5), "keep only what is between the fences");
+}
+
+#[test]
+fn every_key_is_no_place_to_reach() {
+    assert_fault("format = 1\nextends = 'dungeon'\ngoal.reach = 'every-key'", (3, 14), "write every-key = true");
+}

@@ -208,3 +208,14 @@ fn play_refuses_a_pipe() {
     let run = keygrid(&["play", "examples/museum.txt"], "");
     assert!(run.code == 2 && run.err.contains("needs a terminal") && run.out.is_empty(), "{run:?}");
 }
+
+#[test]
+fn a_goal_given_beside_the_file_is_told_with_the_rest_of_the_goal() {
+    for (rules, input, headline) in [
+        ("aoc2019-18", "a@..", "Reach row 1, column 4 holding every key: 4 moves at best."),
+        ("boj9328", "1 4\n$...\n0", "Collect the most `documents` and reach row 1, column 4: 1 of 1"),
+    ] {
+        let run = keygrid(&["explain", "--rules", rules, "--goal", "1,4"], input);
+        assert!(run.out.starts_with(headline), "{run:?}");
+    }
+}

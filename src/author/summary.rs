@@ -27,7 +27,7 @@ pub(crate) fn summary(set: &RuleSet) -> Result<String, Error> {
     let facts = [
         ("Source", set.origin().unwrap_or_default().into()),
         ("Start", rules.start.in_words(&rules.legend)),
-        ("Goal", rules.aim.in_words(&rules.legend) + answer),
+        ("Goal", rules.aim.in_words(&rules.legend, None) + answer),
         ("Moves", moves(rules)),
         ("Items", items(&rules.legend)),
         ("Input", input),
@@ -35,14 +35,16 @@ pub(crate) fn summary(set: &RuleSet) -> Result<String, Error> {
     let facts = facts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(name, text)| (name.into(), text));
     let heading = format!("{}: {}", set.name(), set.about());
     let mut text = format!("{}\n\n{}", printable(heading.trim_end_matches([':', ' '])), table(facts.collect(), ""));
-    let legend = legend(rules);
+    let mut legend = legend(rules);
+    legend.extend(rules.reader.iter().flat_map(|reader| reader.legend()));
     if !legend.is_empty() {
         text += &format!("\nLegend\n{}", table(legend, "  "));
     }
-    Ok(format!(
-        "{text}\nStrategy, for a small level with every kind of cell (one with fewer may get a faster one)\n{}",
-        table(strategies(set)?, "  ")
-    ))
+    let sample = match rules.reader {
+        None => "with every kind of cell (one with fewer may get a faster one)",
+        Some(_) => "without the cells that its reader makes (those may need a slower one)",
+    };
+    Ok(format!("{text}\nStrategy, for a small level {sample}\n{}", table(strategies(set)?, "  ")))
 }
 
 fn table(rows: Vec<(String, String)>, indent: &str) -> String {

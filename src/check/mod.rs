@@ -72,7 +72,14 @@ impl Checker {
     /// Answers every question about `level`.
     #[must_use]
     pub fn check(&self, level: &Level) -> Report {
+        Self { budget: self.budget.started() }.report(level)
+    }
+
+    fn report(&self, level: &Level) -> Report {
         let (subject, meter) = (Subject::new(level), &mut Meter::new(&self.budget));
+        let solve = || self.solver().with_route(true).solve(level);
+        // A survey knows neither costs nor amounts. The solver goes first, as its answer matters most.
+        let solution = subject.needs_solver().then(solve);
         let mut survey = Survey::new(&subject, Ask::Everything, meter);
         let mut report = Report {
             solvable: survey.solvable,
@@ -86,9 +93,8 @@ impl Checker {
             knows_soft_locks: survey.knows_traps || level.objective.place == Place::Nowhere,
         };
         let is_time_up = matches!(survey.stopped, Some(OutOfBudget::Time | OutOfBudget::Cancelled));
-        // A survey knows neither costs nor amounts, and a solver may finish where it could not.
-        if subject.needs_solver() || (survey.solvable.is_none() && !is_time_up) {
-            let solution = self.solver().with_route(true).solve(level);
+        // A solver may finish where the survey could not.
+        if let Some(solution) = solution.or_else(|| (survey.solvable.is_none() && !is_time_up).then(solve)) {
             report.collected = solution.achieved(level).filter(|_| level.objective.most.is_some());
             report.route = solution.route;
             report.solvable = match solution.status {

@@ -89,7 +89,7 @@ impl Finding {
     }
 
     /// For a soft-lock: the move after which all is lost.
-    pub fn fatal_move(&self) -> Option<Move> {
+    pub(super) fn fatal_move(&self) -> Option<Move> {
         self.route.as_ref()?.moves().last().copied()
     }
 }
@@ -132,7 +132,7 @@ impl Kind {
         Self::DoorBypassed,
     ];
 
-    /// Its name in reports, and for `--allow` and `--deny`.
+    /// Its name in reports and on the command line.
     pub fn name(self) -> &'static str {
         match self {
             Self::Unsolvable => "unsolvable",

@@ -25,10 +25,7 @@ fn finding(kind: Kind, what: &str, cells: Vec<Position>, reason: Reason) -> Find
 pub(super) fn goal(subject: &Subject, survey: &Survey) -> Finding {
     let (level, objective) = (subject.level, &subject.level.objective);
     let plain = |cause, message| Finding { cause: Some(cause), ..Finding::new(Kind::Unsolvable, message, Vec::new()) };
-    let never_met = || {
-        let goal = level.rules.0.aim.in_words(&level.board.legend);
-        plain(Cause::GoalNeverMet, format!("no route meets the goal: {goal}"))
-    };
+    let never_met = || plain(Cause::GoalNeverMet, format!("no route meets the goal: {}", level.goal_in_words()));
     if let Some(limit) = level.limit.filter(|_| survey.solvable != Some(false)) {
         return plain(Cause::TooFewMoves, format!("no route wins within the limit of {}", counted(limit, "move")));
     }
@@ -82,7 +79,7 @@ pub(super) fn things(subject: &Subject, survey: &Survey) -> Vec<Finding> {
     };
     let cells = tiles.filter(|&tile| !is_worked_elsewhere(tile)).flat_map(|tile| board.cells_of(tile));
     let items: Vec<Position> = cells.copied().filter(|&cell| !survey.has_reached(cell)).collect();
-    let rooms = rooms(subject, survey);
+    let rooms = rooms(subject, survey, &items);
     if items.is_empty() && rooms.is_empty() {
         return Vec::new();
     }
@@ -97,7 +94,10 @@ pub(super) fn things(subject: &Subject, survey: &Survey) -> Vec<Finding> {
     }
     findings.sort_by_key(|finding| finding.cells[0]);
     let mut groups = BTreeMap::<_, (Vec<Position>, u32)>::new();
-    for (first, size) in rooms {
+    for Room { first, size, is_backdrop } in rooms {
+        if is_backdrop && blame.barrier(graph[first].cell).is_none() {
+            continue;
+        }
         let (cells, total) = groups.entry(blame.barrier(graph[first].cell)).or_default();
         cells.push(graph[first].cell);
         *total += size;
@@ -125,9 +125,19 @@ fn switches_worked(subject: &Subject, survey: &Survey) -> BTreeSet<Item> {
     switches.flat_map(|tile| subject.gifts(tile)).map(|&(item, _)| item).collect()
 }
 
-/// Each stretch of floor out of reach, with the items on it: its first region, and its size.
-fn rooms(subject: &Subject, survey: &Survey) -> Vec<(NodeIndex, u32)> {
+/// A stretch of floor out of reach, with the items on it.
+struct Room {
+    first: NodeIndex,
+    size: u32,
+    /// Whether it is bare and runs to the end of an editor's canvas, as the space round a building does.
+    is_backdrop: bool,
+}
+
+/// `items` are the cells of those that are out of reach.
+fn rooms(subject: &Subject, survey: &Survey, items: &[Position]) -> Vec<Room> {
     let graph = &survey.regions.graph;
+    let regions_of = |cells: &[Position]| BTreeSet::from_iter(cells.iter().filter_map(|&cell| survey.regions.at(cell)));
+    let (rim, stocked) = (regions_of(subject.level.rim()), regions_of(items));
     let is_floor = |tile: Tile| subject.profile.handling[tile.index()] == Handling::Floor;
     let is_ground = |node: NodeIndex| {
         graph[node].size > 0 && graph[node].tile.is_none_or(|tile| is_floor(tile) || subject.is_item(tile))
@@ -136,14 +146,16 @@ fn rooms(subject: &Subject, survey: &Survey) -> Vec<(NodeIndex, u32)> {
         graph.node_indices().map(|node| !survey.reached[node.index()] && is_ground(node)).collect();
     let (mut rooms, mut stack) = (Vec::new(), Vec::new());
     for first in graph.node_indices() {
-        let (mut size, mut has_floor) = (0, false);
+        let (mut size, mut has_floor, mut has_item, mut has_rim) = (0, false, false, false);
         stack.extend(std::mem::take(&mut left[first.index()]).then_some(first));
         while let Some(node) = stack.pop() {
             size += graph[node].size;
             has_floor |= graph[node].size > 1 || is_floor(subject.tile_at(graph[node].cell));
+            has_item |= stocked.contains(&node);
+            has_rim |= rim.contains(&node);
             stack.extend(graph.neighbors(node).filter(|next| std::mem::take(&mut left[next.index()])));
         }
-        rooms.extend(has_floor.then_some((first, size)));
+        rooms.extend(has_floor.then_some(Room { first, size, is_backdrop: has_rim && !has_item }));
     }
     rooms
 }

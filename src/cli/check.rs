@@ -4,7 +4,7 @@ use clap::builder::TypedValueParser;
 
 use super::batch::{Batch, File, Reply};
 use super::options::{BudgetArgs, JobsArg, one_of};
-use super::output::{Exit, Failure, tell};
+use super::output::{Exit, Failure, gave_up, tell};
 use super::source::SourceArgs;
 use crate::check::{Checker, Kind, Policy, Written};
 use crate::error::counted;
@@ -62,7 +62,10 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
         let text = match (args.quiet && exit == Exit::Answered, args.json) {
             (true, _) => String::new(),
             (_, true) => written.json(&file, case),
-            (_, false) => written.text(&file, case),
+            (_, false) => {
+                let gap = report.out_of_budget.map(|cause| format!("  incomplete: {}\n", gave_up(cause)));
+                written.text(&file, case) + &gap.unwrap_or_default()
+            }
         };
         Ok(Reply { text, exit, ..Reply::default() })
     });

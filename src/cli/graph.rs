@@ -2,7 +2,7 @@ use std::io::{BufWriter, Write, stdout};
 use std::path::PathBuf;
 
 use super::options::BudgetArgs;
-use super::output::{Exit, Failure, save, tell};
+use super::output::{Exit, Failure, gave_up, save, tell};
 use super::progress::Spinner;
 use super::source::LevelArgs;
 use crate::Registry;
@@ -35,7 +35,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
     let diagram = match diagram {
         Ok(diagram) => diagram,
         Err(cause) => {
-            tell(format_args!("no graph was written: {cause}; see --max-states, --max-memory and --timeout"));
+            tell(format_args!("no graph was written: {}", gave_up(cause)));
             return Ok(Exit::OutOfBudget);
         }
     };

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use crate::error::{Error, Setting};
+use crate::graph::OutOfBudget;
 
 /// The exit codes of every subcommand. Of two that apply, the later one here is given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,6 +71,11 @@ pub(super) fn complaint(error: &Error) -> String {
         Some(Setting::Show) => "--show",
     };
     format!("error: {error} (see {flag})")
+}
+
+/// Why a search gave up, with the flags that let it go on.
+pub(super) fn gave_up(cause: OutOfBudget) -> String {
+    format!("{cause}; see --max-states, --max-memory and --timeout")
 }
 
 /// Writes `text` to standard output as it is.

@@ -50,19 +50,22 @@ type Painter = Option<fn(&Scene) -> Result<Vec<u8>, Error>>;
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
     let painter = painter(&args.out)?;
+    let mut source = args.level.source.source(registry)?;
+    source.takes_unfinished = matches!(args.show, None | Some(ShowArg::Map));
     let levels = match (painter, args.level.case) {
         (None, None) => {
-            let cases = args.level.source.source(registry)?.open(&args.level.file)?;
+            let cases = source.open(&args.level.file)?;
             view::read_for_page(cases).inspect(|levels| levels.iter().for_each(tell_warnings))?
         }
-        _ => vec![args.level.load(registry)?],
+        _ => vec![args.level.pick(&source)?],
     };
     let spinner = Spinner::new();
-    let scene = |(index, level)| {
+    let scene = |(index, level): (usize, _)| {
         let case = args.level.case.map(usize::from).or((levels.len() > 1).then_some(index + 1));
         let scene = Scene::new(level).with_title(title(&args.level.file, level, case));
         let scene = scene.with_theme(if args.theme == ThemeArg::Dark { Theme::Dark } else { Theme::Light });
         scene.with_budget(args.budget.budget(&spinner)).with_show(match args.show {
+            None if Level::is_unfinished(level) => Show::Map,
             None => Show::Auto,
             Some(ShowArg::Route) => Show::Route,
             Some(ShowArg::Rounds) => Show::Rounds,

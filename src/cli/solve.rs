@@ -3,7 +3,7 @@ use std::time::Instant;
 
 use super::batch::{Batch, File, Reply};
 use super::options::{BudgetArgs, JobsArg, one_of};
-use super::output::{Exit, Failure};
+use super::output::{Exit, Failure, gave_up};
 use super::source::SourceArgs;
 use crate::error::printable;
 use crate::{Error, Level, Registry, Solution, Solver, Status, Strategy};
@@ -58,7 +58,7 @@ impl Args {
             reply.remarks.push(format!("{}: strategy {strategy}, {states} states, {time:.2?}", place()));
         }
         if let Status::Unknown(cause) = solution.status {
-            reply.remarks.push(format!("{}: {cause}; see --max-states, --max-memory and --timeout", place()));
+            reply.remarks.push(format!("{}: {}", place(), gave_up(cause)));
             reply.exit = Exit::OutOfBudget;
         }
         reply.text = match (self.json, &solution.route) {

@@ -45,13 +45,15 @@ pub(super) struct SourceArgs {
 pub(super) struct Source<'a> {
     args: &'a SourceArgs,
     pub(super) chooser: Chooser<'a>,
+    /// Whether a map that lacks its start or its exit will do.
+    pub(super) takes_unfinished: bool,
 }
 
 impl SourceArgs {
     /// Fails on a faulty `--rules`, which is thus reported once and not for each file.
     pub(super) fn source<'a>(&'a self, registry: &'a Registry) -> Result<Source<'a>, Error> {
         let named = self.rules.rules.as_ref().map(|rules| registry.load(rules)).transpose()?;
-        Ok(Source { args: self, chooser: Chooser::new(registry, named, DEFAULT_RULES) })
+        Ok(Source { args: self, chooser: Chooser::new(registry, named, DEFAULT_RULES), takes_unfinished: false })
     }
 }
 
@@ -59,6 +61,7 @@ impl Source<'_> {
     /// The levels of a file; `-` is standard input.
     pub(super) fn open(&self, path: &Path) -> Result<Levels, Error> {
         let rules = self.chooser.rules_for(path)?;
+        let rules = if self.takes_unfinished { rules.taking_unfinished() } else { rules };
         let input = if path == Path::new("-") { standard_input(&rules) } else { Input::file(path)? };
         let input = self.args.max_cells.into_iter().fold(input, Input::with_max_cells);
         let input = self.args.start.as_deref().into_iter().fold(input, Input::with_start);
@@ -101,8 +104,12 @@ pub(super) struct LevelArgs {
 
 impl LevelArgs {
     pub(super) fn load(&self, registry: &Registry) -> Result<Level, Error> {
+        self.pick(&self.source.source(registry)?)
+    }
+
+    pub(super) fn pick(&self, source: &Source) -> Result<Level, Error> {
         let (case, mut seen, mut fault) = (self.case.map_or(1, NonZero::get), 0, None);
-        for level in self.source.source(registry)?.open(&self.file)? {
+        for level in source.open(&self.file)? {
             seen += 1;
             if seen == case {
                 return level.inspect(tell_warnings);

@@ -19,7 +19,7 @@ pub(crate) use {chooser::Chooser, folder::level_files, text::as_ranges};
 
 use crate::error::{Error, counted};
 use crate::input::{Input, Marks};
-use crate::ruleset::{Level, LevelStream, RuleSet};
+use crate::ruleset::{Level, LevelStream, Registry, RuleSet};
 
 /// The levels of one input, read as they are asked for. Text ends after the first error.
 pub struct Levels {
@@ -91,7 +91,7 @@ impl fmt::Debug for Levels {
 }
 
 /// Adds the editors' readers and rule sets.
-pub(crate) fn register(registry: crate::Registry) -> crate::Registry {
+pub(crate) fn register(registry: Registry) -> Registry {
     #[cfg(any(feature = "tiled", feature = "ldtk"))]
     let registry = editors::register(registry);
     registry
@@ -100,7 +100,7 @@ pub(crate) fn register(registry: crate::Registry) -> crate::Registry {
 /// The text of a rule file called `name` that maps what the Tiled or LDtk file `map` holds.
 #[cfg(feature = "cli")]
 #[cfg_attr(not(any(feature = "tiled", feature = "ldtk")), expect(unused_variables, unused_mut))]
-pub(crate) fn draft_rules(registry: &crate::Registry, name: &str, map: &std::path::Path) -> Result<String, Error> {
+pub(crate) fn draft_rules(registry: &Registry, name: &str, map: &std::path::Path) -> Result<String, Error> {
     let (mut input, editor) = (Input::file(map)?, registry.detect(map)?);
     #[cfg(any(feature = "tiled", feature = "ldtk"))]
     if let Some(draft) = editor.and_then(|editor| editors::draft(name, editor, &mut input)) {

@@ -5,27 +5,29 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-/// How much one search may use, and how to cancel it or watch it. Each level gets all of it afresh.
+/// How much the work on one level may use, and how to cancel it or watch it.
+///
+/// Each level gets all of it afresh. Where a level takes several searches, as a check does, they
+/// share the time, and each may use all the states and memory.
 #[derive(Clone)]
 pub struct Budget {
     states: u64,
     bytes: u64,
     timeout: Option<Duration>,
+    /// When the time began to run, if that was before the search.
+    since: Option<Instant>,
     cancel: Option<Arc<AtomicBool>>,
     watcher: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
-/// No limit but [`Budget::DEFAULT_MAX_MEMORY`].
+/// No limit but 2 GiB for a search's own tables.
 impl Default for Budget {
     fn default() -> Self {
-        Self { states: Meter::MOST_STATES, bytes: Self::DEFAULT_MAX_MEMORY, timeout: None, cancel: None, watcher: None }
+        Self { states: Meter::MOST_STATES, bytes: 2 << 30, timeout: None, since: None, cancel: None, watcher: None }
     }
 }
 
 impl Budget {
-    /// The bytes that a search's own tables may take by default: 2 GiB.
-    pub const DEFAULT_MAX_MEMORY: u64 = 2 << 30;
-
     /// The default budget.
     pub fn new() -> Self {
         Self::default()
@@ -59,6 +61,11 @@ impl Budget {
     #[must_use]
     pub fn with_progress(self, watcher: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self { watcher: Some(Arc::new(watcher)), ..self }
+    }
+
+    /// This budget with its time running, so that all searches under it end by one deadline.
+    pub(crate) fn started(&self) -> Self {
+        Self { since: self.since.or_else(|| self.timeout.map(|_| Instant::now())), ..self.clone() }
     }
 }
 
@@ -127,7 +134,8 @@ impl<'a> Meter<'a> {
     const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(100);
 
     pub(crate) fn new(budget: &'a Budget) -> Self {
-        let began = (budget.timeout.is_some() || budget.watcher.is_some()).then(Instant::now);
+        let is_timed = budget.timeout.is_some() || budget.watcher.is_some();
+        let began = budget.since.or_else(|| is_timed.then(Instant::now));
         Self { budget, states: 0, next_look: 0, began, reported: Duration::ZERO }
     }
 

@@ -160,7 +160,6 @@ impl<'a> Game<'a> {
     pub(super) fn standing(&self) -> (Tone, String) {
         const WAY_BACK: &str = "Undo with u, or restart with r.";
         let (level, moves) = (self.looks.level, counted(self.moves_made(), "move"));
-
         let shortfall = |answer: &Option<u64>| answer.zip(self.most).filter(|(now, most)| now < most);
         match (self.walk().state().fate(), &self.now.outlook) {
             (Fate::Dead, _) => (Tone::Bad, format!("You died. {WAY_BACK}")),

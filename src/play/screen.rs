@@ -10,8 +10,7 @@ use super::controls;
 use super::game::{Game, Tone};
 use crate::error::{counted, printable};
 use crate::model::Position;
-
-use crate::view::{Block, Paint, Rgb, Spot, Status, capitalized, goal};
+use crate::view::{Block, Paint, Rgb, Spot, Status, goal};
 
 /// Styles, with or without colour.
 #[derive(Clone, Copy)]
@@ -29,9 +28,8 @@ impl Pen {
 
 pub(super) fn draw(game: &Game, colored: bool, frame: &mut Frame) {
     let (pen, level, status) = (Pen(colored), game.looks.level, Status::of(&game.looks, game.walk().state()));
-    let goal = capitalized(&goal(level));
     let name = printable(level.name().unwrap_or(level.rules().name())).into_owned();
-    let heading = Line::from_iter([Span::styled(name, Style::new().bold()), format!("  {}", printable(&goal)).into()]);
+    let heading = Line::from_iter([Span::styled(name, Style::new().bold()), format!("  {}", goal(level)).into()]);
     let (tone, standing) = game.standing();
     let standing = match tone {
         Tone::Plain => Span::styled(standing, Style::new().dim()),

@@ -128,6 +128,7 @@ fn build(source: &Arc<Source>, entries: &[Entry], setup: &mut Setup) -> Result<R
         starting_items,
         layout,
         output,
+        takes_unfinished: false,
     })
 }
 

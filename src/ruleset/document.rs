@@ -23,7 +23,7 @@ pub(super) struct Document {
 
 impl Document {
     pub(super) fn new(label: impl Into<String>, text: impl Into<Cow<'static, str>>) -> Self {
-        Self { label: label.into(), path: None, text: text.into() }
+        Self { label: label.into(), path: None, text: unfenced(text.into()) }
     }
 
     pub(super) fn open(path: PathBuf) -> Result<Self, Error> {
@@ -68,6 +68,9 @@ impl Document {
             message if line.contains(['“', '”', '‘', '’', '\u{a0}']) => {
                 Error::new(message).with_help("TOML takes plain quotes and spaces, not typographic ones")
             }
+            message if self.text.lines().any(is_fence) => {
+                Error::new(message).with_help("if this was copied from Markdown, keep only what is between the fences")
+            }
             message => Error::new(message),
         };
         error.at_offset(&self.text, span.start).in_file(&self.label)
@@ -102,5 +105,19 @@ impl Document {
             (0, _) => error.in_file(&self.label),
             (_, span) => error.at_offset(&self.text, span.start).in_file(&self.label),
         }
+    }
+}
+
+fn is_fence(line: &str) -> bool {
+    ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence))
+}
+
+/// `text` without a Markdown fence that encloses all of it. Its lines keep their numbers.
+fn unfenced(text: Cow<'static, str>) -> Cow<'static, str> {
+    let above = &text[..text.len() - text.trim_start().len()];
+    let Some((opening, rest)) = text.trim().split_once('\n') else { return text };
+    match rest.rsplit_once('\n') {
+        Some((inside, closing)) if is_fence(opening) && is_fence(closing) => format!("{above}\n{inside}\n").into(),
+        _ => text,
     }
 }

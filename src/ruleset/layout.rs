@@ -38,8 +38,8 @@ pub(super) struct InputFields {
     /// numbers such as `"{height} {width} {k}"`; `{size}` is both height and width. Other names are
     /// header numbers. Default: `["{grid}"]`, a bare grid.
     layout: Option<Vec<String>>,
-    /// `"plain"` rows, `"spaced"` cells, or a `"json"` array of strings. Either of the first two reads
-    /// the other. Default: `"plain"`.
+    /// `"plain"` rows, `"spaced"` cells, or a `"json"` array of strings. Plain and spaced rows are
+    /// read under all three. Default: `"plain"`.
     grid: Option<GridStyle>,
     /// The `{keys}` line that stands for no keys. Default: `"0"`.
     no_keys: Option<String>,

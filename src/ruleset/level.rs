@@ -28,6 +28,11 @@ pub(super) struct Origin {
     pub(super) warnings: Vec<String>,
     /// Whether its reader has placed the start and the goal that were given beside the file.
     pub(super) has_marks: bool,
+    /// The cells at which an editor's canvas ends.
+    pub(super) rim: Vec<Position>,
+    /// Whether it lacks its start or its exit, and so can only be drawn.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub(super) is_unfinished: bool,
 }
 
 /// What a level is made of beside its grid. Whatever is left empty comes from the rule set.
@@ -129,13 +134,36 @@ impl Level {
         self.origin.as_ref().is_some_and(|origin| origin.has_marks)
     }
 
+    /// The cells at which an editor's canvas ends; none for other levels.
+    pub(crate) fn rim(&self) -> &[Position] {
+        self.origin.as_ref().map_or(&[], |origin| &origin.rim)
+    }
+
+    /// Marks it as one that can only be drawn, for want of what `lack` tells.
+    #[cfg(any(feature = "tiled", feature = "ldtk"))]
+    pub(crate) fn leave_unfinished(&mut self, lack: &Error, has_start: bool) {
+        if !has_start {
+            (self.start.walkers[0], self.start.fate) = (Position::OUTSIDE, Fate::Playing);
+        }
+        self.warn(format!("{}, so only the map is drawn", lack.message()));
+        Arc::make_mut(self.origin.get_or_insert_default()).is_unfinished = true;
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_unfinished(&self) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.is_unfinished)
+    }
+
     /// The rest of a game that has reached `state` at a cost of `spent`, as a level of its own.
     pub(crate) fn resumed(&self, state: &State, spent: u64) -> Self {
-        let mut grid = self.board.grid.clone();
-        state.changed_cells().for_each(|(position, tile)| grid.set(position, tile));
+        let mut board = self.board.clone();
+        if !state.changes.is_empty() {
+            state.changed_cells().for_each(|(position, tile)| board.grid.set(position, tile));
+            board = self.board.with_grid(board.grid);
+        }
         Self {
             rules: self.rules.clone(),
-            board: self.board.with_grid(grid),
+            board,
             start: State { changes: SmallVec::new(), ..state.clone() },
             objective: self.objective.clone(),
             limit: self.limit.map(|limit| limit.saturating_sub(spent)),
@@ -153,6 +181,11 @@ impl Level {
     /// Whether walking off the map leads to an outside, from which any edge can be entered.
     pub(crate) fn has_outside(&self) -> bool {
         self.rules.0.start == Start::Outside
+    }
+
+    /// "reach an exit holding every key".
+    pub(crate) fn goal_in_words(&self) -> String {
+        self.rules.0.aim.in_words(&self.board.legend, self.objective.cell().map(|cell| self.describe_position(cell)))
     }
 
     /// How much of `item` there is, in hand at the start and on the map.

@@ -39,14 +39,13 @@ impl RuleSet {
         if !(1..=Grid::MOST_CELLS).contains(&(u64::from(height) * u64::from(width))) {
             return Err(Error::new(format!("a level cannot have {height} x {width} cells")));
         }
-        let numbers = smallvec::smallvec![0; self.0.layout.numbers.len()];
         Ok(LevelBuilder {
             rules: self.clone(),
             grid: Grid::filled(height, width, self.0.legend.floor),
             defined: self.0.defined.clone(),
             by_name: self.0.legend.bound().map(|(tile, info)| (info.name.clone(), tile)).collect(),
             held: Vec::new(),
-            parts: Parts { numbers, ..Parts::default() },
+            parts: Parts::default(),
             origin: Origin::default(),
         })
     }
@@ -115,17 +114,6 @@ impl LevelBuilder {
         self
     }
 
-    /// Sets a header number. Those not set are 0.
-    ///
-    /// # Errors
-    /// If the rule set's layout does not name it.
-    pub fn header_number(&mut self, name: &str, value: i64) -> Result<&mut Self, Error> {
-        let names = &self.rules.0.layout.numbers;
-        let unknown = || Error::unknown("header number", name, names.iter().map(String::as_str));
-        self.parts.numbers[names.iter().position(|known| known == name).ok_or_else(unknown)?] = value;
-        Ok(self)
-    }
-
     /// Names the level.
     pub fn name(&mut self, name: impl Into<String>) -> &mut Self {
         self.origin.name = Some(name.into());
@@ -144,10 +132,11 @@ impl LevelBuilder {
         self
     }
 
-    /// Says that the start and the goal given beside the file are already in their places.
+    /// Says that it was drawn on a canvas that ends at `rim`, and that the start and the goal given
+    /// beside the file are already in their places.
     #[cfg(any(feature = "tiled", feature = "ldtk"))]
-    pub(crate) fn keep_marks(&mut self) -> &mut Self {
-        self.origin.has_marks = true;
+    pub(crate) fn drawn_in_editor(&mut self, rim: Vec<Position>) -> &mut Self {
+        (self.origin.rim, self.origin.has_marks) = (rim, true);
         self
     }
 

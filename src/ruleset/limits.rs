@@ -9,7 +9,6 @@ use super::source::Source;
 use super::start::Spot;
 use super::{Cases, Layout};
 use crate::error::Error;
-
 use crate::rule::expand_glyphs;
 
 /// What the problem promises about its input. `keygrid gen` and `keygrid stress` keep to it; reading

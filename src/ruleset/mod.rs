@@ -49,6 +49,7 @@ use crate::rule::{Legend, Movement, Number};
 #[derive(Clone)]
 pub struct RuleSet(pub(crate) Arc<Rules>);
 
+#[derive(Clone)]
 pub(crate) struct Rules {
     source: Arc<source::Source>,
     /// The tiles that a reader added to those of the file.
@@ -63,6 +64,9 @@ pub(crate) struct Rules {
     pub(crate) starting_items: Vec<(Item, Number)>,
     pub(crate) layout: Layout,
     pub(crate) output: output::Output,
+    /// Whether an editor's map that lacks its start or its exit is read all the same, to be drawn.
+    #[cfg_attr(not(any(feature = "tiled", feature = "ldtk")), allow(dead_code))]
+    pub(crate) takes_unfinished: bool,
 }
 
 impl RuleSet {
@@ -114,6 +118,10 @@ impl RuleSet {
 
 #[cfg(feature = "cli")]
 impl RuleSet {
+    pub(crate) fn taking_unfinished(&self) -> Self {
+        Self(Arc::new(Rules { takes_unfinished: true, ..Rules::clone(&self.0) }))
+    }
+
     /// Where the puzzle comes from.
     pub(crate) fn origin(&self) -> Option<&str> {
         self.0.source.file.source.as_deref()

@@ -68,6 +68,9 @@ impl Aim {
         let GoalFields { reach, holding, every_key, most, yes_no, plus, rule: _ } = decode(table)?;
         let reach = reach.map(|value| match value.as_str() {
             Some("exit") => Ok(Reach::Exit),
+            Some("every-key") => {
+                Err(Error::new("`every-key` is no place").with_help("write every-key = true").in_field("reach"))
+            }
             _ => Spot::new(&value, &["exit", "every-key"]).map(Reach::Spot).map_err(|error| error.in_field("reach")),
         });
         let known = |name: &String, field| match setup.may_know(name) {
@@ -118,8 +121,8 @@ impl Aim {
         Objective { place, needs, most: self.most, plugin: self.plugin.clone().filter(|_| cell.is_none()) }
     }
 
-    /// "reach an exit holding every key".
-    pub(crate) fn in_words(&self, legend: &Legend) -> String {
+    /// "reach an exit holding every key". `cell` replaces the place that it asks for, as in [`Self::on`].
+    pub(crate) fn in_words(&self, legend: &Legend, cell: Option<String>) -> String {
         let name = |item| format!("`{}`", legend.item(item).name);
         let held = self.holding.iter().map(|&(item, amount)| match amount.constant() {
             Some(1) => name(item),
@@ -130,7 +133,8 @@ impl Aim {
         let held = listed(held.chain(self.every_key.then(|| "every key".into())), "and");
         let place =
             self.reach.map(|reach| if let Reach::Spot(spot) = reach { spot.in_words() } else { "an exit".into() });
-        let win = match (place, &self.plugin) {
+        let plugin = self.plugin.as_ref().filter(|_| cell.is_none());
+        let win = match (cell.or(place), plugin) {
             (_, Some(plugin)) => Some(plugin.describe()),
             (Some(place), _) if held.is_empty() => Some(format!("reach {place}")),
             (Some(place), _) => Some(format!("reach {place} holding {held}")),

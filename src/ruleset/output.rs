@@ -23,12 +23,14 @@ impl OutputFields {
     }
 }
 
+#[derive(Clone)]
 enum Piece {
     Text(String),
     Answer,
     Case,
 }
 
+#[derive(Clone)]
 pub(crate) struct Output {
     solved: Vec<Piece>,
     unsolvable: Vec<Piece>,

@@ -21,6 +21,11 @@ pub trait Reader: Send + Sync + 'static {
     fn extensions(&self) -> &[&str] {
         &[]
     }
+
+    /// For `keygrid rules show`: each kind of cell that it makes, and what stands for that in a file.
+    fn legend(&self) -> Vec<(String, String)> {
+        Vec::new()
+    }
 }
 
 /// Names cells in the terms of the editor that a level came from.

@@ -11,7 +11,7 @@ use super::scene::{Scene, Show};
 use super::sprite;
 use super::stage::Stage;
 use super::story::{Finding, Round, Story, goal, goal_flag};
-use super::words::{capitalized, shortened, unquoted};
+use super::words::{shortened, unquoted};
 use crate::error::{Error, counted};
 use crate::model::Position;
 
@@ -31,7 +31,7 @@ impl<'a> Picture<'a> {
         let (mut reel, mut flags) = (Reel::still(looks), BTreeMap::<Position, Flag>::new());
         let mut legend = vec![poster::things(looks, &reel.statuses[0])];
         legend[0].extend(goal_flag(scene.level).map(|(_, flag)| Entry(vec![sprite::sign(flag)], "goal".into())));
-        let mut headline = capitalized(&goal(scene.level));
+        let mut headline = goal(scene.level);
         if let Some(story) = &story {
             let show = story.resolve(scene.level, scene.show);
             let trap = story.findings.iter().find_map(|finding| finding.route.as_ref());

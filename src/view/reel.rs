@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use smallvec::SmallVec;
 
 use super::look::{Held, Looks};
-
 use crate::error::{Error, Setting};
 use crate::graph::Walk;
 use crate::model::{Action, Direction, Fate, Move, Position, Route, State, Tile};

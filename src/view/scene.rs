@@ -68,7 +68,7 @@ impl<'a> Scene<'a> {
         Self { title: printable(title.as_ref()).into(), ..self }
     }
 
-    /// Sets the budget of each search.
+    /// Sets the budget of each output.
     #[must_use]
     pub fn with_budget(self, budget: Budget) -> Self {
         Self { budget, ..self }

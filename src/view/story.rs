@@ -11,7 +11,7 @@ use crate::error::{counted, printable, some_of};
 use crate::graph::{Budget, OutOfBudget};
 use crate::model::{Inventory, Position, Route};
 use crate::rule::Role;
-use crate::ruleset::{Level, Place};
+use crate::ruleset::Level;
 use crate::search::{Solution, Solver, Status};
 
 pub(super) struct Story {
@@ -51,8 +51,9 @@ impl Story {
     /// Searches no more than `show` needs; [`Show::Findings`] needs everything.
     pub(super) fn new(level: &Level, budget: &Budget, show: Show) -> Self {
         let show = if show == Show::Auto && level.objective.most.is_some() { Show::Rounds } else { show };
+        let budget = budget.started();
         let solution = Solver::new().with_budget(budget.clone()).with_route(show != Show::Rounds).solve(level);
-        let checker = Checker::new().with_budget(budget.clone());
+        let checker = Checker::new().with_budget(budget);
         let (progression, findings, gap) = match show {
             Show::Route | Show::Rounds if solution.status != Status::Unsolvable => match checker.progression(level) {
                 Ok(mut progression) => {
@@ -102,17 +103,13 @@ impl Story {
         let trap = if has_trap { " The player can get stuck." } else { "" };
         let gap = self.gap.filter(|_| !matches!(self.solution.status, Status::Unknown(_)));
         let gap = gap.map_or_else(String::new, |cause| format!(" Other findings are unknown, as {cause}."));
-        format!("{}: {answer}.{trap}{gap}", capitalized(&goal(level)))
+        format!("{}: {answer}.{trap}{gap}", goal(level))
     }
 }
 
+/// The goal as a heading.
 pub(crate) fn goal(level: &Level) -> String {
-    match level.objective.place {
-        Place::Cell(cell) if level.objective.needs.is_empty() && level.objective.most.is_none() => {
-            printable(&format!("reach {}", level.describe_position(cell))).into()
-        }
-        _ => printable(&level.rules.0.aim.in_words(&level.board.legend)).into(),
-    }
+    capitalized(&printable(&level.goal_in_words()))
 }
 
 /// The cell to reach, if the goal is a place that no tile shows.

@@ -140,3 +140,14 @@ fn the_manual_lists_exactly_the_fields_and_placeholders_that_exist() {
         assert_eq!(listed, known, "{heading}");
     }
 }
+
+#[test]
+fn rules_show_lists_the_entries_in_the_order_in_which_they_are_tried() {
+    let rules = extending("ldtk", "[[reader.match]]\ntargeted-by = 'Lever'\nvisible = true\ncell = 'pit'");
+    let shown = keygrid("rules show mine.toml", &[("mine.toml", &rules)]).out;
+    let rows: Vec<String> = shown.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")).collect();
+    let legend = &rows[rows.iter().position(|row| row == "Legend").unwrap() + 1..];
+    assert_eq!(legend[0], "pit targeted by lever; visible");
+    assert_eq!(legend[1], "door is door, doors, gate, lock or locked*door; `color` is unset; `colour` is unset");
+    assert!(legend.contains(&"floor a cell with none of these".into()), "{shown}");
+}

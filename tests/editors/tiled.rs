@@ -165,3 +165,36 @@ fn places_are_in_the_editors_terms() {
     assert_eq!(level.describe_position(keygrid::Position::new(2, 5)), "x 5, y 2");
     assert!(level.warnings().is_empty());
 }
+
+#[test]
+fn empty_space_round_the_walls_is_no_room_out_of_reach() {
+    let rooms = |top: &str, closet: &str| {
+        let map = tmx(6, 5, &csv(&format!("{top}, 1,1,1,1,1,1, 1,2,3,1,{closet},1, 1,1,1,1,1,1, 1,1,1,1,1,1")));
+        let level = keygrid::RuleSet::load("tiled").unwrap().level(&map).unwrap();
+        let report = keygrid::check::check(&level);
+        let rooms = report.findings_of(keygrid::check::Kind::RoomOutOfReach).flat_map(|room| &room.cells);
+        Vec::from_iter(rooms.map(|cell| (cell.row, cell.column)))
+    };
+    assert_eq!(rooms("0,0,0,0,0,0", "1"), []);
+    assert_eq!(rooms("0,0,0,0,0,0", "0"), [(2, 4)]);
+    assert_eq!(rooms("0,0,4,0,0,0", "1"), [(0, 0)], "a key lies there");
+}
+
+#[test]
+fn a_map_without_its_start_or_exit_is_drawn_with_no_route() {
+    for (ids, lack) in
+        [("1,4,5,3", "no start"), ("2,4,5,1", "no exit"), ("0,4,5,1", "no start"), ("2,2,0,3", "2 starts")]
+    {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a.tmx"), tmx(4, 1, &csv(ids))).unwrap();
+        let render =
+            |args: &[&str]| common::keygrid_in(folder.path(), &[&["render", "a.tmx", "-o"], args].concat(), "");
+        for out in ["a.svg", "a.png", "a.gif", "a.html"] {
+            let run = render(&[out]);
+            assert!(run.code == 0 && run.err.contains(lack) && run.err.contains("only the map is drawn"), "{run:?}");
+        }
+        let svg = std::fs::read_to_string(folder.path().join("a.svg")).unwrap();
+        assert!(svg.contains("Reach an exit") && !svg.contains("cannot be done") && !svg.contains("route"), "{svg}");
+        assert_eq!(render(&["a.svg", "--show", "route"]).code, 2);
+    }
+}

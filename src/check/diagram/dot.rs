@@ -1,5 +1,6 @@
 //! A diagram in the language of Graphviz.
 
+use std::collections::VecDeque;
 use std::io::{self, Write};
 
 use super::{Diagram, Edge, Node};
@@ -7,7 +8,7 @@ use crate::error::printable;
 
 impl Diagram {
     pub(crate) fn write_dot(&self, out: &mut impl Write) -> io::Result<()> {
-        writeln!(out, "digraph level {{")?;
+        writeln!(out, "digraph level {{\n  rankdir=LR")?;
         for Node { id, kind, label, start, .. } in &self.nodes {
             let look = match *kind {
                 "region" | "outside" | "state" => "shape=ellipse",
@@ -19,9 +20,12 @@ impl Diagram {
             };
             writeln!(out, "  {id} [label=\"{}\", {look}{}]", escaped(label), if *start { ", style=bold" } else { "" })?;
         }
+        let depths = self.depths();
         for Edge { from, to, kind, by, .. } in &self.edges {
             match (*kind, by) {
                 (_, Some(by)) => writeln!(out, "  {from} -> {to} [label=\"{}\"]", escaped(by)),
+                // Graphviz ranks nodes along their edges, so the picture unfolds from the start.
+                ("two-way", _) if depths[*to] < depths[*from] => writeln!(out, "  {to} -> {from} [dir=none]"),
                 ("two-way", _) => writeln!(out, "  {from} -> {to} [dir=none]"),
                 ("opens", _) => writeln!(out, "  {from} -> {to} [style=dashed, constraint=false]"),
                 ("teleports", _) => writeln!(out, "  {from} -> {to} [style=dotted]"),
@@ -29,6 +33,24 @@ impl Diagram {
             }?;
         }
         writeln!(out, "}}")
+    }
+
+    /// By node: the fewest edges from a start, whatever is held.
+    fn depths(&self) -> Vec<usize> {
+        let mut onward = vec![Vec::new(); self.nodes.len()];
+        for edge in self.edges.iter().filter(|edge| !["opens", "move"].contains(&edge.kind)) {
+            onward[edge.from].push(edge.to);
+            onward[edge.to].extend((edge.kind == "two-way").then_some(edge.from));
+        }
+        let mut depths = vec![usize::MAX; self.nodes.len()];
+        let mut queue: VecDeque<_> = self.nodes.iter().filter(|node| node.start).map(|node| (node.id, 0)).collect();
+        while let Some((node, depth)) = queue.pop_front() {
+            if depth < depths[node] {
+                depths[node] = depth;
+                queue.extend(onward[node].iter().map(|&next| (next, depth + 1)));
+            }
+        }
+        depths
     }
 }
 

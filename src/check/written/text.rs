@@ -41,9 +41,6 @@ impl Written<'_> {
                 let _ = writeln!(out, "  {label}: {names}");
             }
         }
-        if let Some(cause) = report.out_of_budget {
-            let _ = writeln!(out, "  incomplete: {cause}; see --max-states, --max-memory and --timeout");
-        }
         out
     }
 
@@ -107,6 +104,6 @@ fn write_route(out: &mut String, label: &str, route: &Route) {
     let _ = match route.moves().len() {
         0 => writeln!(out, "{label}: no moves"),
         count @ ..=MOST_MOVES_SHOWN => writeln!(out, "{label}: {route} ({})", counted(count, "move")),
-        count => writeln!(out, "{label}: {count} moves, which --json lists"),
+        count => writeln!(out, "{label}: {count} moves, which the JSON report lists"),
     };
 }

@@ -82,6 +82,10 @@ impl Reader for MapReader {
     fn extensions(&self) -> &[&str] {
         self.editor.extensions
     }
+
+    fn legend(&self) -> Vec<(String, String)> {
+        self.mapping.legend()
+    }
 }
 
 pub(super) fn register(registry: Registry) -> Registry {

@@ -88,9 +88,12 @@ pub(super) fn schema() -> Value {
     }
     open_to_plugins(&mut definitions["goal"], false.into());
     definitions["range"]["description"] = "One number, `[min, max]`, or a table with `min` or `max`.".into();
+    let place_or = |words: &[&str]| json!([{ "enum": words }, reference("place")]);
+    definitions["start"]["properties"]["at"]["anyOf"] = place_or(&["outside"]);
+    definitions["goal"]["properties"]["reach"]["anyOf"] = place_or(&["exit"]);
     for (field, short) in [
-        ("start", reference("place")),
-        ("goal", reference("place")),
+        ("start", json!({ "anyOf": place_or(&["outside"]) })),
+        ("goal", json!({ "anyOf": place_or(&["exit", "every-key"]) })),
         ("movement", json!({ "type": "string" })),
         ("reader", json!({ "type": "string" })),
     ] {

@@ -29,9 +29,9 @@ shape!(MovementFields, "movement", {});
 shape!(ReaderFields, "reader", {});
 shape!(Bindings, "handlers", {});
 shape!(SpotField, "place", {
-    "description": "`[row, column]` counted from 1, or a corner: `\"top-left\"`, `\"top-right\"`, `\"bottom-left\"` or `\"bottom-right\"`. A start may also be `\"outside\"`, and a goal `\"exit\"`.",
+    "description": "`[row, column]` counted from 1, or a corner: `\"top-left\"`, `\"top-right\"`, `\"bottom-left\"` or `\"bottom-right\"`.",
     "anyOf": [
-        { "enum": ["outside", "exit", "every-key", "top-left", "top-right", "bottom-left", "bottom-right"] },
+        { "enum": ["top-left", "top-right", "bottom-left", "bottom-right"] },
         { "type": "array", "items": { "type": "integer", "minimum": 1 }, "minItems": 2, "maxItems": 2 },
     ],
 });

@@ -84,7 +84,7 @@ fn case(scene: &Scene, sheet: &mut Sheet) -> CaseData {
     };
     let facts = json!({
         "title": scene.title,
-        "headline": unquoted(&story.map_or_else(|| capitalized(&goal(level)), |story| story.headline(level))),
+        "headline": unquoted(&story.map_or_else(|| goal(level), |story| story.headline(level))),
         "width": level.grid().width(),
         "height": level.grid().height(),
         "ring": u8::from(level.has_outside()),

@@ -36,7 +36,7 @@ pub fn page(scenes: &[Scene]) -> Result<String, Error> {
 
 /// All of `levels`, unless they are more than a page takes; it then reads no further.
 #[cfg(feature = "cli")]
-pub(crate) fn read_for_page(levels: crate::Levels) -> Result<Vec<crate::Level>, Error> {
+pub(crate) fn read_for_page(levels: crate::format::Levels) -> Result<Vec<crate::ruleset::Level>, Error> {
     let (mut kept, mut cells) = (Vec::new(), 0);
     for level in levels {
         let level = level?;

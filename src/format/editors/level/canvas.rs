@@ -49,6 +49,12 @@ impl Canvas {
         if self.area.contains(cell) { self.cells[self.index(cell)] } else { VOID }
     }
 
+    /// Whether `cell` belongs to a room, and has a neighbour that does not.
+    pub(super) fn is_on_rim(&self, cell @ (x, y): Cell) -> bool {
+        let is_void = |cell| self.stack_at(cell) == VOID;
+        !is_void(cell) && [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)].into_iter().any(is_void)
+    }
+
     pub(super) fn stack_count(&self) -> usize {
         self.stacks.len()
     }

@@ -46,23 +46,12 @@ pub(super) fn levels(
 ) -> Result<Vec<Result<Level, Error>>, Error> {
     let handlers = Handlers::new(map, mapping, rules)?;
     let maker = Maker { map, handlers: &handlers, rules, marks: &input.marks, max_cells: input.max_cells() };
-    let (mut levels, mut blanks, mut excuse) = (Vec::new(), Vec::new(), None);
-    for puzzle in puzzle::puzzles(map, mapping.join.unwrap_or(true)) {
-        let title = puzzle.title();
-        match maker.level(puzzle) {
-            Ok(level) => levels.push(Ok(level)),
-            Err(Skip::Fault(error)) => levels.push(Err(error)),
-            Err(Skip::Elsewhere(error)) => excuse = excuse.or(Some(error)),
-            Err(Skip::Blank(error)) => {
-                blanks.push(format!("{title} has no start and no exit, so it is left out"));
-                excuse = excuse.or(Some(error));
-            }
-        }
+    let puzzles = puzzle::puzzles(map, mapping.join.unwrap_or(true));
+    // Blank puzzles are drawn only if there are no others, so that cases have the same numbers everywhere.
+    match maker.levels(&puzzles, false) {
+        Err(_) if rules.0.takes_unfinished => maker.levels(&puzzles, true),
+        levels => levels,
     }
-    if let Some(first) = levels.iter_mut().flatten().next() {
-        blanks.into_iter().for_each(|warning| first.warn(warning));
-    }
-    excuse.filter(|_| levels.is_empty()).map_or(Ok(levels), Err)
 }
 
 struct Maker<'a> {
@@ -74,13 +63,53 @@ struct Maker<'a> {
 }
 
 impl Maker<'_> {
-    fn level(&self, mut puzzle: Puzzle) -> Result<Level, Skip> {
+    fn levels(&self, puzzles: &[Puzzle], takes_blanks: bool) -> Result<Vec<Result<Level, Error>>, Error> {
+        let (mut levels, mut blanks, mut excuse) = (Vec::new(), Vec::new(), None);
+        for puzzle in puzzles {
+            match self.level(puzzle.clone(), takes_blanks) {
+                Ok(level) => levels.push(Ok(level)),
+                Err(Skip::Fault(error)) => levels.push(Err(error)),
+                Err(Skip::Elsewhere(error)) => excuse = excuse.or(Some(error)),
+                Err(Skip::Blank(error)) => {
+                    blanks.push(format!("{} has no start and no exit, so it is left out", puzzle.title()));
+                    excuse = excuse.or(Some(error));
+                }
+            }
+        }
+        if let Some(first) = levels.iter_mut().flatten().next() {
+            blanks.into_iter().for_each(|warning| first.warn(warning));
+        }
+        excuse.filter(|_| levels.is_empty()).map_or(Ok(levels), Err)
+    }
+
+    fn level(&self, mut puzzle: Puzzle, takes_blanks: bool) -> Result<Level, Skip> {
         let start = self.find(&mut puzzle, self.marks.start.as_ref(), "start")?;
         let goal = self.find(&mut puzzle, self.marks.goal.as_ref(), "goal")?;
         check_area(&puzzle.area, self.max_cells)?;
         let scene = Scene::new(self.map, &puzzle, self.handlers)?;
-        let start = start.map_or_else(|| self.start(&puzzle, &scene), |cell| Ok(Some(cell)))?;
+        let (takes_unfinished, stand_in) = (self.rules.0.takes_unfinished, Some(puzzle.cell(Position::default())));
+        let (start, lack) = match start.map_or_else(|| self.start(&puzzle, &scene), |cell| Ok(Some(cell))) {
+            Err(Skip::Fault(lack)) if takes_unfinished => (stand_in, Some(lack)),
+            Err(Skip::Blank(lack)) if takes_blanks => (stand_in, Some(lack)),
+            start => (start?, None),
+        };
+        let (has_exit, title) = (has_exit(&scene), puzzle.title());
+        let mut level = self.build(puzzle, scene, start, goal)?;
+        if let Some(lack) = lack {
+            level.leave_unfinished(&lack, false);
+        } else if level.objective.place == Place::Exit && !has_exit {
+            let lack = Error::new(format!("{title} has no exit"))
+                .mended_by(Setting::Goal, format!("{MAPPING_HELP}, or give a goal"));
+            if !takes_unfinished {
+                return Err(lack.into());
+            }
+            level.leave_unfinished(&lack, true);
+        }
+        level.warn_of_walled_ends();
+        Ok(level)
+    }
 
+    fn build(&self, puzzle: Puzzle, scene: Scene, start: Option<Cell>, goal: Option<Cell>) -> Result<Level, Error> {
         let mut builder = self.rules.level_builder(puzzle.area.height() as u32, puzzle.area.width() as u32)?;
         let tiles = tiles::define(&scene, &mut builder)?;
         for (row, stacks) in (0..).zip(scene.canvas.cells.chunks(puzzle.area.width() as usize)) {
@@ -95,16 +124,10 @@ impl Maker<'_> {
         for warning in warnings.chain(warnings::lacking(&scene)) {
             builder.warn(warning);
         }
-        let (has_exit, title) = (has_exit(&scene), puzzle.title());
-        builder.position_names(Gazetteer::new(self.map, puzzle, scene)).keep_marks();
-        let mut level = builder.build()?;
-        if level.objective.place == Place::Exit && !has_exit {
-            return Err(Error::new(format!("{title} has no exit"))
-                .mended_by(Setting::Goal, format!("{MAPPING_HELP}, or give a goal"))
-                .into());
-        }
-        level.warn_of_walled_ends();
-        Ok(level)
+        let rim = puzzle.borders().filter(|&cell| scene.canvas.is_on_rim(cell));
+        builder.drawn_in_editor(rim.map(|cell| puzzle.position(cell)).collect());
+        builder.position_names(Gazetteer::new(self.map, puzzle, scene));
+        builder.build()
     }
 
     fn find(&self, puzzle: &mut Puzzle, mark: Option<&Mark>, what: &str) -> Result<Option<Cell>, Skip> {

@@ -92,6 +92,15 @@ impl Puzzle {
         self.parts.iter().find(|part| part.area.shifted(part.shift).contains(cell))
     }
 
+    /// The cells along the sides of its rooms.
+    pub(super) fn borders(&self) -> impl Iterator<Item = Cell> {
+        self.parts.iter().flat_map(|part| {
+            let Area { x, y } = part.area.shifted(part.shift);
+            let (left, right, top, bottom) = (x.start, x.end - 1, y.start, y.end - 1);
+            x.flat_map(move |x| [(x, top), (x, bottom)]).chain(y.flat_map(move |y| [(left, y), (right, y)]))
+        })
+    }
+
     /// "level Cellar, x 4, y 7".
     pub(super) fn describe(&self, (x, y): Cell) -> String {
         match self.part_at((x, y)) {

@@ -1,5 +1,6 @@
 //! The parameters of `[reader]`: which tiles and objects become which cells.
 
+mod legend;
 mod pattern;
 mod placeholder;
 

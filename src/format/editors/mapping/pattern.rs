@@ -1,7 +1,11 @@
 //! The values that a condition accepts.
 
+use std::fmt;
+
 use serde::de::{Deserialize, Deserializer, Error as _};
 use toml::Value;
+
+use crate::error::listed;
 
 /// A text, number or boolean, or a list of them of which any may match. Letter case is ignored, `*`
 /// stands for any text, and only `""` matches what is not set.
@@ -18,6 +22,12 @@ impl Patterns {
             }
         }
         !is_set && self.0.iter().any(String::is_empty)
+    }
+}
+
+impl fmt::Display for Patterns {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&listed(self.0.iter().map(|pattern| if pattern.is_empty() { "unset" } else { pattern }), "or"))
     }
 }
 
