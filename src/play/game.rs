@@ -163,12 +163,12 @@ impl<'a> Game<'a> {
         let shortfall = |answer: &Option<u64>| answer.zip(self.most).filter(|(now, most)| now < most);
         match (self.walk().state().fate(), &self.now.outlook) {
             (Fate::Dead, _) => (Tone::Bad, format!("You died. {WAY_BACK}")),
-            (_, Some(Outlook::Lost))
-                if self.past.first().is_none_or(|start| matches!(start.outlook, Some(Outlook::Lost))) =>
-            {
-                (Tone::Bad, "This level cannot be won.".into())
-            }
-            (_, Some(Outlook::Lost)) => (Tone::Bad, format!("The level can no longer be won. {WAY_BACK}")),
+            (_, Some(Outlook::Lost)) => match self.past.first().unwrap_or(&self.now).outlook {
+                Some(Outlook::Lost) => (Tone::Bad, "This level cannot be won.".into()),
+                Some(Outlook::Open { .. }) => (Tone::Bad, format!("The level can no longer be won. {WAY_BACK}")),
+                // The player moved before it was known whether the level ever could be won.
+                _ => (Tone::Bad, format!("The level cannot be won from here. {WAY_BACK}")),
+            },
             (_, Some(Outlook::Open { answer, .. })) if shortfall(answer).is_some() => {
                 let (now, most) = shortfall(answer).unwrap_or_default();
                 (Tone::Bad, format!("Only {now} of {most} can still be had. {WAY_BACK}"))

@@ -6,21 +6,22 @@ use ratatui::crossterm::event::KeyCode;
 
 use super::game::Game;
 use super::{controls, screen};
-use crate::{Budget, Level, RuleSet};
+use crate::{Budget, Direction, Level, RuleSet};
 
 fn level(rules: &str, text: &str) -> Level {
     RuleSet::load(rules).unwrap().level(text).unwrap()
 }
 
+fn settle(game: &mut Game) {
+    while game.is_thinking() {
+        game.listen();
+        std::thread::yield_now();
+    }
+}
+
 /// The lines that are not blank, once `keys` are pressed and every search has ended.
 fn after(level: &Level, budget: Budget, keys: &str) -> Vec<String> {
     let mut game = Game::new(level, budget);
-    let settle = |game: &mut Game| {
-        while game.is_thinking() {
-            game.listen();
-            std::thread::yield_now();
-        }
-    };
     settle(&mut game);
     for key in keys.chars() {
         let code = match key {
@@ -73,6 +74,15 @@ fn a_dead_end_is_told_at_once() {
     shows(&ledge, "ddu", "It can still be won.");
     shows(&level("dungeon", "@A!"), "", "This level cannot be won.");
     shows(&level("dungeon", "~@!"), "a", "You died.");
+}
+
+#[test]
+fn a_move_made_before_the_first_verdict_is_not_blamed() {
+    let level = level("dungeon", "@.A!");
+    let mut game = Game::new(&level, Budget::default());
+    game.go(Direction::RIGHT);
+    settle(&mut game);
+    assert!(game.standing().1.starts_with("The level cannot be won from here."));
 }
 
 #[test]
