@@ -62,6 +62,7 @@ pub mod cli;
 #[allow(rustdoc::invalid_codeblock_attributes)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/tutorial.md")]
+#[doc = include_str!("../docs/library.md")]
 #[doc = include_str!("../docs/plugins.md")]
 struct Manual;
 
