@@ -1,5 +1,7 @@
 //! `keygrid check` and `keygrid graph`, and each kind of finding.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::fs;

@@ -1,5 +1,7 @@
 //! What `check` and `explain` say of levels from Minigrid and from editors.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use common::keygrid;

@@ -1,5 +1,7 @@
 //! The command line's own promises: output, exit codes, and routes.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::io::{BufRead, BufReader, Write};

@@ -4,6 +4,8 @@
 //! `examples` and `rules`, and must print the lines below it; `...` stands for any text, and alone
 //! on a line for any lines. A block opened with `file=NAME` is written to that file first.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::fs;

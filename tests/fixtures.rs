@@ -1,5 +1,7 @@
 //! Files that users have saved, which every later release must read alike. Add to them; never change them.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::path::Path;

@@ -1,5 +1,7 @@
 //! `keygrid gen`, and the `[limits]` that it keeps to.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use common::{keygrid, keygrid_in};

@@ -1,5 +1,7 @@
 //! Input as people bring it: what must read as the clean file does, and what must be refused.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::io::Read;

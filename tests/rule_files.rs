@@ -1,5 +1,7 @@
 //! What a rule file can say, and what a faulty one is told.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use common::{keygrid, keygrid_in};

@@ -1,5 +1,7 @@
 //! `keygrid stress` against solvers with known faults.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::path::{Path, PathBuf};

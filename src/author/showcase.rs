@@ -15,7 +15,7 @@ pub(super) fn showcase(rules: &RuleSet) -> Result<Level, Error> {
     let parts = Parts {
         numbers: smallvec::smallvec![SOME_NUMBER; rules.0.layout.numbers.len()],
         starts: vec![if rules.0.start == Start::Outside { Position::OUTSIDE } else { Position::default() }],
-        goal: rules.0.aim.spot().map(|_| Position::new(0, grid.width() - 1)),
+        goal: rules.0.aim.anchor().map(|_| Position::new(0, grid.width() - 1)),
         ..Parts::default()
     };
     Level::assemble(rules, grid, parts).map_err(|misfit| misfit.error)

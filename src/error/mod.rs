@@ -109,7 +109,7 @@ impl Error {
         self
     }
 
-    #[cfg(any(feature = "cli", feature = "tiled", feature = "ldtk"))]
+    #[cfg(feature = "cli")]
     pub(crate) fn setting(&self) -> Option<Setting> {
         self.0.setting
     }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 /// How much the work on one level may use, and how to cancel it or watch it.
 ///
 /// Each level gets all of it afresh. Where a level takes several searches, as a check does, they
-/// share the time, and each may use all the states and memory.
+/// share the time, and none may pass the limits on states and memory.
 #[derive(Clone)]
 pub struct Budget {
     states: u64,

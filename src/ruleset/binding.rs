@@ -84,6 +84,14 @@ impl Binding {
         &self.rule
     }
 
+    /// `door (opened-by = "red")`, without its look.
+    pub(crate) fn in_words(&self) -> String {
+        let params = self.params.iter().filter(|(name, _)| *name != "look");
+        let params: Vec<String> =
+            params.map(|(name, value)| format!("{name} = {}", serde_json::json!(value))).collect();
+        if params.is_empty() { self.rule.clone() } else { format!("{} ({})", self.rule, params.join(", ")) }
+    }
+
     /// Sets a parameter unless it is set.
     pub(crate) fn or(self, name: &str, value: impl Serialize) -> Self {
         if self.params.contains_key(name) { self } else { self.with_param(name, value) }

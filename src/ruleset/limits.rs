@@ -6,7 +6,7 @@ use serde::de::{Deserialize, Deserializer, Error as _};
 use toml::Value;
 
 use super::source::Source;
-use super::start::Spot;
+use super::start::Anchor;
 use super::{Cases, Layout};
 use crate::error::Error;
 use crate::rule::expand_glyphs;
@@ -189,7 +189,7 @@ impl Limits {
         for (place, &glyph) in self.fixed.iter().flatten() {
             let blame = |error: Error| error.in_field(place).in_field("fixed");
             if place != Self::BORDER {
-                Spot::new(&place.as_str().into(), &[Self::BORDER]).map_err(|error| blame(error).blaming_name())?;
+                Anchor::new(&place.as_str().into(), &[Self::BORDER]).map_err(|error| blame(error).blaming_name())?;
             }
             known(glyph).map_err(blame)?;
         }
@@ -202,8 +202,8 @@ impl Limits {
     }
 
     /// The corners whose glyph is fixed.
-    pub(crate) fn corners(&self) -> impl Iterator<Item = (Spot, char)> {
-        let corner = |name: &str| Spot::new(&name.into(), &[]).ok();
+    pub(crate) fn corners(&self) -> impl Iterator<Item = (Anchor, char)> {
+        let corner = |name: &str| Anchor::new(&name.into(), &[]).ok();
         let places = self.fixed.iter().flatten().filter(|(place, _)| *place != Self::BORDER);
         places.filter_map(move |(place, &glyph)| Some((corner(place)?, glyph)))
     }

@@ -37,7 +37,7 @@ pub(crate) use limits::{BlankLine, Limits, Span};
 pub(crate) use objective::{Aim, Objective, Place};
 pub use reader::{LevelStream, PositionNames, Reader};
 pub use registry::Registry;
-pub(crate) use start::{Spot, Start};
+pub(crate) use start::{Anchor, Start};
 
 use crate::error::Error;
 use crate::model::{Item, Route, Tile};
@@ -106,8 +106,8 @@ impl RuleSet {
     }
 
     /// The start and the goal, where they are fixed cells.
-    pub(crate) fn anchors(&self) -> [Option<Spot>; 2] {
-        [if let Start::At(spot) = self.0.start { Some(spot) } else { None }, self.0.aim.spot()]
+    pub(crate) fn anchors(&self) -> [Option<Anchor>; 2] {
+        [if let Start::At(anchor) = self.0.start { Some(anchor) } else { None }, self.0.aim.anchor()]
     }
 
     /// Gives an error that blames a field its line in the rule file.

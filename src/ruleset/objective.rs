@@ -5,7 +5,7 @@ use std::sync::Arc;
 use toml::{Table, Value};
 
 use super::decode::decode;
-use super::start::Spot;
+use super::start::Anchor;
 use super::{Binding, Registry};
 use crate::error::{Error, listed};
 use crate::model::{Inventory, Item, Position};
@@ -19,7 +19,7 @@ use crate::rule::{Amounts, Board, Goal, Legend, Number, Setup, Step};
 #[cfg_attr(test, schemars(rename = "goal"))]
 pub(super) struct GoalFields {
     /// Where a walker must get to: `"exit"`, a corner such as `"bottom-right"`, or `[row, column]`.
-    #[cfg_attr(test, schemars(with = "Option<super::reference::SpotField>"))]
+    #[cfg_attr(test, schemars(with = "Option<super::reference::AnchorField>"))]
     reach: Option<Value>,
     /// Items that must be held. An amount may be `"all"`.
     holding: Amounts,
@@ -40,7 +40,7 @@ pub(super) struct GoalFields {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reach {
     Exit,
-    Spot(Spot),
+    Anchor(Anchor),
 }
 
 /// A rule set's goal.
@@ -71,7 +71,9 @@ impl Aim {
             Some("every-key") => {
                 Err(Error::new("`every-key` is no place").with_help("write every-key = true").in_field("reach"))
             }
-            _ => Spot::new(&value, &["exit", "every-key"]).map(Reach::Spot).map_err(|error| error.in_field("reach")),
+            _ => {
+                Anchor::new(&value, &["exit", "every-key"]).map(Reach::Anchor).map_err(|error| error.in_field("reach"))
+            }
         });
         let known = |name: &String, field| match setup.may_know(name) {
             true => Ok(()),
@@ -92,8 +94,8 @@ impl Aim {
     }
 
     /// The fixed cell that it asks for, if any.
-    pub(crate) fn spot(&self) -> Option<Spot> {
-        if let Some(Reach::Spot(spot)) = self.reach { Some(spot) } else { None }
+    pub(crate) fn anchor(&self) -> Option<Anchor> {
+        if let Some(Reach::Anchor(anchor)) = self.reach { Some(anchor) } else { None }
     }
 
     pub(crate) fn asks_for_exit(&self) -> bool {
@@ -113,7 +115,7 @@ impl Aim {
         }
         let place = match (cell, self.reach) {
             (Some(cell), _) => Place::Cell(cell),
-            (None, Some(Reach::Spot(spot))) => Place::Cell(spot.on(&board.grid)),
+            (None, Some(Reach::Anchor(anchor))) => Place::Cell(anchor.on(&board.grid)),
             (None, Some(Reach::Exit)) => Place::Exit,
             (None, None) if self.can_be_won() => Place::Anywhere,
             (None, None) => Place::Nowhere,
@@ -131,8 +133,9 @@ impl Aim {
             None => format!("enough of {}", name(item)),
         });
         let held = listed(held.chain(self.every_key.then(|| "every key".into())), "and");
-        let place =
-            self.reach.map(|reach| if let Reach::Spot(spot) = reach { spot.in_words() } else { "an exit".into() });
+        let place = self
+            .reach
+            .map(|reach| if let Reach::Anchor(anchor) = reach { anchor.in_words() } else { "an exit".into() });
         let plugin = self.plugin.as_ref().filter(|_| cell.is_none());
         let win = match (cell.or(place), plugin) {
             (_, Some(plugin)) => Some(plugin.describe()),

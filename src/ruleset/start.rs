@@ -1,4 +1,4 @@
-//! Where walkers start, and the named spots of a map that starts and goals share.
+//! Where walkers start, and the named cells of a map that starts and goals share.
 
 use toml::Value;
 
@@ -8,15 +8,15 @@ use crate::rule::Setup;
 
 const CORNERS: [&str; 4] = ["top-left", "top-right", "bottom-left", "bottom-right"];
 
-/// A cell named without a glyph.
+/// A cell that a rule file names without a glyph, for grids of every size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Spot {
+pub(crate) enum Anchor {
     /// An index of `CORNERS`.
     Corner(usize),
     Cell(Position),
 }
 
-impl Spot {
+impl Anchor {
     /// Reads a corner's name or `[row, column]`. `others` are the words that the caller takes itself.
     pub(super) fn new(value: &Value, others: &[&str]) -> Result<Self, Error> {
         if let Some(name) = value.as_str() {
@@ -56,7 +56,7 @@ impl Spot {
 #[cfg_attr(test, schemars(rename = "start"))]
 pub(super) struct StartFields {
     /// `"outside"`, a corner such as `"top-left"`, or `[row, column]` counted from 1.
-    #[cfg_attr(test, schemars(with = "Option<super::reference::SpotField>"))]
+    #[cfg_attr(test, schemars(with = "Option<super::reference::AnchorField>"))]
     at: Option<Value>,
     /// The glyph that marks the start. It is floor unless `[cells]` binds it.
     pub(super) glyph: Option<char>,
@@ -67,7 +67,7 @@ pub(super) struct StartFields {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Start {
     Outside,
-    At(Spot),
+    At(Anchor),
     Glyph {
         tile: Tile,
         several: bool,
@@ -83,7 +83,7 @@ impl Start {
             None if setup.has_reader => Ok(Self::Placed),
             Some(StartFields { at: Some(at), glyph: None, several: false }) => match at.as_str() {
                 Some("outside") => Ok(Self::Outside),
-                _ => Spot::new(at, &["outside"]).map(Self::At).map_err(|error| error.with_help(help).in_field("at")),
+                _ => Anchor::new(at, &["outside"]).map(Self::At).map_err(|error| error.with_help(help).in_field("at")),
             },
             Some(&StartFields { at: None, glyph: Some(glyph), several }) => {
                 if glyph.is_control() || glyph.is_whitespace() {
@@ -100,7 +100,7 @@ impl Start {
     pub(crate) fn in_words(self, legend: &crate::rule::Legend) -> String {
         match self {
             Self::Outside => "outside the map, which can be entered and left along its whole edge".into(),
-            Self::At(spot) => spot.in_words(),
+            Self::At(anchor) => anchor.in_words(),
             Self::Glyph { tile, several: false } => format!("on `{}`", legend.tile(tile).name),
             Self::Glyph { tile, several: true } => format!("a walker on each `{}`", legend.tile(tile).name),
             Self::Placed => "where the map says".into(),

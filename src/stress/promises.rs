@@ -4,7 +4,7 @@ use super::case::{Case, is_on_border};
 use super::palette::Palette;
 use crate::model::{Grid, Position, Random, Tile};
 use crate::rule::expand_glyphs;
-use crate::ruleset::{RuleSet, Span, Spot, Start};
+use crate::ruleset::{Anchor, RuleSet, Span, Start};
 
 /// How many cells may hold any of `tiles`.
 #[derive(Clone, Debug)]
@@ -19,7 +19,7 @@ pub(super) struct Promises {
     /// For each k, the tiles that come with it.
     series: Vec<Vec<Tile>>,
     pub(super) border: Option<Tile>,
-    pins: Vec<(Spot, Tile)>,
+    pins: Vec<(Anchor, Tile)>,
     doors_have_keys: bool,
     kinds: usize,
 }

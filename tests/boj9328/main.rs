@@ -1,5 +1,7 @@
 //! Baekjoon 9328: its traps by name, and its answers against a naive solver.
 
+#![cfg(feature = "cli")]
+
 #[path = "../common/mod.rs"]
 mod common;
 mod naive;

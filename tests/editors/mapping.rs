@@ -149,5 +149,6 @@ fn rules_show_lists_the_entries_in_the_order_in_which_they_are_tried() {
     let legend = &rows[rows.iter().position(|row| row == "Legend").unwrap() + 1..];
     assert_eq!(legend[0], "pit targeted by lever; visible");
     assert_eq!(legend[1], "door is door, doors, gate, lock or locked*door; `color` is unset; `colour` is unset");
+    assert_eq!(legend[2], r#"door (opened-by = "{color|colour} key") is door, doors, gate, lock or locked*door"#);
     assert!(legend.contains(&"floor a cell with none of these".into()), "{shown}");
 }

@@ -33,7 +33,8 @@ impl TextReader {
                 .ok_or_else(|| self.ended_before("the `]` that closes the grid"))?;
             let error_at = |offset: usize, message: &str| line.error_at(line.text[..offset].chars().count(), message);
             if due == Due::Opening && !opens_array(&line) {
-                if self.rules.0.layout.lines.last() == Some(&Slot::Grid) && self.alphabet.could_be_row(&line, None) {
+                let has_end = rows.height.is_some() || self.rules.0.layout.lines.last() == Some(&Slot::Grid);
+                if has_end && self.alphabet.could_be_row(&line, None) {
                     self.lines.hand_back(line);
                     return self.read_rows(rows);
                 }

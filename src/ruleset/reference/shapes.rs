@@ -8,7 +8,7 @@ use crate::{Amounts, Bindings, Directions, Names, Quantity};
 
 pub(in crate::ruleset) struct MovementFields;
 pub(in crate::ruleset) struct ReaderFields;
-pub(in crate::ruleset) struct SpotField;
+pub(in crate::ruleset) struct AnchorField;
 
 macro_rules! shape {
     ($type:ty, $name:literal, $schema:tt) => {
@@ -28,7 +28,7 @@ macro_rules! shape {
 shape!(MovementFields, "movement", {});
 shape!(ReaderFields, "reader", {});
 shape!(Bindings, "handlers", {});
-shape!(SpotField, "place", {
+shape!(AnchorField, "place", {
     "description": "`[row, column]` counted from 1, or a corner: `\"top-left\"`, `\"top-right\"`, `\"bottom-left\"` or `\"bottom-right\"`.",
     "anyOf": [
         { "enum": ["top-left", "top-right", "bottom-left", "bottom-right"] },

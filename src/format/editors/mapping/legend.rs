@@ -13,7 +13,7 @@ impl Mapping {
 }
 
 fn handlers(bindings: &Bindings) -> Vec<String> {
-    bindings.iter().map(Binding::rule).map(String::from).collect()
+    bindings.iter().map(Binding::in_words).collect()
 }
 
 impl Entry {
