@@ -59,8 +59,10 @@ pub mod cli;
 
 /// The Rust in the README and the manual is compiled and run with the tests.
 #[cfg(all(doctest, feature = "cli"))]
+#[allow(rustdoc::invalid_codeblock_attributes)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/tutorial.md")]
+#[doc = include_str!("../docs/library.md")]
 #[doc = include_str!("../docs/plugins.md")]
 struct Manual;
 
@@ -75,10 +77,11 @@ pub use graph::{Budget, OutOfBudget, Progress, Refusal, StateGraph, Walk};
 pub use input::Input;
 pub use model::{Action, Direction, Fate, Grid, Inventory, Item, KeySet, Move, Position, Route, Sides, State, Tile};
 pub use rule::{
-    Amounts, CellRule, Description, Directions, Goal, Movement, Names, Number, Outcome, Properties, Quantity, Role,
-    Setup, Step,
+    Amounts, CellRule, Description, Directions, Goal, Movement, Names, NoParams, Number, Outcome, Properties, Quantity,
+    Role, Setup, Step,
 };
 pub use ruleset::{
-    Binding, Bindings, FileType, Level, LevelBuilder, LevelStream, Places, Reader, Registry, RuleSet, RuleSetBuilder,
+    Binding, Bindings, FileType, Level, LevelBuilder, LevelStream, PositionNames, Reader, Registry, RuleSet,
+    RuleSetBuilder,
 };
 pub use search::{Answer, Solution, Solver, Status, Strategy, Verdict, solve};

@@ -1,5 +1,7 @@
 //! The command line's own promises: output, exit codes, and routes.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::io::{BufRead, BufReader, Write};
@@ -150,5 +152,15 @@ fn completions_know_the_flags() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         let run = keygrid(&["completions", shell], "");
         assert!(run.code == 0 && run.out.contains("max-states"), "{shell}");
+    }
+}
+
+#[test]
+fn only_the_command_line_speaks_of_flags() {
+    let error = keygrid::RuleSet::load("boj9328").unwrap().level("@.!").unwrap_err().to_string();
+    assert!(error.ends_with("it may need another"), "{error}");
+    for command in ["solve", "explain"] {
+        let run = keygrid(&[command], "@.!");
+        assert!(run.err.ends_with("it may need another (see --rules)\n"), "{run:?}");
     }
 }

@@ -1,5 +1,7 @@
 //! Input as people bring it: what must read as the clean file does, and what must be refused.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use std::io::Read;
@@ -111,6 +113,16 @@ fn a_json_grid_may_be_named_spread_out_or_quoted_as_python_does() {
     assert_refused("leetcode864", "[\"@.a\",\"#?#\"]", (1, 10), "unknown glyph `?`");
     assert_refused("leetcode864", "[\"@.a\" \"###\"]", (1, 8), "expected `,` or `]`");
     assert_refused("leetcode864", "[\"@.a\",", (2, 1), "ends before");
+}
+
+#[test]
+fn plain_rows_are_read_where_there_is_no_json_grid() {
+    for text in ["bA@.\n#B#a\n", "Example 1:\n```\nb A @ .\n# B # a\n```", "Face\n[\"bA@.\",\"#B#a\"]"] {
+        assert_reads("leetcode864", text, &["6"]);
+    }
+    assert_reads("leetcode864", format!("@\n{}a\n", ".\n".repeat(500)), &["501"]);
+    assert_refused("leetcode864", "bA@.\n#B#\n", (2, 4), "row 2 has 3 cells");
+    assert_refused("leetcode864", "no grid here", (1, 1), "expected the grid as a JSON array");
 }
 
 #[test]

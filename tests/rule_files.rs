@@ -1,5 +1,7 @@
 //! What a rule file can say, and what a faulty one is told.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use common::{keygrid, keygrid_in};
@@ -195,11 +197,27 @@ fn the_audit_catches_each_false_promise() {
     ];
     for (promise, enter) in liars {
         let audit = |properties| {
-            let registry = Registry::builtin().with("liar", Liar(properties, enter));
+            let registry =
+                Registry::builtin().with_cell("liar", move |keygrid::NoParams, _| Ok(Liar(properties, enter)));
             keygrid::audit(&registry.parse(&format!("{BASE}'a-c' = 'key'\n'L' = 'liar'")).unwrap())
         };
         let error = audit(Properties::from_name(promise).unwrap()).unwrap_err();
         assert!(error.message().contains(&format!("`liar` of `L` declares {promise}")), "{error}");
         assert_eq!(audit(Properties::empty()), Ok(()));
     }
+}
+
+#[test]
+fn a_rule_file_may_stand_in_a_markdown_fence() {
+    for end in ["\n", "\r\n"] {
+        let rules = Registry::builtin().parse(&format!("\n```toml\n{BASE}```\n").replace('\n', end)).unwrap();
+        assert_eq!(keygrid::solve(&rules.level("@.!").unwrap()).number(), Some(2));
+    }
+    assert_fault(&format!("\n```toml\n{BASE}x = 'dor'\n```"), (9, 5), "did you mean `door`?");
+    assert_fault(&format!("Try this:\n```toml\n{BASE}```"), (1, 5), "keep only what is between the fences");
+}
+
+#[test]
+fn every_key_is_no_place_to_reach() {
+    assert_fault("format = 1\nextends = 'dungeon'\ngoal.reach = 'every-key'", (3, 14), "write every-key = true");
 }

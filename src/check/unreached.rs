@@ -21,15 +21,12 @@ fn finding(kind: Kind, what: &str, cells: Vec<Position>, reason: Reason) -> Find
     Finding { cause: Some(reason.cause), blamed, ..Finding::new(kind, format!("{what} {}", reason.words), cells) }
 }
 
-/// Why a level that is proved unwinnable is.
+/// Why a level that is proved unsolvable is.
 pub(super) fn goal(subject: &Subject, survey: &Survey) -> Finding {
     let (level, objective) = (subject.level, &subject.level.objective);
-    let plain = |cause, message| Finding { cause: Some(cause), ..Finding::new(Kind::Unwinnable, message, Vec::new()) };
-    let never_met = || {
-        let goal = level.rules.0.aim.in_words(&level.board.legend);
-        plain(Cause::GoalNeverMet, format!("no route meets the goal: {goal}"))
-    };
-    if let Some(limit) = level.limit.filter(|_| survey.winnable != Some(false)) {
+    let plain = |cause, message| Finding { cause: Some(cause), ..Finding::new(Kind::Unsolvable, message, Vec::new()) };
+    let never_met = || plain(Cause::GoalNeverMet, format!("no route meets the goal: {}", level.goal_in_words()));
+    if let Some(limit) = level.limit.filter(|_| survey.solvable != Some(false)) {
         return plain(Cause::TooFewMoves, format!("no route wins within the limit of {}", counted(limit, "move")));
     }
     if survey.stopped.is_some() {
@@ -40,20 +37,20 @@ pub(super) fn goal(subject: &Subject, survey: &Survey) -> Finding {
     let exits: Vec<Position> =
         subject.tiles().filter(|&tile| is_exit(tile)).flat_map(|tile| level.board.cells_of(tile)).copied().collect();
     let aim = match objective.place {
-        Place::Cell(cell) => Some((format!("the goal at {}", level.place(cell)), cell)),
+        Place::Cell(cell) => Some((format!("the goal at {}", level.describe_position(cell)), cell)),
         _ if objective.place != Place::Exit && objective.plugin.is_none() => None,
         _ if exits.iter().any(|&exit| survey.has_reached(exit)) => None,
         _ => blame.nearest(is_exit).map(|exit| (subject.the(exit), exit)),
     };
     if let Some((what, cell)) = aim.filter(|&(_, cell)| !survey.has_reached(cell)) {
-        return finding(Kind::Unwinnable, &what, vec![cell], blame.reason(cell));
+        return finding(Kind::Unsolvable, &what, vec![cell], blame.reason(cell));
     }
     if let Some(&(item, count)) = objective.needs.iter().find(|&&(item, count)| blame.found.count(item) < count) {
         let (name, supply) = (subject.name(item), blame.supply.count(item));
         return match blame.nearest(|tile| subject.gives(tile, item)).filter(|_| supply >= count) {
             Some(cell) => {
                 let what = format!("the goal needs {}, which", subject.the(cell));
-                finding(Kind::Unwinnable, &what, vec![cell], blame.reason(cell))
+                finding(Kind::Unsolvable, &what, vec![cell], blame.reason(cell))
             }
             None if supply == 0 => plain(Cause::NoSuchKey, format!("the goal needs `{name}`, and the map has none")),
             None => plain(Cause::TooFewKeys, format!("the goal needs {count} of `{name}`, and the map has {supply}")),
@@ -82,7 +79,7 @@ pub(super) fn things(subject: &Subject, survey: &Survey) -> Vec<Finding> {
     };
     let cells = tiles.filter(|&tile| !is_worked_elsewhere(tile)).flat_map(|tile| board.cells_of(tile));
     let items: Vec<Position> = cells.copied().filter(|&cell| !survey.has_reached(cell)).collect();
-    let rooms = rooms(subject, survey);
+    let rooms = rooms(subject, survey, &items);
     if items.is_empty() && rooms.is_empty() {
         return Vec::new();
     }
@@ -97,13 +94,16 @@ pub(super) fn things(subject: &Subject, survey: &Survey) -> Vec<Finding> {
     }
     findings.sort_by_key(|finding| finding.cells[0]);
     let mut groups = BTreeMap::<_, (Vec<Position>, u32)>::new();
-    for (first, size) in rooms {
+    for Room { first, size, is_backdrop } in rooms {
+        if is_backdrop && blame.barrier(graph[first].cell).is_none() {
+            continue;
+        }
         let (cells, total) = groups.entry(blame.barrier(graph[first].cell)).or_default();
         cells.push(graph[first].cell);
         *total += size;
     }
     for (barrier, (cells, size)) in groups {
-        let (place, size) = (subject.level.place(cells[0]), counted(size, "cell"));
+        let (place, size) = (subject.level.describe_position(cells[0]), counted(size, "cell"));
         let what = match cells.len() - 1 {
             0 => format!("the room at {place} ({size})"),
             more => format!("the room at {place} (and {more} more, {size} in all)"),
@@ -125,9 +125,19 @@ fn switches_worked(subject: &Subject, survey: &Survey) -> BTreeSet<Item> {
     switches.flat_map(|tile| subject.gifts(tile)).map(|&(item, _)| item).collect()
 }
 
-/// Each stretch of floor out of reach, with the items on it: its first region, and its size.
-fn rooms(subject: &Subject, survey: &Survey) -> Vec<(NodeIndex, u32)> {
+/// A stretch of floor out of reach, with the items on it.
+struct Room {
+    first: NodeIndex,
+    size: u32,
+    /// Whether it is bare and runs to the end of an editor's canvas, as the space round a building does.
+    is_backdrop: bool,
+}
+
+/// `items` are the cells of those that are out of reach.
+fn rooms(subject: &Subject, survey: &Survey, items: &[Position]) -> Vec<Room> {
     let graph = &survey.regions.graph;
+    let regions_of = |cells: &[Position]| BTreeSet::from_iter(cells.iter().filter_map(|&cell| survey.regions.at(cell)));
+    let (rim, stocked) = (regions_of(subject.level.rim()), regions_of(items));
     let is_floor = |tile: Tile| subject.profile.handling[tile.index()] == Handling::Floor;
     let is_ground = |node: NodeIndex| {
         graph[node].size > 0 && graph[node].tile.is_none_or(|tile| is_floor(tile) || subject.is_item(tile))
@@ -136,14 +146,16 @@ fn rooms(subject: &Subject, survey: &Survey) -> Vec<(NodeIndex, u32)> {
         graph.node_indices().map(|node| !survey.reached[node.index()] && is_ground(node)).collect();
     let (mut rooms, mut stack) = (Vec::new(), Vec::new());
     for first in graph.node_indices() {
-        let (mut size, mut has_floor) = (0, false);
+        let (mut size, mut has_floor, mut has_item, mut has_rim) = (0, false, false, false);
         stack.extend(std::mem::take(&mut left[first.index()]).then_some(first));
         while let Some(node) = stack.pop() {
             size += graph[node].size;
             has_floor |= graph[node].size > 1 || is_floor(subject.tile_at(graph[node].cell));
+            has_item |= stocked.contains(&node);
+            has_rim |= rim.contains(&node);
             stack.extend(graph.neighbors(node).filter(|next| std::mem::take(&mut left[next.index()])));
         }
-        rooms.extend(has_floor.then_some((first, size)));
+        rooms.extend(has_floor.then_some(Room { first, size, is_backdrop: has_rim && !has_item }));
     }
     rooms
 }

@@ -2,8 +2,8 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::batch::{Batch, File, Reply};
-use super::options::{BudgetArgs, JobsArg};
-use super::output::{Exit, Failure};
+use super::options::{BudgetArgs, JobsArg, one_of};
+use super::output::{Exit, Failure, gave_up};
 use super::source::SourceArgs;
 use crate::error::printable;
 use crate::{Error, Level, Registry, Solution, Solver, Status, Strategy};
@@ -22,8 +22,8 @@ pub(super) struct Args {
     /// Print one JSON object a line for each case
     #[arg(long)]
     json: bool,
-    /// Force a strategy: closure, landmarks, layered or general
-    #[arg(long, value_name = "NAME")]
+    /// Force a strategy
+    #[arg(long, value_name = "NAME", value_parser = one_of::<Strategy>(Strategy::ALL.iter().map(|one| one.name())))]
     strategy: Option<Strategy>,
     /// Show the strategy, states and time of each case on standard error
     #[arg(long)]
@@ -58,7 +58,7 @@ impl Args {
             reply.remarks.push(format!("{}: strategy {strategy}, {states} states, {time:.2?}", place()));
         }
         if let Status::Unknown(cause) = solution.status {
-            reply.remarks.push(format!("{}: {cause}; see --max-states, --max-memory and --timeout", place()));
+            reply.remarks.push(format!("{}: {}", place(), gave_up(cause)));
             reply.exit = Exit::OutOfBudget;
         }
         reply.text = match (self.json, &solution.route) {

@@ -1,11 +1,14 @@
 //! The one error type, which points at the place in the input that caused it.
 
+mod setting;
 mod snippet;
 mod words;
 
 use std::fmt;
 
-pub(crate) use words::{counted, listed, nearest, printable};
+pub(crate) use setting::Setting;
+use words::nearest;
+pub(crate) use words::{counted, listed, printable, some_of};
 
 /// Bad input, a faulty rule file or a request that cannot be met.
 ///
@@ -18,6 +21,8 @@ pub struct Error(Box<Details>);
 struct Details {
     message: String,
     help: Option<String>,
+    /// What `help` asks the caller to change.
+    setting: Option<Setting>,
     file: Option<String>,
     case: Option<usize>,
     snippet: Option<snippet::Snippet>,
@@ -35,14 +40,14 @@ impl Error {
     /// Adds advice on how to mend the input.
     #[must_use]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
-        self.0.help = Some(help.into());
+        (self.0.help, self.0.setting) = (Some(help.into()), None);
         self
     }
 
     /// Names the file at fault, unless one is named already.
     #[must_use]
-    pub fn in_file(mut self, name: &str) -> Self {
-        self.0.file.get_or_insert_with(|| name.to_owned());
+    pub fn in_file(mut self, name: impl AsRef<str>) -> Self {
+        self.0.file.get_or_insert_with(|| name.as_ref().to_owned());
         self
     }
 
@@ -85,6 +90,28 @@ impl Error {
             None => Self::new(format!("unknown {what} `{name}`")),
         };
         if known.is_empty() { error } else { error.with_help(format!("known: {}", known.join(", "))) }
+    }
+
+    /// The one of `all` that is called `name`.
+    pub(crate) fn choose<T: Copy>(
+        what: &str,
+        name: &str,
+        all: &[T],
+        name_of: fn(T) -> &'static str,
+    ) -> Result<T, Self> {
+        let all = all.iter().copied();
+        all.clone().find(|&one| name_of(one) == name).ok_or_else(|| Self::unknown(what, name, all.map(name_of)))
+    }
+
+    /// Adds advice to change `setting`.
+    pub(crate) fn mended_by(mut self, setting: Setting, help: impl Into<String>) -> Self {
+        (self.0.help, self.0.setting) = (Some(help.into()), Some(setting));
+        self
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn setting(&self) -> Option<Setting> {
+        self.0.setting
     }
 
     pub(crate) fn in_case(mut self, case: usize) -> Self {

@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 
 use super::piece::{Latch, Object, Piece, Shape};
 use super::{agent, palette};
-use crate::{Error, Level, LevelBuilder, Places, Position, RuleSet};
+use crate::{Error, Level, LevelBuilder, Position, PositionNames, RuleSet};
 
 /// Families whose `step` has rules of its own, under which a plan made here would be wrong.
 const OTHER_RULES: [&str; 8] = [
@@ -57,7 +57,7 @@ pub(super) struct Episode {
 /// Minigrid counts from 0, and gives the column first.
 struct Coordinates;
 
-impl Places for Coordinates {
+impl PositionNames for Coordinates {
     fn describe(&self, position: Position) -> String {
         format!("x {}, y {}", position.column, position.row)
     }
@@ -91,7 +91,7 @@ impl Episode {
         if let Some(env) = self.env {
             level.name(self.seed.map_or_else(|| env.clone(), |seed| format!("{env}, seed {seed}")));
         }
-        level.places(Coordinates);
+        level.position_names(Coordinates);
         level.build()
     }
 
@@ -172,6 +172,7 @@ impl Episode {
             return self.target_pos.map_or(Ok(()), |_| Err(Error::new("`target_pos` needs a `target`")));
         };
         let is_held = self.carrying == Some(target) && self.target_pos.is_none();
+        let (mut boxed, may_be_boxed) = (self.carried_contents, self.target_pos.is_none_or(|at| at == self.agent_pos));
         let (places, place): (Vec<&mut Piece>, _) = match self.target_pos {
             Some(pos @ Point(x, y)) => (vec![self.piece_at(pos)?], format!("at x {x}, y {y}")),
             None => {
@@ -179,10 +180,13 @@ impl Episode {
                 (portables.collect(), "on the grid".into())
             }
         };
-        let mut matching = places.into_iter().flat_map(Piece::objects_mut).filter(|object| **object == target);
+        let objects = places.into_iter().flat_map(Piece::objects_mut).chain(boxed.as_mut().filter(|_| may_be_boxed));
+        let mut matching = objects.filter(|object| **object == target);
         match (matching.next(), matching.next(), is_held) {
             (Some(only), None, false) => {
                 only.is_target = true;
+                drop(matching);
+                self.carried_contents = boxed;
                 Ok(())
             }
             (None, _, true) => Err(Error::new(format!("the agent already carries the {target}"))),

@@ -156,6 +156,7 @@ impl Step<'_> {
     /// [`Outcome::Blocked`] with a reason, such as "needs the key `a`". `why` runs only when
     /// someone will read it.
     #[inline]
+    #[must_use = "the outcome has an effect only if it is returned"]
     pub fn refuse(&mut self, why: impl FnOnce(&Self) -> String) -> Outcome {
         if self.journal.explains {
             self.journal.refusal = Some(why(self));
@@ -216,13 +217,13 @@ impl<'a> Step<'a> {
     /// The map as it was at the start.
     pub fn grid(&self) -> &'a Grid {
         self.note(Reads::SURROUNDINGS);
-        &self.board.grid
+        &self.board.first().grid
     }
 
     /// The cells that held `tile` at the start, in reading order.
     pub fn cells_of(&self, tile: Tile) -> &'a [Position] {
         self.note(Reads::SURROUNDINGS);
-        self.board.cells_of(tile)
+        self.board.first().cells_of(tile)
     }
 
     /// The cell one move from this one, if there is one.
@@ -258,6 +259,7 @@ impl<'a> Step<'a> {
     }
 
     /// Passes `action` to [`CellRule::act`](crate::CellRule::act) of the cell at `position`.
+    #[must_use = "the outcome has an effect only if it is returned"]
     pub fn act_on(&mut self, position: Position, action: &str) -> Outcome {
         let Some(tile) = self.tile_at(position) else { return Outcome::Blocked };
         let own = (self.position, self.tile, self.leaves_cell);
@@ -274,7 +276,7 @@ impl<'a> Step<'a> {
 
     /// The cell's own floor if it started as one, so that a cell restored is a cell unchanged.
     fn floor_under(&self, position: Position) -> Tile {
-        self.board.grid.get(position).filter(|&tile| self.is_plain(tile)).unwrap_or(self.board.legend.floor)
+        self.board.first().grid.get(position).filter(|&tile| self.is_plain(tile)).unwrap_or(self.board.legend.floor)
     }
 
     fn replace(&mut self, position: Position, tile: Tile) {

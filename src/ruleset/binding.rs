@@ -25,7 +25,7 @@ impl Binding {
 
     /// Sets a parameter to anything that TOML can hold.
     #[must_use]
-    pub fn with(mut self, name: &str, value: impl Serialize) -> Self {
+    pub fn with_param(mut self, name: &str, value: impl Serialize) -> Self {
         match Value::try_from(value) {
             Ok(value) => drop(self.params.insert(name.into(), value)),
             Err(cause) => self.fault = Some(Error::new(cause.to_string()).in_field(name)),
@@ -84,9 +84,17 @@ impl Binding {
         &self.rule
     }
 
+    /// `door (opened-by = "red")`, without its look.
+    pub(crate) fn in_words(&self) -> String {
+        let params = self.params.iter().filter(|(name, _)| *name != "look");
+        let params: Vec<String> =
+            params.map(|(name, value)| format!("{name} = {}", serde_json::json!(value))).collect();
+        if params.is_empty() { self.rule.clone() } else { format!("{} ({})", self.rule, params.join(", ")) }
+    }
+
     /// Sets a parameter unless it is set.
     pub(crate) fn or(self, name: &str, value: impl Serialize) -> Self {
-        if self.params.contains_key(name) { self } else { self.with(name, value) }
+        if self.params.contains_key(name) { self } else { self.with_param(name, value) }
     }
 }
 

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Objective, Place, Places, RuleSet, Start};
+use super::{Objective, Place, PositionNames, RuleSet, Start};
 use crate::error::Error;
 use crate::model::{Fate, Grid, Item, Position, State, Tile};
 use crate::rule::{Board, Journal, Properties, Step};
@@ -24,10 +24,15 @@ pub struct Level {
 #[derive(Clone, Default)]
 pub(super) struct Origin {
     pub(super) name: Option<String>,
-    pub(super) places: Option<Arc<dyn Places>>,
+    pub(super) position_names: Option<Arc<dyn PositionNames>>,
     pub(super) warnings: Vec<String>,
     /// Whether its reader has placed the start and the goal that were given beside the file.
     pub(super) has_marks: bool,
+    /// The cells at which an editor's canvas ends.
+    pub(super) rim: Vec<Position>,
+    /// Whether it lacks its start or its exit, and so can only be drawn.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub(super) is_unfinished: bool,
 }
 
 /// What a level is made of beside its grid. Whatever is left empty comes from the rule set.
@@ -65,7 +70,7 @@ impl Level {
         }
         let board = Board::new(legend.clone(), grid, parts.numbers);
         let objective = rules.0.aim.on(&board, parts.goal);
-        let goal = if let Place::Cell(cell) = objective.place { Some(("goal", cell)) } else { None };
+        let goal = objective.cell().map(|cell| ("goal", cell));
         let starts = walkers.iter().filter(|_| rules.0.start != Start::Outside || walkers[0] != Position::OUTSIDE);
         if let Some((what, cell)) =
             starts.map(|&cell| ("start", cell)).chain(goal).find(|&(_, cell)| !board.grid.contains(cell))
@@ -109,14 +114,14 @@ impl Level {
 
     /// A start or a goal in a wall is most likely a slip.
     pub(crate) fn warn_of_walled_ends(&mut self) {
-        let goal = if let Place::Cell(cell) = self.objective.place { Some(("goal", cell)) } else { None };
+        let goal = self.objective.cell().map(|cell| ("goal", cell));
         for (what, cell) in goal.into_iter().chain([("start", self.start.walkers[0])]) {
             if self
                 .grid()
                 .get(cell)
                 .is_some_and(|tile| self.board.legend.tile(tile).properties.contains(Properties::WALL))
             {
-                self.warn(format!("the {what}, at {}, is in a wall", self.place(cell)));
+                self.warn(format!("the {what}, at {}, is in a wall", self.describe_position(cell)));
             }
         }
     }
@@ -129,13 +134,36 @@ impl Level {
         self.origin.as_ref().is_some_and(|origin| origin.has_marks)
     }
 
+    /// The cells at which an editor's canvas ends; none for other levels.
+    pub(crate) fn rim(&self) -> &[Position] {
+        self.origin.as_ref().map_or(&[], |origin| &origin.rim)
+    }
+
+    /// Marks it as one that can only be drawn, for want of what `lack` tells.
+    #[cfg(any(feature = "tiled", feature = "ldtk"))]
+    pub(crate) fn leave_unfinished(&mut self, lack: &Error, has_start: bool) {
+        if !has_start {
+            (self.start.walkers[0], self.start.fate) = (Position::OUTSIDE, Fate::Playing);
+        }
+        self.warn(format!("{}, so only the map is drawn", lack.message()));
+        Arc::make_mut(self.origin.get_or_insert_default()).is_unfinished = true;
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_unfinished(&self) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.is_unfinished)
+    }
+
     /// The rest of a game that has reached `state` at a cost of `spent`, as a level of its own.
     pub(crate) fn resumed(&self, state: &State, spent: u64) -> Self {
-        let mut grid = self.board.grid.clone();
-        state.changed_cells().for_each(|(position, tile)| grid.set(position, tile));
+        let mut board = self.board.clone();
+        if !state.changes.is_empty() {
+            state.changed_cells().for_each(|(position, tile)| board.grid.set(position, tile));
+            board = self.board.with_grid(board.grid);
+        }
         Self {
             rules: self.rules.clone(),
-            board: self.board.with_grid(grid),
+            board,
             start: State { changes: SmallVec::new(), ..state.clone() },
             objective: self.objective.clone(),
             limit: self.limit.map(|limit| limit.saturating_sub(spent)),
@@ -153,6 +181,16 @@ impl Level {
     /// Whether walking off the map leads to an outside, from which any edge can be entered.
     pub(crate) fn has_outside(&self) -> bool {
         self.rules.0.start == Start::Outside
+    }
+
+    /// "reach an exit holding every key".
+    pub(crate) fn goal_in_words(&self) -> String {
+        self.rules.0.aim.in_words(&self.board.legend, self.objective.cell().map(|cell| self.describe_position(cell)))
+    }
+
+    /// How much of `item` there is, in hand at the start and on the map.
+    pub(crate) fn total_of(&self, item: Item) -> u64 {
+        u64::from(self.board.supply().count(item)) + u64::from(self.start.inventory.count(item))
     }
 
     /// Its rule set, with any tiles that its reader defined.
@@ -181,9 +219,9 @@ impl Level {
     }
 
     /// A cell in the terms of the level's own file: "row 3, column 5" for text.
-    pub fn place(&self, position: Position) -> String {
-        let places = self.origin.as_ref().and_then(|origin| origin.places.as_ref());
-        places.map_or_else(|| position.to_string(), |places| places.describe(position))
+    pub fn describe_position(&self, position: Position) -> String {
+        let names = self.origin.as_ref().and_then(|origin| origin.position_names.as_ref());
+        names.map_or_else(|| position.to_string(), |names| names.describe(position))
     }
 }
 

@@ -33,11 +33,11 @@ pub(crate) use layout::{Cases, Field, GridStyle, Layout, Line};
 pub use level::Level;
 pub(crate) use level::{Misfit, Parts};
 pub use level_builder::LevelBuilder;
-pub(crate) use limits::{Anchor, BlankLine, Limits, Span};
+pub(crate) use limits::{BlankLine, Limits, Span};
 pub(crate) use objective::{Aim, Objective, Place};
-pub use reader::{LevelStream, Places, Reader};
+pub use reader::{LevelStream, PositionNames, Reader};
 pub use registry::Registry;
-pub(crate) use start::Start;
+pub(crate) use start::{Anchor, Start};
 
 use crate::error::Error;
 use crate::model::{Item, Route, Tile};
@@ -49,6 +49,7 @@ use crate::rule::{Legend, Movement, Number};
 #[derive(Clone)]
 pub struct RuleSet(pub(crate) Arc<Rules>);
 
+#[derive(Clone)]
 pub(crate) struct Rules {
     source: Arc<source::Source>,
     /// The tiles that a reader added to those of the file.
@@ -63,6 +64,9 @@ pub(crate) struct Rules {
     pub(crate) starting_items: Vec<(Item, Number)>,
     pub(crate) layout: Layout,
     pub(crate) output: output::Output,
+    /// Whether an editor's map that lacks its start or its exit is read all the same, to be drawn.
+    #[cfg_attr(not(any(feature = "tiled", feature = "ldtk")), allow(dead_code))]
+    pub(crate) takes_unfinished: bool,
 }
 
 impl RuleSet {
@@ -101,6 +105,11 @@ impl RuleSet {
         &self.0.source.file.limits
     }
 
+    /// The start and the goal, where they are fixed cells.
+    pub(crate) fn anchors(&self) -> [Option<Anchor>; 2] {
+        [if let Start::At(anchor) = self.0.start { Some(anchor) } else { None }, self.0.aim.anchor()]
+    }
+
     /// Gives an error that blames a field its line in the rule file.
     pub(crate) fn locate(&self, error: Error) -> Error {
         self.0.source.locate(error)
@@ -109,6 +118,10 @@ impl RuleSet {
 
 #[cfg(feature = "cli")]
 impl RuleSet {
+    pub(crate) fn taking_unfinished(&self) -> Self {
+        Self(Arc::new(Rules { takes_unfinished: true, ..Rules::clone(&self.0) }))
+    }
+
     /// Where the puzzle comes from.
     pub(crate) fn origin(&self) -> Option<&str> {
         self.0.source.file.source.as_deref()

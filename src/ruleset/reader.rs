@@ -21,10 +21,15 @@ pub trait Reader: Send + Sync + 'static {
     fn extensions(&self) -> &[&str] {
         &[]
     }
+
+    /// For `keygrid rules show`: each kind of cell that it makes, and what stands for that in a file.
+    fn legend(&self) -> Vec<(String, String)> {
+        Vec::new()
+    }
 }
 
 /// Names cells in the terms of the editor that a level came from.
-pub trait Places: Send + Sync + 'static {
+pub trait PositionNames: Send + Sync + 'static {
     /// Such as "x 4, y 7 (layer doors, object 12)".
     fn describe(&self, position: Position) -> String;
 }

@@ -1,7 +1,7 @@
 use super::Strategy;
 use crate::graph::OutOfBudget;
 use crate::model::Route;
-use crate::ruleset::RuleSet;
+use crate::ruleset::{Level, RuleSet};
 
 /// How a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,7 +26,7 @@ pub enum Answer {
 }
 
 /// The result of solving one level.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Solution {
     /// How the search ended.
@@ -47,7 +47,15 @@ impl Solution {
         if let Some(Answer::Number(number)) = self.answer { Some(number) } else { None }
     }
 
-    /// What a judge of `rules` expects for case number `case`, or `unknown`.
+    /// The cost or the count itself, without the `plus` that the rules of `level` add to an answer.
+    pub(crate) fn achieved(&self, level: &Level) -> Option<u64> {
+        self.number().map(|number| number - u64::from(level.rules.0.aim.plus))
+    }
+
+    /// What a judge of `rules` expects, with no line end, or `unknown`.
+    ///
+    /// `case` is the level's number in its input, counted from 1, for an output such as `Case #1: 6`.
+    #[must_use]
     pub fn text(&self, rules: &RuleSet, case: usize) -> String {
         let mut text = String::new();
         match self.status {

@@ -47,7 +47,7 @@ impl Promises {
             let max = if several { (!is_stated(&[tile])).then_some(Self::USUAL_WALKERS) } else { Some(1) };
             implied.push(Quota { tiles: vec![tile], span: Span { min: 1, max } });
         }
-        if rules.asks_for_exit() && !palette.exits.is_empty() && !is_stated(&palette.exits) {
+        if rules.0.aim.asks_for_exit() && !palette.exits.is_empty() && !is_stated(&palette.exits) {
             implied.push(Quota { tiles: palette.exits.clone(), span: Span { min: 1, max: None } });
         }
         quotas.append(&mut implied);

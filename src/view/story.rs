@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use super::look::Looks;
 use super::reel::Flag;
 use super::scene::Show;
-use super::words::{capitalized, some_of};
+use super::words::capitalized;
 use crate::check::{self, Checker, Kind, Progression};
-use crate::error::{counted, printable};
+use crate::error::{counted, printable, some_of};
 use crate::graph::{Budget, OutOfBudget};
 use crate::model::{Inventory, Position, Route};
 use crate::rule::Role;
-use crate::ruleset::{Level, Place};
+use crate::ruleset::Level;
 use crate::search::{Solution, Solver, Status};
 
 pub(super) struct Story {
@@ -51,8 +51,9 @@ impl Story {
     /// Searches no more than `show` needs; [`Show::Findings`] needs everything.
     pub(super) fn new(level: &Level, budget: &Budget, show: Show) -> Self {
         let show = if show == Show::Auto && level.objective.most.is_some() { Show::Rounds } else { show };
+        let budget = budget.started();
         let solution = Solver::new().with_budget(budget.clone()).with_route(show != Show::Rounds).solve(level);
-        let checker = Checker::new().with_budget(budget.clone());
+        let checker = Checker::new().with_budget(budget);
         let (progression, findings, gap) = match show {
             Show::Route | Show::Rounds if solution.status != Status::Unsolvable => match checker.progression(level) {
                 Ok(mut progression) => {
@@ -83,13 +84,13 @@ impl Story {
 
     /// The goal, and how it stands.
     pub(super) fn headline(&self, level: &Level) -> String {
-        let number = self.solution.number().map(|number| number - u64::from(level.rules.0.aim.plus));
+        let number = self.solution.achieved(level);
         let moves = self.solution.route.as_ref().map(|route| route.moves().len() as u64);
         let answer = match (self.solution.status, level.objective.most, number) {
             (Status::Unknown(cause), ..) => format!("unknown, as {cause}"),
             (Status::Unsolvable, ..) => "it cannot be done".into(),
             (_, Some(item), Some(most)) => {
-                let all = u64::from(level.board.supply().count(item)) + u64::from(level.start.inventory.count(item));
+                let all = level.total_of(item);
                 let of_all = if most <= all { format!(" of {all}") } else { String::new() };
                 let rounds = (!self.rounds.is_empty()).then(|| format!(", in {}", counted(self.rounds.len(), "round")));
                 format!("{most}{of_all}{}", rounds.unwrap_or_default())
@@ -102,22 +103,18 @@ impl Story {
         let trap = if has_trap { " The player can get stuck." } else { "" };
         let gap = self.gap.filter(|_| !matches!(self.solution.status, Status::Unknown(_)));
         let gap = gap.map_or_else(String::new, |cause| format!(" Other findings are unknown, as {cause}."));
-        format!("{}: {answer}.{trap}{gap}", capitalized(&goal(level)))
+        format!("{}: {answer}.{trap}{gap}", goal(level))
     }
 }
 
+/// The goal as a heading.
 pub(crate) fn goal(level: &Level) -> String {
-    match level.objective.place {
-        Place::Cell(cell) if level.objective.needs.is_empty() && level.objective.most.is_none() => {
-            printable(&format!("reach {}", level.place(cell))).into()
-        }
-        _ => printable(&level.rules.0.aim.in_words(&level.board.legend)).into(),
-    }
+    capitalized(&printable(&level.goal_in_words()))
 }
 
 /// The cell to reach, if the goal is a place that no tile shows.
 pub(super) fn goal_flag(level: &Level) -> Option<(Position, Flag)> {
-    if let Place::Cell(cell) = level.objective.place { Some((cell, Flag::Goal)) } else { None }
+    level.objective.cell().map(|cell| (cell, Flag::Goal))
 }
 
 fn rounds(level: &Level, progression: &Progression) -> Vec<Round> {
@@ -157,7 +154,7 @@ impl Finding {
     fn new(found: check::Finding) -> Self {
         let flag = match found.kind {
             Kind::SoftLock => Flag::Fatal,
-            Kind::Unwinnable | Kind::ItemOutOfReach | Kind::RoomOutOfReach => Flag::Unreached,
+            Kind::Unsolvable | Kind::ItemOutOfReach | Kind::RoomOutOfReach => Flag::Unreached,
             _ => Flag::Blamed,
         };
         let lead = if found.kind == Kind::SoftLock { "soft-lock: " } else { "" };

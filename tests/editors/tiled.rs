@@ -85,7 +85,7 @@ fn an_infinite_map_keeps_its_own_coordinates() {
     assert_eq!(answer("", &[("a.tmx", &map)]), "6");
     assert_eq!(answer("--start -2,-2 --goal -1,5", &[("a.tmx", &map)]), "8");
     let level = RuleSet::load("tiled").unwrap().level(&map).unwrap();
-    assert_eq!(level.place(keygrid::Position::new(0, 0)), "x -2, y -2 (layer main)");
+    assert_eq!(level.describe_position(keygrid::Position::new(0, 0)), "x -2, y -2 (layer main)");
 }
 
 #[test]
@@ -105,7 +105,10 @@ fn covered(object: &str, cover: &str) -> String {
     let input = Input::text(tmx(4, 3, &objects(&format!("<object id=\"1\" {object}</object>"))));
     let level = rules.read(input.with_start("0,0").with_goal("0,0")).next().unwrap().unwrap();
     let cell = |(at, _): (keygrid::Position, _)| {
-        [if at.column == 0 { " " } else { "" }, if level.place(at).contains("object 1") { "#" } else { "." }]
+        [
+            if at.column == 0 { " " } else { "" },
+            if level.describe_position(at).contains("object 1") { "#" } else { "." },
+        ]
     };
     level.grid().iter().flat_map(cell).collect::<String>().trim().into()
 }
@@ -158,7 +161,40 @@ fn any_string_is_a_colour() {
 #[test]
 fn places_are_in_the_editors_terms() {
     let level = RuleSet::load("tiled").unwrap().level(VAULT).unwrap();
-    assert_eq!(level.place(keygrid::Position::new(1, 6)), "x 6, y 1 (layer things, object 3)");
-    assert_eq!(level.place(keygrid::Position::new(2, 5)), "x 5, y 2");
+    assert_eq!(level.describe_position(keygrid::Position::new(1, 6)), "x 6, y 1 (layer things, object 3)");
+    assert_eq!(level.describe_position(keygrid::Position::new(2, 5)), "x 5, y 2");
     assert!(level.warnings().is_empty());
+}
+
+#[test]
+fn empty_space_round_the_walls_is_no_room_out_of_reach() {
+    let rooms = |top: &str, closet: &str| {
+        let map = tmx(6, 5, &csv(&format!("{top}, 1,1,1,1,1,1, 1,2,3,1,{closet},1, 1,1,1,1,1,1, 1,1,1,1,1,1")));
+        let level = keygrid::RuleSet::load("tiled").unwrap().level(&map).unwrap();
+        let report = keygrid::check::check(&level);
+        let rooms = report.findings_of(keygrid::check::Kind::RoomOutOfReach).flat_map(|room| &room.cells);
+        Vec::from_iter(rooms.map(|cell| (cell.row, cell.column)))
+    };
+    assert_eq!(rooms("0,0,0,0,0,0", "1"), []);
+    assert_eq!(rooms("0,0,0,0,0,0", "0"), [(2, 4)]);
+    assert_eq!(rooms("0,0,4,0,0,0", "1"), [(0, 0)], "a key lies there");
+}
+
+#[test]
+fn a_map_without_its_start_or_exit_is_drawn_with_no_route() {
+    for (ids, lack) in
+        [("1,4,5,3", "no start"), ("2,4,5,1", "no exit"), ("0,4,5,1", "no start"), ("2,2,0,3", "2 starts")]
+    {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a.tmx"), tmx(4, 1, &csv(ids))).unwrap();
+        let render =
+            |args: &[&str]| common::keygrid_in(folder.path(), &[&["render", "a.tmx", "-o"], args].concat(), "");
+        for out in ["a.svg", "a.png", "a.gif", "a.html"] {
+            let run = render(&[out]);
+            assert!(run.code == 0 && run.err.contains(lack) && run.err.contains("only the map is drawn"), "{run:?}");
+        }
+        let svg = std::fs::read_to_string(folder.path().join("a.svg")).unwrap();
+        assert!(svg.contains("Reach an exit") && !svg.contains("cannot be done") && !svg.contains("route"), "{svg}");
+        assert_eq!(render(&["a.svg", "--show", "route"]).code, 2);
+    }
 }

@@ -3,7 +3,7 @@
 use super::lines::Line;
 use super::rows::LONGEST_BARE_ROW;
 use super::{Due, TextReader, json};
-use crate::error::Error;
+use crate::error::{Error, Setting};
 use crate::ruleset::{Cases, GridStyle, Line as Slot};
 
 const MOST_TITLE_LINES: usize = 200;
@@ -11,13 +11,18 @@ const MOST_TITLE_LINES: usize = 200;
 impl TextReader {
     /// Reads up to the first case, and says how many are due.
     pub(super) fn open(&mut self) -> Result<Due, Error> {
+        let layout = &self.rules.0.layout;
+        self.open_as(layout.lines[0] == Slot::Grid && layout.style != GridStyle::Json)
+    }
+
+    /// With `is_bare`, a case starts with a plain row.
+    fn open_as(&mut self, is_bare: bool) -> Result<Due, Error> {
         let rules = self.rules.clone();
         let layout = &rules.0.layout;
         let uncounted = match layout.cases {
             Cases::Single | Cases::Counted => Due::One,
             Cases::ZeroTerminated | Cases::UntilEnd => Due::Any,
         };
-        let is_bare = layout.lines[0] == Slot::Grid && layout.style != GridStyle::Json;
         let mut titles: Vec<Line> = Vec::new();
         while titles.len() < MOST_TITLE_LINES {
             let longest = if layout.lines[0] == Slot::Grid { LONGEST_BARE_ROW } else { Self::LONGEST_LINE };
@@ -46,6 +51,11 @@ impl TextReader {
                 return Ok(uncounted);
             }
             titles.push(line);
+        }
+        // Plain rows stand in for an array only once there is none, or a title could be taken for a row.
+        if !is_bare && layout.lines == [Slot::Grid] {
+            titles.into_iter().rev().for_each(|line| self.lines.hand_back(line));
+            return self.open_as(true);
         }
         Err(self.no_case(&titles))
     }
@@ -91,7 +101,10 @@ impl TextReader {
         let suspect = titles.iter().find(|line| line.trimmed().starts_with(|c: char| c.is_ascii_digit()));
         let suspect = suspect.or(titles.iter().find(|line| self.alphabet.could_be_row(line, None))).unwrap_or(first);
         let error = suspect.error(format!("expected {}", self.first_line()));
-        error.with_help(format!("the input is read under the rule set `{}`; --rules picks another", self.rules.name()))
+        error.mended_by(
+            Setting::Rules,
+            format!("the input is read under the rule set `{}`; it may need another", self.rules.name()),
+        )
     }
 
     fn first_line(&self) -> String {

@@ -8,7 +8,7 @@ use crate::{Amounts, Bindings, Directions, Names, Quantity};
 
 pub(in crate::ruleset) struct MovementFields;
 pub(in crate::ruleset) struct ReaderFields;
-pub(in crate::ruleset) struct SpotField;
+pub(in crate::ruleset) struct AnchorField;
 
 macro_rules! shape {
     ($type:ty, $name:literal, $schema:tt) => {
@@ -28,10 +28,10 @@ macro_rules! shape {
 shape!(MovementFields, "movement", {});
 shape!(ReaderFields, "reader", {});
 shape!(Bindings, "handlers", {});
-shape!(SpotField, "place", {
-    "description": "`[row, column]` counted from 1, or a corner: `\"top-left\"`, `\"top-right\"`, `\"bottom-left\"` or `\"bottom-right\"`. A start may also be `\"outside\"`, and a goal `\"exit\"`.",
+shape!(AnchorField, "place", {
+    "description": "`[row, column]` counted from 1, or a corner: `\"top-left\"`, `\"top-right\"`, `\"bottom-left\"` or `\"bottom-right\"`.",
     "anyOf": [
-        { "enum": ["outside", "exit", "every-key", "top-left", "top-right", "bottom-left", "bottom-right"] },
+        { "enum": ["top-left", "top-right", "bottom-left", "bottom-right"] },
         { "type": "array", "items": { "type": "integer", "minimum": 1 }, "minItems": 2, "maxItems": 2 },
     ],
 });

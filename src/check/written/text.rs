@@ -1,0 +1,109 @@
+//! A report as text for people.
+
+use std::fmt::Write;
+
+use super::{Written, excerpt};
+use crate::check::{Kind, Progression};
+use crate::error::{counted, listed, printable};
+use crate::model::{Position, Route, Tile};
+use crate::ruleset::{Cases, Place};
+
+const MOST_MAPS: usize = 5;
+const MOST_NAMED: usize = 12;
+const MOST_MOVES_SHOWN: usize = 10_000;
+
+impl Written<'_> {
+    pub(crate) fn text(&self, file: &str, case: usize) -> String {
+        let (report, mut out) = (self.report, String::with_capacity(1024));
+        let mut title = String::from(if file == "-" { "standard input" } else { file });
+        match self.level.name() {
+            Some(name) => title += &format!(", {name}"),
+            None if case > 1 || self.level.rules.0.layout.cases != Cases::Single => title += &format!(", case {case}"),
+            None => {}
+        }
+        let _ = writeln!(out, "{}: {}", printable(&title), self.verdict());
+        if let Some(route) = &report.route {
+            write_route(&mut out, "  route", route);
+        }
+        for (index, finding) in report.findings.iter().enumerate() {
+            let severity = self.policy.severity(finding.kind);
+            let _ = writeln!(out, "  {severity}[{}]: {}", finding.kind, printable(&finding.message));
+            finding.route.iter().for_each(|route| write_route(&mut out, "    route", route));
+            if index < MOST_MAPS {
+                excerpt::write(&mut out, self.level, finding);
+            }
+        }
+        report.progression.iter().for_each(|progression| self.write_rounds(&mut out, progression));
+        for (label, required) in [("required", true), ("optional", false)] {
+            let keys = report.keys.iter().filter(|key| key.required == Some(required));
+            let names = listed(keys.map(|key| format!("`{}`", printable(&key.name))), "and");
+            if !names.is_empty() {
+                let _ = writeln!(out, "  {label}: {names}");
+            }
+        }
+        out
+    }
+
+    fn verdict(&self) -> String {
+        let report = self.report;
+        let traps = report.findings_of(Kind::SoftLock).count() + report.soft_locks_omitted;
+        match (report.solvable, traps, report.is_settled(Kind::SoftLock)) {
+            (None, ..) => "unknown whether it can be won".into(),
+            (Some(false), ..) => "cannot be won".into(),
+            _ if self.level.objective.place == Place::Nowhere => self.haul(),
+            (_, 0, true) => "can be won, with no soft-lock".into(),
+            (_, 0, false) => "can be won; unknown whether it has a soft-lock".into(),
+            (_, _, true) => format!("can be won, but has {}", counted(traps, "soft-lock")),
+            (_, _, false) => format!("can be won, but has at least {}", counted(traps, "soft-lock")),
+        }
+    }
+
+    /// For a goal that only counts.
+    fn haul(&self) -> String {
+        let (board, item) = (&self.level.board, self.level.objective.most);
+        match item.zip(self.report.collected) {
+            Some((item, count)) => {
+                let all = self.level.total_of(item);
+                let name = printable(&board.legend.item(item).name);
+                format!("{count} of {} {name} can be collected", all.max(count))
+            }
+            None => "unknown how much can be collected".into(),
+        }
+    }
+
+    fn write_rounds(&self, out: &mut String, progression: &Progression) {
+        for (index, round) in progression.rounds.iter().enumerate() {
+            let _ = write!(out, "  round {}: ", index + 1);
+            if !round.opened.is_empty() {
+                let _ = write!(out, "opens {}; ", self.things(&round.opened));
+            }
+            let _ = write!(out, "reaches {}", counted(round.reached, "cell"));
+            if !round.found.is_empty() {
+                let _ = write!(out, "; finds {}", self.things(&round.found));
+            }
+            out.push('\n');
+        }
+    }
+
+    /// "key `a` and small key `k` x3".
+    fn things(&self, cells: &[Position]) -> String {
+        let mut tiles: Vec<Tile> = cells.iter().filter_map(|&cell| self.level.grid().get(cell)).collect();
+        tiles.sort_unstable();
+        let kinds = tiles.chunk_by(Tile::eq);
+        let more = kinds.clone().skip(MOST_NAMED).map(<[Tile]>::len).sum::<usize>();
+        let named =
+            kinds.take(MOST_NAMED).map(|same| match (self.level.board.legend.tile(same[0]).title(), same.len()) {
+                (title, 1) => title,
+                (title, count) => format!("{title} x{count}"),
+            });
+        printable(&listed(named.chain((more > 0).then(|| format!("{more} more"))), "and")).into_owned()
+    }
+}
+
+fn write_route(out: &mut String, label: &str, route: &Route) {
+    let _ = match route.moves().len() {
+        0 => writeln!(out, "{label}: no moves"),
+        count @ ..=MOST_MOVES_SHOWN => writeln!(out, "{label}: {route} ({})", counted(count, "move")),
+        count => writeln!(out, "{label}: {count} moves, which the JSON report lists"),
+    };
+}
