@@ -160,5 +160,5 @@ LIMITS = [
     Limit("directions for landmarks", LANDMARKS, make.directions, 8, ONE, refused("8 directions"), 200),
     Limit("kinds for layered", f"{SOLVE} --strategy layered",
           lambda n: text("@!" + glyphs(n - 3), f"{glyph_range(n)} = 'pit'"),
-          254, ONE, refused("too many kinds"), 10_000),
+          254, ONE, refused("more than 254 kinds"), 10_000),
 ]  # fmt: skip

@@ -92,16 +92,20 @@ impl<'a> Trial<'a> {
     }
 
     fn lowers(&self, kept: bool) -> bool {
-        self.before.iter().any(|(item, count)| item.is_kept_key() == kept && self.after.count(item) < count)
+        !self.after.covers(self.before)
+            && self.before.iter().any(|(item, count)| item.is_kept_key() == kept && self.after.count(item) < count)
     }
 
     /// Whether `other` had the same effect on every item: it added as much, or raised it to as much.
     fn has_effect_of(&self, other: &Self, board: &Board) -> bool {
-        board.legend.items().all(|info| {
-            let [before, after, from, to] =
-                [self.before, &self.after, other.before, &other.after].map(|held| i64::from(held.count(info.item)));
-            after == (before + to - from).min(info.max.into()) || (to >= from && after == before.max(to))
-        })
+        let inventories = [self.before, &self.after, other.before, &other.after];
+        let is_idle = self.after == *self.before && other.after == *other.before;
+        is_idle
+            || inventories.into_iter().flat_map(Inventory::iter).all(|(item, _)| {
+                let [before, after, from, to] = inventories.map(|held| i64::from(held.count(item)));
+                after == (before + to - from).min(board.legend.item(item).max.into())
+                    || (to >= from && after == before.max(to))
+            })
     }
 }
 

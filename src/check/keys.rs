@@ -2,24 +2,24 @@
 
 use super::locks::Locks;
 use super::{Ask, Checker, Key, Subject, Survey};
-use crate::graph::{Meter, OutOfBudget};
+use crate::graph::{Map, Meter, OutOfBudget};
 use crate::model::{Position, Tile};
 use crate::rule::{Properties, Role};
 use crate::ruleset::Level;
 
 /// Each kind of key, not yet judged.
 pub(super) fn listed(subject: &Subject) -> Vec<Key> {
-    let mut keys: Vec<Key> = Vec::new();
+    let (mut keys, mut places) = (Vec::<Key>::new(), Map::default());
     for tile in subject.tiles().filter(|&tile| subject.role(tile) == Role::Key) {
         let name = match subject.gifts(tile) {
             &[(item, _)] => subject.name(item),
             _ => &subject.info(tile).name,
         };
-        let cells = subject.level.board.cells_of(tile);
-        match keys.iter_mut().find(|key| key.name == name) {
-            Some(key) => key.cells.extend(cells),
-            None => keys.push(Key { name: name.into(), cells: cells.to_vec(), required: None }),
-        }
+        let place = *places.entry(name).or_insert_with(|| {
+            keys.push(Key { name: name.into(), cells: Vec::new(), required: None });
+            keys.len() - 1
+        });
+        keys[place].cells.extend(subject.level.board.cells_of(tile));
     }
     keys
 }
@@ -61,6 +61,6 @@ fn is_untouched(subject: &Subject, survey: &Survey, cell: Position) -> bool {
 /// `level` with floor in place of `key`, and the same goal.
 fn without(level: &Level, key: &Key) -> Level {
     let mut start = level.start.clone();
-    start.changes = key.cells.iter().map(|&cell| (cell, level.board.legend.floor)).collect();
+    key.cells.iter().for_each(|&cell| start.changes.set(cell, Some(level.board.legend.floor)));
     level.resumed(&start, 0)
 }

@@ -98,14 +98,16 @@ impl<'a> StateGraph<'a> {
     }
 
     /// The move that `edge` stands for; `None` for the take-off of a jump.
-    pub(crate) fn move_of(&mut self, edge: EdgeIndex) -> Option<Move> {
+    pub(crate) fn move_of(&self, edge: EdgeIndex) -> Option<Move> {
         let (from, _) = self.graph.edge_endpoints(edge)?;
-        let (mut index, mut found) = (self.first_edges[from.index()] as usize, None);
-        self.space.get_mut().unwrap_or_else(PoisonError::into_inner).expand(self.nodes[from.index()], |candidate| {
-            found = if index == edge.index() { candidate.by } else { found };
-            index += 1;
-        });
-        found
+        self.moves_from(from)[edge.index() - self.first_edges[from.index()] as usize]
+    }
+
+    /// The moves of the edges out of `node`, in the order of their numbers.
+    pub(crate) fn moves_from(&self, node: NodeIndex) -> Vec<Option<Move>> {
+        let mut moves = Vec::new();
+        self.space().expand(self.nodes[node.index()], |edge| moves.push(edge.by));
+        moves
     }
 
     pub(crate) fn bytes(&self) -> usize {

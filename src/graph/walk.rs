@@ -5,6 +5,7 @@ use std::fmt;
 use super::stepper::Stepper;
 use crate::error::counted;
 use crate::model::{Action, Fate, Move, Position, State};
+use crate::rule::Change;
 use crate::ruleset::Level;
 
 /// A game in progress. It trusts no declared property, so it is the judge of every route.
@@ -60,7 +61,15 @@ impl<'a> Walk<'a> {
     /// # Errors
     /// If the move is refused. Nothing has changed then.
     pub fn step(&mut self, next: impl Into<Move>) -> Result<Vec<Position>, Refusal> {
-        let (next, mut stepper) = (next.into(), Stepper::faithful(self.level));
+        Ok(self.step_noting_changes(next.into())?.0)
+    }
+
+    /// As [`Self::step`], and returns the cells that were written to as well.
+    pub(crate) fn step_noting_changes(
+        &mut self,
+        next: Move,
+    ) -> Result<(Vec<Position>, impl Iterator<Item = Position> + use<>), Refusal> {
+        let mut stepper = Stepper::faithful(self.level);
         stepper.journal.explains = true;
         let fare = self.offer(&mut stepper, next)?;
         let Some(cost) = stepper.apply(&mut self.state, next) else { return Err(self.explain(stepper, next)) };
@@ -70,7 +79,8 @@ impl<'a> Walk<'a> {
             return refuse(format!("it would pass the limit of {}", counted(limit, "move")));
         }
         self.cost = total;
-        Ok(stepper.trail)
+        let cell = |change| if let Change::Cell(at, _) = change { Some(at) } else { None };
+        Ok((stepper.trail, stepper.journal.changes.into_iter().filter_map(cell)))
     }
 
     /// Every move that would not be refused now, deadly ones included.

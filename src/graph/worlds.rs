@@ -31,7 +31,7 @@ impl Worlds {
         words.extend(keys.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]));
         words.extend_from_slice(&state.inventory.numbers);
         words.extend(state.walkers[1..].iter().flat_map(|at| [at.row, at.column]));
-        words.extend(state.changes.iter().flat_map(|(at, tile)| [at.row, at.column, tile.0.into()]));
+        state.changes.iter().for_each(|(at, tile)| words.extend([at.row, at.column, tile.0.into()]));
         let hash = |world: &[u32]| FixedState::default().hash_one(world);
         let own = hash(&words[start..]);
         if let Some(&id) = ids.find(own, |&id| slice(words, ends, id) == &words[start..]) {
@@ -56,8 +56,7 @@ impl Worlds {
         for (walker, &[row, column]) in state.walkers[1..].iter_mut().zip(walkers.as_chunks().0) {
             *walker = Position { row, column };
         }
-        state.changes.clear();
-        state.changes.extend(
+        state.changes.load(
             changes.as_chunks().0.iter().map(|&[row, column, tile]| (Position { row, column }, Tile(tile as u16))),
         );
     }

@@ -1,6 +1,7 @@
 use smallvec::SmallVec;
 
 use super::Item;
+use crate::machine::members;
 
 /// The kept keys that are held, as a bitmask: one inline word up to 64 keys, more beyond.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -29,7 +30,8 @@ impl KeySet {
 
     /// The keys held.
     pub fn iter(&self) -> impl Iterator<Item = Item> + '_ {
-        (0..64 * self.words.len()).map(Item::kept_key).filter(|&key| self.contains(key))
+        let of_word = |(index, &word): (usize, &u64)| members(word).map(move |bit| Item::kept_key(64 * index + bit));
+        self.words.iter().enumerate().flat_map(of_word)
     }
 
     pub(crate) fn is_superset(&self, other: &Self) -> bool {

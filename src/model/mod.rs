@@ -1,5 +1,6 @@
 //! Plain values: positions, grids, what a walker holds, states, routes and random draws.
 
+mod changes;
 mod direction;
 mod grid;
 mod inventory;
@@ -10,6 +11,7 @@ mod route;
 mod state;
 mod window;
 
+pub(crate) use changes::Changes;
 pub use direction::{Direction, Sides};
 pub(crate) use grid::Cells;
 pub use grid::{Grid, Tile};

@@ -1,6 +1,6 @@
 use smallvec::SmallVec;
 
-use super::{Grid, Inventory, Position, Tile};
+use super::{Changes, Grid, Inventory, Position, Tile};
 
 /// Whether the game goes on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -20,8 +20,7 @@ pub enum Fate {
 pub struct State {
     pub(crate) walkers: SmallVec<[Position; 2]>,
     pub(crate) inventory: Inventory,
-    /// Sorted by position, and only cells that differ from the level's grid.
-    pub(crate) changes: SmallVec<[(Position, Tile); 2]>,
+    pub(crate) changes: Changes,
     pub(crate) fate: Fate,
 }
 
@@ -41,7 +40,7 @@ impl State {
 
     /// The cells that are no longer what the level's grid says, in reading order.
     pub fn changed_cells(&self) -> impl Iterator<Item = (Position, Tile)> + '_ {
-        self.changes.iter().copied()
+        self.changes.iter()
     }
 
     /// Whether the game goes on.
@@ -52,19 +51,10 @@ impl State {
     /// The tile that is now at `position`, which must be on `grid`.
     #[inline]
     pub(crate) fn tile_at(&self, grid: &Grid, position: Position) -> Tile {
-        match self.changes.binary_search_by_key(&position, |&(at, _)| at) {
-            Ok(found) => self.changes[found].1,
-            Err(_) => grid.tile(grid.index(position)),
-        }
+        self.changes.get(position).unwrap_or_else(|| grid.tile(grid.index(position)))
     }
 
     pub(crate) fn set_tile(&mut self, grid: &Grid, position: Position, tile: Tile) {
-        let is_original = grid.get(position) == Some(tile);
-        match self.changes.binary_search_by_key(&position, |&(at, _)| at) {
-            Ok(found) if is_original => drop(self.changes.remove(found)),
-            Ok(found) => self.changes[found].1 = tile,
-            Err(_) if is_original => {}
-            Err(gap) => self.changes.insert(gap, (position, tile)),
-        }
+        self.changes.set(position, Some(tile).filter(|&tile| grid.get(position) != Some(tile)));
     }
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{Objective, Place, PositionNames, RuleSet, Start};
 use crate::error::Error;
-use crate::model::{Fate, Grid, Item, Position, State, Tile};
+use crate::model::{Changes, Fate, Grid, Item, Position, State, Tile};
 use crate::rule::{Board, Journal, Properties, Step};
 
 /// A grid under a rule set, with its start and goal: one thing to solve, check or play.
@@ -164,7 +164,7 @@ impl Level {
         Self {
             rules: self.rules.clone(),
             board,
-            start: State { changes: SmallVec::new(), ..state.clone() },
+            start: State { changes: Changes::default(), ..state.clone() },
             objective: self.objective.clone(),
             limit: self.limit.map(|limit| limit.saturating_sub(spent)),
             origin: self.origin.clone(),

@@ -3,6 +3,7 @@
 use super::look::Looks;
 use super::reel::{Frame, Reel, Status};
 use super::story::Round;
+use crate::error::Error;
 use crate::model::{Direction, Position};
 use crate::rule::Role;
 use crate::ruleset::Level;
@@ -16,7 +17,7 @@ enum Water {
 }
 
 impl Reel {
-    pub(super) fn flood(looks: &Looks, rounds: &[Round]) -> Self {
+    pub(super) fn flood(looks: &Looks, rounds: &[Round]) -> Result<Self, Error> {
         let (level, grid, mut reel) = (looks.level, looks.level.grid(), Self::still(looks));
         let (mut water, mut held) = (vec![Water::Dry; grid.area()], level.start().inventory());
         let is_taken =
@@ -26,14 +27,14 @@ impl Reel {
             let during = Status { held: looks.held(held), open, round: Some(index), ..Status::default() };
             let after = Status { held: looks.held(&round.held), ..during.clone() };
             let status = reel.statuses.len();
-            reel.statuses.extend([during, after]);
+            [during, after].into_iter().try_for_each(|status| reel.note(status))?;
             let waves = waves(level, &round.cells, &mut water);
             reel.frames.extend(waves.into_iter().map(|flooded| Frame { flooded, status, ..Frame::default() }));
             let changes = round.found.iter().filter(is_taken).map(|&at| (at, level.board.legend.floor)).collect();
             reel.frames.push(Frame { changes, status: status + 1, ..Frame::default() });
             held = &round.held;
         }
-        reel
+        Ok(reel)
     }
 }
 

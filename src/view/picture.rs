@@ -45,7 +45,7 @@ impl<'a> Picture<'a> {
                 legend[0]
                     .push(Entry(vec![sprite::stretch()], format!("{name}, {}", counted(route.moves().len(), "move"))));
             } else if show != Show::Route {
-                reel = Reel::flood(looks, &story.rounds);
+                reel = Reel::flood(looks, &story.rounds)?;
                 legend.push(rounds(looks, story));
             }
             let is_shown = |finding: &&Finding| show == Show::Findings || finding.matters;

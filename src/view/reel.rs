@@ -8,10 +8,11 @@ use super::look::{Held, Looks};
 use crate::error::{Error, Setting};
 use crate::graph::Walk;
 use crate::model::{Action, Direction, Fate, Move, Position, Route, State, Tile};
-use crate::rule::Properties;
 use crate::ruleset::Level;
 
 const MOST_MOVES: usize = 1_000_000;
+/// Each status lists all that is held and open, so these grow as the pickups times the kinds of key.
+const MOST_LISTED: usize = 5_000_000;
 
 /// Column and row. The outside is the ring of cells round the map.
 pub(crate) type Spot = (i32, i32);
@@ -62,6 +63,7 @@ pub(crate) struct Status {
 pub(super) struct Reel {
     pub(super) frames: Vec<Frame>,
     pub(super) statuses: Vec<Status>,
+    listed: usize,
 }
 
 impl Status {
@@ -84,7 +86,19 @@ impl Status {
 
 impl Reel {
     pub(super) fn still(looks: &Looks) -> Self {
-        Self { frames: vec![Frame::default()], statuses: vec![Status::of(looks, looks.level.start())] }
+        Self { frames: vec![Frame::default()], statuses: vec![Status::of(looks, looks.level.start())], listed: 0 }
+    }
+
+    /// Adds a status.
+    pub(super) fn note(&mut self, status: Status) -> Result<(), Error> {
+        self.listed += status.held.len() + status.open.len();
+        self.statuses.push(status);
+        if self.listed <= MOST_LISTED {
+            return Ok(());
+        }
+        let message = format!("its frames would list more than {MOST_LISTED} items and open doors in all");
+        Err(Error::new(format!("the level is too long to show: {message}"))
+            .mended_by(Setting::Show, "show the map instead"))
     }
 
     pub(super) fn walk(looks: &Looks, route: &Route) -> Result<Self, Error> {
@@ -96,25 +110,15 @@ impl Reel {
         let (level, mut reel) = (looks.level, Self::still(looks));
         let (mut walk, mut before) = (Walk::new(level), level.start().clone());
         let acts = !level.rules.0.movement.actions().is_empty();
-        // Comparing all changed cells at every move would be quadratic on a long walk.
-        let is_local = !acts && level.board.legend.bound().all(|(_, info)| info.properties.contains(Properties::LOCAL));
         let mut changed: BTreeMap<Position, Tile> = BTreeMap::new();
         for &by in route.moves() {
-            let Ok(trail) = walk.step(by) else { break };
+            let Ok((trail, written)) = walk.step_noting_changes(by) else { break };
             let (state, from) = (walk.state(), before.walkers[by.walker]);
-            let suspects: Vec<Position> = match is_local {
-                true => trail.iter().copied().chain([from]).filter(|&at| level.grid().contains(at)).collect(),
-                false if before.changes == state.changes => Vec::new(),
-                false => before.changed_cells().chain(state.changed_cells()).map(|(at, _)| at).collect(),
-            };
-            let mut changes: Vec<_> = suspects.into_iter().map(|at| (at, state.tile_at(level.grid(), at))).collect();
-            changes.retain(|&(at, now)| changed.insert(at, now).or(level.grid().get(at)) != Some(now));
+            let is_new = |&(at, now): &(Position, Tile)| changed.insert(at, now).or(level.grid().get(at)) != Some(now);
+            let changes = written.map(|at| (at, state.tile_at(level.grid(), at))).filter(is_new).collect();
             if acts || state.inventory != before.inventory || state.fate != before.fate {
-                reel.statuses.push(Status::of(looks, state));
+                reel.note(Status::of(looks, state))?;
                 before.inventory.clone_from(&state.inventory);
-            }
-            if !is_local {
-                before.changes.clone_from(&state.changes);
             }
             before.walkers[by.walker] = state.walkers[by.walker];
             let hops = hops(level, by.action, from, &trail, state.walkers[by.walker]);

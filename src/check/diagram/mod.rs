@@ -2,6 +2,7 @@
 
 mod dot;
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use petgraph::graph::NodeIndex;
@@ -12,7 +13,7 @@ use super::Subject;
 use super::survey::spread_backward;
 use crate::error::counted;
 use crate::graph::{Budget, Handling, OutOfBudget, Regions, StateGraph};
-use crate::model::{Direction, Position, Route, State, Tile};
+use crate::model::{Direction, Item, Position, Route, State, Tile};
 use crate::rule::{Probe, Properties, Role};
 use crate::ruleset::{Level, Place};
 
@@ -79,9 +80,12 @@ impl Diagram {
             }
         }
         let nodes_of = |tile| level.board.cells_of(tile).iter().filter_map(|&cell| regions.at(cell));
+        let gifts = subject.tiles().flat_map(|tile| subject.gifts(tile).iter().map(move |&(item, _)| (item, tile)));
+        let gifts: BTreeSet<(Item, Tile)> = gifts.collect();
+        let givers = |&item: &Item| gifts.range((item, Tile(0))..=(item, Tile(u16::MAX))).map(|&(_, tile)| tile);
         for door in subject.tiles() {
-            let opens = |&key: &Tile| key != door && subject.needs(door).iter().any(|&item| subject.gives(key, item));
-            let keys: Vec<NodeIndex> = subject.tiles().filter(opens).flat_map(nodes_of).collect();
+            let keys: BTreeSet<Tile> = subject.needs(door).iter().flat_map(givers).filter(|&key| key != door).collect();
+            let keys: Vec<NodeIndex> = keys.into_iter().flat_map(nodes_of).collect();
             diagram.link_all(&keys, &Vec::from_iter(nodes_of(door)), "opens", &subject.info(door).title());
         }
         for pad in subject.tiles().filter(|&tile| subject.role(tile) == Role::Teleporter) {
@@ -94,7 +98,7 @@ impl Diagram {
 
     /// Every state that can be reached alive, whatever the limit on moves.
     pub(crate) fn of_states(level: &Level, budget: &Budget) -> Result<Self, OutOfBudget> {
-        let (mut states, mut diagram) = (StateGraph::explore(level, budget)?, Self::default());
+        let (states, mut diagram) = (StateGraph::explore(level, budget)?, Self::default());
         let graph = states.graph();
         let mut solvable: Vec<bool> = graph.node_indices().map(|node| states.is_won(node)).collect();
         let ends = graph.raw_edges().iter().map(|edge| (edge.source().index() as u32, edge.target().index() as u32));
@@ -115,9 +119,8 @@ impl Diagram {
                 node == states.start(),
             );
         }
-        for edge in graph.edge_indices() {
-            let by = states.move_of(edge).map(|by| Route::from_iter([by]).to_string());
-            let edge = &states.graph().raw_edges()[edge.index()];
+        for (edge, by) in graph.raw_edges().iter().zip(graph.node_indices().flat_map(|node| states.moves_from(node))) {
+            let by = by.map(|by| Route::from_iter([by]).to_string());
             let (from, to) = (edge.source().index(), edge.target().index());
             diagram.edges.push(Edge { from, to, kind: "move", by, cost: Some(edge.weight) });
         }

@@ -28,7 +28,9 @@ pub(super) fn accepts(job: &Job) -> Result<(), Stop> {
     Job::require(job.level.start.walkers.len() == 1, "there are several walkers")?;
     Job::require(!job.level.has_outside(), "the walker starts outside")?;
     job.require_all(Properties::LOCAL | Properties::STAYS)?;
-    Job::require(job.profile().tiles.len() <= Plan::MOST_TILES, "the level has too many kinds of cell")?;
+    if job.profile().tiles.len() > Plan::MOST_TILES {
+        return Err(Stop::Declined(format!("the level has more than {} kinds of cell", Plan::MOST_TILES)));
+    }
     Job::require(Plan::suits(job.level), "the map is too large, or too long and thin")
 }
 

@@ -31,7 +31,7 @@ fn margins(level: &Level) -> (u32, u32) {
 }
 
 impl<'a> Plan<'a> {
-    pub(super) const MOST_TILES: usize = 255;
+    pub(super) const MOST_TILES: usize = 254;
 
     /// Its patches, margins included.
     pub(super) fn patches(level: &Level) -> usize {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::error::printable;
+use crate::error::{Error, printable};
 use crate::model::{Direction, Position, Route, Tile};
 use crate::rule::Role;
 use crate::ruleset::Level;
@@ -111,10 +111,11 @@ fn reels(scene: &Scene, looks: &Looks, story: Option<&Story>, sheet: &mut Sheet)
         let frames = reel.frames.iter().map(|one| frame(level, one)).collect();
         reels.push(ReelData { name: unquoted(name), note: unquoted(note), flags, statuses, parts: parts.1, frames });
     };
-    let walk = |route: &Route| match Reel::walk(looks, route) {
+    let or_still = |reel: Result<Reel, Error>| match reel {
         Ok(reel) => (reel, String::new()),
         Err(error) => (Reel::still(looks), capitalized(error.message())),
     };
+    let walk = |route: &Route| or_still(Reel::walk(looks, route));
     if let Some(story) = story {
         let unreached =
             || story.findings.iter().filter(|found| found.matters && !found.is_fault).flat_map(|found| found.flags());
@@ -122,7 +123,8 @@ fn reels(scene: &Scene, looks: &Looks, story: Option<&Story>, sheet: &mut Sheet)
             add(Show::Route, "Route", &note, reel, unreached().collect());
         }
         if !story.rounds.is_empty() {
-            add(Show::Rounds, "Rounds", "", Reel::flood(looks, &story.rounds), unreached().collect());
+            let (reel, note) = or_still(Reel::flood(looks, &story.rounds));
+            add(Show::Rounds, "Rounds", &note, reel, unreached().collect());
         }
         for finding in story.findings.iter().take(MOST_FINDINGS) {
             let reel = finding.route.as_ref().map_or_else(|| Reel::still(looks), |route| walk(route).0);
