@@ -18,16 +18,10 @@ enum Path {
 impl Vectors {
     /// Every path that this processor can run, slowest first.
     pub(crate) fn available() -> Vec<Self> {
-        let mut paths = vec![Path::Portable];
+        let paths = std::iter::once(Path::Portable);
         #[cfg(target_arch = "x86_64")]
-        {
-            use std::arch::is_x86_feature_detected as has;
-            if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") {
-                paths.push(Path::Avx2);
-                paths.extend(super::x86::has_quick_pext().then_some(Path::Avx2AndPext));
-            }
-        }
-        paths.into_iter().map(Self).collect()
+        let paths = paths.chain(x86_paths().iter().copied());
+        paths.map(Self).collect()
     }
 
     /// The fastest path, unless `KEYGRID_VECTORS` names another that is available.
@@ -59,5 +53,15 @@ impl Vectors {
     #[cfg(target_arch = "x86_64")]
     pub(crate) fn uses_pext(self) -> bool {
         self.0 == Path::Avx2AndPext
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+fn x86_paths() -> &'static [Path] {
+    use std::arch::is_x86_feature_detected as has;
+    match has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") {
+        true if super::x86::has_quick_pext() => &[Path::Avx2, Path::Avx2AndPext],
+        true => &[Path::Avx2],
+        false => &[],
     }
 }

@@ -54,7 +54,7 @@ impl Cells {
         match self {
             Self::Wide(tiles) => tiles,
             Self::Narrow(tiles) => {
-                *self = Self::Wide(tiles.iter().map(|&byte| byte.into()).collect());
+                *self = Self::Wide(tiles.iter().copied().map(u16::from).collect());
                 self.widen()
             }
         }
