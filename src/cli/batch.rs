@@ -17,7 +17,7 @@ use crate::{Budget, Error, Level, Levels};
 /// Answers are written in blocks, but none waits for longer than this, nor through a long search.
 const LONGEST_HOLD: Duration = Duration::from_millis(20);
 /// A thread draws no more cases at once than fit in its cache.
-const MOST_CELLS_DRAWN: usize = 1 << 17;
+const MOST_CELLS_DRAWN: usize = 1 << 15;
 
 /// A file to read, or why one cannot be.
 pub(super) type File = Result<PathBuf, Error>;

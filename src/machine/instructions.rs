@@ -3,6 +3,7 @@
 use super::{ByteSet, Vectors};
 
 /// A table of flags, with `N` questions to ask of a byte: whether its entry has any bit of each of `N` masks.
+#[derive(Clone)]
 pub(crate) struct Sieve<const N: usize> {
     table: Vec<u8>,
     masks: [u8; N],

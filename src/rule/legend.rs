@@ -1,8 +1,9 @@
 //! Every kind of cell and item of one rule set.
 
+use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
-use super::{CellRule, Description, Properties, StockReplies};
+use super::{CellRule, Description, Properties};
 use crate::model::{Inventory, Item, Tile};
 
 /// A kind of cell with its handler.
@@ -76,7 +77,8 @@ pub(crate) struct Legend {
     pub(crate) wraps: bool,
     /// Whether every tile is simple or a pickup, with no carrying limit: then any level is too.
     pub(crate) is_simple: bool,
-    pub(crate) stock_replies: OnceLock<Vec<StockReplies>>,
+    /// What a strategy has learnt from the handlers, and keeps for the next level.
+    pub(crate) memo: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 impl Legend {

@@ -15,7 +15,6 @@ mod properties;
 mod quantity;
 mod setup;
 mod step;
-mod stock;
 
 pub(crate) use board::Board;
 pub use cell_rule::{CellRule, Outcome};
@@ -32,4 +31,3 @@ pub use quantity::{Number, Quantity};
 pub use setup::Setup;
 pub use step::Step;
 pub(crate) use step::{Reads, Writes};
-pub(crate) use stock::StockReplies;

@@ -73,6 +73,14 @@ impl<'a> Probe<'a> {
         }
     }
 
+    /// As [`Self::give`] and then [`Self::commit`], when nothing else has happened.
+    #[inline]
+    pub(crate) fn keep(&mut self, key: Item) -> u64 {
+        let is_new = !self.state.inventory.keys.contains(key);
+        self.state.inventory.keys.set(key, true);
+        if is_new { key.fingerprint() } else { 0 }
+    }
+
     /// Whether no counter or slot has changed since the last [`Self::hold`] or [`Self::commit`].
     pub(crate) fn changed_only_keys(&self) -> bool {
         self.journal.changes.iter().all(|change| matches!(change, Change::Item(item, _) if item.is_kept_key()))

@@ -111,7 +111,7 @@ fn build(source: &Arc<Source>, entries: &[Entry], setup: &mut Setup) -> Result<R
         carry_limit: file.carry_limit,
         wraps: movement.wraps(),
         is_simple,
-        stock_replies: OnceLock::new(),
+        memo: OnceLock::new(),
     };
     let output = Output::new(&file.output, aim.yes_no).map_err(within("output"))?;
     file.limits.check(source, &layout).map_err(within("limits"))?;

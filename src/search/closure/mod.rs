@@ -7,6 +7,7 @@
 mod cells;
 mod ledger;
 mod panels;
+mod stock;
 mod tour;
 mod watchers;
 

@@ -4,6 +4,7 @@ use crate::machine::members;
 use crate::model::Tile;
 
 /// For each bit of the items' fingerprints, the tiles to ask again when such an item changes.
+#[derive(Clone)]
 pub(super) struct Watchers {
     /// How many words hold a bit for each tile.
     words: usize,

@@ -182,8 +182,9 @@ impl<'a> Flood<'a> {
             if !panel.is_pending() {
                 break;
             }
-            columns |= panel.flood(instructions);
-            panel.collect(self.cells, ledger)?;
+            let flooded = panel.flood(instructions);
+            panel.collect(flooded, self.cells, ledger)?;
+            columns |= flooded;
         }
         let ([above, below, left, right], top, bottom) = (links.beside, panel.flooded(0), panel.flooded(ROWS - 1));
         self.pour(above as usize, 1 << (ROWS - 1), top);

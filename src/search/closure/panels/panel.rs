@@ -10,6 +10,8 @@ pub(super) const ROWS: usize = 64;
 pub(super) const COLUMNS: usize = 63;
 /// How many rows of a straight corridor are flooded at once.
 const STRIDE: usize = 4;
+/// From this many rows on, a pass over all is quicker than picking them out.
+const MANY_ROWS: u32 = 16;
 
 /// The grid's tiles, and its width.
 pub(super) type Cells<'a> = (&'a [u8], usize);
@@ -31,6 +33,8 @@ pub(super) struct Panel {
     tally: Plane,
     /// The rows that may have cells that are both wet and dry.
     pending: u64,
+    /// The columns that have had gifts.
+    gift_columns: u64,
     /// The rows that have two open cells side by side.
     broad: u64,
     /// The rows that have spilt to the left, and to the right.
@@ -54,6 +58,7 @@ impl Panel {
         gifts: [0; ROWS + 2],
         tally: [0; ROWS + 2],
         pending: 0,
+        gift_columns: 0,
         broad: 0,
         spilt: [0; 2],
         unsettled: 0,
@@ -86,10 +91,19 @@ impl Panel {
     /// Wets `cells` in each of `rows`, and says whether that calls for a visit.
     #[inline(always)]
     pub(super) fn pour(&mut self, rows: u64, cells: u64) -> bool {
-        let (unread, mut woken) = (if self.opened_then.is_none() { u64::MAX } else { 0 }, 0);
-        for row in members(rows) {
-            self.wet[row + 1] |= cells;
-            woken |= u64::from(cells & (self.dry[row + 1] | unread) != 0) << row;
+        let mut woken = if self.is_unread() && cells != 0 { rows } else { 0 };
+        if rows.count_ones() < MANY_ROWS {
+            for row in members(rows) {
+                self.wet[row + 1] |= cells;
+                woken |= u64::from(cells & self.dry[row + 1] != 0) << row;
+            }
+        } else {
+            for row in 0..ROWS {
+                self.wet[row + 1] |= cells & (rows >> row & 1).wrapping_neg();
+            }
+            if woken == 0 {
+                woken = rows & rows_where(|row| cells & self.dry[row + 1] != 0);
+            }
         }
         self.pending |= woken;
         woken != 0
@@ -117,7 +131,7 @@ impl Panel {
     #[inline(always)]
     pub(super) fn read(&mut self, cells: Cells, ledger: &Ledger, instructions: impl Instructions) {
         let (sieve, mut spare, mut settled, mut broad) = (ledger.sieve(), [0; 64], 0, self.broad);
-        let is_unread = self.is_unread();
+        let (is_unread, mut gift_columns) = (self.is_unread(), self.gift_columns);
         for row in members(self.unsettled) {
             let bytes = sixty_four(cells.0, self.first_cell + row * cells.1, &mut spare);
             let [open, special, tally] = instructions.sift(bytes, sieve);
@@ -136,10 +150,11 @@ impl Panel {
                 self.gifts[at] |= opened & special;
                 self.tally[at] |= opened & tally;
             }
+            gift_columns |= self.gifts[at];
             settled |= u64::from(special & self.on_map & !open == 0) << row;
             broad |= u64::from(open & open >> 1 != 0) << row;
         }
-        self.unsettled ^= settled;
+        (self.unsettled, self.gift_columns) = (self.unsettled ^ settled, gift_columns);
         (self.broad, self.opened_then) = (broad, Some(ledger.opened.len()));
     }
 
@@ -224,9 +239,12 @@ impl Panel {
         rows ^ std::mem::replace(&mut self.spilt[usize::from(LAST)], rows)
     }
 
-    /// Takes what is in the flooded cells.
+    /// Takes what is in the cells that were flooded in `columns`.
     #[inline(always)]
-    pub(super) fn collect(&mut self, (cells, width): Cells, ledger: &mut Ledger) -> Result<(), Stop> {
+    pub(super) fn collect(&mut self, columns: u64, (cells, width): Cells, ledger: &mut Ledger) -> Result<(), Stop> {
+        if columns & self.gift_columns == 0 {
+            return Ok(());
+        }
         for row in members(rows_where(|row| self.gifts[row + 1] & !self.dry[row + 1] != 0)) {
             let taken = self.gifts[row + 1] & !self.dry[row + 1];
             self.gifts[row + 1] ^= taken;

@@ -1,11 +1,14 @@
 //! The answers of simple handlers that are the same on every level. They are asked for once, as
 //! asking again would take longer than solving a small level.
 
-use super::{Board, Probe, Reads, Reply};
+use std::sync::OnceLock;
+
+use super::ledger::Standing;
 use crate::model::{Inventory, Item, Tile};
+use crate::rule::{Board, Probe, Reads, Reply};
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct StockReplies {
+pub(super) struct StockReplies {
     /// To a walker with empty pockets.
     empty: Option<Reply>,
     /// If it knows of one kept key and nothing else: that key, and the reply to a walker who holds it.
@@ -31,7 +34,7 @@ impl StockReplies {
 
     /// The reply to a walker who holds `inventory`, if it is known.
     #[inline]
-    pub(crate) fn to(&self, inventory: &Inventory) -> Option<Reply> {
+    pub(super) fn to(&self, inventory: &Inventory) -> Option<Reply> {
         match self.with_key {
             Some((key, reply)) if inventory.keys.contains(key) => Some(reply),
             Some(_) => self.empty,
@@ -41,24 +44,37 @@ impl StockReplies {
 
     /// The kept key that it gives to any walker, if that is all it does to the inventory.
     #[inline]
-    pub(crate) fn sole_gift(&self) -> Option<Item> {
+    pub(super) fn sole_gift(&self) -> Option<Item> {
         self.with_key
             .filter(|_| self.empty.is_some_and(|reply| reply.changed_inventory && reply.gets_through()))
             .map(|(key, _)| key)
     }
 }
 
-impl Board {
+/// What is kept with a legend.
+pub(super) struct Stock {
     /// By tile number; empty unless the legend is simple.
-    pub(crate) fn stock_replies(&self) -> &[StockReplies] {
-        self.legend.stock_replies.get_or_init(|| {
-            let (mut probe, tiles) =
-                (Probe::new(self, self.legend.empty_inventory()), self.legend.tiles.iter().enumerate());
-            let stock = |(index, info): (usize, &Option<_>)| match info {
-                Some(_) => StockReplies::new(self, Tile(index as u16), &mut probe),
-                None => StockReplies::default(),
-            };
-            tiles.filter(|_| self.legend.is_simple).map(stock).collect()
-        })
+    pub(super) replies: Vec<StockReplies>,
+    /// Whether a walker with empty pockets gets the same reply from every tile on every level.
+    pub(super) is_complete: bool,
+    /// If so, how that walker stands.
+    pub(super) opening: OnceLock<Option<Standing>>,
+}
+
+impl Stock {
+    pub(super) fn of(board: &Board) -> &Self {
+        let memo = board.legend.memo.get_or_init(|| Box::new(Self::new(board)));
+        memo.downcast_ref().expect("no other strategy keeps a memo")
+    }
+
+    fn new(board: &Board) -> Self {
+        let (legend, mut probe) = (&board.legend, Probe::new(board, board.legend.empty_inventory()));
+        let replies = |(index, info): (usize, &Option<_>)| match info {
+            Some(_) => StockReplies::new(board, Tile(index as u16), &mut probe),
+            None => StockReplies::default(),
+        };
+        let replies: Vec<_> = legend.tiles.iter().enumerate().filter(|_| legend.is_simple).map(replies).collect();
+        let is_complete = legend.is_simple && legend.bound().all(|(tile, _)| replies[tile.index()].empty.is_some());
+        Self { replies, is_complete, opening: OnceLock::new() }
     }
 }
