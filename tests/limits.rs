@@ -19,7 +19,7 @@ fn text_is_read_up_to_its_limits() {
     assert_edge(64, "at most 64 walkers", |count| vault.level(&"@".repeat(count)));
     assert_edge(16 << 20, "longer than", |length| vault.level(&format!("@{}", ".".repeat(length - 1))));
     assert_edge(1 << 20, "longer than", |length| below("?".repeat(length) + "\n"));
-    assert_edge(199, "expected the number of cases", |count| below("A title!\n".repeat(count)));
+    assert_edge(199, "limit of 199 title lines", |count| below("A title!\n".repeat(count)));
     assert_edge(999_999, "blank lines", |count| below("\n".repeat(count)));
 }
 
@@ -44,9 +44,18 @@ fn rule_files_are_read_up_to_their_limits() {
     assert_edge(100, "at most 100 long", |rows| {
         registry.parse(&format!("{}movement.directions = [[{rows}, 0]]", extending("dungeon")))
     });
-    assert_edge(65_406, "kinds of cell", |kinds| {
+    assert_edge(65_406, "kinds of cell than the limit of 65406", |kinds| {
         let last = char::from_u32(0x20000 + kinds as u32 - 1).unwrap();
         registry.parse(&format!("{}cells.'\u{20000}-{last}' = 'wall'", extending("dungeon")))
+    });
+}
+
+#[test]
+fn a_builder_defines_as_many_kinds_as_a_rule_file() {
+    let rules = RuleSet::load("dungeon").unwrap();
+    assert_edge(65_406, "kinds of cell than the limit of 65406", |kinds| {
+        let mut level = rules.level_builder(1, 1)?;
+        (0..kinds).try_for_each(|kind| level.define(&format!("kind {kind}"), "wall").map(drop))
     });
 }
 
@@ -57,8 +66,12 @@ fn under_a_cap_on_memory_too_much_is_refused_and_a_budget_holds() {
         let script = format!("ulimit -v 400000; exec \"$0\" solve --jobs 1 {arguments}");
         common::run(std::process::Command::new("sh").args(["-c", &script, common::KEYGRID]), input)
     };
-    assert!(capped("", "1\n10001 10000\n").err.contains("past the limit"));
+    assert!(capped("", "1\n10001 10000\n").err.contains("up to 2 billion (see --max-cells)"));
     assert!(capped("--max-cells 2G", "1\n40000 40000\n").err.contains("not enough memory"));
+    let zeros = "0,".repeat(16 << 20);
+    let padded =
+        format!(r#"{{"notes": [{zeros}0], "grid": [[[1,0,0]], [[8,1,0]]], "agent_pos": [0,0], "agent_dir": 0}}"#);
+    assert_eq!(capped("--rules minigrid", &padded).out, "1\n");
     let boxes = format!("@{}\n{}", ".".repeat(11), ".%..%..%..%.\n............\n".repeat(5));
     assert_eq!(capped("--rules dungeon --max-memory 20M", &boxes).code, 3);
 }

@@ -128,6 +128,30 @@ def objects(each: str, count: int, width: int = 2, height: int = 1) -> Texts:
     return tmx(f"<objectgroup>{each * count}</objectgroup>", width, height)
 
 
+def properties(each: str, count: int = 1) -> Texts:
+    return objects(f"<object><properties>{each * count}</properties></object>", 1)
+
+
+def nested_classes(depth: int) -> Texts:
+    """They lie in the deepest group that there can be."""
+    classes = '<properties><property name="a" type="class">' * depth + "</property></properties>" * depth
+    return tmx("<group>" * 32 + f"<objectgroup>{classes}</objectgroup>" + "</group>" * 32)
+
+
+def long_class_name(length: int) -> Texts:
+    return properties(f'<property name="{"a" * length}" type="class"><properties><property/></properties></property>')
+
+
+def templated(count: int) -> Texts:
+    """Objects that each get a name of nearly 1 MiB from their template."""
+    template = f'<template><object name="{"a" * (MIB - 100)}"/></template>'
+    return objects('<object template="a.tx"/>', count) | {"a.tx": template}
+
+
+def kinds_of_tile(count: int) -> Texts:
+    return tmx(f'<layer width="{count}"><data encoding="csv">{",".join(map(str, range(1, count + 1)))}</data></layer>')
+
+
 def blank_layer(tiles: int) -> Texts:
     """Only a layer within the limit gets all its tiles."""
     data = base64.b64encode(zlib.compress(bytes(4 * tiles if tiles <= 64 * MIB else 4), 1)).decode()
@@ -145,11 +169,16 @@ def nested_json(depth: int) -> Texts:
     return tmj('{"properties": [{"name": "a", "value": ' + "[" * (depth - 5) + "]" * (depth - 5) + "}]}")
 
 
-def ldtk(levels: int = 1, version: str = "1.5.3") -> Texts:
+def json_values(count: int) -> Texts:
+    """All but 20 of them are in the list of a property."""
+    return tmj('{"properties": [{"value": [' + "0," * (count - 21) + "0]}]}")
+
+
+def ldtk(levels: int = 1, version: str = "1.5.3", width: int = 2, height: int = 1) -> Texts:
     """Levels that do not touch, each with the exit beside the start."""
     ends = [{"__identifier": name, "px": [x, 0], "width": 1, "height": 1} for x, name in enumerate(["Start", "Exit"])]
     layer = {"__identifier": "Ends", "__type": "Entities", "__cWid": 2, "__cHei": 1, "__gridSize": 1}
-    level = {"identifier": "Hall", "pxWid": 2, "pxHei": 1, "layerInstances": [layer | {"entityInstances": ends}]}
+    level = {"identifier": "Hall", "pxWid": width, "pxHei": height, "layerInstances": [layer | {"entityInstances": ends}]}
     listed = ",".join([json.dumps(level)] * levels)
     return {"level.ldtk": f'{{"jsonVersion": "{version}", "worldLayout": "LinearHorizontal", "levels": [{listed}]}}'}
 

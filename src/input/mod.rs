@@ -28,7 +28,7 @@ pub struct Input {
 
 impl Input {
     /// The most cells that a level may have unless [`with_max_cells`](Self::with_max_cells) says otherwise.
-    pub const DEFAULT_MAX_CELLS: u64 = 100_000_000;
+    pub(crate) const DEFAULT_MAX_CELLS: u64 = 100_000_000;
 
     /// Any stream of bytes.
     pub fn new(name: impl Into<String>, bytes: impl Read + Send + 'static) -> Self {
@@ -63,7 +63,7 @@ impl Input {
         Self::new("<text>", Cursor::new(text.into()))
     }
 
-    /// Refuses levels of more than `cells` cells. No setting allows more than 2 billion.
+    /// Refuses levels of more than `cells` cells, instead of 100 million. No setting allows more than 2 billion.
     #[must_use]
     pub fn with_max_cells(self, cells: u64) -> Self {
         Self { max_cells: cells.min(Grid::MOST_CELLS), ..self }

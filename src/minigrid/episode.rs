@@ -1,10 +1,8 @@
 //! One exported environment: its fields, their checks, and the level that they make.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 
+use super::columns::Columns;
 use super::piece::{Latch, Object, Piece, Shape};
 use super::{agent, palette};
 use crate::{Error, Level, LevelBuilder, Position, PositionNames, RuleSet};
@@ -33,10 +31,8 @@ struct BoxContents {
 }
 
 #[derive(Deserialize)]
-#[serde(expecting = "an object with `grid`, `agent_pos` and `agent_dir`")]
 pub(super) struct Episode {
-    /// Column by column.
-    grid: Vec<Vec<Piece>>,
+    grid: Columns,
     agent_pos: Point,
     agent_dir: u32,
     env: Option<String>,
@@ -50,8 +46,6 @@ pub(super) struct Episode {
     #[serde(skip)]
     carried_contents: Option<Object>,
     max_steps: Option<u64>,
-    #[serde(flatten)]
-    unknown: BTreeMap<String, IgnoredAny>,
 }
 
 /// Minigrid counts from 0, and gives the column first.
@@ -64,7 +58,12 @@ impl PositionNames for Coordinates {
 }
 
 impl Episode {
-    pub(super) fn into_level(mut self, rules: &RuleSet, max_cells: u64) -> Result<Level, Error> {
+    pub(super) fn into_level(
+        mut self,
+        unknown_fields: &[String],
+        rules: &RuleSet,
+        max_cells: u64,
+    ) -> Result<Level, Error> {
         if let Some(env) = self.env.as_ref().filter(|env| OTHER_RULES.iter().any(|family| env.starts_with(family))) {
             let help = "missions can be to reach a goal cell, to pick up one object, or to open the only door";
             return Err(Error::new(format!("`{env}` has rules of its own")).with_help(help).in_field("env"));
@@ -72,12 +71,12 @@ impl Episode {
         let mut level = self.blank_level(rules, max_cells).map_err(|error| error.in_field("grid"))?;
         self.place_agent(&mut level)?;
         self.fill_boxes().map_err(|error| error.in_field("box_contents"))?;
-        self.warn(&mut level);
+        self.warn(unknown_fields, &mut level);
         self.mark_target().map_err(|error| error.in_field("target"))?;
 
         let in_hand = self.carrying.map(|object| Piece::Portable(object, self.carried_contents));
         let tiles = palette::define(&mut level, self.pieces().chain(in_hand), self.is_won_by_opening()?)?;
-        for (column, pieces) in (0..).zip(&self.grid) {
+        for (column, pieces) in (0..).zip(self.grid.pieces.chunks(self.grid.height as usize)) {
             for (row, piece) in (0..).zip(pieces) {
                 level.set(Position::new(row, column), tiles[piece]);
             }
@@ -96,23 +95,19 @@ impl Episode {
     }
 
     fn pieces(&self) -> impl Iterator<Item = Piece> + '_ {
-        self.grid.iter().flatten().copied()
+        self.grid.pieces.iter().copied()
     }
 
     fn piece_at(&mut self, Point(x, y): Point) -> Result<&mut Piece, Error> {
-        let piece = self.grid.get_mut(x as usize).and_then(|column| column.get_mut(y as usize));
-        piece.ok_or_else(|| Error::new(format!("x {x}, y {y} is off the grid")))
+        self.grid.get_mut(x, y).ok_or_else(|| Error::new(format!("x {x}, y {y} is off the grid")))
     }
 
     fn blank_level(&self, rules: &RuleSet, max_cells: u64) -> Result<LevelBuilder, Error> {
-        let (width, height) = (self.grid.len(), self.grid.first().map_or(0, Vec::len));
-        if let Some((x, column)) = self.grid.iter().enumerate().find(|(_, column)| column.len() != height) {
-            return Err(Error::new(format!("column {x} is {} high, but column 0 is {height}", column.len())));
-        }
-        if width as u64 * height as u64 > max_cells {
+        let Columns { width, height, .. } = self.grid;
+        if u64::from(width) * u64::from(height) > max_cells {
             return Err(Error::new(format!("the grid of {width} x {height} is over the limit of {max_cells} cells")));
         }
-        rules.level_builder(height as u32, width as u32)
+        rules.level_builder(height, width)
     }
 
     fn place_agent(&mut self, level: &mut LevelBuilder) -> Result<(), Error> {
@@ -146,9 +141,9 @@ impl Episode {
         Ok(())
     }
 
-    fn warn(&self, level: &mut LevelBuilder) {
-        if !self.unknown.is_empty() {
-            let names: Vec<String> = self.unknown.keys().take(10).map(|name| format!("`{name}`")).collect();
+    fn warn(&self, unknown_fields: &[String], level: &mut LevelBuilder) {
+        if !unknown_fields.is_empty() {
+            let names: Vec<String> = unknown_fields.iter().map(|name| format!("`{name}`")).collect();
             level.warn(format!("unknown fields are ignored: {}", names.join(", ")));
         }
         let is_key = |object: Option<Object>| object.is_some_and(|object| object.shape == Shape::Key);
@@ -176,7 +171,7 @@ impl Episode {
         let (places, place): (Vec<&mut Piece>, _) = match self.target_pos {
             Some(pos @ Point(x, y)) => (vec![self.piece_at(pos)?], format!("at x {x}, y {y}")),
             None => {
-                let portables = self.grid.iter_mut().flatten().filter(|piece| matches!(piece, Piece::Portable(..)));
+                let portables = self.grid.pieces.iter_mut().filter(|piece| matches!(piece, Piece::Portable(..)));
                 (portables.collect(), "on the grid".into())
             }
         };

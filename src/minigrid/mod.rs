@@ -5,7 +5,9 @@
 
 mod agent;
 mod cells;
+mod columns;
 mod episode;
+mod lenient;
 mod palette;
 mod piece;
 mod reader;

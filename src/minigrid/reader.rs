@@ -1,8 +1,11 @@
 //! A file of exported environments: one JSON object, a list of them, or one after another.
 
+use std::fmt;
+
+use serde::de::{Deserializer, Error as _, SeqAccess, Visitor};
 use serde_json::error::Category;
 
-use super::episode::Episode;
+use super::lenient::Lenient;
 use crate::{Error, Input, LevelStream, Reader, RuleSet};
 
 const MOST_BYTES: usize = 256 << 20;
@@ -14,21 +17,16 @@ pub(super) struct Json;
 impl Reader for Json {
     fn read(&self, mut input: Input, rules: &RuleSet) -> Result<LevelStream, Error> {
         let text = input.read_text(MOST_BYTES)?;
-        let episodes: Result<Vec<Episode>, _> = if text.trim_start().starts_with('[') {
-            serde_json::from_str(&text)
-        } else {
-            serde_json::Deserializer::from_str(&text).into_iter().take(MOST_EPISODES + 1).collect()
-        };
-        let episodes = episodes.map_err(|fault| locate(&fault, &text))?;
+        let episodes = episodes(&text).map_err(|fault| locate(&fault, &text))?;
         let count = episodes.len();
         if count == 0 {
             return Err(Error::new("the file holds no environment"));
         } else if count > MOST_EPISODES {
-            return Err(Error::new(format!("the file holds more than the limit of {MOST_EPISODES} environments")));
+            return Err(Error::new(too_many()));
         }
         let rules = rules.clone();
-        let level = move |(case, episode): (usize, Episode)| {
-            let level = episode.into_level(&rules, input.max_cells());
+        let level = move |(case, episode): (usize, Lenient)| {
+            let level = episode.known.into_level(&episode.unknown, &rules, input.max_cells());
             level.map_err(
                 |error| if count > 1 { error.in_file(format!("{}, case {case}", input.name())) } else { error },
             )
@@ -38,6 +36,41 @@ impl Reader for Json {
 
     fn extensions(&self) -> &[&str] {
         &["json", "jsonl"]
+    }
+}
+
+/// Stops at the first episode past the limit.
+fn episodes(text: &str) -> serde_json::Result<Vec<Lenient>> {
+    let mut json = serde_json::Deserializer::from_str(text);
+    if !text.trim_start().starts_with('[') {
+        return json.into_iter().take(MOST_EPISODES + 1).collect();
+    }
+    let episodes = json.deserialize_seq(List)?;
+    json.end().map(|()| episodes)
+}
+
+fn too_many() -> String {
+    format!("the file holds more than the limit of {MOST_EPISODES} environments")
+}
+
+struct List;
+
+impl<'de> Visitor<'de> for List {
+    type Value = Vec<Lenient>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of environments")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        let mut episodes = Vec::new();
+        while let Some(episode) = list.next_element()? {
+            if episodes.len() == MOST_EPISODES {
+                return Err(A::Error::custom(too_many()));
+            }
+            episodes.push(episode);
+        }
+        Ok(episodes)
     }
 }
 

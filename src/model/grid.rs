@@ -1,4 +1,5 @@
 use super::{Direction, Position};
+use crate::error::Error;
 
 /// A kind of cell: one glyph of a rule set, or one kind that a reader defined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -7,6 +8,16 @@ pub struct Tile(pub(crate) u16);
 impl Tile {
     /// An ASCII glyph is its own tile number, so that clean rows are stored without translation.
     pub(crate) const ASCII: usize = 128;
+
+    /// The most kinds beside the ASCII glyphs. One more number goes to bare floor.
+    pub(crate) const MOST_OTHERS: usize = u16::MAX as usize - Self::ASCII - 1;
+
+    pub(crate) fn too_many() -> Error {
+        Error::new(format!(
+            "there are more kinds of cell than the limit of {} beside the ASCII glyphs",
+            Self::MOST_OTHERS
+        ))
+    }
 
     pub(crate) fn index(self) -> usize {
         self.0.into()
@@ -72,6 +83,19 @@ pub struct Grid {
 impl Grid {
     /// The most cells that a grid can have, so that a cell's number fits in 31 bits.
     pub(crate) const MOST_CELLS: u64 = 2_000_000_000;
+
+    /// Asks the system for a `T` for each of so many `cells`, so that a refusal is an error and no abort.
+    pub(crate) fn check_memory<T>(cells: usize) -> Result<(), Error> {
+        let mut probe = Vec::<T>::new();
+        probe.try_reserve_exact(cells).map_err(|_| Self::lack_of_memory(cells))?;
+        // An allocation that nothing uses would be optimised away.
+        std::hint::black_box(probe);
+        Ok(())
+    }
+
+    pub(crate) fn lack_of_memory(cells: usize) -> Error {
+        Error::new(format!("there is not enough memory for a grid of {cells} cells"))
+    }
 
     pub(crate) fn new(width: u32, cells: Cells) -> Self {
         Self { height: (cells.len() / width as usize) as u32, width, cells }

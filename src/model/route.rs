@@ -5,6 +5,9 @@ use std::fmt;
 use super::{Direction, Position};
 use crate::error::Error;
 
+/// The most moves of a saved route: 512 MiB once read.
+const MOST_MOVES: usize = 16 << 20;
+
 /// What a walker does in one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -56,14 +59,30 @@ impl Route {
 
     /// Reads the saved form. `actions` are the names that may stand in braces.
     pub(crate) fn parse(text: &str, actions: &[&'static str]) -> Result<Self, Error> {
-        let mut parser = Parser { rest: text, walker: 0, actions };
-        let mut moves = Vec::new();
-        loop {
-            parser.rest = parser.rest.trim_start_matches(|c: char| c.is_whitespace() || "\u{feff},\"".contains(c));
-            let offset = text.len() - parser.rest.len();
-            let Some(first) = parser.rest.chars().next() else { return Ok(Self(moves)) };
-            moves.extend(parser.token(first).map_err(|error| error.at_offset(text, offset))?);
+        // A move takes many times its text, so a text that could hold too many is counted first.
+        if text.len() > MOST_MOVES {
+            read_moves(text, actions, |_| {})?;
         }
+        let mut moves = Vec::new();
+        read_moves(text, actions, |next| moves.push(next))?;
+        Ok(Self(moves))
+    }
+}
+
+fn read_moves(text: &str, actions: &[&'static str], mut take: impl FnMut(Move)) -> Result<(), Error> {
+    let (mut parser, mut count) = (Parser { rest: text, walker: 0, actions }, 0);
+    loop {
+        parser.rest =
+            parser.rest.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | ',' | '"'));
+        let offset = text.len() - parser.rest.len();
+        let Some(first) = parser.rest.chars().next() else { return Ok(()) };
+        let Some(next) = parser.token(first).map_err(|error| error.at_offset(text, offset))? else { continue };
+        if count == MOST_MOVES {
+            let error = Error::new(format!("the route has more moves than the limit of {MOST_MOVES}"));
+            return Err(error.at_offset(text, offset));
+        }
+        count += 1;
+        take(next);
     }
 }
 

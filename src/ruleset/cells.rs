@@ -1,14 +1,16 @@
 //! The `[cells]` table: from glyph ranges to one built handler per glyph.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use toml::{Table, Value};
 
 use super::decode::decode;
+use super::expansion::{Expansion, bytes_of};
 use super::{Binding, Bindings, Registry};
 use crate::error::Error;
-use crate::model::{Direction, Sides};
+use crate::model::{Direction, Sides, Tile};
 use crate::rule::{
     CellRule, Description, Priced, Properties, Quantity, Role, Setup, Sided, Stack, TileInfo, expand_glyphs,
     expand_range,
@@ -17,12 +19,12 @@ use crate::rule::{
 /// One glyph's handlers, with its parameters filled in for that glyph.
 pub(super) struct Cell {
     /// The key of `[cells]` that binds it.
-    pub(super) key: String,
+    pub(super) key: Arc<str>,
     pub(super) bindings: Bindings,
 }
 
 /// Adds one file's `[cells]` to those of the files that it extends.
-pub(super) fn bind(table: &Table, cells: &mut BTreeMap<char, Cell>) -> Result<(), Error> {
+pub(super) fn bind(table: &Table, cells: &mut BTreeMap<char, Cell>, expansion: &mut Expansion) -> Result<(), Error> {
     let mut own: BTreeMap<char, &str> = BTreeMap::new();
     for (key, value) in table {
         let blame_key = |error: Error| error.in_field(key).blaming_name();
@@ -31,6 +33,8 @@ pub(super) fn bind(table: &Table, cells: &mut BTreeMap<char, Cell>) -> Result<()
         let bindings = (!is_dropped).then(|| Bindings::from_value(value.clone())).transpose();
         let bindings = bindings.map_err(|error| error.in_field(key))?;
         check_glyphs(&glyphs).map_err(blame_key)?;
+        expansion.add(glyphs.len(), bytes_of(value)).map_err(blame_key)?;
+        let (shared_key, ranges) = (Arc::<str>::from(key.as_str()), Ranges::default());
         for (index, &glyph) in glyphs.iter().enumerate() {
             if let Some(other) = own.insert(glyph, key) {
                 let error = Error::new(format!("the glyph `{glyph}` is bound twice, by \"{other}\" and by \"{key}\""));
@@ -39,10 +43,15 @@ pub(super) fn bind(table: &Table, cells: &mut BTreeMap<char, Cell>) -> Result<()
             }
             cells.remove(&glyph);
             if let Some(bindings) = &bindings {
-                let bindings = bindings.map_strings(&|text| fill_in(text, &glyphs, index));
-                cells
-                    .insert(glyph, Cell { key: key.clone(), bindings: bindings.map_err(|error| error.in_field(key))? });
+                let bindings = bindings.map_strings(&|text| fill_in(text, &glyphs, index, &ranges));
+                cells.insert(
+                    glyph,
+                    Cell { key: shared_key.clone(), bindings: bindings.map_err(|error| error.in_field(key))? },
+                );
             }
+        }
+        if cells.len() > Tile::ASCII + Tile::MOST_OTHERS {
+            return Err(blame_key(Tile::too_many()));
         }
     }
     Ok(())
@@ -61,10 +70,14 @@ fn check_glyphs(glyphs: &[char]) -> Result<(), Error> {
     }
 }
 
+/// The members of each parameter that is a range, spelt out once for all the glyphs of a key.
+type Ranges = RefCell<BTreeMap<String, Option<Vec<char>>>>;
+
 /// A parameter's text for one of the glyphs bound together, if it differs from what is written.
-fn fill_in(text: &str, glyphs: &[char], index: usize) -> Result<Option<String>, Error> {
+fn fill_in(text: &str, glyphs: &[char], index: usize, ranges: &Ranges) -> Result<Option<String>, Error> {
     let glyph = glyphs[index];
-    match expand_range(text).filter(|_| glyphs.len() > 1) {
+    let mut ranges = ranges.borrow_mut();
+    match ranges.entry(text.into()).or_insert_with(|| expand_range(text).filter(|_| glyphs.len() > 1)) {
         Some(range) if range.len() == glyphs.len() => Ok(Some(range[index].into())),
         Some(range) => {
             let error =

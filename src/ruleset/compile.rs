@@ -56,7 +56,7 @@ fn entries<'a>(
     floor: &'a Bindings,
     extra: &'a [(String, Bindings)],
 ) -> Result<Vec<Entry<'a>>, Error> {
-    let bound = source.cells.iter().map(|(glyph, cell)| (glyph.to_string(), &cell.bindings, Some(cell.key.as_str())));
+    let bound = source.cells.iter().map(|(glyph, cell)| (glyph.to_string(), &cell.bindings, Some(&*cell.key)));
     let start =
         source.file.start.as_ref().and_then(|start| start.glyph).filter(|glyph| !source.cells.contains_key(glyph));
     let implied = start.map(String::from).into_iter().chain([BARE_FLOOR.into()]).map(|name| (name, floor, None));
@@ -64,9 +64,7 @@ fn entries<'a>(
     let mut numbers = Tile::ASCII as u16..u16::MAX;
     let number = |(name, bindings, key): (String, _, _)| {
         let tile = if let [ascii] = *name.as_bytes() { Some(ascii.into()) } else { numbers.next() };
-        let too_many =
-            || Error::new(format!("a rule set can have at most {} kinds of cell", usize::from(u16::MAX) - Tile::ASCII));
-        Ok(Entry { tile: Tile(tile.ok_or_else(too_many)?), name, bindings, key })
+        Ok(Entry { tile: Tile(tile.ok_or_else(Tile::too_many)?), name, bindings, key })
     };
     bound.chain(implied).chain(defined).map(number).collect()
 }
@@ -149,6 +147,7 @@ fn build_tiles(entries: &[Entry], registry: &Registry, setup: &mut Setup) -> Res
 fn declare_items(source: &Source, setup: &mut Setup) -> Result<Vec<(Item, Number)>, Error> {
     let mut starting = Vec::new();
     for (name, (key, fields)) in &source.items {
+        let key = &**key;
         if fields.kind.is_none() && !setup.may_know(name) {
             let error = Error::unknown("item", name, setup.item_names())
                 .with_help("no cell uses it; give it a `kind` to declare it");

@@ -34,11 +34,12 @@ impl RuleSet {
     /// Starts a level of plain floor.
     ///
     /// # Errors
-    /// If it would have no cells, or more than 2 billion.
+    /// If it would have no cells, or more than 2 billion, or more than there is memory for.
     pub fn level_builder(&self, height: u32, width: u32) -> Result<LevelBuilder, Error> {
         if !(1..=Grid::MOST_CELLS).contains(&(u64::from(height) * u64::from(width))) {
             return Err(Error::new(format!("a level cannot have {height} x {width} cells")));
         }
+        Grid::check_memory::<u8>(height as usize * width as usize)?;
         Ok(LevelBuilder {
             rules: self.clone(),
             grid: Grid::filled(height, width, self.0.legend.floor),
@@ -57,7 +58,8 @@ impl LevelBuilder {
     ///
     /// # Errors
     /// If the name was defined before with other bindings, or is a single character that is no glyph
-    /// of the rule set, or there are over 65,000 tiles. The bindings are checked by [`build`](Self::build).
+    /// of the rule set, or there are over 65,406 tiles beside the ASCII glyphs, or memory runs out.
+    /// The bindings are checked by [`build`](Self::build).
     pub fn define(&mut self, name: &str, bindings: impl Into<Bindings>) -> Result<Tile, Error> {
         // Defined tiles are numbered after those of the rule file.
         let (bindings, first) = (bindings.into(), self.rules.0.legend.tiles.len() - self.rules.0.defined.len());
@@ -74,7 +76,11 @@ impl LevelBuilder {
             return Err(Error::new(format!("`{name}` is too short for a tile's name: one character is a glyph")));
         }
         let number = u16::try_from(first + self.defined.len()).ok().filter(|&number| number < u16::MAX);
-        let tile = Tile(number.ok_or_else(|| Error::new("the level has more than 65,000 kinds of cell"))?);
+        let tile = Tile(number.ok_or_else(Tile::too_many)?);
+        // From this tile on, a cell takes two bytes.
+        if tile.0 == 1 << u8::BITS {
+            Grid::check_memory::<u16>(self.grid.area())?;
+        }
         self.defined.push((name.into(), bindings));
         self.by_name.insert(name.into(), tile);
         Ok(tile)

@@ -6,6 +6,7 @@ mod cells;
 mod compile;
 mod decode;
 mod document;
+mod expansion;
 mod file;
 mod file_type;
 mod layout;
@@ -96,7 +97,8 @@ impl RuleSet {
     /// Reads a saved route.
     ///
     /// # Errors
-    /// If `text` breaks the route grammar, or names an action that this movement lacks.
+    /// If `text` breaks the route grammar, names an action that this movement lacks, or has
+    /// more than 16,777,216 moves.
     pub fn parse_route(&self, text: &str) -> Result<Route, Error> {
         Route::parse(text, self.0.movement.actions())
     }

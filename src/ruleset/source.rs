@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::cells::Cell;
 use super::document::Document;
+use super::expansion::{Expansion, VALUE_BYTES};
 use super::file::{ItemFields, RuleFile};
 use super::{Registry, cells};
 use crate::error::Error;
@@ -18,7 +20,7 @@ pub(super) struct Source {
     pub(super) file: RuleFile,
     pub(super) cells: BTreeMap<char, Cell>,
     /// By item name, each with the key of `[inventory]` that declares it.
-    pub(super) items: BTreeMap<String, (String, ItemFields)>,
+    pub(super) items: BTreeMap<String, (Arc<str>, Arc<ItemFields>)>,
     /// The file itself, then its parents.
     pub(super) documents: Vec<Document>,
 }
@@ -29,12 +31,16 @@ impl Source {
         let name = file.name.clone().unwrap_or_else(|| stem.into());
         let (documents, files) = ancestry(registry, document, file)?;
         let (mut cells, mut items, mut merged) = (BTreeMap::new(), BTreeMap::new(), RuleFile::default());
+        let mut expansion = Expansion::default();
         for (document, file) in documents.iter().zip(files).rev() {
-            cells::bind(&file.cells, &mut cells).map_err(|error| document.locate(error.in_field("cells")))?;
+            cells::bind(&file.cells, &mut cells, &mut expansion)
+                .map_err(|error| document.locate(error.in_field("cells")))?;
             for (key, fields) in &file.inventory {
-                let blame = |cause| document.locate(Error::new(cause).in_field(key).in_field("inventory"));
-                let names = Names::from_value(key.as_str().into()).map_err(blame)?;
-                items.extend(names.iter().map(|name| (name.clone(), (key.clone(), fields.clone()))));
+                let blame = |error: Error| document.locate(error.in_field(key).in_field("inventory"));
+                let names = Names::from_value(key.as_str().into()).map_err(Error::new).map_err(blame)?;
+                expansion.add(names.iter().count(), VALUE_BYTES).map_err(blame)?;
+                let declaration = (Arc::<str>::from(key.as_str()), Arc::new(fields.clone()));
+                items.extend(names.iter().map(|name| (name.clone(), declaration.clone())));
             }
             merged = file.inherit(merged);
         }

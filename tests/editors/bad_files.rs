@@ -30,6 +30,7 @@ fn newer_files_and_other_grids_are_refused() {
     refuses("", &[("a.tmx", &VAULT.replace("\"1.10\"", "\"2.0\""))], &["version 2.0, newer", "a.tmx"]);
     refuses("", &[("a.tmj", r#"{"version": "1.99", "layers": 5}"#)], &["version 1.99, newer"]);
     refuses("", &[("a.ldtk", &CELLAR.replace("1.5.3", "1.6.0"))], &["version 1.6.0, newer", "a.ldtk"]);
+    refuses("", &[("a.tmx", &VAULT.replace("1.10", &format!("1.{}", "9".repeat(30))))], &["newer than the 1.12"]);
     for grid in ["isometric", "hexagonal", "staggered"] {
         refuses("", &[("a.tmx", &VAULT.replace("orthogonal", grid))], &[grid, "a.tmx"]);
     }
@@ -47,6 +48,8 @@ fn a_file_of_another_kind_is_explained() {
 fn damaged_data_is_never_misread() {
     refuses("", &[("a.tmx", &tmx(3, 1, &csv("2,3")))], &["layer `main`", "holds 2 tiles"]);
     refuses("", &[("a.tmx", &tmx(3, 1, &csv("2,x,3")))], &["`x`", "line 3"]);
+    refuses("", &[("a.tmx", &tmx(3, 1, "<layer name='main'/>"))], &["layer `main`", "no data"]);
+    refuses("", &[("a.tmx", "   <map =></map>")], &["not valid XML", "line 1, column 9"]);
     refuses("", &[("a.tmx", &VAULT.replace("x=\"64\"", "x=\"NaN\""))], &["cannot be `NaN`"]);
     for compression in ["zlib", "gzip", "zstd"] {
         let layer = |data: &str| {
@@ -79,6 +82,17 @@ fn sizes_and_nesting_have_limits() {
     }
     refuses("", &[("a.tmx", &tmx(1, 1, &objects(&"<object type=\"wall\"/>".repeat(300))))], &["limit of 256"]);
     refuses("", &[("a.tmx", &format!("<!DOCTYPE map [<!ENTITY a \"b\">]>{}", tmx(1, 1, "")))], &["entities"]);
+}
+
+#[test]
+fn tiles_do_not_count_as_elements_or_values() {
+    let ends = objects(r#"<object type="start" x="0" y="0"/><object type="exit" x="16" y="0"/>"#);
+    let chunk = format!(r#"<chunk x="0" y="0" width="1001" height="1000">{}</chunk>"#, "<tile/>".repeat(1_001_000));
+    assert_eq!(answer("", &[("a.tmx", &tmx(2, 1, &format!("<layer><data>{chunk}</data></layer>{ends}")))]), "1");
+    let tiles = r#"{"px":[0,0],"t":0},"#.repeat(1_000_000);
+    let project = CELLAR.replacen(r#""autoLayerTiles": []"#, &format!(r#""autoLayerTiles": [{tiles}{{}}]"#), 1);
+    assert!(project.len() > tiles.len());
+    assert_eq!(answer("", &[("a.ldtk", &project)]), "11");
 }
 
 #[test]

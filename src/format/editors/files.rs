@@ -1,26 +1,32 @@
 //! The files of one map, and the limits that they share.
 
+use std::num::{IntErrorKind, ParseIntError};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::census::{Census, MOST_TILES, too_many_tiles};
 use super::shape::Area;
 use crate::error::{Error, Setting};
 use crate::input::Input;
 
 /// The most text in a map and all the files that it names.
 const MOST_BYTES: usize = 256 << 20;
-/// The most tiles in all layers together: 256 MiB once decompressed.
-const MOST_TILES: u64 = 64 << 20;
 /// The most objects and kinds of tile, a kind counting once for each layer that holds it.
 const MOST_THINGS: usize = 1_000_000;
+/// The most names and outlines that those and the layers hold. Each has a copy of what it inherits.
+const MOST_COPIED_BYTES: usize = 128 << 20;
+/// The deepest that `serde_json` goes.
+const DEEPEST_JSON: usize = 127;
 
 /// What a map may still use up.
 pub(super) struct Files {
     bytes: usize,
     tiles: u64,
     things: usize,
+    copied_bytes: usize,
     max_cells: u64,
+    pub(super) census: Census,
 }
 
 /// The text of one file.
@@ -32,8 +38,14 @@ pub(super) struct File {
 
 impl Files {
     pub(super) fn start(input: &mut Input) -> Result<(Self, File), Error> {
-        let mut files =
-            Self { bytes: MOST_BYTES, tiles: MOST_TILES, things: MOST_THINGS, max_cells: input.max_cells() };
+        let mut files = Self {
+            bytes: MOST_BYTES,
+            tiles: MOST_TILES,
+            things: MOST_THINGS,
+            copied_bytes: MOST_COPIED_BYTES,
+            max_cells: input.max_cells(),
+            census: Census::default(),
+        };
         let file = files.read(input)?;
         Ok((files, file))
     }
@@ -68,15 +80,22 @@ impl Files {
 
     /// Counts a layer's tiles, before any memory is taken for them.
     pub(super) fn reserve_tiles(&mut self, count: u64) -> Result<usize, Error> {
-        let too_many = || Error::new(format!("the layers hold more tiles than the limit of {MOST_TILES}"));
-        self.tiles = self.tiles.checked_sub(count).ok_or_else(too_many)?;
+        self.tiles = self.tiles.checked_sub(count).ok_or_else(too_many_tiles)?;
         Ok(count as usize)
     }
 
-    pub(super) fn reserve_thing(&mut self) -> Result<(), Error> {
+    /// Counts an object or a kind of tile, which holds so many `bytes` of its own.
+    pub(super) fn count_thing(&mut self, bytes: usize) -> Result<(), Error> {
         let too_many =
             || Error::new(format!("the map has more objects and kinds of tile than the limit of {MOST_THINGS}"));
         self.things = self.things.checked_sub(1).ok_or_else(too_many)?;
+        self.count_copy(bytes)
+    }
+
+    pub(super) fn count_copy(&mut self, bytes: usize) -> Result<(), Error> {
+        let limit = MOST_COPIED_BYTES >> 20;
+        let too_much = || Error::new(format!("the map's names and outlines take more than the limit of {limit} MiB"));
+        self.copied_bytes = self.copied_bytes.checked_sub(bytes).ok_or_else(too_much)?;
         Ok(())
     }
 
@@ -111,7 +130,9 @@ impl File {
             let message = match fault.classify() {
                 serde_json::error::Category::Eof => "the file is truncated: its JSON ends early".into(),
                 serde_json::error::Category::Data => format!("this is not {what}: {cause}"),
-                _ if cause.starts_with("recursion") => "the JSON is nested deeper than the limit of 128".into(),
+                _ if cause.starts_with("recursion") => {
+                    format!("the JSON is nested deeper than the limit of {DEEPEST_JSON}")
+                }
                 _ => format!("this is not valid JSON: {cause}"),
             };
             let line: usize = self.text.split_inclusive('\n').take(fault.line().saturating_sub(1)).map(str::len).sum();
@@ -121,13 +142,14 @@ impl File {
 
     /// Refuses a `version` of the format of `editor` that came after the `newest` one known.
     pub(super) fn check_version(&self, editor: &str, version: &str, newest: (u64, u64)) -> Result<(), Error> {
-        let mut numbers = version.trim().split(['.', '-']).map(|number| number.parse().unwrap_or(0));
+        let when_faulty = |fault: ParseIntError| if *fault.kind() == IntErrorKind::PosOverflow { u64::MAX } else { 0 };
+        let mut numbers = version.trim().split(['.', '-']).map(|number| number.parse().unwrap_or_else(when_faulty));
         if (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0)) <= newest {
             return Ok(());
         }
         let (major, minor) = newest;
         let message = format!(
-            "the file has {editor} format version {version}, newer than the {major}.{minor} that keygrid reads"
+            "the file has {editor} format version {version:.40}, newer than the {major}.{minor} that keygrid reads"
         );
         Err(Error::new(message).with_help("use a newer keygrid, or save it in an older format").in_file(&self.name))
     }

@@ -162,7 +162,20 @@ impl Patch {
     }
 }
 
+impl Object {
+    /// The bytes of names and points that it shares with nothing else.
+    pub(super) fn own_bytes(&self) -> usize {
+        self.label.len() + self.thing.own_bytes() + size_of_val(self.shape.points())
+    }
+}
+
 impl Thing {
+    /// The bytes of names that it shares with nothing else.
+    pub(super) fn own_bytes(&self) -> usize {
+        let tags: usize = self.tags.iter().map(|tag| size_of::<String>() + tag.len()).sum();
+        self.class.len() + self.name.len() + self.tileset.len() + tags
+    }
+
     /// Every property that it has, those that are overridden included.
     fn all_properties(&self) -> impl Iterator<Item = &(String, Vec<Value>)> {
         self.properties.iter().chain(&self.layer.properties).flat_map(|properties| properties.iter())

@@ -3,6 +3,7 @@
 // With one editor switched off, parts of the neutral map go unused.
 #![cfg_attr(not(all(feature = "tiled", feature = "ldtk", feature = "cli")), allow(dead_code))]
 
+mod census;
 mod draft;
 mod files;
 #[cfg(feature = "ldtk")]

@@ -99,6 +99,14 @@ impl Shape {
         if is_box { Self::Box(low, high) } else { Self::Polygon(points) }
     }
 
+    /// The points of an outline. A box needs none.
+    pub(super) fn points(&self) -> &[Point] {
+        match self {
+            Self::Box(..) => &[],
+            Self::Polygon(points) | Self::Line(points) => points,
+        }
+    }
+
     fn corners(&self) -> (Point, Point) {
         match self {
             Self::Box(low, high) => (*low, *high),

@@ -6,7 +6,7 @@ use super::{Due, TextReader, json};
 use crate::error::{Error, Setting};
 use crate::ruleset::{Cases, GridStyle, Line as Slot};
 
-const MOST_TITLE_LINES: usize = 200;
+const MOST_TITLE_LINES: usize = 199;
 
 impl TextReader {
     /// Reads up to the first case, and says how many are due.
@@ -24,7 +24,7 @@ impl TextReader {
             Cases::ZeroTerminated | Cases::UntilEnd => Due::Any,
         };
         let mut titles: Vec<Line> = Vec::new();
-        while titles.len() < MOST_TITLE_LINES {
+        while titles.len() <= MOST_TITLE_LINES {
             let longest = if layout.lines[0] == Slot::Grid { LONGEST_BARE_ROW } else { Self::LONGEST_LINE };
             let Some(line) = self.lines.next_filled(longest)? else { break };
             let numbers =
@@ -100,7 +100,11 @@ impl TextReader {
         }
         let suspect = titles.iter().find(|line| line.trimmed().starts_with(|c: char| c.is_ascii_digit()));
         let suspect = suspect.or(titles.iter().find(|line| self.alphabet.could_be_row(line, None))).unwrap_or(first);
-        let error = suspect.error(format!("expected {}", self.first_line()));
+        let mut cause = format!("expected {}", self.first_line());
+        if titles.len() > MOST_TITLE_LINES {
+            cause += &format!(" within the limit of {MOST_TITLE_LINES} title lines");
+        }
+        let error = suspect.error(cause);
         error.mended_by(
             Setting::Rules,
             format!("the input is read under the rule set `{}`; it may need another", self.rules.name()),

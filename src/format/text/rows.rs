@@ -3,7 +3,7 @@
 use super::TextReader;
 use super::lines::Line;
 use super::prose::is_comment;
-use crate::error::{Error, counted};
+use crate::error::{Error, Setting, counted};
 use crate::machine::{Vectors, with_capacity};
 use crate::model::{Cells, Grid, Position, Tile};
 use crate::ruleset::Cases;
@@ -26,7 +26,7 @@ impl Rows {
         let area = height.unwrap_or(0) * width.unwrap_or(0);
         let tiles = with_capacity(area);
         if tiles.capacity() < area {
-            return Err(Error::new(format!("there is not enough memory for a grid of {area} cells")));
+            return Err(Grid::lack_of_memory(area));
         }
         Ok(Self { cells: Cells::Narrow(tiles), height, width, count: 0, runs: Vec::new() })
     }
@@ -168,6 +168,6 @@ impl TextReader {
             return Ok(());
         }
         let error = Error::new(format!("a grid of {height} x {width} is past the limit of {most} cells"));
-        Err(error.with_help("--max-cells raises the limit, up to 2 billion"))
+        Err(error.mended_by(Setting::MaxCells, "raise the limit, up to 2 billion"))
     }
 }

@@ -29,8 +29,9 @@ impl Loader<'_> {
             _ => {}
         }
         for entity in std::mem::take(&mut raw.entity_instances) {
-            self.files.reserve_thing()?;
-            room.objects.push(self.entity(entity, &raw, &layer, room.name.as_deref().unwrap_or_default()));
+            let object = self.entity(entity, &raw, &layer, room.name.as_deref().unwrap_or_default());
+            self.files.count_thing(object.own_bytes())?;
+            room.objects.push(object);
         }
         Ok(())
     }
@@ -59,18 +60,18 @@ impl Loader<'_> {
                 None => definition.identifier == raw.identifier,
             });
         Sheet::new(vec![self.patch(raw, values)], |number| {
-            self.files.reserve_thing()?;
             let mut values = (1..).zip(definition.iter().flat_map(|definition| &definition.int_grid_values));
             let value = values.find(|(order, value)| value.value.unwrap_or(*order) == number).map(|(_, value)| value);
             let groups = definition.iter().flat_map(|definition| &definition.int_grid_values_groups);
             let groups = groups.filter(|group| Some(group.uid) == value.and_then(|value| value.group_uid));
-            Ok(Thing {
+            let thing = Thing {
                 layer: layer.clone(),
                 name: value.and_then(|value| value.identifier.clone()).unwrap_or_default(),
                 tags: groups.filter_map(|group| group.identifier.clone()).collect(),
                 tile: Some(number),
                 ..Thing::default()
-            })
+            };
+            self.files.count_thing(thing.own_bytes()).map(|()| thing)
         })
     }
 
@@ -95,12 +96,12 @@ impl Loader<'_> {
         }
         let tileset = self.definitions.tilesets.iter().find(|tileset| Some(tileset.uid) == raw.tileset_uid);
         Sheet::new(patches, |code| {
-            self.files.reserve_thing()?;
             let id = code / 4 - 1;
             let tags = tileset.iter().flat_map(|tileset| &tileset.enum_tags).filter(|tag| tag.tile_ids.contains(&id));
             let data = tileset.iter().flat_map(|tileset| &tileset.custom_data).filter(|data| data.tile_id == id);
+            let data_bytes: usize = data.clone().map(|data| size_of::<Value>() + data.data.len()).sum();
             let data = data.map(|data| ("data".into(), vec![Value::Text(data.data.clone())]));
-            Ok(Thing {
+            let thing = Thing {
                 layer: layer.clone(),
                 tags: tags.map(|tag| tag.enum_value_id.clone()).collect(),
                 tileset: tileset.map(|tileset| tileset.identifier.clone()).unwrap_or_default(),
@@ -108,7 +109,8 @@ impl Loader<'_> {
                 flip: FLIPS[code as usize % 4],
                 properties: vec![Arc::new(data.collect())],
                 ..Thing::default()
-            })
+            };
+            self.files.count_thing(thing.own_bytes() + data_bytes).map(|()| thing)
         })
     }
 

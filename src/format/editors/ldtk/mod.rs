@@ -7,6 +7,7 @@ use std::num::NonZeroU32;
 
 use serde::de::IgnoredAny;
 
+use super::census::TileLists;
 use super::files::{File, Files};
 use super::map::{Map, Placement, Room};
 use super::shape::{Area, cell_at};
@@ -17,11 +18,16 @@ use crate::input::Input;
 const NEWEST: (u64, u64) = (1, 5);
 const MOST_LEVELS: usize = 10_000;
 const PROJECT: &str = "an LDtk project";
+const TILE_LISTS: TileLists = TileLists {
+    within: &["worlds", "levels", "layerInstances"],
+    names: &["intGridCsv", "intGrid", "gridTiles", "autoLayerTiles"],
+};
 
 /// `cell_size` is in pixels. Without it, a cell is one of the finest IntGrid layer.
 pub(super) fn load(input: &mut Input, cell_size: Option<NonZeroU32>) -> Result<Map, Error> {
     let (mut files, file) = Files::start(input)?;
     check_header(&file)?;
+    files.census.add_json(&file.text, &TILE_LISTS)?;
     let mut project: raw::Project = file.json(PROJECT)?;
     let mut worlds = std::mem::take(&mut project.worlds);
     worlds.insert(0, raw::World { world_layout: project.world_layout, levels: project.levels });
@@ -80,6 +86,7 @@ fn check_header(file: &File) -> Result<(), Error> {
 fn fetch_layers(level: &mut raw::Level, project: &File, files: &mut Files) -> Result<(), Error> {
     if let (None, Some(path)) = (&level.layer_instances, &level.external_rel_path) {
         let file = files.open("level file", &project.beside(path))?;
+        files.census.add_json(&file.text, &TILE_LISTS).map_err(|error| error.in_file(&file.name))?;
         level.layer_instances = file.json::<raw::Level>("an LDtk level")?.layer_instances;
     }
     match level.layer_instances {

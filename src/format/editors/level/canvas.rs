@@ -5,6 +5,7 @@ use std::iter::successors;
 use crate::error::Error;
 use crate::format::editors::map::Patch;
 use crate::format::editors::shape::{Area, Cell, cell_at, middles};
+use crate::model::Grid;
 
 /// The most cells that the tiles and objects of one puzzle may cover, counting overlaps.
 const MOST_STROKES: u64 = 256 << 20;
@@ -36,9 +37,10 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    pub(super) fn new(area: &Area) -> Self {
+    pub(super) fn new(area: &Area) -> Result<Self, Error> {
+        Grid::check_memory::<u32>(area.size() as usize)?;
         let (cells, stacks) = (vec![VOID; area.size() as usize], vec![Stack::default(); 2]);
-        Self { area: area.clone(), cells, stacks, by_parts: Default::default(), recent: None, strokes: 0 }
+        Ok(Self { area: area.clone(), cells, stacks, by_parts: Default::default(), recent: None, strokes: 0 })
     }
 
     fn index(&self, (x, y): Cell) -> usize {

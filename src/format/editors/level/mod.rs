@@ -47,6 +47,7 @@ pub(super) fn levels(
     let handlers = Handlers::new(map, mapping, rules)?;
     let maker = Maker { map, handlers: &handlers, rules, marks: &input.marks, max_cells: input.max_cells() };
     let puzzles = puzzle::puzzles(map, mapping.join.unwrap_or(true));
+    puzzle::check_total_size(&puzzles, input.max_cells())?;
     // Blank puzzles are drawn only if there are no others, so that cases have the same numbers everywhere.
     match maker.levels(&puzzles, false) {
         Err(_) if rules.0.takes_unfinished => maker.levels(&puzzles, true),

@@ -2,11 +2,14 @@
 
 use petgraph::unionfind::UnionFind;
 
-use crate::error::{Error, listed};
+use crate::error::{Error, Setting, listed};
 use crate::format::editors::map::Map;
 use crate::format::editors::shape::{Area, Cell};
-use crate::input::Mark;
+use crate::input::{Input, Mark};
 use crate::model::Position;
+
+/// The most that the widths and heights of all rooms add up to: each level lists the cells on its rim.
+const LONGEST_SIDES: i64 = 4 << 20;
 
 #[derive(Clone)]
 pub(super) struct Puzzle {
@@ -60,6 +63,26 @@ pub(super) fn puzzles(map: &Map, join: bool) -> Vec<Puzzle> {
         }
     };
     groups.iter().map(puzzle).collect()
+}
+
+/// All the levels of a map are in memory at once, but for any that is too large alone.
+pub(super) fn check_total_size(puzzles: &[Puzzle], max_cells: u64) -> Result<(), Error> {
+    let (mut cells, mut sides) = (0, 0);
+    for puzzle in puzzles.iter().filter(|puzzle| puzzle.area.size() <= max_cells) {
+        cells += puzzle.area.size().max(puzzle.parts.iter().map(|part| part.area.size()).sum());
+        sides += puzzle.parts.iter().map(|part| part.area.width() + part.area.height()).sum::<i64>();
+    }
+    let most = max_cells.max(Input::DEFAULT_MAX_CELLS);
+    if cells > most {
+        let error = Error::new(format!("the levels have {cells} cells in all, more than the limit of {most}"));
+        return Err(error.mended_by(Setting::MaxCells, "raise the limit, up to 2 billion"));
+    }
+    if sides > LONGEST_SIDES {
+        return Err(Error::new(format!(
+            "widths and heights add up to {sides} cells, more than the limit of {LONGEST_SIDES}"
+        )));
+    }
+    Ok(())
 }
 
 impl Puzzle {

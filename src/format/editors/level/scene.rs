@@ -26,7 +26,7 @@ pub(super) struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     pub(super) fn new(map: &'a Map, puzzle: &Puzzle, handlers: &'a Handlers<'a>) -> Result<Self, Error> {
-        let mut scene = Self { handlers, canvas: Canvas::new(&puzzle.area), laid: Vec::new(), starts: Vec::new() };
+        let mut scene = Self { handlers, canvas: Canvas::new(&puzzle.area)?, laid: Vec::new(), starts: Vec::new() };
         puzzle.parts.iter().for_each(|part| scene.canvas.open(&part.area.shifted(part.shift)));
         for part in &puzzle.parts {
             let (room, mut pieces) = (&map.rooms[part.room], &handlers.pieces[part.room][..]);

@@ -16,7 +16,7 @@ pub(super) fn condensed(text: &str) -> Cow<'_, str> {
     if done == 0 { text.into() } else { (short + &text[done..]).into() }
 }
 
-/// The tiles up to `</data>`, and the text from there on.
+/// The tiles and chunks up to `</data>`, and the text from there on.
 fn as_csv(mut rest: &str) -> Option<(String, &str)> {
     let mut csv = String::new();
     loop {
@@ -24,6 +24,12 @@ fn as_csv(mut rest: &str) -> Option<(String, &str)> {
         csv.extend(rest[..rest.len() - element.len()].bytes().filter(|&byte| byte == b'\n').map(char::from));
         if element.starts_with("</data>") {
             return Some((csv, element));
+        }
+        if element.starts_with("<chunk ") || element.starts_with("</chunk>") {
+            let last = 1 + element[1..].find(['<', '>'])?;
+            rest = element[last..].strip_prefix('>')?;
+            csv.push_str(&element[..=last]);
+            continue;
         }
         let (id, after) = match element.strip_prefix("<tile gid=\"") {
             Some(value) => {

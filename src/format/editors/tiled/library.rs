@@ -65,7 +65,8 @@ impl Library {
         if let Some(tileset) = self.tilesets.get(&path) {
             return Ok(tileset.clone());
         }
-        let tileset = Rc::new(Tileset::new(parse(&self.files.open("tileset", &path)?, "tileset", xml::tileset)?));
+        let file = self.files.open("tileset", &path)?;
+        let tileset = Rc::new(Tileset::new(parse(&file, &mut self.files.census, "tileset", xml::tileset)?));
         Ok(self.tilesets.entry(path).or_insert(tileset).clone())
     }
 
@@ -74,7 +75,7 @@ impl Library {
             return Ok(template.clone());
         }
         let file = self.files.open("template", &path)?;
-        let raw::Template { tileset, object } = parse(&file, "template", xml::template)?;
+        let raw::Template { tileset, object } = parse(&file, &mut self.files.census, "template", xml::template)?;
         let template = Rc::new(Template { palette: self.palette(&file, tileset)?, object });
         Ok(self.templates.entry(path).or_insert(template).clone())
     }

@@ -13,6 +13,7 @@ use library::{Library, Palette, is_blank};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value as Json;
 
+use super::census::{Census, TileLists};
 use super::files::{File, Files};
 use super::map::{Layer, Map, Patch, Room, Sheet, Thing};
 use super::shape::{Area, Point, cell_at};
@@ -21,12 +22,13 @@ use crate::input::Input;
 
 /// The newest version of the format that is known.
 const NEWEST: (u64, u64) = (1, 12);
-/// How deep groups may be nested.
+/// How deep groups may be nested, and classes in XML.
 const DEEPEST: usize = 32;
+const TILE_LISTS: TileLists = TileLists { within: &["layers", "chunks"], names: &["data"] };
 
 pub(super) fn load(input: &mut Input) -> Result<Map, Error> {
-    let (files, file) = Files::start(input)?;
-    let map = parse(&file, "map", xml::map)?;
+    let (mut files, file) = Files::start(input)?;
+    let map = parse(&file, &mut files.census, "map", xml::map)?;
     if let Some(other) = map.orientation.filter(|orientation| orientation != "orthogonal") {
         return Err(Error::new(format!("the map is {other}, and only orthogonal maps can be read")));
     }
@@ -52,6 +54,7 @@ pub(super) fn load(input: &mut Input) -> Result<Map, Error> {
 /// Reads a map, tileset or template, as `what` says, in whichever syntax it has.
 fn parse<T: DeserializeOwned>(
     file: &File,
+    census: &mut Census,
     what: &str,
     from_xml: fn(xml::Element) -> Result<T, Error>,
 ) -> Result<T, Error> {
@@ -66,8 +69,8 @@ fn parse<T: DeserializeOwned>(
     let wanted = format!("a Tiled {what}");
     let refusal = |cause: &str| Error::new(format!("this is not {wanted}: {cause}")).in_file(&file.name);
     match file.text.trim_start().chars().next() {
-        Some('<') => return xml::parse(file, what, from_xml).map_err(|error| error.in_file(&file.name)),
-        Some('{') => {}
+        Some('<') => return xml::parse(file, census, what, from_xml).map_err(|error| error.in_file(&file.name)),
+        Some('{') => census.add_json(&file.text, &TILE_LISTS).map_err(|error| error.in_file(&file.name))?,
         _ => return Err(refusal("it starts as neither XML nor JSON")),
     }
     // The version comes first: a newer file may hold things that would only confuse.
@@ -80,6 +83,10 @@ fn parse<T: DeserializeOwned>(
         Some(other) if other != what => Err(refusal(&format!("its type is `{other}`"))),
         _ => file.json(&wanted),
     }
+}
+
+fn too_deep(what: &str) -> String {
+    format!("{what} are nested deeper than the limit of {DEEPEST}")
 }
 
 /// The first of `names` that is set. Tiled 1.9 writes `class` where other versions write `type`.
@@ -100,7 +107,7 @@ impl Loader {
     /// Adds a layer that lies in `group`, `depth` groups deep, which shift it by `offset` pixels.
     fn add(&mut self, mut raw: raw::Layer, group: &Layer, offset: Point, depth: usize) -> Result<(), Error> {
         if depth > DEEPEST {
-            return Err(Error::new(format!("groups are nested deeper than the limit of {DEEPEST}")));
+            return Err(Error::new(too_deep("groups")));
         }
         let layer = Arc::new(Layer {
             name: raw.name.clone(),
@@ -116,17 +123,17 @@ impl Loader {
         let (offset, cell) = ((offset.0 + raw.offsetx, offset.1 + raw.offsety), self.cell);
         let to_cells = |(x, y): Point| ((x + offset.0) / cell.0, (y + offset.1) / cell.1);
         let in_layer = |error: Error| Error::new(format!("layer `{}`: {}", layer.name, error.message()));
+        self.library.files.count_copy(layer.names.iter().map(|name| size_of::<String>() + name.len()).sum())?;
         if raw.r#type == "tilelayer" || raw.data.is_some() || !raw.chunks.is_empty() {
             let sheet = self.sheet(&mut raw, &layer, to_cells((0.0, 0.0))).map_err(in_layer)?;
             self.room.sheets.push(sheet);
         }
         for own in &raw.objects {
-            self.library.files.reserve_thing()?;
             let template =
                 own.template.as_ref().map(|path| self.library.template(self.file.beside(path))).transpose()?;
-            self.room
-                .objects
-                .push(object::read(own, template.as_deref(), &self.palette, &layer, to_cells).map_err(in_layer)?);
+            let object = object::read(own, template.as_deref(), &self.palette, &layer, to_cells).map_err(in_layer)?;
+            self.library.files.count_thing(object.own_bytes()).map_err(in_layer)?;
+            self.room.objects.push(object);
         }
         raw.layers.into_iter().try_for_each(|inner| self.add(inner, &layer, offset, depth + 1))
     }
@@ -157,8 +164,8 @@ impl Loader {
             patches.push(Patch { corner, scale: 1.0, width: width as usize, tiles });
         }
         Sheet::new(patches, |gid| {
-            self.library.files.reserve_thing()?;
-            Ok(Thing { layer: layer.clone(), ..self.palette.tile(gid)?.0 })
+            let thing = Thing { layer: layer.clone(), ..self.palette.tile(gid)?.0 };
+            self.library.files.count_thing(thing.own_bytes()).map(|()| thing)
         })
     }
 }

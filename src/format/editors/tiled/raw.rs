@@ -10,6 +10,9 @@ use serde_json::Value as Json;
 
 use crate::format::editors::map::{Properties, Value};
 
+/// Each member of a class has a copy of its name, with those of the classes around it.
+const LONGEST_CLASS_NAME: usize = 128;
+
 #[derive(Deserialize)]
 pub(super) struct Map {
     pub(super) orientation: Option<String>,
@@ -124,41 +127,57 @@ pub(super) struct Template {
 
 /// Properties, with the members of a class spelt out as `lock.color`.
 #[derive(Clone, Default, Deserialize)]
-#[serde(from = "Json")]
+#[serde(try_from = "Json")]
 pub(super) struct Props(pub(super) Arc<Properties>);
 
-impl From<Json> for Props {
-    fn from(json: Json) -> Self {
+impl TryFrom<Json> for Props {
+    type Error = String;
+
+    fn try_from(json: Json) -> Result<Self, String> {
         let mut properties = Properties::new();
-        match &json {
+        match json {
             Json::Array(list) => {
-                for property in list {
+                for mut property in list {
+                    let value = property.get_mut("value").map(Json::take).unwrap_or_default();
                     let (name, kind) = (property["name"].as_str(), property["type"].as_str());
-                    flatten(name.unwrap_or_default(), kind, &property["value"], &mut properties);
+                    flatten(name.unwrap_or_default(), kind, value, &mut properties)?;
                 }
             }
-            Json::Object(old) => old.iter().for_each(|(name, value)| flatten(name, None, value, &mut properties)),
+            Json::Object(old) => {
+                old.into_iter().try_for_each(|(name, value)| flatten(&name, None, value, &mut properties))?;
+            }
             _ => {}
         }
-        Self(Arc::new(properties))
+        Ok(Self(Arc::new(properties)))
     }
 }
 
-/// The parsers bound the depth of `value`.
-fn flatten(name: &str, kind: Option<&str>, value: &Json, properties: &mut Properties) {
+/// The parser bounds the depth of `value`.
+fn flatten(name: &str, kind: Option<&str>, value: Json, properties: &mut Properties) -> Result<(), String> {
     let values = match value {
         Json::Object(members) => {
             return members
-                .iter()
-                .for_each(|(member, value)| flatten(&format!("{name}.{member}"), None, value, properties));
+                .into_iter()
+                .try_for_each(|(member, value)| flatten(&member_name(name, &member)?, None, value, properties));
         }
         Json::Array(items) => items.iter().filter_map(|item| single(item["type"].as_str(), &item["value"])).collect(),
-        value => single(kind, value).into_iter().collect(),
+        value => single(kind, &value).into_iter().collect(),
     };
     properties.push((name.trim().into(), values));
+    Ok(())
 }
 
-fn single(kind: Option<&str>, value: &Json) -> Option<Value> {
+/// The full name of a `member` of the property `class`.
+pub(super) fn member_name(class: &str, member: &str) -> Result<String, String> {
+    if class.len() > LONGEST_CLASS_NAME {
+        return Err(format!(
+            "the name of the property `{class:.40}` is longer than the limit of {LONGEST_CLASS_NAME} bytes"
+        ));
+    }
+    Ok([class, member].join("."))
+}
+
+pub(super) fn single(kind: Option<&str>, value: &Json) -> Option<Value> {
     let Value::Text(text) = Value::from_json(value)? else { return None };
     match kind {
         Some("object") => (text != "0").then_some(Value::Reference(text)),

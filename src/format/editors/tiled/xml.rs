@@ -1,30 +1,40 @@
 //! TMX, TSX and TX files, read into the same forms as their JSON.
 
 use std::str::FromStr;
+use std::sync::Arc;
 
 use roxmltree::{Document, Node, ParsingOptions};
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::condense::condensed;
-use super::raw::{Chunk, Data, Layer, Map, Object, Point, Props, Template, Tile, Tileset};
-use super::{DEEPEST, NEWEST};
+use super::raw::{Chunk, Data, Layer, Map, Object, Point, Props, Template, Tile, Tileset, member_name, single};
+use super::{DEEPEST, NEWEST, too_deep};
 use crate::error::Error;
+use crate::format::editors::census::{Census, MOST_RECORDS};
 use crate::format::editors::files::File;
+use crate::format::editors::map::{Properties, Value};
 
-const MOST_NODES: u32 = 10_000_000;
+/// Keeps the parser from making room for more nodes than the elements and the text around their tags.
+const MOST_NODES: u32 = 3 * MOST_RECORDS as u32 + 1;
 
 /// Parses `file`, whose outermost element must be `root`, and has `read` read that.
-pub(super) fn parse<T>(file: &File, root: &str, read: fn(Element) -> Result<T, Error>) -> Result<T, Error> {
+pub(super) fn parse<T>(
+    file: &File,
+    census: &mut Census,
+    root: &str,
+    read: fn(Element) -> Result<T, Error>,
+) -> Result<T, Error> {
     let text = &*condensed(&file.text);
     // Old maps name a DTD, which is harmless, but entities could make a small file endless.
     if let Some(offset) = memchr::memmem::find(text.as_bytes(), b"<!ENTITY") {
         return Err(Error::new("XML entities are not read; Tiled writes none").at_offset(text, offset));
     }
+    census.add_xml(text)?;
     let options = ParsingOptions { allow_dtd: true, nodes_limit: MOST_NODES, ..ParsingOptions::default() };
     let (start, body) = (text.len() - text.trim_start().len(), text.trim_start());
     let document =
         Document::parse_with_options(body, options).map_err(|fault| syntax_error(text, start, root, &fault))?;
-    let element = Element { node: document.root_element(), text, start, depth: 0 };
+    let element = Element { node: document.root_element(), text, start };
     if element.tag() != root {
         return Err(element.error(format!("this is not a Tiled {root}: it holds <{}>, not <{root}>", element.tag())));
     }
@@ -33,17 +43,15 @@ pub(super) fn parse<T>(file: &File, root: &str, read: fn(Element) -> Result<T, E
 }
 
 fn syntax_error(text: &str, start: usize, root: &str, fault: &roxmltree::Error) -> Error {
-    if *fault == roxmltree::Error::NodesLimitReached {
-        return Error::new(format!("the XML has more nodes than the limit of {MOST_NODES}"));
-    }
     if text.contains(&format!("<{root}")) && !text.contains(&format!("</{root}>")) {
         let error = Error::new(format!("the file is truncated: it ends before </{root}>"));
         return error.at_offset(text, text.trim_end().len());
     }
     let (place, cause) = (fault.pos(), fault.to_string());
     let line = text[..start].matches('\n').count() + place.row as usize;
+    let indent = if place.row == 1 { text[..start].chars().rev().take_while(|&c| c != '\n').count() } else { 0 };
     let error = Error::new(format!("this is not valid XML: {}", cause.replace(&format!(" at {place}"), "")));
-    error.at_line(line, place.col as usize, text.lines().nth(line - 1).unwrap_or_default())
+    error.at_line(line, indent + place.col as usize, text.lines().nth(line - 1).unwrap_or_default())
 }
 
 #[derive(Clone, Copy)]
@@ -52,7 +60,6 @@ pub(super) struct Element<'a> {
     /// The whole file, and where in it the XML starts.
     text: &'a str,
     start: usize,
-    depth: usize,
 }
 
 impl<'a> Element<'a> {
@@ -66,22 +73,15 @@ impl<'a> Element<'a> {
 
     fn children(self, tags: &[&str]) -> impl Iterator<Item = Self> {
         let nodes = self.node.children().filter(|node| tags.contains(&node.tag_name().name()));
-        nodes.map(move |node| Self { node, depth: self.depth + 1, ..self })
+        nodes.map(move |node| Self { node, ..self })
     }
 
     fn child(self, tag: &str) -> Option<Self> {
         self.children(&[tag]).next()
     }
 
-    fn all<T>(self, tags: &[&str], read: fn(Self) -> Result<T, Error>) -> Result<Vec<T>, Error> {
+    fn all<T>(self, tags: &[&str], read: impl Fn(Self) -> Result<T, Error>) -> Result<Vec<T>, Error> {
         self.children(tags).map(read).collect()
-    }
-
-    fn check_depth(self) -> Result<(), Error> {
-        match self.depth > 2 * DEEPEST {
-            true => Err(self.error(format!("groups or properties are nested deeper than the limit of {DEEPEST}"))),
-            false => Ok(()),
-        }
     }
 
     fn string(self, name: &str) -> String {
@@ -95,7 +95,7 @@ impl<'a> Element<'a> {
     fn number<T: FromStr>(self, name: &str) -> Result<Option<T>, Error> {
         let parse = |text: &str| {
             let number = text.trim().parse().ok().filter(|_| text.trim().parse().is_ok_and(f64::is_finite));
-            number.ok_or_else(|| self.error(format!("`{name}` of <{}> cannot be `{text}`", self.tag())))
+            number.ok_or_else(|| self.error(format!("`{name}` of <{}> cannot be `{text:.40}`", self.tag())))
         };
         self.node.attribute(name).map(parse).transpose()
     }
@@ -113,11 +113,15 @@ impl<'a> Element<'a> {
     }
 
     fn properties(self) -> Result<Props, Error> {
-        self.members().map(|members| Json::Array(members).into())
+        let mut properties = Properties::new();
+        for member in self.members() {
+            property(member, &member.string("name"), 0, &mut properties)?;
+        }
+        Ok(Props(Arc::new(properties)))
     }
 
-    fn members(self) -> Result<Vec<Json>, Error> {
-        self.child("properties").map_or(Ok(Vec::new()), |properties| properties.all(&["property"], property))
+    fn members(self) -> impl Iterator<Item = Self> {
+        self.child("properties").into_iter().flat_map(|properties| properties.children(&["property"]))
     }
 }
 
@@ -132,7 +136,7 @@ pub(super) fn map(element: Element) -> Result<Map, Error> {
         tileheight: element.required("tileheight")?,
         infinite: element.flag("infinite").unwrap_or(false),
         tilesets: element.all(&["tileset"], tileset)?,
-        layers: element.all(LAYERS, layer)?,
+        layers: element.all(LAYERS, |outermost| layer(outermost, 0))?,
     })
 }
 
@@ -159,9 +163,13 @@ pub(super) fn template(element: Element) -> Result<Template, Error> {
     Ok(Template { tileset: element.child("tileset").map(tileset).transpose()?, object: object(held)? })
 }
 
-fn layer(element: Element) -> Result<Layer, Error> {
-    element.check_depth()?;
+/// A layer that lies `depth` groups deep.
+fn layer(element: Element, depth: usize) -> Result<Layer, Error> {
+    if depth > DEEPEST {
+        return Err(element.error(too_deep("groups")));
+    }
     let mut layer = Layer {
+        r#type: if element.tag() == "layer" { "tilelayer".into() } else { String::new() },
         name: element.string("name"),
         class: element.string("class"),
         visible: element.flag("visible"),
@@ -173,7 +181,7 @@ fn layer(element: Element) -> Result<Layer, Error> {
         width: element.number("width")?,
         height: element.number("height")?,
         objects: element.all(&["object"], object)?,
-        layers: element.all(LAYERS, layer)?,
+        layers: element.all(LAYERS, |inner| layer(inner, depth + 1))?,
         ..Layer::default()
     };
     if let Some(tiles) = element.child("data") {
@@ -200,7 +208,7 @@ fn data(element: Element, encoding: Option<&str>) -> Result<Data, Error> {
             words.map(id).collect::<Result<_, _>>().map(Data::Ids)
         }
         None => element.all(&["tile"], |tile| tile.or_zero("gid")).map(Data::Ids),
-        Some(other) => Err(element.error(format!("the encoding `{other}` is neither csv nor base64"))),
+        Some(other) => Err(element.error(format!("the encoding `{other:.40}` is neither csv nor base64"))),
     }
 }
 
@@ -235,18 +243,33 @@ fn points(element: Element) -> Result<Vec<Point>, Error> {
     element.string("points").split_whitespace().map(point).collect()
 }
 
-/// A property or an item of a list, as JSON would have it.
-fn property(element: Element) -> Result<Json, Error> {
-    element.check_depth()?;
-    let kind = element.node.attribute("type");
-    let value = match kind {
-        Some("list") => Json::Array(element.all(&["item"], property)?),
+/// Adds a property that lies `depth` classes deep, under its full `name`.
+fn property(element: Element, name: &str, depth: usize, properties: &mut Properties) -> Result<(), Error> {
+    let values = match element.node.attribute("type") {
+        Some("class") if depth == DEEPEST => return Err(element.error(too_deep("classes"))),
         Some("class") => {
-            let member = |mut json: Json| (json["name"].as_str().unwrap_or_default().to_owned(), json["value"].take());
-            Json::Object(element.members()?.into_iter().map(member).collect())
+            return element.members().try_for_each(|member| {
+                let name = member_name(name, &member.string("name")).map_err(|cause| element.error(cause))?;
+                property(member, &name, depth + 1, properties)
+            });
         }
+        Some("list") => {
+            let items = element.all(&["item"], |item| value(item, item.node.attribute("type")))?;
+            items.into_iter().flatten().collect()
+        }
+        // JSON gives no types for the members of a class, and both must read alike.
+        kind => value(element, kind.filter(|_| depth == 0))?.into_iter().collect(),
+    };
+    properties.push((name.trim().into(), values));
+    Ok(())
+}
+
+/// The value of a property or of an item of a list, taken as a `kind`.
+fn value(element: Element, kind: Option<&str>) -> Result<Option<Value>, Error> {
+    let json: Json = match element.node.attribute("type") {
+        Some("class" | "list") => return Ok(None),
         Some("float") => element.or_zero::<f64>("value")?.into(),
         _ => element.node.attribute("value").map_or_else(|| element.content(), String::from).into(),
     };
-    Ok(json!({ "name": element.string("name"), "type": kind, "value": value }))
+    Ok(single(kind, &json))
 }
