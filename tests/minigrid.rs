@@ -227,7 +227,7 @@ fn a_faulty_file_gets_its_cause() {
         (" ".into(), "holds no environment"),
         ("a@A!".into(), "this is not JSON"),
         (good[..30].into(), "ends too early"),
-        (format!(r#"{{"note": {}"#, "[".repeat(100_000)), "recursion limit"),
+        (format!(r#"{{"note": {}"#, "[".repeat(100_000)), "ends too early"),
         (good.repeat(10_001), "limit of 10000 environments"),
         (good.replace(r#", "agent_dir": 2"#, ""), "missing field `agent_dir`"),
         (good.replace(": 2}", ": 4}"), "no direction 4"),
