@@ -155,7 +155,7 @@ LIMITS = [
           100, Outcome(1, "soft-lock"), Outcome(1, "soft_locks_omitted"), 10_000),
     Limit("items out of reach", CHECK, lambda n: text("@!#" + "$" * n),
           1000, says("column 1003"), says("more"), 100_000),
-    Limit("a reported route", CHECK, make.corridor, 10_000, says("R{10000}"), says("--json"), MILLION),
+    Limit("a reported route", CHECK, make.corridor, 10_000, says("R{10000}"), says("JSON report"), MILLION),
 
     *(Limit(f"a side of {kind}", f"{RENDER} -o out.{kind}", partial(room, 1),
             side, DONE, refused(f"takes {side} cells a side|takes {cells**2} cells"), 5 * MILLION)
@@ -187,5 +187,5 @@ LIMITS = [
     Limit("directions for landmarks", LANDMARKS, make.directions, 8, ONE, refused("8 directions"), 200),
     Limit("kinds for layered", f"{SOLVE} --strategy layered",
           lambda n: text("@!" + glyphs(n - 3), f"{glyph_range(n)} = 'pit'"),
-          254, ONE, refused("too many kinds"), 10_000),
+          255, ONE, refused("too many kinds"), 10_000),
 ]  # fmt: skip
