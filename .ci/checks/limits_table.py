@@ -91,7 +91,7 @@ LIMITS = [
           4 * MIB, ONE, refused("4194304 bytes"), HUGE_FILE),
     Limit("extends", "solve level --rules {}.toml", make.chain, 32, ONE, refused("32 files"), 1000),
     Limit("kinds of cell", SOLVE, lambda n: text("@!", f"{glyph_range(n)} = 'wall'"),
-          65_406, ONE, refused("kinds of cell|65535 glyphs"), 500_000),
+          65_406, ONE, refused("kinds of cell|glyphs than the limit of 65535"), 500_000),
     Limit("kinds of cell, written out", SOLVE, lambda n: text("@!", f"cells.'{glyphs(n)}' = 'wall'"),
           65_406, ONE, refused("limit of 65406"), None),
     Limit("ranges spelt out", SOLVE,

@@ -28,7 +28,7 @@ pub(crate) fn expand_glyphs(text: &str) -> Result<Vec<char>, String> {
             [] => return Ok(glyphs),
         };
     }
-    Err(format!("`{text}` has more than {} glyphs", u16::MAX))
+    Err(format!("the ranges hold more glyphs than the limit of {}", u16::MAX))
 }
 
 /// The members of `text` if it is one range such as `a-f`, and not a name such as `boss-key`.

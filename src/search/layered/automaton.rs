@@ -26,13 +26,19 @@ pub(super) enum Passage {
     Leads { layer: u32, cost: u32, is_exit: bool },
 }
 
+/// A set of the movement's directions, by their places. The last bit stands for all from there on.
+pub(super) type Ways = u32;
+pub(super) const EVERY_WAY: Ways = Ways::MAX;
+
 /// What a step onto some class comes to, from any cell that is left freely.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Entry {
     Refused,
-    /// From every side it costs 1, and ends at rest in this layer with nothing more to look at.
-    Ordinary(u32),
-    Unusual,
+    /// It is refused but for these ways. Then it costs 1, and ends at rest in this layer with nothing
+    /// more to look at.
+    Ordinary(u32, Ways),
+    /// It needs a full look, unless the cell has been visited in the one layer that it can lead to.
+    Unusual(Option<u32>),
 }
 
 /// What a walker at rest on some class of cell can do.
@@ -149,23 +155,29 @@ impl<'a> Automaton<'a> {
     fn ask_every_way(&mut self, layer: u32, class: u8) -> Entry {
         let (legend, movement) = (&self.level.board.legend, &self.level.rules.0.movement);
         let is_undirected = legend.tile(self.tile(class)).properties.contains(Properties::UNDIRECTED);
-        let mut agreed: Option<(Entry, u32)> = None;
-        for (way, cost) in movement.directions().iter().map(|&way| (way, movement.cost(way))) {
-            if is_undirected && agreed.is_some_and(|(_, asked)| asked == cost) {
-                continue;
-            }
-            let entry = match self.ask((layer, class, None, way, cost)) {
-                Passage::Refused | Passage::Deadly => Entry::Refused,
-                Passage::Leads { layer, cost: 1, is_exit: false } if self.is_plain(layer, class) => {
-                    Entry::Ordinary(layer)
-                }
-                Passage::Leads { .. } => Entry::Unusual,
+        let (mut asked, mut target, mut ways) = (None, None, EVERY_WAY);
+        let mut is_ordinary = true;
+        for (place, &way) in movement.directions().iter().enumerate() {
+            let cost = movement.cost(way);
+            let passage = match asked {
+                Some((then, passage)) if is_undirected && then == cost => passage,
+                _ => self.ask((layer, class, None, way, cost)),
             };
-            if agreed.replace((entry, cost)).is_some_and(|(other, _)| other != entry) {
-                return Entry::Unusual;
+            asked = Some((cost, passage));
+            match passage {
+                Passage::Refused | Passage::Deadly if place < Ways::BITS as usize - 1 => ways &= !(1 << place),
+                Passage::Refused | Passage::Deadly => is_ordinary = false,
+                Passage::Leads { layer, cost: cost @ 1.., is_exit: false } if *target.get_or_insert(layer) == layer => {
+                    is_ordinary &= cost == 1;
+                }
+                Passage::Leads { .. } => return Entry::Unusual(None),
             }
         }
-        agreed.map_or(Entry::Refused, |(entry, _)| entry)
+        match target {
+            None => Entry::Refused,
+            Some(layer) if is_ordinary && self.is_plain(layer, class) => Entry::Ordinary(layer, ways),
+            Some(layer) => Entry::Unusual(Some(layer)),
+        }
     }
 
     /// Whether a walker there is at rest, has not won, and can only walk on as from floor.

@@ -1,12 +1,12 @@
 //! Ordinary steps, made for a patch of cells at once.
 //!
-//! An ordinary step costs 1, is the same from every side, and ends at rest on a cell that needs no
-//! second look. Those onto a common class are a few vector operations; those onto a rare one are
+//! An ordinary step costs 1 and ends at rest on a cell that needs no second look.
+//! Those onto a common class are a few vector operations; those onto a rare one are
 //! made one by one.
 
 use smallvec::SmallVec;
 
-use super::automaton::{Automaton, Entry};
+use super::automaton::{Automaton, EVERY_WAY, Entry, Ways};
 use super::boards::{Boards, RARE};
 use super::front::{Front, Parts, Spot};
 use super::patch::Patch;
@@ -19,8 +19,8 @@ use crate::model::Direction;
 
 /// Where the steps from one layer lead, by the numbers of boards.
 struct Steps {
-    /// Each layer that ordinary steps onto common classes lead to, with the board of those classes.
-    common: SmallVec<[(u32, u8); 2]>,
+    /// Each layer that ordinary steps onto common classes lead to, by which ways, and the board of those classes.
+    common: SmallVec<[(u32, Ways, u8); 2]>,
     /// The cells to look at one by one.
     other: u8,
 }
@@ -116,18 +116,18 @@ impl<'a> Bulk<'a> {
 
     #[cold]
     fn learn(&mut self, layer: u32, automaton: &mut Automaton) {
-        let (mut common, mut other) = (SmallVec::<[(u32, u8); 2]>::new(), RARE);
+        let (mut common, mut other) = (SmallVec::<[(u32, Ways, u8); 2]>::new(), RARE);
         for (place, &class) in self.boards.common.iter().enumerate() {
             match automaton.entry(layer, class) {
                 Entry::Refused => {}
-                Entry::Unusual => other |= 1 << place,
-                Entry::Ordinary(to) => match common.iter_mut().find(|(known, _)| *known == to) {
-                    Some((_, set)) => *set |= 1 << place,
-                    None => common.push((to, 1 << place)),
+                Entry::Unusual(_) => other |= 1 << place,
+                Entry::Ordinary(to, ways) => match common.iter_mut().find(|known| (known.0, known.1) == (to, ways)) {
+                    Some((.., set)) => *set |= 1 << place,
+                    None => common.push((to, ways, 1 << place)),
                 },
             }
         }
-        common.iter_mut().for_each(|(_, set)| *set = self.boards.join(*set));
+        common.iter_mut().for_each(|(.., set)| *set = self.boards.join(*set));
         self.steps.resize_with(self.steps.len().max(layer as usize + 1), || None);
         self.steps[layer as usize] = Some(Steps { common, other: self.boards.join(other) });
     }
@@ -151,13 +151,16 @@ impl<'a> Bulk<'a> {
                 reached[place] & board[index]
             },
         );
-        for &(to, board) in &steps.common {
+        for &(to, ways, board) in &steps.common {
             let (board, visits) = (self.boards.get(board), visited.of(to));
             self.ahead.extend(
                 to,
                 indices,
                 #[inline(always)]
-                |place, index| visits.insert(index, reached[place] & board[index]),
+                |place, index| {
+                    let cells = if ways == EVERY_WAY { reached[place] } else { self.reach.cells_by(index, ways) };
+                    visits.insert(index, cells & board[index])
+                },
             );
         }
     }
@@ -171,15 +174,17 @@ impl<'a> Bulk<'a> {
         meter: &mut Meter,
     ) -> Result<(), OutOfBudget> {
         for cell in self.others.iter().flat_map(|(index, cells)| cells.cells(index)) {
-            match automaton.entry(layer, self.plan.class(self.plan.position(cell))) {
+            let entry = automaton.entry(layer, self.plan.class(self.plan.position(cell)));
+            visited.admit(&automaton.layers, meter)?;
+            match entry {
                 Entry::Refused => {}
-                Entry::Unusual => self.awkward.push(cell),
-                Entry::Ordinary(layer) => {
-                    visited.admit(&automaton.layers, meter)?;
+                Entry::Ordinary(layer, EVERY_WAY) => {
                     if visited.insert(cell, layer) {
                         self.ahead.push(Spot { cell, layer });
                     }
                 }
+                Entry::Ordinary(layer, _) | Entry::Unusual(Some(layer)) if visited.contains(cell, layer) => {}
+                Entry::Ordinary(..) | Entry::Unusual(_) => self.awkward.push(cell),
             }
         }
         Ok(())

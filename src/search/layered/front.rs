@@ -85,7 +85,14 @@ impl Front {
 
     pub(super) fn push(&mut self, Spot { cell, layer }: Spot) {
         let (index, bit) = locate(cell);
-        self.extend(layer, &[index as u32], |_, _| Patch::only(bit));
+        // Spots that come one by one, as the landings of a jump do, are often neighbours.
+        if let Some(parts) = self.parts.get_mut(layer as usize)
+            && let Some(last) = parts.count.checked_sub(1).filter(|&last| parts.indices[last] as usize == index)
+        {
+            parts.cells[last] = parts.cells[last] | Patch::only(bit);
+        } else {
+            self.extend(layer, &[index as u32], |_, _| Patch::only(bit));
+        }
     }
 
     #[inline(always)]

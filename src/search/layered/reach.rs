@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::automaton::{EVERY_WAY, Ways};
 use super::front::Parts;
 use super::patch::{Patch, Row, SIDE, locate};
 use super::plan::Plan;
@@ -15,8 +16,9 @@ type Shift = (isize, u32);
 pub(super) struct Reach {
     /// Each other patch that a move can lead to, by what it adds to the number, with the cells that do.
     spills: Vec<(isize, Patch)>,
-    /// `None` for the four plain directions, which are spelt out.
-    shifts: Option<Vec<Shift>>,
+    shifts: Vec<Shift>,
+    /// Whether they are the four plain directions, which are spelt out.
+    is_plain: bool,
     /// Rows in a strip.
     strip: usize,
     /// The rows of the front's patches, inside a second margin: patches of the first are reached too.
@@ -57,7 +59,8 @@ impl Reach {
         }
         Self {
             spills: spills.into_iter().filter(|&(offset, _)| offset != 0).collect(),
-            shifts: (!is_plain).then(|| ways.iter().map(shift).collect()),
+            shifts: ways.iter().map(shift).collect(),
+            is_plain,
             strip,
             sources: vec![[0; 2]; SIDE * (patches + 2 * Self::margin(plan))],
             first_row: SIDE * Self::margin(plan),
@@ -113,15 +116,23 @@ impl Reach {
     /// The cells of one of those that it does. They may lie off the map.
     #[inline(always)]
     pub(super) fn cells(&self, index: usize) -> Patch {
-        let top = self.first_row + SIDE * index;
-        let Some(shifts) = &self.shifts else {
-            let rows = &self.sources[top - self.strip..][..2 * self.strip + SIDE];
-            let (column, right) = (&rows[self.strip - 1..][..SIDE + 2], Patch::load(&rows[2 * self.strip..]));
-            let (left, own) = (Patch::load(rows), Patch::load(&column[1..]));
-            return own.shifted(left, 1) | right.shifted(own, 15) | Patch::load(column) | Patch::load(&column[2..]);
-        };
-        let mut reached = Patch::default();
-        for &(back, right) in shifts {
+        if !self.is_plain {
+            return self.cells_by(index, EVERY_WAY);
+        }
+        let rows = &self.sources[self.first_row + SIDE * index - self.strip..][..2 * self.strip + SIDE];
+        let (column, right) = (&rows[self.strip - 1..][..SIDE + 2], Patch::load(&rows[2 * self.strip..]));
+        let (left, own) = (Patch::load(rows), Patch::load(&column[1..]));
+        own.shifted(left, 1) | right.shifted(own, 15) | Patch::load(column) | Patch::load(&column[2..])
+    }
+
+    /// As [`Self::cells`], by some of the moves only.
+    #[inline(always)]
+    pub(super) fn cells_by(&self, index: usize, ways: Ways) -> Patch {
+        let (top, mut reached) = (self.first_row + SIDE * index, Patch::default());
+        for (place, &(back, right)) in self.shifts.iter().enumerate() {
+            if ways >> place.min(Ways::BITS as usize - 1) & 1 == 0 {
+                continue;
+            }
             let rows = &self.sources[top.wrapping_add_signed(-back) - self.strip..];
             reached = reached | Patch::load(&rows[self.strip..]).shifted(Patch::load(rows), right);
         }
