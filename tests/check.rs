@@ -264,3 +264,17 @@ fn the_searches_of_one_level_share_its_time() {
     let told = keygrid::view::Scene::new(&level).with_budget(budget).explain().unwrap();
     assert!(told.contains("unknown, as the time ran out"), "{told}");
 }
+
+#[test]
+fn the_way_to_what_is_cut_off_is_followed_through_teleporters() {
+    let rules = Registry::builtin().parse("format = 1\nextends = 'dungeon'\ncells.T = 'teleporter'").unwrap();
+    let report = check(&rules.level("$.T#T.A@.!").unwrap());
+    assert_eq!(first(&report, Kind::ItemOutOfReach).blamed, [Position::new(0, 6)]);
+}
+
+#[test]
+fn a_graph_goes_to_standard_output_for_a_dash_and_never_into_a_picture() {
+    assert_eq!(run("graph", &["-o", "-"], "@a!"), run("graph", &[], "@a!"));
+    let refused = run("graph", &["-o", "graph.svg"], "@a!");
+    assert!(refused.code == 2 && refused.err.contains("dot -Tsvg"), "{refused:?}");
+}

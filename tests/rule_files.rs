@@ -221,3 +221,15 @@ fn a_rule_file_may_stand_in_a_markdown_fence() {
 fn every_key_is_no_place_to_reach() {
     assert_fault("format = 1\nextends = 'dungeon'\ngoal.reach = 'every-key'", (3, 14), "write every-key = true");
 }
+
+#[test]
+fn a_field_below_the_cells_and_a_word_that_is_no_slip_are_told_as_such() {
+    let fault = |cells: &str| {
+        Registry::builtin()
+            .parse(&format!("format = 1\nextends = 'dungeon'\n[cells]\n{cells}"))
+            .unwrap_err()
+            .to_string()
+    };
+    assert!(fault("carry-limit = 1").contains("goes above its first [table]"));
+    assert!(!fault("'.' = 'floor'").contains("did you mean") && fault("'.' = 'dor'").contains("did you mean `door`"));
+}

@@ -219,3 +219,24 @@ fn a_goal_given_beside_the_file_is_told_with_the_rest_of_the_goal() {
         assert!(run.out.starts_with(headline), "{run:?}");
     }
 }
+
+#[test]
+fn a_key_with_no_colour_of_its_own_keeps_clear_of_those_that_have_one() {
+    let svg = |name: &str| {
+        let rules = format!("format = 1\nextends = 'dungeon'\ncells.r = {{ rule = 'key', item = '{name}' }}");
+        Scene::new(&keygrid::Registry::builtin().parse(&rules).unwrap().level("ar@A!").unwrap()).svg().unwrap()
+    };
+    let first_of_palette = "#ff6b6b";
+    assert!(svg("blue").contains(first_of_palette) && !svg("red").contains(first_of_palette));
+}
+
+#[test]
+fn a_long_walk_is_shown_unless_its_frames_would_list_too_much() {
+    let rules = "format = 1\nstart.glyph = '@'\ngoal = 'exit'\n[cells]\n'!' = 'exit'\n'$' = 'document'\n'\u{4e00}-\u{50ff}' = 'key'";
+    let rules = keygrid::Registry::builtin().parse(rules).unwrap();
+    let is_too_long = |keys: usize| {
+        let corridor = format!("@{}{}!", String::from_iter(('\u{4e00}'..).take(keys)), "$".repeat(9000));
+        page(&[Scene::new(&rules.level(&corridor).unwrap())]).unwrap().contains("too long to show")
+    };
+    assert_eq!([is_too_long(1), is_too_long(600)], [false, true]);
+}

@@ -226,12 +226,18 @@ fn ways(subject: &Subject, survey: &Survey) -> Vec<Option<(u64, NodeIndex)>> {
             heap.push(Reverse((OTHER_OBSTACLE * OTHER_OBSTACLE, node, node)));
         }
     }
-    let mut ways = vec![None; graph.node_count()];
+    let (mut ways, mut used_pads) = (vec![None; graph.node_count()], Map::default());
     while let Some(Reverse((total, node, first))) = heap.pop() {
         if ways[node.index()].is_none() {
             ways[node.index()] = Some((total, first));
             let onward = graph.neighbors(node).filter(|next| is_unreached(next) && ways[next.index()].is_none());
             heap.extend(onward.filter_map(|next| Some(Reverse((total + weight(next)?, next, first)))));
+            let is_new_pad =
+                |&tile: &Tile| subject.role(tile) == Role::Teleporter && used_pads.insert(tile, ()).is_none();
+            if let Some(pad) = graph[node].tile.filter(is_new_pad) {
+                let landings = subject.landings(pad).iter().filter_map(|&cell| survey.regions.at(cell));
+                heap.extend(landings.filter(is_unreached).map(|next| Reverse((total, next, first))));
+            }
         }
     }
     ways

@@ -55,6 +55,11 @@ impl<'a> Subject<'a> {
         self.level.grid().tile(self.level.grid().index(cell))
     }
 
+    /// The cells that a teleporter may lead to: those of the tile that it names, or else of its own.
+    pub(super) fn landings(&self, pad: Tile) -> &'a [Position] {
+        self.level.board.cells_of(self.info(pad).tiles.first().map_or(pad, |&other| other))
+    }
+
     pub(super) fn is_door(&self, tile: Tile) -> bool {
         !self.needs(tile).is_empty() || self.role(tile) == Role::Door
     }

@@ -5,8 +5,8 @@ use super::options::BudgetArgs;
 use super::output::{Exit, Failure, gave_up, save, tell};
 use super::progress::Spinner;
 use super::source::LevelArgs;
-use crate::Registry;
 use crate::check::Diagram;
+use crate::{Error, Registry};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  keygrid graph --rules dungeon level.txt | dot -Tsvg > level.svg")]
@@ -27,6 +27,12 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
+    let out = args.out.filter(|path| path.as_os_str() != "-");
+    let extension = out.as_ref().and_then(|path| path.extension()).unwrap_or_default().to_string_lossy().to_lowercase();
+    if ["svg", "png", "gif", "pdf", "html"].contains(&extension.as_str()) {
+        let error = Error::new(format!("a graph is written as DOT or JSON, not as .{extension}"));
+        return Err(error.with_help("Graphviz draws it: keygrid graph FILE | dot -Tsvg > graph.svg").into());
+    }
     let level = args.level.load(registry)?;
     let diagram = match args.states {
         true => Diagram::of_states(&level, &args.budget.budget(&Spinner::new())),
@@ -39,8 +45,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
             return Ok(Exit::OutOfBudget);
         }
     };
-    let extension = args.out.as_ref().and_then(|path| path.extension());
-    let is_json = args.json || extension.is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    let is_json = args.json || extension == "json";
     let write = |mut out: &mut dyn Write| {
         if is_json {
             diagram.write_json(&mut out)?
@@ -49,7 +54,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
         }
         out.flush()
     };
-    match &args.out {
+    match &out {
         None => write(&mut BufWriter::with_capacity(1 << 16, stdout().lock()))?,
         Some(path) => {
             let mut bytes = Vec::new();

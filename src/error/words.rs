@@ -24,6 +24,8 @@ pub(super) fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     close
         .map(|other| (strsim::osa_distance(&name, &other.to_lowercase()), *other))
         .filter(|&(distance, other)| distance <= slips && distance < other.chars().count())
+        // Two slips seldom include the first letter: `floor` is no attempt at `door`.
+        .filter(|&(distance, other)| distance < 2 || other.to_lowercase().chars().next() == name.chars().next())
         .min()
         .map(|(_, other)| other)
 }

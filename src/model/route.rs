@@ -159,6 +159,9 @@ impl<'a> Parser<'a> {
 
     fn walker_number(&mut self) -> Result<usize, Error> {
         let malformed = || Error::new("a number picks a walker, counted from 1, and ends in a colon, as in `2:`");
+        if self.rest.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['\r', '\n']) {
+            return Err(malformed().with_help("if this line is the answer, leave it out: a route is the moves alone"));
+        }
         let (digits, rest) = self.rest.split_once(':').ok_or_else(malformed)?;
         self.rest = rest;
         digits.parse::<usize>().ok().and_then(|number| number.checked_sub(1)).ok_or_else(malformed)

@@ -28,6 +28,11 @@ pub(super) fn bind(table: &Table, cells: &mut BTreeMap<char, Cell>, expansion: &
     let mut own: BTreeMap<char, &str> = BTreeMap::new();
     for (key, value) in table {
         let blame_key = |error: Error| error.in_field(key).blaming_name();
+        if key.len() > 3 && matches!(value, Value::Integer(_) | Value::Boolean(true)) {
+            let error =
+                Error::new(format!("`{key}` stands in [cells], where each key is glyphs and each value a handler"));
+            return Err(blame_key(error.with_help("a field of the whole file goes above its first [table]")));
+        }
         let glyphs = expand_glyphs(key).map_err(|cause| blame_key(Error::new(cause)))?;
         let is_dropped = *value == Value::Boolean(false);
         let bindings = (!is_dropped).then(|| Bindings::from_value(value.clone())).transpose();

@@ -65,6 +65,16 @@ impl Rgb {
         Self(PALETTE[index % PALETTE.len()])
     }
 
+    /// The palette, with the colours that could be mistaken for any of `others` last.
+    pub(super) fn unlike(others: &[Self]) -> Vec<Self> {
+        let gap = |one: Self, other: Self| -> u32 {
+            one.channels().into_iter().zip(other.channels()).map(|(a, b)| u32::from(a.abs_diff(b))).sum()
+        };
+        let mut palette = PALETTE.map(Self).to_vec();
+        palette.sort_by_key(|&color| others.iter().any(|&other| gap(color, other) < 140));
+        palette
+    }
+
     /// `#rrggbb`, `#rgb`, or words of which one is a colour, such as "red key".
     pub(crate) fn parse(text: &str) -> Option<Self> {
         if let Some(digits) = text.strip_prefix('#') {

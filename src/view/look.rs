@@ -193,12 +193,17 @@ fn badges(level: &Level) -> BTreeMap<Item, Badge> {
     items.sort_by_key(|info| {
         (!on_map.contains(&info.item), !needed.contains(&info.item), info.name.chars().count() > 1, &info.name)
     });
-    let (mut taken, mut spare_colors) = (BTreeSet::new(), (0..).map(Rgb::nth));
+    let stated = |info: &ItemInfo| {
+        givers.get(&info.item).and_then(|giver| Rgb::parse(giver.color.as_deref()?)).or(Rgb::parse(&info.name))
+    };
+    let in_use: Vec<Rgb> =
+        items.iter().filter(|info| on_map.contains(&info.item)).filter_map(|info| stated(info)).collect();
+    let (mut taken, mut spare_colors) = (BTreeSet::new(), Rgb::unlike(&in_use).into_iter().cycle());
     let badge = |info: &ItemInfo| {
         let giver = givers.get(&info.item);
         let is_treasure = giver.is_some_and(|giver| giver.role == Role::Treasure);
-        let stated = giver.and_then(|giver| Rgb::parse(giver.color.as_deref()?)).or(Rgb::parse(&info.name));
-        let color = stated.or(is_treasure.then_some(Rgb::GOLD)).or_else(|| spare_colors.next()).unwrap_or(Rgb::PLAIN);
+        let color =
+            stated(info).or(is_treasure.then_some(Rgb::GOLD)).or_else(|| spare_colors.next()).unwrap_or(Rgb::PLAIN);
         let first = info.name.split(' ').find_map(Rgb::label).or_else(|| giver?.symbol.map(String::from));
         let first = first.unwrap_or_else(|| initial(&info.name));
         let longer = info.name.chars().skip(1).filter(|c| c.is_alphanumeric()).map(|c| format!("{first}{c}"));

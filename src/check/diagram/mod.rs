@@ -89,8 +89,8 @@ impl Diagram {
             diagram.link_all(&keys, &Vec::from_iter(nodes_of(door)), "opens", &subject.info(door).title());
         }
         for pad in subject.tiles().filter(|&tile| subject.role(tile) == Role::Teleporter) {
-            let targets = subject.info(pad).tiles.first().map_or(pad, |&other| other);
-            let (from, to) = (Vec::from_iter(nodes_of(pad)), Vec::from_iter(nodes_of(targets)));
+            let landings = subject.landings(pad).iter().filter_map(|&cell| regions.at(cell));
+            let (from, to) = (Vec::from_iter(nodes_of(pad)), Vec::from_iter(landings));
             diagram.link_all(&from, &to, "teleports", &subject.info(pad).title());
         }
         diagram
