@@ -1,37 +1,6 @@
 //! The few operations that some processors do much faster, and a way to compile a loop for each.
 
-use super::{ByteSet, Vectors};
-
-/// A table of flags, with `N` questions to ask of a byte: whether its entry has any bit of each of `N` masks.
-#[derive(Clone)]
-pub(crate) struct Sieve<const N: usize> {
-    table: Vec<u8>,
-    masks: [u8; N],
-    /// The ASCII bytes for which each answer is yes.
-    pub(super) sets: [ByteSet; N],
-}
-
-impl<const N: usize> Sieve<N> {
-    /// With `entries` zeros, or one for each byte if that is more.
-    pub(crate) fn new(entries: usize, masks: [u8; N]) -> Self {
-        Self { table: vec![0; entries.max(256)], masks, sets: [ByteSet::default(); N] }
-    }
-
-    #[inline]
-    pub(crate) fn get(&self, index: usize) -> u8 {
-        self.table[index]
-    }
-
-    #[inline]
-    pub(crate) fn set(&mut self, index: usize, flags: u8) {
-        self.table[index] = flags;
-        if index < 128 {
-            for (set, mask) in self.sets.iter_mut().zip(self.masks) {
-                set.set(index as u8, flags & mask != 0);
-            }
-        }
-    }
-}
+use super::{ByteSet, Sieve, Vectors};
 
 /// The 64 bytes from `start` on. Those past the end are arbitrary, and make it use `spare`.
 #[inline(always)]
@@ -63,9 +32,14 @@ pub(crate) trait Instructions: Copy {
 
     /// Whether every byte is a member of `set`.
     #[inline(always)]
-    fn are_all_in(self, bytes: &[u8; 128], set: ByteSet) -> bool {
-        bytes.iter().all(|&byte| set.contains(byte))
+    fn are_all_in(self, bytes: &[u8; 128], set: &ByteSet) -> bool {
+        let table = &set.0.table[..256];
+        bytes.iter().fold(1, |all, &byte| all & table[usize::from(byte)]) != 0
     }
+
+    /// Hints that `bytes[index]`, if there is one, will soon be read.
+    #[inline(always)]
+    fn prefetch(self, _bytes: &[u8], _index: usize) {}
 
     /// The runs of ones in `runs` that hold any of `seeds`. The seeds must all lie in runs, and the
     /// top bit must not.

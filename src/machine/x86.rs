@@ -38,12 +38,12 @@ impl<const USES_PEXT: bool> Avx2<USES_PEXT> {
         unsafe { _mm256_loadu_si256(bytes.as_ptr().cast()) }
     }
 
-    /// A byte of all ones for each byte of `text` that is not in `set`.
+    /// A byte of all ones for each byte of `text` whose answer is no.
     #[inline(always)]
-    fn strangers(self, text: __m256i, set: ByteSet) -> __m256i {
+    fn strangers(self, text: __m256i, answers: &[u8; 16]) -> __m256i {
         // SAFETY: `self` proves AVX2, and the load reads 16 bytes of an array of 16, unaligned.
         unsafe {
-            let members = _mm256_broadcastsi128_si256(_mm_loadu_si128(set.0.as_ptr().cast()));
+            let members = _mm256_broadcastsi128_si256(_mm_loadu_si128(answers.as_ptr().cast()));
             let high = _mm256_and_si256(_mm256_srli_epi16(text, 4), _mm256_set1_epi8(15));
             let bit = _mm256_shuffle_epi8(_mm256_set1_epi64x(0x8040_2010_0804_0201_u64.cast_signed()), high);
             _mm256_cmpeq_epi8(_mm256_and_si256(_mm256_shuffle_epi8(members, text), bit), _mm256_setzero_si256())
@@ -73,20 +73,26 @@ impl<const USES_PEXT: bool> Instructions for Avx2<USES_PEXT> {
             return sift_past_ascii(bytes, sieve);
         }
         let mut answers = [0; N];
-        for (bits, set) in answers.iter_mut().zip(sieve.sets) {
+        for (bits, set) in answers.iter_mut().zip(&sieve.answers) {
             *bits = !(self.tops(self.strangers(low, set)) | self.tops(self.strangers(high, set)) << 32);
         }
         answers
     }
 
     #[inline(always)]
-    fn are_all_in(self, bytes: &[u8; 128], set: ByteSet) -> bool {
-        let quarters = bytes.as_chunks().0;
+    fn are_all_in(self, bytes: &[u8; 128], set: &ByteSet) -> bool {
+        let (quarters, [set]) = (bytes.as_chunks().0, &set.0.answers);
         let mut strangers = self.strangers(self.load(&quarters[0]), set);
         for quarter in &quarters[1..] {
             strangers = self.either(strangers, self.strangers(self.load(quarter), set));
         }
         self.tops(strangers) == 0
+    }
+
+    #[inline(always)]
+    fn prefetch(self, bytes: &[u8], index: usize) {
+        // SAFETY: a prefetch reads nothing that the program can see, and faults at no address.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(bytes.as_ptr().wrapping_add(index).cast()) }
     }
 
     #[inline(always)]

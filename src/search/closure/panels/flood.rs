@@ -11,12 +11,15 @@ use crate::model::{Grid, Position};
 use crate::search::Stop;
 use crate::search::closure::ledger::Ledger;
 
-/// The number of the one panel that stands for all that is off the map. The others follow in reading order.
+/// The number of the one site that stands for all that is off the map. The others follow in reading order.
 const MARGIN: usize = 0;
 
-#[derive(Clone, Copy)]
-struct Links {
-    /// The panels above, below, to the left and to the right.
+/// Where a panel lies, or will once the flood has come that far.
+#[derive(Clone, Copy, Default)]
+struct Site {
+    /// The number of its panel.
+    panel: Option<u32>,
+    /// The sites above, below, to the left and to the right.
     beside: [u32; 4],
     is_queued: bool,
 }
@@ -25,7 +28,7 @@ pub(super) struct Flood<'a> {
     cells: Cells<'a>,
     height: usize,
     panels: Vec<Panel>,
-    links: Vec<Links>,
+    sites: Vec<Site>,
     queue: VecDeque<u32>,
     /// The panels that have been read and have shut cells.
     unsettled: Vec<u32>,
@@ -39,32 +42,43 @@ impl<'a> Flood<'a> {
 
     pub(super) fn bytes(grid: &Grid) -> usize {
         let (down, across) = Self::size(grid);
-        (down * across + 1) * (size_of::<Panel>() + size_of::<Links>() + 2 * size_of::<u32>())
+        (down * across + 1) * (size_of::<Panel>() + size_of::<Site>() + 2 * size_of::<u32>())
     }
 
     #[inline(always)]
     pub(super) fn new(grid: &Grid, cells: &'a [u8]) -> Self {
         let ((down, across), height, width) = (Self::size(grid), grid.height() as usize, grid.width() as usize);
         let count = down * across + 1;
-        let (mut panels, mut links) = (with_capacity(count), Vec::with_capacity(count));
-        panels.resize_with(count, || Panel::MARGIN);
-        links.push(Links { beside: [MARGIN as u32; 4], is_queued: false });
+        let mut sites = Vec::with_capacity(count);
+        sites.push(Site::default());
         for (row, column) in (0..down).flat_map(|row| (0..across).map(move |column| (row, column))) {
-            let (index, top, left) = (links.len(), row * ROWS, column * COLUMNS);
-            panels[index].place(top * width + left, height - top, width - left);
+            let index = sites.len();
             let beside = [
                 if row > 0 { index - across } else { MARGIN },
                 if row + 1 < down { index + across } else { MARGIN },
                 if column > 0 { index - 1 } else { MARGIN },
                 if column + 1 < across { index + 1 } else { MARGIN },
             ];
-            links.push(Links { beside: beside.map(|index| index as u32), is_queued: false });
+            sites.push(Site { beside: beside.map(|index| index as u32), ..Site::default() });
         }
         let (queue, unsettled) = (VecDeque::with_capacity(count), Vec::with_capacity(count));
-        Self { cells: (cells, width), height, panels, links, queue, unsettled }
+        Self { cells: (cells, width), height, panels: with_capacity(count), sites, queue, unsettled }
     }
 
-    /// The panel of a cell, its row there, and its bit.
+    /// The panel of a site, which is made when it is first needed, and so is still in the cache then.
+    #[inline(always)]
+    fn panel(&mut self, site: usize) -> &mut Panel {
+        let (width, panels) = (self.cells.1, &mut self.panels);
+        let number = *self.sites[site].panel.get_or_insert_with(|| {
+            let across = width.div_ceil(COLUMNS);
+            let (top, left) = ((site - 1) / across * ROWS, (site - 1) % across * COLUMNS);
+            Panel::add(panels, top * width + left, self.height - top, width - left);
+            panels.len() as u32 - 1
+        });
+        &mut panels[number as usize]
+    }
+
+    /// The site of a cell, its row there, and its bit.
     #[inline(always)]
     fn locate(&self, row: usize, column: usize) -> (usize, usize, u64) {
         let index = 1 + row / ROWS * self.cells.1.div_ceil(COLUMNS) + column / COLUMNS;
@@ -74,7 +88,11 @@ impl<'a> Flood<'a> {
     /// Wets `cells` in `rows` of a panel, and says whether it must now join the queue.
     #[inline(always)]
     fn wakes(&mut self, index: usize, rows: u64, cells: u64) -> bool {
-        self.panels[index].pour(rows, cells) && !std::mem::replace(&mut self.links[index].is_queued, true)
+        index != MARGIN
+            && rows != 0
+            && cells != 0
+            && self.panel(index).pour(rows, cells)
+            && !std::mem::replace(&mut self.sites[index].is_queued, true)
     }
 
     #[inline(always)]
@@ -121,14 +139,14 @@ impl<'a> Flood<'a> {
 
     pub(super) fn has_reached(&self, cell: Position) -> bool {
         let (index, row, bit) = self.locate(cell.row as usize, cell.column as usize);
-        self.panels[index].flooded(row) & bit != 0
+        self.sites[index].panel.is_some_and(|number| self.panels[number as usize].flooded(row) & bit != 0)
     }
 
     /// How many `TALLY` cells the flood has entered.
     #[inline(always)]
     pub(super) fn tally(&self) -> u64 {
         let mut total = 0;
-        for panel in &self.panels[1..] {
+        for panel in &self.panels {
             total += panel.tally();
         }
         total
@@ -150,16 +168,17 @@ impl<'a> Flood<'a> {
             let mut kept = 0;
             for place in 0..self.unsettled.len() {
                 let index = self.unsettled[place];
-                let panel = &mut self.panels[index as usize];
+                let (cells, panel) = (self.cells, self.panel(index as usize));
                 if panel.is_stale(ledger) {
-                    panel.read(self.cells, ledger, instructions);
+                    panel.read(cells, ledger, instructions);
                 }
+                let is_settled = panel.is_settled();
                 if panel.is_pending() {
-                    self.links[index as usize].is_queued = true;
+                    self.sites[index as usize].is_queued = true;
                     self.queue.push_back(index);
                 }
                 self.unsettled[kept] = index;
-                kept += usize::from(!panel.is_settled());
+                kept += usize::from(!is_settled);
             }
             self.unsettled.truncate(kept);
         }
@@ -168,33 +187,33 @@ impl<'a> Flood<'a> {
 
     #[inline(always)]
     fn visit(&mut self, index: usize, ledger: &mut Ledger, instructions: impl Instructions) -> Result<(), Stop> {
-        let (panel, links) = (&mut self.panels[index], &mut self.links[index]);
-        links.is_queued = false;
-        if panel.is_unread() {
+        self.sites[index].is_queued = false;
+        if self.panel(index).is_unread() {
             self.unsettled.push(index as u32);
         }
+        let (cells, [above, below, left, right], panel) = (self.cells, self.sites[index].beside, self.panel(index));
         // Doors close by are opened first, so that the other panels are read with more keys in hand.
         let mut columns = 0;
         loop {
             if panel.is_stale(ledger) {
-                panel.read(self.cells, ledger, instructions);
+                panel.read(cells, ledger, instructions);
             }
             if !panel.is_pending() {
                 break;
             }
             let flooded = panel.flood(instructions);
-            panel.collect(flooded, self.cells, ledger)?;
+            panel.collect(flooded, cells, ledger)?;
             columns |= flooded;
         }
-        let ([above, below, left, right], top, bottom) = (links.beside, panel.flooded(0), panel.flooded(ROWS - 1));
+        let (top, bottom) = (panel.flooded(0), panel.flooded(ROWS - 1));
         self.pour(above as usize, 1 << (ROWS - 1), top);
         self.pour(below as usize, 1, bottom);
         if columns & 1 != 0 && left as usize != MARGIN {
-            let rows = self.panels[index].spill::<false>();
+            let rows = self.panel(index).spill::<false>();
             self.pour_sideways(left as usize, rows, COLUMNS - 1);
         }
         if columns >> (COLUMNS - 1) != 0 && right as usize != MARGIN {
-            let rows = self.panels[index].spill::<true>();
+            let rows = self.panel(index).spill::<true>();
             self.pour_sideways(right as usize, rows, 0);
         }
         Ok(())

@@ -5,7 +5,7 @@ mod sweep;
 use crate::machine::{Instructions, lowest, members, sixty_four};
 use crate::model::Tile;
 use crate::search::Stop;
-use crate::search::closure::ledger::Ledger;
+use crate::search::closure::ledger::{Ledger, SHUT};
 
 pub(super) const ROWS: usize = 64;
 /// A word's top bit stays clear, to take the carry out of a run of cells.
@@ -27,8 +27,8 @@ pub(super) struct Panel {
     dry: Plane,
     /// Cells that the flood has come up against, or that lie behind it.
     wet: Plane,
-    /// The open cells that may still have something to give.
-    gifts: Plane,
+    /// The shut cells, and the open ones that may still have something to give.
+    special: Plane,
     tally: Plane,
     /// The rows that may have cells that are both wet and dry.
     pending: u64,
@@ -49,27 +49,25 @@ pub(super) struct Panel {
 }
 
 impl Panel {
-    /// Off the map: it takes whatever is poured on it, and never needs a visit.
-    pub(super) const MARGIN: Self = Self {
-        open: [0; ROWS + 2],
-        dry: [0; ROWS + 2],
-        wet: [0; ROWS + 2],
-        gifts: [0; ROWS + 2],
-        tally: [0; ROWS + 2],
-        pending: 0,
-        gift_columns: 0,
-        broad: 0,
-        spilt: [0; 2],
-        unsettled: 0,
-        opened_then: Some(0),
-        first_cell: 0,
-        on_map: 0,
-    };
-
-    /// Puts a [`Self::MARGIN`] on the map, where `rows` and `columns` are left from `first_cell` on.
-    pub(super) fn place(&mut self, first_cell: usize, rows: usize, columns: usize) {
-        (self.first_cell, self.opened_then) = (first_cell, None);
-        (self.unsettled, self.on_map) = (lowest(rows.min(ROWS)), lowest(columns.min(COLUMNS)));
+    /// Adds a panel where `rows` and `columns` of the grid are left from `first_cell` on. It is too
+    /// large to be built elsewhere and moved.
+    #[inline(always)]
+    pub(super) fn add(panels: &mut Vec<Self>, first_cell: usize, rows: usize, columns: usize) {
+        panels.resize_with(panels.len() + 1, || Self {
+            open: [0; ROWS + 2],
+            dry: [0; ROWS + 2],
+            wet: [0; ROWS + 2],
+            special: [0; ROWS + 2],
+            tally: [0; ROWS + 2],
+            pending: 0,
+            gift_columns: 0,
+            broad: 0,
+            spilt: [0; 2],
+            unsettled: lowest(rows.min(ROWS)),
+            opened_then: None,
+            first_cell,
+            on_map: lowest(columns.min(COLUMNS)),
+        });
     }
 
     #[inline(always)]
@@ -87,10 +85,10 @@ impl Panel {
         total
     }
 
-    /// Wets `cells` in each of `rows`, and says whether that calls for a visit.
+    /// Wets `cells`, of which there are some, in each of `rows`, and says whether that calls for a visit.
     #[inline(always)]
     pub(super) fn pour(&mut self, rows: u64, cells: u64) -> bool {
-        let mut woken = if self.is_unread() && cells != 0 { rows } else { 0 };
+        let mut woken = if self.is_unread() { rows } else { 0 };
         if rows.count_ones() < MANY_ROWS {
             for row in members(rows) {
                 self.wet[row + 1] |= cells;
@@ -128,29 +126,38 @@ impl Panel {
 
     /// Learns which cells have opened.
     #[inline(always)]
-    pub(super) fn read(&mut self, cells: Cells, ledger: &Ledger, instructions: impl Instructions) {
+    pub(super) fn read(&mut self, (cells, width): Cells, ledger: &Ledger, instructions: impl Instructions) {
         let (sieve, mut spare, mut settled, mut broad) = (ledger.sieve(), [0; 64], 0, self.broad);
         let (is_unread, mut gift_columns) = (self.is_unread(), self.gift_columns);
+        let is_shut = |cell: usize| ledger.mark(Tile(cells[cell].into())) == SHUT;
         for row in members(self.unsettled) {
-            let bytes = sixty_four(cells.0, self.first_cell + row * cells.1, &mut spare);
-            let [open, special, tally] = instructions.sift(bytes, sieve);
-            let (at, open) = (row + 1, open & self.on_map);
+            let (at, start) = (row + 1, self.first_cell + row * width);
             if is_unread {
-                (self.open[at], self.dry[at]) = (open, open);
-                (self.gifts[at], self.tally[at]) = (open & special, open & tally);
-            } else if open == self.open[at] {
-                continue;
+                // A large grid's rows lie too far apart for the processor to see what comes next.
+                instructions.prefetch(cells, start + 3 * COLUMNS);
+                instructions.prefetch(cells, start.wrapping_sub(2 * COLUMNS));
+            } else {
+                // A lone door is quicker to look up than its row.
+                let shut = self.special[at] & !self.open[at];
+                if shut.is_power_of_two() && is_shut(start + shut.trailing_zeros() as usize) {
+                    continue;
+                }
+            }
+            let [open, special, tally] = instructions.sift(sixty_four(cells, start, &mut spare), sieve);
+            let (open, special) = (open & self.on_map, special & self.on_map);
+            if is_unread {
+                (self.open[at], self.dry[at], self.special[at], self.tally[at]) = (open, open, special, open & tally);
             } else {
                 let (opened, flooded) = (open ^ self.open[at], |at: usize| self.open[at] ^ self.dry[at]);
                 self.wet[at] |= flooded(at - 1) | flooded(at + 1) | flooded(at) << 1 | flooded(at) >> 1;
                 self.pending |= u64::from(opened & self.wet[at] != 0) << row;
                 self.open[at] = open;
                 self.dry[at] |= opened;
-                self.gifts[at] |= opened & special;
+                self.special[at] &= special;
                 self.tally[at] |= opened & tally;
             }
-            gift_columns |= self.gifts[at];
-            settled |= u64::from(special & self.on_map & !open == 0) << row;
+            gift_columns |= self.special[at] & open;
+            settled |= u64::from(special & !open == 0) << row;
             broad |= u64::from(open & open >> 1 != 0) << row;
         }
         (self.unsettled, self.gift_columns) = (self.unsettled ^ settled, gift_columns);
@@ -171,9 +178,9 @@ impl Panel {
         if columns & self.gift_columns == 0 {
             return Ok(());
         }
-        for row in members(rows_where(|row| self.gifts[row + 1] & !self.dry[row + 1] != 0)) {
-            let taken = self.gifts[row + 1] & !self.dry[row + 1];
-            self.gifts[row + 1] ^= taken;
+        for row in members(rows_where(|row| self.special[row + 1] & self.flooded(row) != 0)) {
+            let taken = self.special[row + 1] & self.flooded(row);
+            self.special[row + 1] ^= taken;
             for column in members(taken) {
                 ledger.enter(Tile(cells[self.first_cell + row * width + column].into()))?;
             }

@@ -1,38 +1,63 @@
-//! A set of ASCII bytes that checks a whole block of text at once.
+//! A table of flags by byte, in a form that lets a whole block of bytes be looked up at once.
 
 use super::{Instructions, Kernel, Vectors};
 
-/// Bit `b / 16` of entry `b % 16` is set for each member `b`: the form that a byte shuffle reads.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct ByteSet(pub(super) [u8; 16]);
+/// A table of flags, with `N` questions to ask of a byte: whether its entry has any bit of each of `N` masks.
+#[derive(Clone)]
+pub(crate) struct Sieve<const N: usize> {
+    pub(super) table: Vec<u8>,
+    pub(super) masks: [u8; N],
+    /// For each question, bit `b / 16` of entry `b % 16` is the answer for ASCII byte `b`: the form
+    /// that a byte shuffle reads.
+    pub(super) answers: [[u8; 16]; N],
+}
+
+impl<const N: usize> Sieve<N> {
+    /// With `entries` zeros, or one for each byte if that is more.
+    pub(crate) fn new(entries: usize, masks: [u8; N]) -> Self {
+        Self { table: vec![0; entries.max(256)], masks, answers: [[0; 16]; N] }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, index: usize) -> u8 {
+        self.table[index]
+    }
+
+    #[inline]
+    pub(crate) fn set(&mut self, index: usize, flags: u8) {
+        self.table[index] = flags;
+        if index < 128 {
+            let bit = 1 << (index / 16);
+            for (answers, mask) in self.answers.iter_mut().zip(self.masks) {
+                answers[index % 16] = answers[index % 16] & !bit | if flags & mask != 0 { bit } else { 0 };
+            }
+        }
+    }
+}
+
+/// A set of ASCII bytes.
+pub(crate) struct ByteSet(pub(super) Sieve<1>);
 
 impl ByteSet {
     /// Bytes that are not ASCII are left out.
     pub(crate) fn new(members: impl IntoIterator<Item = u8>) -> Self {
-        let mut set = Self::default();
-        members.into_iter().filter(u8::is_ascii).for_each(|byte| set.set(byte, true));
-        set
-    }
-
-    /// Adds or removes an ASCII byte.
-    #[inline]
-    pub(super) fn set(&mut self, byte: u8, is_member: bool) {
-        let (members, bit) = (&mut self.0[usize::from(byte % 16)], 1 << (byte / 16));
-        *members = *members & !bit | if is_member { bit } else { 0 };
+        let mut sieve = Sieve::new(0, [1]);
+        members.into_iter().filter(u8::is_ascii).for_each(|byte| sieve.set(byte.into(), 1));
+        Self(sieve)
     }
 
     #[inline]
     pub(crate) fn contains(&self, byte: u8) -> bool {
-        u32::from(self.0[usize::from(byte % 16)]) >> (byte / 16) & 1 == 1
+        self.0.get(byte.into()) != 0
     }
 
     /// The place of the first byte that is no member.
     pub(crate) fn first_stranger(&self, bytes: &[u8], vectors: Vectors) -> Option<usize> {
-        vectors.run(FirstStranger(*self, bytes))
+        vectors.run(FirstStranger(self, bytes))
     }
 }
 
-struct FirstStranger<'a>(ByteSet, &'a [u8]);
+struct FirstStranger<'a>(&'a ByteSet, &'a [u8]);
 
 impl Kernel for FirstStranger<'_> {
     type Output = Option<usize>;
