@@ -142,26 +142,32 @@ impl<'a> Bulk<'a> {
             self.reached.resize(indices.len(), Patch::default());
         }
         let (reached, board) = (&mut self.reached[..indices.len()], self.boards.get(steps.other));
+        let mut others = Patch::default();
+        for (cells, &index) in reached.iter_mut().zip(indices) {
+            *cells = self.reach.cells(index as usize);
+            others = others | (*cells & board[index as usize]);
+        }
         self.others.clear();
-        self.others.extend(
-            indices,
-            #[inline(always)]
-            |place, index| {
-                reached[place] = self.reach.cells(index);
-                reached[place] & board[index]
-            },
-        );
+        if others.has_any() {
+            self.others.extend(indices, |place, index| reached[place] & board[index]);
+        }
         for &(to, ways, board) in &steps.common {
             let (board, visits) = (self.boards.get(board), visited.of(to));
-            self.ahead.extend(
-                to,
-                indices,
-                #[inline(always)]
-                |place, index| {
-                    let cells = if ways == EVERY_WAY { reached[place] } else { self.reach.cells_by(index, ways) };
-                    visits.insert(index, cells & board[index])
-                },
-            );
+            if ways == EVERY_WAY {
+                self.ahead.extend(
+                    to,
+                    indices,
+                    #[inline(always)]
+                    |place, index| visits.insert(index, reached[place] & board[index]),
+                );
+            } else {
+                self.ahead.extend(
+                    to,
+                    indices,
+                    #[inline(always)]
+                    |_, index| visits.insert(index, self.reach.cells_by(index, ways) & board[index]),
+                );
+            }
         }
     }
 
