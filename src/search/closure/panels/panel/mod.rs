@@ -124,44 +124,57 @@ impl Panel {
         self.opened_then.is_none()
     }
 
-    /// Learns which cells have opened.
+    /// Learns which cells are open.
     #[inline(always)]
-    pub(super) fn read(&mut self, (cells, width): Cells, ledger: &Ledger, instructions: impl Instructions) {
-        let (sieve, mut spare, mut settled, mut broad) = (ledger.sieve(), [0; 64], 0, self.broad);
-        let (is_unread, mut gift_columns) = (self.is_unread(), self.gift_columns);
-        let is_shut = |cell: usize| ledger.mark(Tile(cells[cell].into())) == SHUT;
+    pub(super) fn read(&mut self, cells: Cells, ledger: &Ledger, instructions: impl Instructions) {
+        if self.is_unread() {
+            self.read_all(cells, ledger, instructions);
+        } else {
+            self.read_doors(cells, ledger, instructions);
+        }
+        self.opened_then = Some(ledger.opened.len());
+    }
+
+    #[inline(always)]
+    fn read_all(&mut self, (cells, width): Cells, ledger: &Ledger, instructions: impl Instructions) {
+        let (mut spare, on_map) = ([0; 64], self.on_map);
+        for row in 0..self.unsettled.count_ones() as usize {
+            let (at, start) = (row + 1, self.first_cell + row * width);
+            // A large grid's rows lie too far apart for the processor to see what comes next.
+            instructions.prefetch(cells, start + 3 * COLUMNS);
+            instructions.prefetch(cells, start.wrapping_sub(2 * COLUMNS));
+            let [open, special, tally] = instructions.sift(sixty_four(cells, start, &mut spare), ledger.sieve());
+            (self.open[at], self.special[at], self.tally[at]) = (open & on_map, special & on_map, tally & on_map);
+        }
+        self.dry = self.open;
+        self.gift_columns = self.special.iter().zip(&self.open).fold(0, |all, (special, open)| all | (special & open));
+        self.unsettled = rows_where(|row| self.special[row + 1] & !self.open[row + 1] != 0);
+        self.broad = rows_where(|row| self.open[row + 1] & self.open[row + 1] >> 1 != 0);
+    }
+
+    #[inline(always)]
+    fn read_doors(&mut self, (cells, width): Cells, ledger: &Ledger, instructions: impl Instructions) {
+        let mut spare = [0; 64];
         for row in members(self.unsettled) {
             let (at, start) = (row + 1, self.first_cell + row * width);
-            if is_unread {
-                // A large grid's rows lie too far apart for the processor to see what comes next.
-                instructions.prefetch(cells, start + 3 * COLUMNS);
-                instructions.prefetch(cells, start.wrapping_sub(2 * COLUMNS));
-            } else {
-                // A lone door is quicker to look up than its row.
-                let shut = self.special[at] & !self.open[at];
-                if shut.is_power_of_two() && is_shut(start + shut.trailing_zeros() as usize) {
-                    continue;
-                }
+            // A lone door is quicker to look up than its row.
+            let shut = self.special[at] & !self.open[at];
+            let door = || Tile(cells[start + shut.trailing_zeros() as usize].into());
+            if shut.is_power_of_two() && ledger.mark(door()) == SHUT {
+                continue;
             }
-            let [open, special, tally] = instructions.sift(sixty_four(cells, start, &mut spare), sieve);
-            let (open, special) = (open & self.on_map, special & self.on_map);
-            if is_unread {
-                (self.open[at], self.dry[at], self.special[at], self.tally[at]) = (open, open, special, open & tally);
-            } else {
-                let (opened, flooded) = (open ^ self.open[at], |at: usize| self.open[at] ^ self.dry[at]);
-                self.wet[at] |= flooded(at - 1) | flooded(at + 1) | flooded(at) << 1 | flooded(at) >> 1;
-                self.pending |= u64::from(opened & self.wet[at] != 0) << row;
-                self.open[at] = open;
-                self.dry[at] |= opened;
-                self.special[at] &= special;
-                self.tally[at] |= opened & tally;
-            }
-            gift_columns |= self.special[at] & open;
-            settled |= u64::from(special & !open == 0) << row;
-            broad |= u64::from(open & open >> 1 != 0) << row;
+            let [open, special, tally] = instructions.sift(sixty_four(cells, start, &mut spare), ledger.sieve());
+            let (opened, flooded) = (open & shut, |at: usize| self.open[at] ^ self.dry[at]);
+            self.wet[at] |= flooded(at - 1) | flooded(at + 1) | flooded(at) << 1 | flooded(at) >> 1;
+            self.open[at] |= opened;
+            self.dry[at] |= opened;
+            self.special[at] &= special;
+            self.tally[at] |= opened & tally;
+            self.gift_columns |= opened & special;
+            self.pending |= u64::from(opened & self.wet[at] != 0) << row;
+            self.unsettled ^= u64::from(shut & special & !open == 0) << row;
+            self.broad |= u64::from(self.open[at] & self.open[at] >> 1 != 0) << row;
         }
-        (self.unsettled, self.gift_columns) = (self.unsettled ^ settled, gift_columns);
-        (self.broad, self.opened_then) = (broad, Some(ledger.opened.len()));
     }
 
     /// The rows whose cell in the first or last column has been flooded since this was last asked.
