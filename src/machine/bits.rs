@@ -8,7 +8,7 @@ pub(crate) fn lowest(count: usize) -> u64 {
 
 /// The members of `set`, lowest first.
 #[inline(always)]
-pub(crate) fn members(mut set: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn members(mut set: u64) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         let member = std::num::NonZero::new(set)?.trailing_zeros();
         set &= set - 1;

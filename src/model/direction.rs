@@ -54,6 +54,11 @@ impl Direction {
         sides
     }
 
+    /// Whether `ways` are just the four of [`Self::ORTHOGONAL`], in any order.
+    pub(crate) fn are_orthogonal(ways: &[Self]) -> bool {
+        ways.len() == 4 && Self::ORTHOGONAL.iter().all(|way| ways.contains(way))
+    }
+
     /// The sum of a run of the letters `UDLR`, in either case.
     pub(crate) fn from_letters(letters: &str) -> Option<Self> {
         let (mut rows, mut columns) = (0i32, 0i32);

@@ -12,7 +12,7 @@ use crate::search::{Job, Stop};
 pub(super) const OPEN: u8 = 0x80;
 /// It cannot be entered now, but more items might open it.
 pub(super) const SHUT: u8 = 0x40;
-/// Entering it changes something, so [`Ledger::collect`] must hear of each such cell.
+/// Entering it changes something, so [`Ledger::enter`] must hear of each such cell.
 pub(super) const GIFT: u8 = 0x20;
 /// It only adds to the count that is asked for, so [`Ledger::tally`] can take many at once.
 pub(super) const TALLY: u8 = 0x10;
@@ -119,7 +119,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// Enters a cell that is marked [`GIFT`].
-    pub(super) fn collect(&mut self, tile: Tile) -> Result<(), Stop> {
+    fn collect(&mut self, tile: Tile) -> Result<(), Stop> {
         let (changed, is_used_up, is_taken) = match self.stock.get(tile.index()).and_then(StockReplies::sole_gift) {
             Some(key) => (self.probe.keep(key), true, false),
             None => {

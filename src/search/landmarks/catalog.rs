@@ -3,7 +3,7 @@
 use super::MOST_DIRECTIONS;
 use super::joining::UNREACHED;
 use super::locks::{Lock, Locks};
-use super::prizes::{Mask, Prizes, members};
+use super::prizes::{Mask, Prizes};
 use crate::graph::{Handling, Map};
 use crate::model::{Item, Tile};
 use crate::rule::{Outcome, Probe, Properties};
@@ -109,10 +109,8 @@ impl Catalog {
         let is_exit = reply.outcome == Outcome::Exit && level.objective.place == Place::Exit;
         let mut kind = Kind { is_exit, is_site: is_exit, ..Kind::default() };
         let (before, after) = (&level.start.inventory, probe.inventory());
-        let words = after.keys.words().iter().enumerate();
-        let keys = words.flat_map(|(word, &bits)| members(bits).map(move |bit| Item::kept_key(64 * word + bit)));
-        for item in keys.chain((0..after.numbers.len()).map(Item::numbered)) {
-            let amount = after.count(item).saturating_sub(before.count(item));
+        for (item, count) in after.iter() {
+            let amount = count.saturating_sub(before.count(item));
             if amount > 0 {
                 self.add_gift(level, tile, &mut kind, item, amount)?;
             }

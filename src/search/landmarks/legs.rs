@@ -8,8 +8,9 @@ use super::dijkstra::{Dijkstra, Next};
 use super::locks::Locks;
 use super::network::{Graph, Landmark, Network};
 use super::order::Order;
-use super::prizes::{Mask, members};
+use super::prizes::Mask;
 use crate::graph::{Map, Meter, OutOfBudget};
+use crate::machine::members;
 
 /// A site is searched afresh this often before its ways round are worth keeping.
 const SEARCHES_BEFORE_KEEPING: u32 = 8;

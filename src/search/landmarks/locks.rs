@@ -1,6 +1,7 @@
 //! What opens a door or meets the goal, learnt by asking.
 
-use super::prizes::{Mask, Prizes, members};
+use super::prizes::{Mask, Prizes};
+use crate::machine::members;
 use crate::model::{Inventory, Tile};
 use crate::rule::{Probe, Reply};
 use crate::ruleset::Level;

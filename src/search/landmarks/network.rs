@@ -11,8 +11,9 @@ use petgraph::csr::Csr;
 use super::joining::{Batch, LANES, UNREACHED};
 use super::locks::Lock;
 use super::maze::{Maze, Part, other_ways};
-use super::prizes::{Mask, members};
+use super::prizes::Mask;
 use crate::graph::{Meter, OutOfBudget};
+use crate::machine::members;
 use crate::search::{Job, Stop};
 
 /// Every edge has a twin that leads back, perhaps at another cost.

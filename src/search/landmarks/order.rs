@@ -3,8 +3,9 @@
 use super::catalog::Catalog;
 use super::locks::{Lock, Locks};
 use super::network::{Graph, Network, edges};
-use super::prizes::{Mask, members};
+use super::prizes::Mask;
 use crate::graph::{Meter, OutOfBudget};
+use crate::machine::members;
 
 /// A value for each prize.
 type ByPrize = [Mask; Mask::BITS as usize];

@@ -1,20 +1,11 @@
 //! The things to pick up, one bit each.
 
+use crate::machine::members;
 use crate::model::{Inventory, Item};
 use crate::search::{Job, Stop};
 
 /// A set of prizes.
 pub(super) type Mask = u64;
-
-/// The members of `mask`, lowest first.
-#[inline]
-pub(super) fn members(mut mask: Mask) -> impl Iterator<Item = usize> + Clone {
-    std::iter::from_fn(move || {
-        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
-        mask &= mask - 1;
-        Some(lowest)
-    })
-}
 
 /// What each prize adds to the inventory. All copies of a kept key are one prize, as any of them
 /// will do, but each pickup of a counter is its own.

@@ -29,13 +29,13 @@ impl Boards {
     }
 
     pub(super) fn bytes_at_first(plan: &Plan) -> usize {
-        size_of::<Patch>() * Plan::patches(plan.level) * (Self::common(plan).len() + 1)
+        size_of::<Patch>() * plan.patches * (Self::common(plan).len() + 1)
     }
 
     pub(super) fn new(plan: &Plan) -> Self {
         let (common, grid) = (Self::common(plan), plan.level.grid());
         let sets = (0..common.len()).map(|place| 1 << place).chain([RARE]);
-        let mut unions: Vec<_> = sets.map(|set| (set, vec![Patch::default(); Plan::patches(plan.level)])).collect();
+        let mut unions: Vec<_> = sets.map(|set| (set, vec![Patch::default(); plan.patches])).collect();
         match grid.cells() {
             Cells::Narrow(cells) => Vectors::chosen().run(Survey { plan, cells, common: &common, unions: &mut unions }),
             Cells::Wide(_) => grid.iter().for_each(|(position, _)| {

@@ -16,6 +16,8 @@ pub(super) struct Plan<'a> {
     pub(super) goal: Option<(Position, u8)>,
     /// By tile number.
     classes: Vec<u8>,
+    /// Its patches, margins included.
+    pub(super) patches: usize,
     /// Patches in a strip. Neighbouring strips share the margin between them.
     pub(super) stride: u32,
     /// The patch of the top left cell.
@@ -33,8 +35,7 @@ fn margins(level: &Level) -> (u32, u32) {
 impl<'a> Plan<'a> {
     pub(super) const MOST_TILES: usize = 255;
 
-    /// Its patches, margins included.
-    pub(super) fn patches(level: &Level) -> usize {
+    fn count_patches(level: &Level) -> usize {
         let ((rows, columns), grid) = (margins(level), level.grid());
         let (down, across) = (grid.height().div_ceil(LENGTH) + rows, grid.width().div_ceil(LENGTH) + 2 * columns);
         down as usize * across as usize + rows as usize
@@ -42,7 +43,7 @@ impl<'a> Plan<'a> {
 
     /// Whether its cells can be numbered, and are not nearly all margin, as a long thin grid's are.
     pub(super) fn suits(level: &Level) -> bool {
-        let cells = (SIDE * SIDE) as u64 * Self::patches(level) as u64;
+        let cells = (SIDE * SIDE) as u64 * Self::count_patches(level) as u64;
         cells <= (16 * level.grid().area() as u64).clamp(1 << 24, u32::MAX.into())
     }
 
@@ -58,7 +59,16 @@ impl<'a> Plan<'a> {
             tiles.push(tile);
         }
         let stride = level.grid().height().div_ceil(LENGTH) + margins.0;
-        Self { level, tiles, goal, classes, stride, origin: margins.1 * stride + margins.0, margins }
+        Self {
+            level,
+            tiles,
+            goal,
+            classes,
+            patches: Self::count_patches(level),
+            stride,
+            origin: margins.1 * stride + margins.0,
+            margins,
+        }
     }
 
     #[inline]

@@ -33,7 +33,7 @@ pub(super) struct Reach {
 
 impl Reach {
     pub(super) fn bytes(plan: &Plan) -> usize {
-        (size_of::<Patch>() + 5) * (Plan::patches(plan.level) + 2 * Self::margin(plan))
+        (size_of::<Patch>() + 5) * (plan.patches + 2 * Self::margin(plan))
     }
 
     fn margin(plan: &Plan) -> usize {
@@ -41,9 +41,8 @@ impl Reach {
     }
 
     pub(super) fn new(plan: &Plan) -> Self {
-        let (ways, patches) = (plan.level.rules.0.movement.directions(), Plan::patches(plan.level));
+        let (ways, patches) = (plan.level.rules.0.movement.directions(), plan.patches);
         let (side, strip) = (SIDE as i32, SIDE * plan.stride as usize);
-        let is_plain = ways.len() == 4 && Direction::ORTHOGONAL.iter().all(|way| ways.contains(way));
         let shift = |way: &Direction| {
             let strips = way.columns().div_euclid(side) as isize;
             (strips * strip as isize + way.rows() as isize, way.columns().rem_euclid(side) as u32)
@@ -60,7 +59,7 @@ impl Reach {
         Self {
             spills: spills.into_iter().filter(|&(offset, _)| offset != 0).collect(),
             shifts: ways.iter().map(shift).collect(),
-            is_plain,
+            is_plain: Direction::are_orthogonal(ways),
             strip,
             sources: vec![[0; 2]; SIDE * (patches + 2 * Self::margin(plan))],
             first_row: SIDE * Self::margin(plan),

@@ -75,7 +75,7 @@ impl<'a> Wave<'a> {
             plan,
             pace,
             automaton: Automaton::new(job, plan),
-            visited: Visited::new(Plan::patches(job.level), job.profile().shared.contains(Properties::MONOTONE)),
+            visited: Visited::new(plan.patches, job.profile().shared.contains(Properties::MONOTONE)),
             bulk: (pace == Pace::Quick).then(|| Bulk::new(plan, meter)).transpose()?,
             arrivals: Buckets::new(Arrival { spot: start, wins: false, trace: UNTRACED }),
             jumped: Map::default(),

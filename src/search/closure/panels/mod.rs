@@ -1,8 +1,8 @@
 //! The flood, a row of 63 cells at a time: for the four plain directions and tiles that fit in a byte.
 //!
 //! The grid is cut into panels, each a few words a row. A panel is flooded by sweeps down and up,
-//! and spills over its edges into a queue of panels. Rows with shut doors are read again when the
-//! queue has run dry and some door has opened.
+//! and spills over its edges into a queue of panels. Rows with shut doors are read again once some
+//! door has opened: when their panel is visited, or else when the queue has run dry.
 
 mod flood;
 mod panel;
@@ -19,8 +19,7 @@ use crate::search::Stop;
 /// The level's cells, if this flood can take them.
 pub(super) fn cells_of(level: &Level) -> Option<&[u8]> {
     let (movement, grid) = (&level.rules.0.movement, level.grid());
-    let ways = movement.directions();
-    let is_plain = !movement.wraps() && ways.len() == 4 && Direction::ORTHOGONAL.iter().all(|way| ways.contains(way));
+    let is_plain = !movement.wraps() && Direction::are_orthogonal(movement.directions());
     // A long thin grid would be mostly margin.
     let is_thin = grid.height().min(grid.width()) < 16 && grid.area() > 1 << 16;
     match grid.cells() {

@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::table::{PRIZES, SCALE};
+use crate::machine::members;
 use crate::search::landmarks::legs::Legs;
 use crate::search::landmarks::network::{Network, edges};
-use crate::search::landmarks::prizes::{Mask, members};
+use crate::search::landmarks::prizes::Mask;
 
 /// Only the dearest cuts are kept. The others stay part of the distances.
 const MOST_CUTS: usize = 64;

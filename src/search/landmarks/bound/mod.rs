@@ -16,7 +16,8 @@ use table::{SCALE, Table};
 use super::MOST_WALKERS;
 use super::astar::State;
 use super::legs::Legs;
-use super::prizes::{Mask, members};
+use super::prizes::Mask;
+use crate::machine::members;
 
 enum Team<'a> {
     Solo(Box<Solo<'a>>),

@@ -6,10 +6,11 @@
 
 use super::penalties::tune;
 use super::table::{PRIZES, Table};
+use crate::machine::members;
 use crate::search::landmarks::MOST_WALKERS;
 use crate::search::landmarks::astar::State;
 use crate::search::landmarks::network::Network;
-use crate::search::landmarks::prizes::{Mask, members};
+use crate::search::landmarks::prizes::Mask;
 
 const DECAY: f64 = 0.98;
 

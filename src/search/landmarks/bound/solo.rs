@@ -8,9 +8,10 @@ use super::bridges::{Crossings, Cuts};
 use super::penalties::tune;
 use super::table::{FAR, Table};
 use crate::graph::Map;
+use crate::machine::members;
 use crate::search::landmarks::legs::Legs;
 use crate::search::landmarks::order::Order;
-use crate::search::landmarks::prizes::{Mask, members};
+use crate::search::landmarks::prizes::Mask;
 
 const DECAY: f64 = 0.93;
 

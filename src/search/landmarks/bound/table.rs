@@ -1,7 +1,8 @@
 //! The least that a leg to each prize can cost, and the cheapest tree of such legs.
 
+use crate::machine::members;
 use crate::search::landmarks::legs::Legs;
-use crate::search::landmarks::prizes::{Mask, members};
+use crate::search::landmarks::prizes::Mask;
 
 /// Bounds are worked out in fractions of a move, which lets penalties settle finely.
 pub(super) const SCALE: i64 = 16;
