@@ -12,7 +12,11 @@ struct Bridge {
 
 impl CellRule for Bridge {
     fn enter(&self, step: &mut Step) -> Outcome {
-        if step.keys().len() > self.bears { step.refuse(|_| "too heavy".into()) } else { Outcome::Pass }
+        if step.keys().len() > self.bears {
+            step.refuse(|_| "too heavy".into())
+        } else {
+            Outcome::Pass
+        }
     }
 
     /// It only looks at the inventory, but here holding more can hurt.
@@ -34,7 +38,8 @@ ab@=AB!
 ##...##";
 
 fn main() -> Result<(), Error> {
-    let rules = Registry::builtin().with_cell("bridge", |bridge: Bridge, _| Ok(bridge)).parse(RULES)?;
+    let rules =
+        Registry::builtin().with_cell("bridge", |bridge: Bridge, _| Ok(bridge)).parse(RULES)?;
     let solution = Solver::new().with_route(true).solve(&rules.level(LEVEL)?);
     println!("{} moves, by the {} strategy", solution.text(&rules, 1), solution.strategy);
     println!("{}", solution.route.unwrap_or_default());

@@ -11,7 +11,11 @@ struct Scanner;
 
 impl CellRule for Scanner {
     fn enter(&self, step: &mut Step) -> Outcome {
-        if step.keys().is_empty() { Outcome::Pass } else { step.refuse(|_| "it beeps at keys".into()) }
+        if step.keys().is_empty() {
+            Outcome::Pass
+        } else {
+            step.refuse(|_| "it beeps at keys".into())
+        }
     }
 }
 
@@ -24,6 +28,8 @@ cells."=" = "scanner"
 
 fn main() -> ExitCode {
     keygrid::cli::run(
-        Registry::builtin().with_cell("scanner", |NoParams, _| Ok(Scanner)).with_rule_file("airport", AIRPORT),
+        Registry::builtin()
+            .with_cell("scanner", |NoParams, _| Ok(Scanner))
+            .with_rule_file("airport", AIRPORT),
     )
 }

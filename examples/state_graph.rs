@@ -25,7 +25,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     let hopeful = search.discovered;
     println!("{} of {} states can still win", hopeful.count_ones(..), graph.node_count());
 
-    match astar(graph, states.start(), |node| !hopeful.contains(node.index()), |edge| *edge.weight(), |_| 0) {
+    match astar(
+        graph,
+        states.start(),
+        |node| !hopeful.contains(node.index()),
+        |edge| *edge.weight(),
+        |_| 0,
+    ) {
         Some((cost, path)) => println!("{} ruins it in {cost} moves", states.route(&path)),
         None => println!("nothing ruins it"),
     }

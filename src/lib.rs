@@ -20,42 +20,34 @@
 //! | play a level move by move | [`Walk`] |
 //! | run `petgraph` on a level | [`StateGraph`] |
 
-// Each module uses only those declared before it.
-mod error;
-
-mod machine;
-
-mod model;
-
-mod input;
-
-mod rule;
-
-mod ruleset;
-
-mod graph;
-
-mod format;
-
-mod search;
-
+// `docs/architecture.md` gives the order in which these may use each other.
 mod author;
-
-pub mod check;
-
-pub mod view;
-
-#[cfg(feature = "play")]
-pub mod play;
-
-pub mod stress;
-
-mod minigrid;
-
+mod bits;
+mod budget;
 mod builtin;
-
+pub mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
+mod collections;
+mod error;
+mod format;
+mod graph;
+mod huge_pages;
+mod input;
+mod minigrid;
+mod model;
+#[cfg(feature = "play")]
+pub mod play;
+mod random;
+mod reach;
+mod rule;
+mod ruleset;
+mod search;
+mod simd;
+pub mod stress;
+pub mod view;
+mod window;
+mod words;
 
 /// The Rust in the README and the manual is compiled and run with the tests.
 #[cfg(all(doctest, feature = "cli"))]
@@ -71,17 +63,21 @@ struct Manual;
 pub use petgraph;
 
 pub use author::audit;
+pub use budget::{Budget, OutOfBudget, Progress};
 pub use error::Error;
 pub use format::Levels;
-pub use graph::{Budget, OutOfBudget, Progress, Refusal, StateGraph, Walk};
+pub use graph::{Refusal, StateGraph, Walk};
 pub use input::Input;
-pub use model::{Action, Direction, Fate, Grid, Inventory, Item, KeySet, Move, Position, Route, Sides, State, Tile};
+pub use model::{
+    Action, Direction, Fate, Grid, Inventory, Item, KeySet, Move, Position, Route, Sides, State,
+    Tile,
+};
 pub use rule::{
-    Amounts, CellRule, Description, Directions, Goal, Movement, Names, NoParams, Number, Outcome, Properties, Quantity,
-    Role, Setup, Step,
+    Amounts, CellRule, Description, Directions, Goal, Movement, Names, NoParams, Number, Outcome,
+    Properties, Quantity, Role, Setup, Step,
 };
 pub use ruleset::{
-    Binding, Bindings, FileType, Level, LevelBuilder, LevelStream, PositionNames, Reader, Registry, RuleSet,
-    RuleSetBuilder,
+    Binding, Bindings, FileType, Level, LevelBuilder, LevelStream, PositionNames, Reader, Registry,
+    RuleSet, RuleSetBuilder,
 };
 pub use search::{Answer, Solution, Solver, Status, Strategy, Verdict, solve};

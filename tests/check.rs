@@ -39,13 +39,22 @@ fn an_unsolvable_level_names_its_cause_and_the_cells_to_blame() {
         ("@kKK!", Cause::TooFewKeys, "too few small keys, with 1 within reach", &[3, 1]),
         ("@.#!", Cause::WalledOff, "is walled off", &[]),
         ("a#@A!", Cause::WalledOff, "the key `a` at row 1, column 1, which is walled off", &[3, 0]),
-        ("@.<!", Cause::Obstacle, "the ledge `<` at row 1, column 3, which does not lead that way", &[2]),
+        (
+            "@.<!",
+            Cause::Obstacle,
+            "the ledge `<` at row 1, column 3, which does not lead that way",
+            &[2],
+        ),
         ("@~!", Cause::Obstacle, "is cut off by the pit `~`", &[1]),
         ("@..", Cause::NoExit, "the map has no exit", &[]),
     ] {
         let report = check(&dungeon(map));
         let finding = first(&report, Kind::Unsolvable);
-        assert_eq!((report.solvable, finding.cause, report.soft_lock()), (Some(false), Some(cause), None), "{map}");
+        assert_eq!(
+            (report.solvable, finding.cause, report.soft_lock()),
+            (Some(false), Some(cause), None),
+            "{map}"
+        );
         assert!(finding.message.contains(words), "{map}: {finding}");
         assert_eq!(Vec::from_iter(finding.blamed.iter().map(|cell| cell.column)), blamed, "{map}");
     }
@@ -55,7 +64,11 @@ fn an_unsolvable_level_names_its_cause_and_the_cells_to_blame() {
 fn a_soft_lock_ends_with_its_fatal_move_and_says_what_was_lost() {
     for (map, route, words) in [
         ("Kk@K!", "LL", "spent the only small key on the lock at row 1, column 1; now the exit"),
-        ("b@>.B!", "RR", "needs the key `b` at row 1, column 1, which lies on the far side of the ledge"),
+        (
+            "b@>.B!",
+            "RR",
+            "needs the key `b` at row 1, column 1, which lies on the far side of the ledge",
+        ),
         ("?@>.x!", "RR", "needs the switch `?`"),
         ("@%.!/...#", "R", "pushed the block at row 1, column 2 right"),
     ] {
@@ -119,8 +132,12 @@ fn each_document_out_of_reach_has_its_reason() {
         (out.code, out.out.lines().next()),
         (0, Some("standard input, case 1: 2 of 4 documents can be collected"))
     );
-    assert!(out.out.contains("at row 2, column 6 lies behind the door `B` at row 2, column 5; that needs `b`, and no"));
-    assert!(out.out.contains("at row 2, column 8 is walled off") && out.out.contains("required: `a`"));
+    assert!(out.out.contains(
+        "at row 2, column 6 lies behind the door `B` at row 2, column 5; that needs `b`, and no"
+    ));
+    assert!(
+        out.out.contains("at row 2, column 8 is walled off") && out.out.contains("required: `a`")
+    );
 }
 
 #[test]
@@ -139,7 +156,8 @@ fn many_keys_do_not_multiply_the_states() {
         ".".repeat(26),
         ".".repeat(25)
     ));
-    let hoard = dungeon(&format!("{0}.\n@{1}\n{2}!", "k".repeat(80), ".".repeat(80), "K#".repeat(40)));
+    let hoard =
+        dungeon(&format!("{0}.\n@{1}\n{2}!", "k".repeat(80), ".".repeat(80), "K#".repeat(40)));
     let checker = Checker::new().with_budget(keygrid::Budget::default().with_max_states(5000));
     for level in [vault.unwrap(), hoard] {
         let report = checker.check(&level);
@@ -150,8 +168,12 @@ fn many_keys_do_not_multiply_the_states() {
 #[test]
 fn a_million_states_in_a_row_overflow_no_stack() {
     let level = dungeon(&format!("@{}!", ">".repeat(1_000_000)));
-    let report =
-        std::thread::Builder::new().stack_size(128 << 10).spawn(move || check(&level)).unwrap().join().unwrap();
+    let report = std::thread::Builder::new()
+        .stack_size(128 << 10)
+        .spawn(move || check(&level))
+        .unwrap()
+        .join()
+        .unwrap();
     assert!(report.is_sound());
     assert_eq!(report.route.unwrap().moves().len(), 1_000_001);
 }
@@ -174,10 +196,17 @@ fn allow_and_deny_change_what_fails() {
 #[test]
 fn json_has_the_verdicts_and_the_cells() {
     let line = parsed(&run("check", &["--json"], "Kk@K!"));
-    let fields = ["file", "case", "solvable", "route", "complete", "passed"].map(|name| line[name].clone());
+    let fields =
+        ["file", "case", "solvable", "route", "complete", "passed"].map(|name| line[name].clone());
     assert_eq!(Value::from(fields.to_vec()), json!(["-", 1, true, "LRRR", true, false]));
-    assert_eq!((&line["soft_lock"]["route"], &line["soft_lock"]), (&json!("LL"), &line["findings"][0]));
-    assert_eq!(line["soft_lock"]["cells"], json!([{ "row": 1, "column": 1, "label": "row 1, column 1" }]));
+    assert_eq!(
+        (&line["soft_lock"]["route"], &line["soft_lock"]),
+        (&json!("LL"), &line["findings"][0])
+    );
+    assert_eq!(
+        line["soft_lock"]["cells"],
+        json!([{ "row": 1, "column": 1, "label": "row 1, column 1" }])
+    );
 }
 
 #[test]
@@ -193,11 +222,20 @@ fn a_folder_is_checked_to_its_end_whatever_one_file_holds() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir_all(folder.path().join("levels/deep")).unwrap();
     fs::create_dir(folder.path().join("empty")).unwrap();
-    for (name, map) in [("a.txt", "@!"), ("b.txt", "@§!"), ("deep/c.txt", "@#!"), ("notes.md", "?"), (".d.txt", "?")] {
+    for (name, map) in [
+        ("a.txt", "@!"),
+        ("b.txt", "@§!"),
+        ("deep/c.txt", "@#!"),
+        ("notes.md", "?"),
+        (".d.txt", "?"),
+    ] {
         fs::write(folder.path().join("levels").join(name), map).unwrap();
     }
     let out = keygrid_in(folder.path(), &["check", "--rules", "dungeon", "--quiet", "levels"], "");
-    assert!(out.code == 2 && out.err.contains("b.txt") && out.out.contains("c.txt: cannot be won"), "{out:?}");
+    assert!(
+        out.code == 2 && out.err.contains("b.txt") && out.out.contains("c.txt: cannot be won"),
+        "{out:?}"
+    );
     assert!(
         out.out.ends_with("2 levels checked: 1 passed, 1 failed; 1 file could not be read\n")
             && !out.out.contains("a.txt")
@@ -209,7 +247,11 @@ fn a_folder_is_checked_to_its_end_whatever_one_file_holds() {
 fn a_large_map_is_cropped_to_the_cells_in_question() {
     let out = run("check", &[], &format!("@{}#!", ".".repeat(200))).out;
     assert!(
-        out.contains(&format!("| columns 163 to 203\n    1 | {}#!\n      | {}^\n", ".".repeat(39), " ".repeat(40))),
+        out.contains(&format!(
+            "| columns 163 to 203\n    1 | {}#!\n      | {}^\n",
+            ".".repeat(39),
+            " ".repeat(40)
+        )),
         "{out}"
     );
 }
@@ -217,31 +259,39 @@ fn a_large_map_is_cropped_to_the_cells_in_question() {
 #[test]
 fn the_region_graph_joins_areas_keys_and_doors() {
     let graph = parsed(&run("graph", &["--json"], "a@.>A!"));
-    let kinds: Vec<&Value> = graph["nodes"].as_array().unwrap().iter().map(|node| &node["kind"]).collect();
+    let kinds: Vec<&Value> =
+        graph["nodes"].as_array().unwrap().iter().map(|node| &node["kind"]).collect();
     assert_eq!(json!(kinds), json!(["key", "region", "one-way", "door", "exit"]));
     let edges = graph["edges"].as_array().unwrap();
     assert!(edges.contains(&json!({ "from": 0, "to": 3, "kind": "opens" })));
     assert!(edges.contains(&json!({ "from": 2, "to": 3, "kind": "one-way" })));
-    assert!(run("graph", &[], "a@.>A!").out.contains("  3 [label=\"door `A`\\nrow 1, column 5\", shape=box]\n"));
+    assert!(
+        run("graph", &[], "a@.>A!")
+            .out
+            .contains("  3 [label=\"door `A`\\nrow 1, column 5\", shape=box]\n")
+    );
 }
 
 #[test]
 fn the_state_graph_marks_what_is_won_and_lost() {
     let graph = parsed(&run("graph", &["--states", "--json"], ".<@!"));
-    let kinds: Vec<&Value> = graph["nodes"].as_array().unwrap().iter().map(|node| &node["kind"]).collect();
+    let kinds: Vec<&Value> =
+        graph["nodes"].as_array().unwrap().iter().map(|node| &node["kind"]).collect();
     assert_eq!(json!(kinds), json!(["state", "state", "won", "lost"]));
-    assert_eq!(graph["edges"][0], json!({ "from": 0, "to": 1, "kind": "move", "move": "L", "cost": 1 }));
+    assert_eq!(
+        graph["edges"][0],
+        json!({ "from": 0, "to": 1, "kind": "move", "move": "L", "cost": 1 })
+    );
     assert_eq!(run("graph", &["--states", "--max-states", "1"], ".<@!").code, 3);
 }
 
 #[test]
 fn names_stay_text_in_dot_and_on_the_terminal() {
     let folder = tempfile::tempdir().unwrap();
-    let rules =
-        "format = 1\nextends = \"dungeon\"\n[cells]\nA = { rule = \"door\", look = { name = \"x\\\"]\\\\\\u001b\" } }";
+    let rules = "format = 1\nextends = \"dungeon\"\n[cells]\nA = { rule = \"door\", look = { name = \"x\\\"]\\\\\\u001b\" } }";
     fs::write(folder.path().join("odd.toml"), rules).unwrap();
-    let [dot, text] =
-        ["graph", "check"].map(|command| keygrid_in(folder.path(), &[command, "-r", "odd.toml"], "@A!").out);
+    let [dot, text] = ["graph", "check"]
+        .map(|command| keygrid_in(folder.path(), &[command, "-r", "odd.toml"], "@A!").out);
     assert!(dot.contains(r#"[label="x\"]\\\\u{1b} `A`"#), "{dot}");
     assert!(text.contains("\\u{1b}") && !text.contains('\u{1b}'), "{text}");
 }
@@ -249,15 +299,19 @@ fn names_stay_text_in_dot_and_on_the_terminal() {
 #[test]
 fn the_searches_of_one_level_share_its_time() {
     // Pushing these blocks about outlasts any timeout, for the solver and for the survey.
-    let rules = Registry::builtin().parse("format = 1\nextends = 'dungeon'\nmovement.limit = 500").unwrap();
-    let level = rules.level(&format!("@..........#!\n{}", ".%.%.%.%.%.##\n...........##\n".repeat(5))).unwrap();
+    let rules =
+        Registry::builtin().parse("format = 1\nextends = 'dungeon'\nmovement.limit = 500").unwrap();
+    let level = rules
+        .level(&format!("@..........#!\n{}", ".%.%.%.%.%.##\n...........##\n".repeat(5)))
+        .unwrap();
     let latest = Arc::new(Mutex::new(Duration::ZERO));
     let seen = latest.clone();
-    let budget = Budget::new().with_timeout(Duration::from_millis(500)).with_progress(move |progress| {
-        let mut latest = seen.lock().unwrap();
-        assert!(progress.elapsed >= *latest, "the clock started again after {latest:?}");
-        *latest = progress.elapsed;
-    });
+    let budget =
+        Budget::new().with_timeout(Duration::from_millis(500)).with_progress(move |progress| {
+            let mut latest = seen.lock().unwrap();
+            assert!(progress.elapsed >= *latest, "the clock started again after {latest:?}");
+            *latest = progress.elapsed;
+        });
     let report = Checker::new().with_budget(budget.clone()).check(&level);
     assert_eq!((report.solvable, report.out_of_budget), (None, Some(OutOfBudget::Time)));
     assert!(std::mem::take(&mut *latest.lock().unwrap()) >= Duration::from_millis(500));
@@ -267,7 +321,9 @@ fn the_searches_of_one_level_share_its_time() {
 
 #[test]
 fn the_way_to_what_is_cut_off_is_followed_through_teleporters() {
-    let rules = Registry::builtin().parse("format = 1\nextends = 'dungeon'\ncells.T = 'teleporter'").unwrap();
+    let rules = Registry::builtin()
+        .parse("format = 1\nextends = 'dungeon'\ncells.T = 'teleporter'")
+        .unwrap();
     let report = check(&rules.level("$.T#T.A@.!").unwrap());
     assert_eq!(first(&report, Kind::ItemOutOfReach).blamed, [Position::new(0, 6)]);
 }

@@ -3,7 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use keygrid::check::{Checker, Kind, Report, check};
-use keygrid::{Budget, Fate, Level, Position, Registry, Route, RuleSet, Solver, State, Verdict, Walk};
+use keygrid::{
+    Budget, Fate, Level, Position, Registry, Route, RuleSet, Solver, State, Verdict, Walk,
+};
 
 const MOST_STATES: usize = 1500;
 
@@ -37,7 +39,8 @@ impl Truth {
         if walks.len() > MOST_STATES {
             return None;
         }
-        let mut solvable: Vec<bool> = walks.iter().map(|walk| walk.state().fate() == Fate::Won).collect();
+        let mut solvable: Vec<bool> =
+            walks.iter().map(|walk| walk.state().fate() == Fate::Won).collect();
         while edges.iter().any(|&(from, to, _)| solvable[to] && !solvable[from]) {
             edges.iter().rev().for_each(|&(from, to, _)| solvable[from] |= solvable[to]);
         }
@@ -64,18 +67,26 @@ fn rules(more: &str) -> RuleSet {
 fn map(random: &mut fastrand::Rng, fixed: &str, palette: &str) -> String {
     let (height, width) = [(1, 12), (2, 7), (3, 5), (4, 4), (3, 6)][random.usize(..5)];
     let walls = if height == 1 { 0 } else { random.u32(..35) };
-    let mut cells: Vec<char> = (0..height * width).map(|_| if random.u32(..100) < walls { '#' } else { '.' }).collect();
-    let things: Vec<char> =
-        (0..random.usize(2..9)).map(|_| random.choice(Vec::from_iter(palette.chars())).unwrap()).collect();
+    let mut cells: Vec<char> =
+        (0..height * width).map(|_| if random.u32(..100) < walls { '#' } else { '.' }).collect();
+    let things: Vec<char> = (0..random.usize(2..9))
+        .map(|_| random.choice(Vec::from_iter(palette.chars())).unwrap())
+        .collect();
     cells.iter_mut().zip(fixed.chars().chain(things)).for_each(|(cell, thing)| *cell = thing);
     random.shuffle(&mut cells);
     cells.chunks(width).map(|row| String::from_iter(row) + "\n").collect()
 }
 
 fn assert_routes_hold(level: &Level, report: &Report, truth: &Truth, text: &str) {
-    assert!(report.route.is_some() == (report.solvable == Some(true)) || !report.is_complete(), "{text}");
+    assert!(
+        report.route.is_some() == (report.solvable == Some(true)) || !report.is_complete(),
+        "{text}"
+    );
     if let Some(route) = &report.route {
-        assert!(matches!(Solver::new().replay(level, route), Verdict::Wins { .. }), "{text}{route}");
+        assert!(
+            matches!(Solver::new().replay(level, route), Verdict::Wins { .. }),
+            "{text}{route}"
+        );
     }
     for trap in report.findings_of(Kind::SoftLock) {
         let (before, after) = truth.around_last_move(level, trap.route.as_ref().unwrap());
@@ -91,10 +102,19 @@ fn compare(more: &str, fixed: &str, palette: &str, levels: u64, can_strand: bool
         let level = rules.level(&text).unwrap();
         let Some(truth) = Truth::of(&level) else { continue };
         let report = check(&level);
-        assert_eq!((report.solvable, report.is_complete()), (Some(truth.solvable[0]), true), "{text}");
+        assert_eq!(
+            (report.solvable, report.is_complete()),
+            (Some(truth.solvable[0]), true),
+            "{text}"
+        );
         assert_eq!(Checker::new().is_solvable(&level), Ok(truth.solvable[0]), "{text}");
-        assert_eq!(report.findings_of(Kind::Unsolvable).count(), usize::from(!truth.solvable[0]), "{text}");
-        let fatal: BTreeSet<Position> = report.findings_of(Kind::SoftLock).map(|trap| trap.cells[0]).collect();
+        assert_eq!(
+            report.findings_of(Kind::Unsolvable).count(),
+            usize::from(!truth.solvable[0]),
+            "{text}"
+        );
+        let fatal: BTreeSet<Position> =
+            report.findings_of(Kind::SoftLock).map(|trap| trap.cells[0]).collect();
         assert!(
             fatal == truth.fatal || (more.contains("outside") && fatal.is_superset(&truth.fatal)),
             "{text}{fatal:?}"
@@ -104,22 +124,40 @@ fn compare(more: &str, fixed: &str, palette: &str, levels: u64, can_strand: bool
 
         let rounds = Checker::new().progression(&level).unwrap();
         let cells = level.grid().iter().map(|(cell, _)| cell);
-        let reached: BTreeSet<Position> = cells.filter(|&cell| rounds.round_of(cell).is_some()).collect();
+        let reached: BTreeSet<Position> =
+            cells.filter(|&cell| rounds.round_of(cell).is_some()).collect();
         // Where the goal is to hold things, the rounds may go on past the moment of winning.
-        assert!(reached == truth.entered || (more.contains("goal") && reached.is_superset(&truth.entered)), "{text}");
+        assert!(
+            reached == truth.entered
+                || (more.contains("goal") && reached.is_superset(&truth.entered)),
+            "{text}"
+        );
         assert_eq!(report.progression.unwrap().rounds, rounds.rounds, "{text}");
         assert!(
-            rounds.out_of_reach.iter().flat_map(|it| &it.cells).all(|cell| !truth.entered.contains(cell)),
+            rounds
+                .out_of_reach
+                .iter()
+                .flat_map(|it| &it.cells)
+                .all(|cell| !truth.entered.contains(cell)),
             "{text}"
         );
 
         for key in report.keys.iter().filter(|_| !more.contains("goal")) {
-            let glyph = text.lines().nth(key.cells[0].row as usize).unwrap().chars().nth(key.cells[0].column as usize);
+            let glyph = text
+                .lines()
+                .nth(key.cells[0].row as usize)
+                .unwrap()
+                .chars()
+                .nth(key.cells[0].column as usize);
             let without = Truth::of(&rules.level(&text.replace(glyph.unwrap(), ".")).unwrap());
-            assert!(without.is_none_or(|without| key.required == Some(!without.solvable[0])), "{text}{key:?}");
+            assert!(
+                without.is_none_or(|without| key.required == Some(!without.solvable[0])),
+                "{text}{key:?}"
+            );
         }
 
-        let starved = Checker::new().with_budget(Budget::default().with_max_states(seed % 40)).check(&level);
+        let starved =
+            Checker::new().with_budget(Budget::default().with_max_states(seed % 40)).check(&level);
         assert!(starved.solvable.is_none_or(|solvable| solvable == truth.solvable[0]), "{text}");
         assert!(!starved.is_sound() || fatal.is_empty(), "{text}");
         assert!(starved.soft_lock().is_none() || !fatal.is_empty(), "{text}");
@@ -168,7 +206,13 @@ fn pockets_that_fill_up() {
 
 #[test]
 fn a_key_that_bars_a_way() {
-    compare("[cells]\n\"S\" = { rule = \"when\", if = { lacks = \"a\" } }", "@!a", "SSAbB>", 200, true);
+    compare(
+        "[cells]\n\"S\" = { rule = \"when\", if = { lacks = \"a\" } }",
+        "@!a",
+        "SSAbB>",
+        200,
+        true,
+    );
 }
 
 #[test]
@@ -195,7 +239,13 @@ fn from_outside() {
 
 #[test]
 fn other_goals() {
-    compare("goal = { reach = \"exit\", holding = { treasure = \"all\" } }", "@!$", "kKKaA$", 200, true);
+    compare(
+        "goal = { reach = \"exit\", holding = { treasure = \"all\" } }",
+        "@!$",
+        "kKKaA$",
+        200,
+        true,
+    );
     compare("goal = { reach = \"bottom-right\", yes-no = true }", "@", "kKKaA", 200, true);
     compare("goal = \"every-key\"", "@a", "bABkK>", 150, true);
     compare("goal = { reach = \"exit\", most = \"treasure\" }", "@!$", "kKaA$>", 100, true);
@@ -216,7 +266,8 @@ fn under_a_limit_only_a_trap_within_it_counts() {
         let (Some(truth), Some(timed)) = (Truth::of(&lifted), Truth::of(&level)) else { continue };
         let report = check(&level);
         assert_eq!(report.solvable, Some(timed.solvable[0]), "{text}");
-        let can_strand = timed.solvable[0] && timed.ids.keys().any(|state| !truth.solvable[truth.ids[state]]);
+        let can_strand =
+            timed.solvable[0] && timed.ids.keys().any(|state| !truth.solvable[truth.ids[state]]);
         assert_eq!(report.soft_lock().is_some(), can_strand, "{text}");
         assert_routes_hold(&level, &report, &truth, &text);
         traps += usize::from(can_strand);

@@ -20,7 +20,10 @@ fn json_has_the_answer_and_never_the_judges_text() {
     let solved = r#"{"case":1,"status":"solved","answer":1,"strategy":"general","route":"R"}"#;
     assert_eq!(
         run.out,
-        format!("{solved}\n{}\n", r#"{"case":2,"status":"unsolvable","answer":null,"strategy":"general"}"#)
+        format!(
+            "{solved}\n{}\n",
+            r#"{"case":2,"status":"unsolvable","answer":null,"strategy":"general"}"#
+        )
     );
     let run = keygrid(&["solve", "--rules", "poj2157", "--json"], "1 3\nSXG\n0 0\n");
     assert_eq!(
@@ -35,7 +38,10 @@ fn stats_go_to_standard_error_and_a_strategy_that_does_not_apply_says_why() {
     assert!(run.out == "2\n" && run.err.starts_with("case 1: strategy closure"), "{run:?}");
     let run = keygrid(&["solve", "--rules", "dungeon", "--strategy", "layered"], "@%.!");
     assert!(
-        run.code == 2 && run.err.contains("the block `%` can look at or change other cells (it is not LOCAL)"),
+        run.code == 2
+            && run
+                .err
+                .contains("the block `%` can look at or change other cells (it is not LOCAL)"),
         "{run:?}"
     );
 }
@@ -80,7 +86,8 @@ fn each_answer_comes_as_its_case_does_and_a_closed_pipe_ends_it_quietly() {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    let (mut input, mut output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+    let (mut input, mut output) =
+        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
     input.write_all(b"999999999\n").unwrap();
     for _ in 0..3 {
         input.write_all(OPEN_CASE.as_bytes()).unwrap();
@@ -114,7 +121,10 @@ fn replay_names_the_first_illegal_move_and_why() {
     ];
     for (route, code, words) in cases {
         let run = keygrid(&["replay", "--rules", "dungeon", "--route", route], "a@A!\n#~##");
-        assert!(run.code == code && (run.out.clone() + &run.err).contains(words), "{route}: {run:?}");
+        assert!(
+            run.code == code && (run.out.clone() + &run.err).contains(words),
+            "{route}: {run:?}"
+        );
     }
 }
 
@@ -122,16 +132,27 @@ fn replay_names_the_first_illegal_move_and_why() {
 fn a_route_must_collect_all_that_can_be_had() {
     let input = format!("2\n1 1\n*\n0\n{OPEN_CASE}");
     let replay = |route| keygrid(&["replay", "--case", "2", "--route", route], &input);
-    assert_eq!([replay("R[1,1]R").code, replay("D[1,2]UU[1,1]").code, replay("R[1,2]").code], [0, 0, 1]);
+    assert_eq!(
+        [replay("R[1,1]R").code, replay("D[1,2]UU[1,1]").code, replay("R[1,2]").code],
+        [0, 0, 1]
+    );
     assert_eq!(replay("R[1,1]").out, "does not win: it collects 1, and 2 can be had\n");
-    assert!(keygrid(&["replay", "--case", "3", "--route", ""], &input).err.contains("the input has 2 cases"));
+    assert!(
+        keygrid(&["replay", "--case", "3", "--route", ""], &input)
+            .err
+            .contains("the input has 2 cases")
+    );
 }
 
 #[test]
 fn every_subcommand_has_an_example_in_its_help() {
     let subcommands = |parent: &[&str]| -> Vec<String> {
         let help = keygrid(&[parent, &["--help"]].concat(), "").out;
-        let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+        let listed = help
+            .lines()
+            .skip_while(|line| *line != "Commands:")
+            .skip(1)
+            .take_while(|line| !line.is_empty());
         listed
             .filter_map(|line| line.split_whitespace().next())
             .filter(|&name| name != "help")
@@ -140,7 +161,9 @@ fn every_subcommand_has_an_example_in_its_help() {
     };
     let (top, rules) = (subcommands(&[]), subcommands(&["rules"]));
     assert!(top.len() >= 11 && rules.len() >= 4);
-    for path in top.iter().map(|name| vec![&**name]).chain(rules.iter().map(|name| vec!["rules", name])) {
+    for path in
+        top.iter().map(|name| vec![&**name]).chain(rules.iter().map(|name| vec!["rules", name]))
+    {
         let help = keygrid(&[&path[..], &["--help"]].concat(), "").out;
         let example = help.split_once("Example").map_or("", |(_, example)| example);
         assert!(example.contains(&format!("keygrid {}", path.join(" "))), "{help}");

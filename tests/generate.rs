@@ -8,7 +8,8 @@ use common::{keygrid, keygrid_in};
 use keygrid::stress::{Generator, Guarantee, Style};
 use keygrid::{Input, Level, RuleSet, Status};
 
-const STYLES: [Style; 6] = [Style::Noise, Style::Maze, Style::Rooms, Style::Chain, Style::Border, Style::Worst];
+const STYLES: [Style; 6] =
+    [Style::Noise, Style::Maze, Style::Rooms, Style::Chain, Style::Border, Style::Worst];
 const SIZES: [(u32, u32); 7] = [(1, 4), (5, 1), (2, 2), (2, 7), (4, 5), (7, 6), (8, 8)];
 
 /// Inputs of every style and of many sizes, each of which must read back at its size.
@@ -45,15 +46,27 @@ fn below_header(input: &str) -> &str {
 
 #[test]
 fn starts_and_exits_are_as_many_as_each_problem_says() {
-    let once = [("abc184e", "SG"), ("abc420d", "SG"), ("boj1194", "0"), ("hdu1429", "@^"), ("hdu1885", "*")];
-    for (name, glyphs) in once.into_iter().chain([("hdu2128", "SD"), ("poj2157", "SG"), ("dungeon", "@")]) {
+    let once = [
+        ("abc184e", "SG"),
+        ("abc420d", "SG"),
+        ("boj1194", "0"),
+        ("hdu1429", "@^"),
+        ("hdu1885", "*"),
+    ];
+    for (name, glyphs) in
+        once.into_iter().chain([("hdu2128", "SD"), ("poj2157", "SG"), ("dungeon", "@")])
+    {
         for input in bundled(name) {
             let cells = if name == "dungeon" { &input } else { below_header(&input) };
-            assert!(glyphs.chars().all(|glyph| cells.matches(glyph).count() == 1), "{name}:\n{input}");
+            assert!(
+                glyphs.chars().all(|glyph| cells.matches(glyph).count() == 1),
+                "{name}:\n{input}"
+            );
         }
     }
     assert!(bundled("boj1194").iter().all(|input| below_header(input).contains('1')));
-    let exits: Vec<usize> = bundled("hdu1885").iter().map(|input| input.matches('X').count()).collect();
+    let exits: Vec<usize> =
+        bundled("hdu1885").iter().map(|input| input.matches('X').count()).collect();
     assert!(exits.contains(&0) && exits.contains(&1) && exits.contains(&2));
 }
 
@@ -61,7 +74,10 @@ fn starts_and_exits_are_as_many_as_each_problem_says() {
 fn corners_and_header_numbers_keep_their_promises() {
     for (name, floor) in [("boj2206", '0'), ("boj14442", '0'), ("usaco-dream", '1')] {
         for input in bundled(name) {
-            assert!(below_header(&input).starts_with(floor) && input.trim_end().ends_with(floor), "{name}:\n{input}");
+            assert!(
+                below_header(&input).starts_with(floor) && input.trim_end().ends_with(floor),
+                "{name}:\n{input}"
+            );
         }
     }
     let breaks = |input: &String| input.split_whitespace().nth(2).unwrap().parse::<u32>().unwrap();
@@ -87,10 +103,16 @@ fn a_vault_is_walled_and_solvable_and_its_doors_have_keys() {
     let rules = RuleSet::load("aoc2019-18").unwrap();
     for input in samples(&rules) {
         let rows: Vec<&str> = input.lines().collect();
-        assert!([rows[0], rows[rows.len() - 1]].concat().chars().all(|glyph| glyph == '#'), "{input}");
+        assert!(
+            [rows[0], rows[rows.len() - 1]].concat().chars().all(|glyph| glyph == '#'),
+            "{input}"
+        );
         assert!(rows.iter().all(|row| row.starts_with('#') && row.ends_with('#')), "{input}");
         for letter in input.chars().filter(char::is_ascii_alphabetic) {
-            assert!(input.matches(letter).count() == 1 && input.contains(letter.to_ascii_lowercase()), "{input}");
+            assert!(
+                input.matches(letter).count() == 1 && input.contains(letter.to_ascii_lowercase()),
+                "{input}"
+            );
         }
         assert_eq!(keygrid::solve(&rules.level(&input).unwrap()).status, Status::Solved);
     }
@@ -114,10 +136,16 @@ fn each_layout_has_its_judges_exact_form() {
 #[test]
 fn a_seed_gives_the_same_input_in_every_release() {
     let input = keygrid(&["gen", "--seed", "7", "--size", "3x8", "--cases", "2"], "").out;
-    assert_eq!(input, "2\n3 8\n***n*.**\n*nn*.*.*\n$**n**N$\n0\n3 8\n..*S..g.\n.s$....S\n.S......\ns\n");
+    assert_eq!(
+        input,
+        "2\n3 8\n***n*.**\n*nn*.*.*\n$**n**N$\n0\n3 8\n..*S..g.\n.s$....S\n.S......\ns\n"
+    );
     let mut hash = 0u64;
     for name in ["boj9328", "boj14442", "dungeon", "hdu1429", "hdu2128", "leetcode864"] {
-        hash = bundled(name).concat().bytes().fold(hash, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+        hash = bundled(name)
+            .concat()
+            .bytes()
+            .fold(hash, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
     }
     assert_eq!(hash, 9_548_726_578_255_052_057);
 }
@@ -135,7 +163,12 @@ fn proved(name: &str, ask: impl Fn(Generator) -> Generator) -> Vec<Level> {
 fn solvable_levels_can_be_won() {
     let is_won = |level: &Level| keygrid::solve(level).number().is_some_and(|number| number > 0);
     for name in ["boj1194", "boj9328", "hdu1429", "usaco-dream"] {
-        assert!(proved(name, |generator| generator.with_guarantee(Guarantee::Solvable)).iter().all(is_won), "{name}");
+        assert!(
+            proved(name, |generator| generator.with_guarantee(Guarantee::Solvable))
+                .iter()
+                .all(is_won),
+            "{name}"
+        );
         assert!(!proved(name, |generator| generator).iter().all(is_won), "{name}");
     }
 }
@@ -145,11 +178,17 @@ fn levels_without_soft_locks_pass_the_check() {
     let is_sound = |level: &Level| keygrid::check::check(level).is_sound();
     for name in ["abc420d", "dungeon"] {
         assert!(
-            proved(name, |generator| generator.with_guarantee(Guarantee::NoSoftLock)).iter().all(is_sound),
+            proved(name, |generator| generator.with_guarantee(Guarantee::NoSoftLock))
+                .iter()
+                .all(is_sound),
             "{name}"
         );
     }
-    assert!(!proved("dungeon", |generator| generator.with_guarantee(Guarantee::Solvable)).iter().all(is_sound));
+    assert!(
+        !proved("dungeon", |generator| generator.with_guarantee(Guarantee::Solvable))
+            .iter()
+            .all(is_sound)
+    );
 }
 
 #[test]
@@ -158,11 +197,18 @@ fn a_users_rule_file_is_generated_for_whatever_its_glyphs_and_layout() {
         \"\\\\\" = \"ice\"\n\"α\" = \"key\"\n\"Ω\" = { rule = \"door\", opened-by = \"α\" }\n";
     for (floor, input) in [
         ('.', "grid = \"json\"\ncases = \"until-end\""),
-        (' ', "layout = [\"{width} {height}\", \"{keys}\", \"{grid}\"]\ncases = \"counted\"\nno-keys = \"-\""),
+        (
+            ' ',
+            "layout = [\"{width} {height}\", \"{keys}\", \"{grid}\"]\ncases = \"counted\"\nno-keys = \"-\"",
+        ),
         ('.', "cases = \"until-end\""),
-        ('.', "layout = [\"{size} {n}\", \"{grid}\"]\ncases = \"zero-terminated\"\ngrid = \"spaced\""),
+        (
+            '.',
+            "layout = [\"{size} {n}\", \"{grid}\"]\ncases = \"zero-terminated\"\ngrid = \"spaced\"",
+        ),
     ] {
-        let rules = own_rules(&format!("{cells}\"{floor}\" = \"empty\"\n[input]\n{input}")).unwrap();
+        let rules =
+            own_rules(&format!("{cells}\"{floor}\" = \"empty\"\n[input]\n{input}")).unwrap();
         let text = Generator::new(&rules).unwrap().with_cases(40).generate(3).unwrap().unwrap();
         assert!("☺█\"\\αΩ".chars().all(|glyph| text.contains(glyph)), "{text}");
         assert_eq!(rules.read(Input::text(text)).map(Result::unwrap).count(), 40, "{input}");
@@ -214,6 +260,10 @@ fn with_no_proof_there_is_no_level() {
     let folder = tempfile::tempdir().unwrap();
     let rules = "format = 1\nextends = \"boj1194\"\n[movement]\nlimit = 0\n";
     std::fs::write(folder.path().join("stuck.toml"), rules).unwrap();
-    let run = keygrid_in(folder.path(), &["gen", "--rules", "stuck.toml", "--size", "3x3", "--solvable"], "");
+    let run = keygrid_in(
+        folder.path(),
+        &["gen", "--rules", "stuck.toml", "--size", "3x3", "--solvable"],
+        "",
+    );
     assert!(run.code == 3 && run.out.is_empty() && run.err.starts_with("gave up"), "{run:?}");
 }

@@ -34,7 +34,8 @@ fn under(rules: &RuleSet, bytes: impl AsRef<[u8]>) -> Result<Vec<String>, Error>
 fn assert_reads(rules: &str, bytes: impl AsRef<[u8]>, expected: &[&str]) {
     let shown = String::from_utf8_lossy(bytes.as_ref());
     assert_eq!(
-        under(&RuleSet::load(rules).unwrap(), &bytes).unwrap_or_else(|error| panic!("{error}\n{shown}")),
+        under(&RuleSet::load(rules).unwrap(), &bytes)
+            .unwrap_or_else(|error| panic!("{error}\n{shown}")),
         expected,
         "{shown}"
     );
@@ -48,8 +49,12 @@ fn assert_refused(rules: &str, bytes: impl AsRef<[u8]>, place: (usize, usize), c
 }
 
 fn as_people_save_it(clean: &str) -> Vec<Vec<u8>> {
-    let each_line = |change: &dyn Fn(&str) -> String| clean.lines().map(|line| change(line) + "\n").collect::<String>();
-    let utf16 = |text: String, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    let each_line = |change: &dyn Fn(&str) -> String| {
+        clean.lines().map(|line| change(line) + "\n").collect::<String>()
+    };
+    let utf16 = |text: String, bytes: fn(u16) -> [u8; 2]| {
+        text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
+    };
     let texts = [
         clean.replace('\n', "\r\n"),
         clean.replace('\n', "\r"),
@@ -66,10 +71,18 @@ fn as_people_save_it(clean: &str) -> Vec<Vec<u8>> {
         format!("{clean}\u{1a}"),
     ];
     let mut files: Vec<Vec<u8>> = texts.into_iter().map(String::into_bytes).collect();
-    files.push(utf16(format!("\u{feff}My 😀 level: first try\r\n{}", clean.replace('\n', "\r\n")), u16::to_le_bytes));
+    files.push(utf16(
+        format!("\u{feff}My 😀 level: first try\r\n{}", clean.replace('\n', "\r\n")),
+        u16::to_le_bytes,
+    ));
     files.push(utf16(format!("\u{feff}{clean}"), u16::to_be_bytes));
     files.push(utf16(clean.into(), u16::to_le_bytes));
-    files.push(clean.bytes().flat_map(|byte| if byte == b'\n' { vec![0xa0, byte] } else { vec![byte] }).collect());
+    files.push(
+        clean
+            .bytes()
+            .flat_map(|byte| if byte == b'\n' { vec![0xa0, byte] } else { vec![byte] })
+            .collect(),
+    );
     files
 }
 
@@ -106,8 +119,11 @@ fn one_case_needs_no_count_and_may_have_any_shape() {
 
 #[test]
 fn a_json_grid_may_be_named_spread_out_or_quoted_as_python_does() {
-    for text in ["grid = [\"bA@.\",\"#B#a\"]", "Input: grid = [\n  \"bA@.\",\n  \"\\u0023B#a\",\n]", "['bA@.', '#B#a']"]
-    {
+    for text in [
+        "grid = [\"bA@.\",\"#B#a\"]",
+        "Input: grid = [\n  \"bA@.\",\n  \"\\u0023B#a\",\n]",
+        "['bA@.', '#B#a']",
+    ] {
         assert_reads("leetcode864", text, &["6"]);
     }
     assert_refused("leetcode864", "[\"@.a\",\"#?#\"]", (1, 10), "unknown glyph `?`");
@@ -117,7 +133,9 @@ fn a_json_grid_may_be_named_spread_out_or_quoted_as_python_does() {
 
 #[test]
 fn plain_rows_are_read_where_there_is_no_json_grid() {
-    for text in ["bA@.\n#B#a\n", "Example 1:\n```\nb A @ .\n# B # a\n```", "Face\n[\"bA@.\",\"#B#a\"]"] {
+    for text in
+        ["bA@.\n#B#a\n", "Example 1:\n```\nb A @ .\n# B # a\n```", "Face\n[\"bA@.\",\"#B#a\"]"]
+    {
         assert_reads("leetcode864", text, &["6"]);
     }
     assert_reads("leetcode864", format!("@\n{}a\n", ".\n".repeat(500)), &["501"]);
@@ -127,7 +145,12 @@ fn plain_rows_are_read_where_there_is_no_json_grid() {
 
 #[test]
 fn a_faulty_row_is_pointed_at() {
-    assert_refused("boj9328", CLEAN.replace("aA$*", "aA$"), (4, 4), "row 2 has 3 cells, but the grid is 4 wide");
+    assert_refused(
+        "boj9328",
+        CLEAN.replace("aA$*", "aA$"),
+        (4, 4),
+        "row 2 has 3 cells, but the grid is 4 wide",
+    );
     assert_refused("boj9328", CLEAN.replace("$$*", "$$*.."), (9, 4), "case 2");
     assert_refused("boj9328", CLEAN.replace("aA$*", "aA#*"), (4, 3), "$ * . A-Z a-z");
     assert_refused("boj9328", CLEAN.replace("aA$*", " aA＄*"), (4, 4), "U+FF04");
@@ -146,7 +169,12 @@ fn a_faulty_key_line_is_pointed_at() {
 #[test]
 fn fewer_or_more_cases_than_counted_are_refused() {
     assert_refused("boj9328", CLEAN.replacen('2', "3", 1), (12, 1), "case 3 of the 3");
-    assert_refused("boj9328", CLEAN.replacen('2', "1", 1), (7, 1), "more input after the 1 case counted");
+    assert_refused(
+        "boj9328",
+        CLEAN.replacen('2', "1", 1),
+        (7, 1),
+        "more input after the 1 case counted",
+    );
     assert_refused("boj9328", &CLEAN[2..], (6, 1), "several cases need their count");
     assert_refused("poj2157", "1 2\nSG\n0 0\n1 2\nSG\n", (4, 1), "after the line of zeros");
 }
@@ -171,23 +199,37 @@ fn a_line_that_could_be_a_row_is_never_skipped() {
 #[test]
 fn oversized_and_endless_input_is_refused_at_once() {
     assert_refused("boj9328", "1\n10001 10000\n", (2, 1), "past the limit of 100000000 cells");
-    assert_refused("boj9328", "1\n99999999999999999999 99999999999999999999\n", (2, 1), "past the limit");
+    assert_refused(
+        "boj9328",
+        "1\n99999999999999999999 99999999999999999999\n",
+        (2, 1),
+        "past the limit",
+    );
     assert_refused("boj9328", "1\n0 5\n", (2, 1), "`height` cannot be less than 1");
-    for (rules, start, byte) in
-        [("boj9328", "", b'1'), ("boj9328", "1\n5 5\n", b'.'), ("boj9328", "", b'\n'), ("dungeon", "", b'#')]
-    {
+    for (rules, start, byte) in [
+        ("boj9328", "", b'1'),
+        ("boj9328", "1\n5 5\n", b'.'),
+        ("boj9328", "", b'\n'),
+        ("dungeon", "", b'#'),
+    ] {
         let endless = Input::new("in", start.as_bytes().chain(std::io::repeat(byte)));
         let error = read(&RuleSet::load(rules).unwrap(), endless).unwrap_err();
-        assert!(error.message().contains("longer than") || error.message().contains("blank lines"), "{error}");
+        assert!(
+            error.message().contains("longer than") || error.message().contains("blank lines"),
+            "{error}"
+        );
     }
 }
 
 #[test]
 fn the_limit_on_cells_holds_at_its_edge_and_a_flag_moves_it() {
-    for (rules, text) in
-        [("boj9328", "2 3\n...\n...\n0"), ("dungeon", "@..\n..!"), ("leetcode864", "[\"@..\",\"..a\"]")]
-    {
-        let code = |cells| common::keygrid(&["solve", "--rules", rules, "--max-cells", cells], text).code;
+    for (rules, text) in [
+        ("boj9328", "2 3\n...\n...\n0"),
+        ("dungeon", "@..\n..!"),
+        ("leetcode864", "[\"@..\",\"..a\"]"),
+    ] {
+        let code =
+            |cells| common::keygrid(&["solve", "--rules", rules, "--max-cells", cells], text).code;
         assert_eq!((code("6"), code("5")), (0, 2), "{rules}");
     }
 }
@@ -196,8 +238,7 @@ fn the_limit_on_cells_holds_at_its_edge_and_a_flag_moves_it() {
 fn answers_before_a_fault_are_printed_and_the_error_shows_its_line() {
     let run = common::keygrid(&["solve"], CLEAN.replace("$$*", "$\u{1b}*"));
     assert_eq!((run.code, run.out.as_str()), (2, "1\n"));
-    let expected =
-        "error: unknown glyph `\\u{1b}`\n  --> <stdin>, case 2, line 9, column 2\n   9 | $\\u{1b}*\n     |  ^\n";
+    let expected = "error: unknown glyph `\\u{1b}`\n  --> <stdin>, case 2, line 9, column 2\n   9 | $\\u{1b}*\n     |  ^\n";
     assert!(run.err.starts_with(expected), "{}", run.err);
 }
 

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use keygrid::{Budget, Level, OutOfBudget, Position, Registry, RuleSet, Solver, Status, Strategy, Verdict};
+use keygrid::{
+    Budget, Level, OutOfBudget, Position, Registry, RuleSet, Solver, Status, Strategy, Verdict,
+};
 
 fn vault(text: &str) -> Level {
     RuleSet::load("aoc2019-18").unwrap().level(text).unwrap()
@@ -19,7 +21,10 @@ fn answer(level: &Level) -> Option<u64> {
     match &solution.route {
         Some(route) => {
             let verdict = solver.replay(level, route);
-            assert!(matches!(verdict, Verdict::Wins { cost, .. } if Some(cost) == solution.number()), "{verdict:?}");
+            assert!(
+                matches!(verdict, Verdict::Wins { cost, .. } if Some(cost) == solution.number()),
+                "{verdict:?}"
+            );
         }
         None => assert_eq!(solution.status, Status::Unsolvable),
     }
@@ -45,7 +50,8 @@ fn it_is_chosen_for_many_keys_several_walkers_or_counted_things() {
     assert_eq!(chosen(&vault("abc@def")), Strategy::Layered);
     assert_eq!(chosen(&vault("abc@defg")), Strategy::Landmarks);
     assert_eq!(chosen(&vault("a@@b")), Strategy::Landmarks);
-    let gems = extended("goal = { holding = { documents = \"all\" } }\ncells = { \"$\" = \"document\" }");
+    let gems =
+        extended("goal = { holding = { documents = \"all\" } }\ncells = { \"$\" = \"document\" }");
     assert_eq!(chosen(&gems.level("$.@$").unwrap()), Strategy::Landmarks);
 }
 
@@ -57,7 +63,10 @@ fn a_shut_door_on_the_shortest_path_is_walked_round() {
 
 #[test]
 fn the_examples_agree_with_the_general_search() {
-    for text in [include_str!("../examples/vaults/relay.txt"), include_str!("../examples/vaults/cellars.txt")] {
+    for text in [
+        include_str!("../examples/vaults/relay.txt"),
+        include_str!("../examples/vaults/cellars.txt"),
+    ] {
         let expected = Solver::new().solve_by(Strategy::General, &vault(text)).unwrap().number();
         assert!(expected.is_some());
         assert_eq!(answer(&vault(text)), expected);
@@ -88,7 +97,8 @@ fn sixty_three_keys_are_solved_and_more_are_declined() {
 fn an_exit_behind_twenty_six_doors() {
     let rules = extended("goal = \"exit\"\ncells = { \"!\" = \"exit\" }");
     let teeth: String = ('a'..='z').flat_map(|key| ['#', key]).collect();
-    let text = format!("@{}{}!\n{teeth}{}", ".".repeat(51), String::from_iter('A'..='Z'), "#".repeat(27));
+    let text =
+        format!("@{}{}!\n{teeth}{}", ".".repeat(51), String::from_iter('A'..='Z'), "#".repeat(27));
     assert_eq!(answer(&rules.level(&text).unwrap()), Some(78 + 2 * 26));
 }
 
@@ -110,9 +120,17 @@ fn a_large_tangled_map() {
 
 #[test]
 fn a_level_that_cannot_be_won_takes_no_search() {
-    let level = vault(&format!("{}{}\nZz{}", room(20, 4, "abcdefghijklmnopqrstuvwxy"), "Z".repeat(20), "#".repeat(18)));
+    let level = vault(&format!(
+        "{}{}\nZz{}",
+        room(20, 4, "abcdefghijklmnopqrstuvwxy"),
+        "Z".repeat(20),
+        "#".repeat(18)
+    ));
     let solution = keygrid::solve(&level);
-    assert_eq!((solution.status, solution.strategy, solution.states), (Status::Unsolvable, Strategy::Landmarks, 0));
+    assert_eq!(
+        (solution.status, solution.strategy, solution.states),
+        (Status::Unsolvable, Strategy::Landmarks, 0)
+    );
 }
 
 #[test]
@@ -124,7 +142,10 @@ fn each_budget_ends_in_unknown() {
         (Budget::default().with_timeout(Duration::from_nanos(1)), OutOfBudget::Time),
     ] {
         let solution = Solver::new().with_budget(budget).solve(&level);
-        assert_eq!((solution.status, solution.strategy), (Status::Unknown(cause), Strategy::Landmarks));
+        assert_eq!(
+            (solution.status, solution.strategy),
+            (Status::Unknown(cause), Strategy::Landmarks)
+        );
     }
 }
 
@@ -137,7 +158,12 @@ fn what_it_cannot_do_exactly_is_declined_and_still_answered() {
         ("inventory = { a = \"spent\" }", "a@@b.A", "the door `A` can use something up", 2),
         ("movement = { directions = [\"R\"] }", "@a@b", "cannot be undone", 2),
         ("cells = { \"~\" = { rule = \"empty\", cost = 0 } }", "a~@@", "for free", 1),
-        ("cells = { \"~\" = { rule = \"empty\", cost = 2000000000 } }", "a~@@", "costs too much", 2_000_000_001),
+        (
+            "cells = { \"~\" = { rule = \"empty\", cost = 2000000000 } }",
+            "a~@@",
+            "costs too much",
+            2_000_000_001,
+        ),
         (door_and_key, "a@@+", "is not STAYS", 2),
         (&staying, "a@@+b", "both asks for something and hands something out", 2),
         ("", "a@@@@@@@@@", "more than 8 walkers", 1),
@@ -153,7 +179,9 @@ fn what_it_cannot_do_exactly_is_declined_and_still_answered() {
 fn a_start_on_a_key_is_declined() {
     let rules = RuleSet::load("aoc2019-18").unwrap();
     let mut builder = rules.level_builder(1, 2).unwrap();
-    builder.set(Position::new(0, 0), rules.tile("a").unwrap()).set(Position::new(0, 1), rules.tile(".").unwrap());
+    builder
+        .set(Position::new(0, 0), rules.tile("a").unwrap())
+        .set(Position::new(0, 1), rules.tile(".").unwrap());
     builder.start(Position::new(0, 0));
     assert!(refusal(&builder.build().unwrap()).contains("has a walker on it"));
 }

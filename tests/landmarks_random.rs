@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use keygrid::{
-    CellRule, Direction, Item, Level, Movement, NoParams, Outcome, Properties, Registry, RuleSet, Solver, Status, Step,
-    Strategy, Verdict, Walk,
+    CellRule, Direction, Item, Level, Movement, NoParams, Outcome, Properties, Registry, RuleSet,
+    Solver, Status, Step, Strategy, Verdict, Walk,
 };
 
 /// Opens for `a` alone, or for `b` and `c` together, and looks no further than it must.
@@ -55,9 +55,15 @@ const CELLS: &str = r##"
 
 fn rules(fields: &str) -> RuleSet {
     let registry = Registry::builtin()
-        .with_cell("riddle", |NoParams, setup| Ok(Riddle(["a", "b", "c"].map(|name| setup.key(name)))))
+        .with_cell("riddle", |NoParams, setup| {
+            Ok(Riddle(["a", "b", "c"].map(|name| setup.key(name))))
+        })
         .with_movement("hillside", |NoParams, _| Ok(Hillside));
-    registry.parse(&format!("format = 1\nstart = {{ glyph = \"@\", several = true }}\n{fields}\n{CELLS}")).unwrap()
+    registry
+        .parse(&format!(
+            "format = 1\nstart = {{ glyph = \"@\", several = true }}\n{fields}\n{CELLS}"
+        ))
+        .unwrap()
 }
 
 /// A tree of corridors with no border, less `loops` walls in a hundred.
@@ -67,9 +73,16 @@ fn maze(rng: &mut Rng, height: usize, width: usize, loops: u32) -> Vec<Vec<char>
     while !growing.is_empty() {
         let pick = rng.usize(growing.len().saturating_sub(3)..growing.len());
         let (row, column) = growing[pick];
-        let around =
-            [(row + 2, column), (row.wrapping_sub(2), column), (row, column + 2), (row, column.wrapping_sub(2))];
-        let fresh: Vec<_> = around.into_iter().filter(|&(r, c)| r < height && c < width && rows[r][c] == '#').collect();
+        let around = [
+            (row + 2, column),
+            (row.wrapping_sub(2), column),
+            (row, column + 2),
+            (row, column.wrapping_sub(2)),
+        ];
+        let fresh: Vec<_> = around
+            .into_iter()
+            .filter(|&(r, c)| r < height && c < width && rows[r][c] == '#')
+            .collect();
         match rng.choice(fresh) {
             Some((r, c)) => {
                 (rows[r][c], rows[(row + r) / 2][(column + c) / 2]) = ('.', '.');
@@ -84,7 +97,8 @@ fn maze(rng: &mut Rng, height: usize, width: usize, loops: u32) -> Vec<Vec<char>
 
 /// Puts each of `always` and most of `often` on the floor, and perhaps a few walls, which split the maze.
 fn furnish(rng: &mut Rng, mut rows: Vec<Vec<char>>, always: &str, often: &str) -> String {
-    let mut floor: Vec<&mut char> = rows.iter_mut().flatten().filter(|cell| **cell == '.').collect();
+    let mut floor: Vec<&mut char> =
+        rows.iter_mut().flatten().filter(|cell| **cell == '.').collect();
     rng.shuffle(&mut floor);
     let glyphs = always.chars().chain(often.chars().filter(|_| rng.u32(..10) < 7));
     floor.into_iter().zip(glyphs).for_each(|(cell, glyph)| *cell = glyph);
@@ -94,12 +108,17 @@ fn furnish(rng: &mut Rng, mut rows: Vec<Vec<char>>, always: &str, often: &str) -
 /// Returns whether the level can be won.
 fn agree(level: &Level, text: &str) -> bool {
     let solver = Solver::new().with_route(true);
-    let ours = solver.solve_by(Strategy::Landmarks, level).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    let ours = solver
+        .solve_by(Strategy::Landmarks, level)
+        .unwrap_or_else(|error| panic!("{error}\n{text}"));
     let reference = Solver::new().solve_by(Strategy::General, level).unwrap();
     assert_eq!((ours.status, ours.answer), (reference.status, reference.answer), "\n{text}");
     if ours.status == Status::Solved {
         let verdict = solver.replay(level, ours.route.as_ref().unwrap());
-        assert!(matches!(verdict, Verdict::Wins { cost, .. } if Some(cost) == ours.number()), "{verdict:?}\n{text}");
+        assert!(
+            matches!(verdict, Verdict::Wins { cost, .. } if Some(cost) == ours.number()),
+            "{verdict:?}\n{text}"
+        );
     }
     ours.status == Status::Solved
 }
@@ -109,7 +128,8 @@ fn compare(fields: &str, cases: u64, side: usize, always: &str, often: &str) {
     let (rules, mut won) = (rules(fields), 0);
     for seed in 0..cases {
         let mut rng = Rng::with_seed(seed);
-        let (height, width) = (rng.usize(1..=side).max(rng.usize(1..=side)), rng.usize(side - 2..=side));
+        let (height, width) =
+            (rng.usize(1..=side).max(rng.usize(1..=side)), rng.usize(side - 2..=side));
         let loops = [0, 0, 8, 25, 100][rng.usize(..5)];
         let rows = maze(&mut rng, height, width, loops);
         let text = furnish(&mut rng, rows, always, often);
@@ -152,7 +172,13 @@ fn exits_with_keys_that_may_not_be_needed() {
 #[test]
 fn exits_and_goal_cells_that_ask_for_things() {
     compare("goal = { reach = \"exit\", every-key = true }", 600, 9, "@!", "!XabcdABC");
-    compare("goal = { reach = \"top-left\", holding = { a = 1, gems = 2 } }", 800, 9, "@$$a", "$$bcABG");
+    compare(
+        "goal = { reach = \"top-left\", holding = { a = 1, gems = 2 } }",
+        800,
+        9,
+        "@$$a",
+        "$$bcABG",
+    );
     compare("goal = { reach = \"top-left\", every-key = true }", 400, 5, "@@", "aabcAB#");
     compare("goal = { holding = { gems = \"all\" } }", 500, 9, "@$$", "$$$abABG");
 }
@@ -185,7 +211,13 @@ fn diagonals_leaps_and_wrapping() {
 
 #[test]
 fn starting_keys_and_a_limit_on_moves() {
-    compare(&format!("{EVERY_KEY}\ninventory = {{ a = {{ start = 1 }} }}"), 400, 9, "@", "abcdAABC");
+    compare(
+        &format!("{EVERY_KEY}\ninventory = {{ a = {{ start = 1 }} }}"),
+        400,
+        9,
+        "@",
+        "abcdAABC",
+    );
     compare(&format!("{EVERY_KEY}\nmovement = {{ limit = 30 }}"), 600, 9, "@", "abcdeABC");
 }
 

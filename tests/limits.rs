@@ -6,7 +6,11 @@ use keygrid::{Registry, RuleSet};
 
 /// Asserts that `attempt` works at `edge` and is refused, in these `words`, at one more.
 #[track_caller]
-fn assert_edge<T: std::fmt::Debug>(edge: usize, words: &str, attempt: impl Fn(usize) -> Result<T, keygrid::Error>) {
+fn assert_edge<T: std::fmt::Debug>(
+    edge: usize,
+    words: &str,
+    attempt: impl Fn(usize) -> Result<T, keygrid::Error>,
+) {
     attempt(edge).unwrap_or_else(|error| panic!("{error}"));
     let error = attempt(edge + 1).unwrap_err();
     assert!(error.message().contains(words), "{error}");
@@ -17,7 +21,9 @@ fn text_is_read_up_to_its_limits() {
     let [vault, building] = ["aoc2019-18", "boj9328"].map(|name| RuleSet::load(name).unwrap());
     let below = |above: String| building.level(&format!("{above}1 1\n$\n0\n"));
     assert_edge(64, "at most 64 walkers", |count| vault.level(&"@".repeat(count)));
-    assert_edge(16 << 20, "longer than", |length| vault.level(&format!("@{}", ".".repeat(length - 1))));
+    assert_edge(16 << 20, "longer than", |length| {
+        vault.level(&format!("@{}", ".".repeat(length - 1)))
+    });
     assert_edge(1 << 20, "longer than", |length| below("?".repeat(length) + "\n"));
     assert_edge(199, "limit of 199 title lines", |count| below("A title!\n".repeat(count)));
     assert_edge(999_999, "blank lines", |count| below("\n".repeat(count)));
@@ -33,11 +39,17 @@ fn rule_files_are_read_up_to_their_limits() {
     };
     let extending = |parent: &str| format!("format = 1\nextends = '{parent}'\n");
     assert_edge(4 << 20, "longer than", |size| {
-        registry.load(write(0, format!("{:#<size$}", extending("dungeon"), size = 100) + &"#".repeat(size - 100)))
+        registry.load(write(
+            0,
+            format!("{:#<size$}", extending("dungeon"), size = 100) + &"#".repeat(size - 100),
+        ))
     });
     assert_edge(32, "more than 32 files", |files| {
         let chain = (2..=files).map(|link| {
-            write(link, extending(&if link == 2 { "dungeon".into() } else { format!("{}.toml", link - 1) }))
+            write(
+                link,
+                extending(&if link == 2 { "dungeon".into() } else { format!("{}.toml", link - 1) }),
+            )
         });
         registry.load(chain.collect::<Vec<_>>().pop().unwrap())
     });
@@ -69,8 +81,9 @@ fn under_a_cap_on_memory_too_much_is_refused_and_a_budget_holds() {
     assert!(capped("", "1\n10001 10000\n").err.contains("up to 2 billion (see --max-cells)"));
     assert!(capped("--max-cells 2G", "1\n40000 40000\n").err.contains("not enough memory"));
     let zeros = "0,".repeat(16 << 20);
-    let padded =
-        format!(r#"{{"notes": [{zeros}0], "grid": [[[1,0,0]], [[8,1,0]]], "agent_pos": [0,0], "agent_dir": 0}}"#);
+    let padded = format!(
+        r#"{{"notes": [{zeros}0], "grid": [[[1,0,0]], [[8,1,0]]], "agent_pos": [0,0], "agent_dir": 0}}"#
+    );
     assert_eq!(capped("--rules minigrid", &padded).out, "1\n");
     let boxes = format!("@{}\n{}", ".".repeat(11), ".%..%..%..%.\n............\n".repeat(5));
     assert_eq!(capped("--rules dungeon --max-memory 20M", &boxes).code, 3);

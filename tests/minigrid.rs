@@ -57,7 +57,8 @@ struct World {
 impl World {
     fn random(random: &mut fastrand::Rng) -> Self {
         let mut thing = || {
-            let kinds = [EMPTY, EMPTY, EMPTY, EMPTY, 2, FLOOR, DOOR, DOOR, DOOR, KEY, BALL, BOX, LAVA];
+            let kinds =
+                [EMPTY, EMPTY, EMPTY, EMPTY, 2, FLOOR, DOOR, DOOR, DOOR, KEY, BALL, BOX, LAVA];
             let mut thing = Thing::new(kinds[random.usize(..kinds.len())], random.u8(..2));
             match thing.kind {
                 EMPTY => thing.color = 0,
@@ -76,11 +77,15 @@ impl World {
     }
 
     fn json(&self) -> String {
-        let grid = self.columns.map(|column| column.map(|thing| [thing.kind, thing.color, thing.state]));
-        let placed = (0..8).map(|index| ([index / 2, index % 2], self.columns[index / 2][index % 2]));
-        let contents =
-            |(pos, thing): (_, Thing)| Some(json!({"pos": pos, "contains": Thing::new(KEY, thing.holds?).names()}));
-        let boxes: Vec<Value> = placed.chain(self.hand.map(|thing| ([0, 0], thing))).filter_map(contents).collect();
+        let grid =
+            self.columns.map(|column| column.map(|thing| [thing.kind, thing.color, thing.state]));
+        let placed =
+            (0..8).map(|index| ([index / 2, index % 2], self.columns[index / 2][index % 2]));
+        let contents = |(pos, thing): (_, Thing)| {
+            Some(json!({"pos": pos, "contains": Thing::new(KEY, thing.holds?).names()}))
+        };
+        let boxes: Vec<Value> =
+            placed.chain(self.hand.map(|thing| ([0, 0], thing))).filter_map(contents).collect();
         let target = Some(self.columns[3][1]).filter(|thing| thing.is_target);
         json!({
             "grid": grid, "agent_pos": [0, 0], "agent_dir": self.heading, "box_contents": boxes,
@@ -108,14 +113,17 @@ impl World {
             (4, EMPTY, _) => *ahead = self.hand.take()?,
             (5, DOOR, 0 | 1) => ahead.state ^= 1,
             (5, DOOR, 2) if has_key => ahead.state = 0,
-            (5, BOX, _) => *ahead = ahead.holds.map_or(Thing::new(EMPTY, 0), |color| Thing::new(KEY, color)),
+            (5, BOX, _) => {
+                *ahead = ahead.holds.map_or(Thing::new(EMPTY, 0), |color| Thing::new(KEY, color))
+            }
             _ => {}
         }
         self.hand.is_some_and(|held| held.is_target).then_some(true)
     }
 
     fn fewest_actions(&self) -> Option<u64> {
-        let (mut seen, mut queue) = (HashSet::from([self.clone()]), VecDeque::from([(self.clone(), 1)]));
+        let (mut seen, mut queue) =
+            (HashSet::from([self.clone()]), VecDeque::from([(self.clone(), 1)]));
         while let Some((world, count)) = queue.pop_front() {
             for action in 0..6 {
                 let mut next = world.clone();
@@ -140,7 +148,8 @@ fn plans_are_as_short_as_a_plain_search_finds_and_win_on_their_last_action() {
         let solution = Solver::new().with_route(true).solve(&rules.level(&text).unwrap());
         assert_eq!(solution.number(), world.fewest_actions(), "{text}");
         let Some(route) = solution.route else { continue };
-        let number = |next: &Move| names.iter().position(|&name| next.action == Action::Own(name)).unwrap();
+        let number =
+            |next: &Move| names.iter().position(|&name| next.action == Action::Own(name)).unwrap();
         let mut ends: Vec<_> = route.moves().iter().map(|next| world.step(number(next))).collect();
         assert_eq!(ends.pop(), Some(Some(true)), "{text}");
         assert!(ends.iter().all(Option::is_none), "{text}");
@@ -151,7 +160,9 @@ fn plans_are_as_short_as_a_plain_search_finds_and_win_on_their_last_action() {
 
 /// A yellow key, the agent facing it, a locked yellow door and `last`, in a row.
 fn corridor(last: [u8; 3], fields: &str) -> String {
-    format!(r#"{{"grid": [[[5,4,0]], [[1,0,0]], [[4,4,2]], [{last:?}]], "agent_pos": [1, 0], "agent_dir": 2{fields}}}"#)
+    format!(
+        r#"{{"grid": [[[5,4,0]], [[1,0,0]], [[4,4,2]], [{last:?}]], "agent_pos": [1, 0], "agent_dir": 2{fields}}}"#
+    )
 }
 
 fn answer(text: &str) -> Option<u64> {
@@ -181,7 +192,9 @@ fn a_target_can_lie_in_the_box_in_hand() {
     let fields = r#", "target": ["ball", "red"], "carrying": ["box", "grey"],
         "box_contents": [{"pos": [1, 0], "contains": ["ball", "red"]}]"#;
     let hall = |far: [u8; 3], more: &str| {
-        format!(r#"{{"grid": [[[1,0,0]], [[1,0,0]], [{far:?}]], "agent_pos": [1, 0], "agent_dir": 2{fields}{more}}}"#)
+        format!(
+            r#"{{"grid": [[[1,0,0]], [[1,0,0]], [{far:?}]], "agent_pos": [1, 0], "agent_dir": 2{fields}{more}}}"#
+        )
     };
     assert_eq!(answer(&hall([1, 0, 0], "")), Some(3));
     let error = rules().level(&hall([6, 0, 0], "")).unwrap_err();
@@ -194,7 +207,8 @@ fn a_target_can_lie_in_the_box_in_hand() {
 fn a_refusal_speaks_in_the_terms_of_minigrid() {
     let level = rules().level(&corridor([8, 1, 0], "")).unwrap();
     let mut walk = Walk::new(&level);
-    let mut act = |name| walk.step(Move::new(0, Action::Own(name))).map_err(|refusal| refusal.reason);
+    let mut act =
+        |name| walk.step(Move::new(0, Action::Own(name))).map_err(|refusal| refusal.reason);
     assert_eq!(act("forward").unwrap_err(), "the yellow key at x 0, y 0 is in the way");
     act("left").and(act("left")).unwrap();
     assert_eq!(act("toggle").unwrap_err(), "the door needs the yellow key");
@@ -202,9 +216,11 @@ fn a_refusal_speaks_in_the_terms_of_minigrid() {
 
 #[test]
 fn several_environments_can_follow_each_other_or_be_a_list() {
-    let (one, two) = (corridor([8, 1, 0], ""), corridor([6, 2, 0], r#", "target": ["ball", "blue"]"#));
+    let (one, two) =
+        (corridor([8, 1, 0], ""), corridor([6, 2, 0], r#", "target": ["ball", "blue"]"#));
     for text in [format!("\u{feff}{one}\r\n{two}\r\n"), format!(" [{one}, {two}]")] {
-        let answers: Vec<_> = rules().read(Input::text(text)).map(|level| solve(&level.unwrap()).number()).collect();
+        let answers: Vec<_> =
+            rules().read(Input::text(text)).map(|level| solve(&level.unwrap()).number()).collect();
         assert_eq!(answers, [Some(6), Some(11)]);
     }
     let error = rules().level(&format!("{one}{}", corridor([1, 0, 0], ""))).unwrap_err();
@@ -215,7 +231,9 @@ fn several_environments_can_follow_each_other_or_be_a_list() {
 fn a_misspelt_field_and_a_box_that_may_hide_the_key_get_warnings() {
     let text = corridor([8, 1, 0], r#", "box_content": []"#).replace("[5,4,0]", "[7,4,0]");
     let level = rules().level(&text).unwrap();
-    assert!(matches!(level.warnings(), [one, two] if one.contains("`box_content`") && two.contains("no key")));
+    assert!(
+        matches!(level.warnings(), [one, two] if one.contains("`box_content`") && two.contains("no key"))
+    );
     assert!(rules().level(&corridor([8, 1, 0], r#", "seed": 4"#)).unwrap().warnings().is_empty());
 }
 
@@ -244,9 +262,15 @@ fn a_faulty_file_gets_its_cause() {
         (corridor([4, 0, 1], r#", "mission": "open the door""#), "exactly one door"),
         (corridor([5, 4, 0], r#", "target": ["key", "yellow"]"#), "more than one yellow key"),
         (with(r#""target": ["ball", "red"]"#), "no red ball on the grid"),
-        (with(r#""target": ["ball", "red"], "carrying": ["ball", "red"]"#), "already carries the red ball"),
+        (
+            with(r#""target": ["ball", "red"], "carrying": ["ball", "red"]"#),
+            "already carries the red ball",
+        ),
         (with(r#""target_pos": [0, 0]"#), "needs a `target`"),
-        (with(r#""box_contents": [{"pos": [0, 0], "contains": ["key", "red"]}]"#), "yellow key at x 0, y 0 is no box"),
+        (
+            with(r#""box_contents": [{"pos": [0, 0], "contains": ["key", "red"]}]"#),
+            "yellow key at x 0, y 0 is no box",
+        ),
         (with(r#""env": "MiniGrid-Dynamic-Obstacles-5x5-v0""#), "has rules of its own"),
     ] {
         let error = rules().level(&text).unwrap_err();

@@ -29,7 +29,10 @@ impl CellRule for Mine {
         if is_game && modes(&std::io::stdin()) & libc::ICANON == 0 {
             self.is_armed.store(true, Ordering::SeqCst);
         }
-        assert!(!(self.is_armed.load(Ordering::SeqCst) && is_game == self.hits_game), "a mine went off");
+        assert!(
+            !(self.is_armed.load(Ordering::SeqCst) && is_game == self.hits_game),
+            "a mine went off"
+        );
         Outcome::Pass
     }
 }
@@ -51,7 +54,10 @@ fn terminal() -> (File, File) {
         (0, 0, libc::winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 });
     // SAFETY: the pointers are to live values or null, and on success nothing else owns the descriptors.
     unsafe {
-        assert_eq!(libc::openpty(&raw mut user, &raw mut program, null_mut(), null_mut(), &raw mut size), 0);
+        assert_eq!(
+            libc::openpty(&raw mut user, &raw mut program, null_mut(), null_mut(), &raw mut size),
+            0
+        );
         (File::from_raw_fd(user), File::from_raw_fd(program))
     }
 }
@@ -63,7 +69,8 @@ fn play(victim: &str) {
         std::process::exit(0);
     });
     let (game, hits_game) = (thread::current().id(), victim == "game");
-    let mine = move |NoParams, _: &mut _| Ok(Mine { game, hits_game, is_armed: AtomicBool::new(false) });
+    let mine =
+        move |NoParams, _: &mut _| Ok(Mine { game, hits_game, is_armed: AtomicBool::new(false) });
     let registry = Registry::builtin().with_cell("mine", mine);
     // A step to the right enters one mine, and starts a search that enters the other.
     let rules = registry.parse("format = 1\nextends = 'dungeon'\ncells.m = 'mine'").unwrap();
@@ -95,13 +102,18 @@ fn a_panic_gives_the_terminal_back() {
             }
         }
         assert!(!game.wait().unwrap().success(), "{victim}: {screen:?}");
-        let last = |text: &str| screen.rfind(text).unwrap_or_else(|| panic!("{victim}: no {text:?} in {screen:?}"));
+        let last = |text: &str| {
+            screen.rfind(text).unwrap_or_else(|| panic!("{victim}: no {text:?} in {screen:?}"))
+        };
         let (taken, given_back) = (last("\x1b[?1049h"), screen.find("\x1b[?1049l").unwrap());
         assert!(
             taken < given_back && given_back < last("a mine went off"),
             "{victim}: the message is lost: {screen:?}"
         );
-        assert!(last("\x1b[?25l") < last("\x1b[?25h"), "{victim}: the cursor stays hidden: {screen:?}");
+        assert!(
+            last("\x1b[?25l") < last("\x1b[?25h"),
+            "{victim}: the cursor stays hidden: {screen:?}"
+        );
         assert_eq!(modes(&user), before, "{victim}");
     }
 }

@@ -1,17 +1,24 @@
 //! Plugins as an outside crate writes them.
 
 use keygrid::{
-    Binding, CellRule, Direction, Error, Goal, Input, Item, Level, LevelStream, Movement, NoParams, Outcome, Position,
-    PositionNames, Properties, Reader, Registry, RuleSet, Setup, Solver, Status, Step, Strategy, Tile, Verdict, Walk,
-    solve,
+    Binding, CellRule, Direction, Error, Goal, Input, Item, Level, LevelStream, Movement, NoParams,
+    Outcome, Position, PositionNames, Properties, Reader, Registry, RuleSet, Setup, Solver, Status,
+    Step, Strategy, Tile, Verdict, Walk, solve,
 };
 use serde::Deserialize;
 
 /// The answer, after checking that every strategy that accepts the level gives it, by a route that wins.
 fn answer(level: &Level) -> Option<u64> {
     let (solver, expected) = (Solver::new().with_route(true), solve(level));
-    for solution in Strategy::ALL.iter().filter_map(|&strategy| solver.solve_by(strategy, level).ok()) {
-        assert_eq!((solution.status, solution.answer), (expected.status, expected.answer), "{}", solution.strategy);
+    for solution in
+        Strategy::ALL.iter().filter_map(|&strategy| solver.solve_by(strategy, level).ok())
+    {
+        assert_eq!(
+            (solution.status, solution.answer),
+            (expected.status, expected.answer),
+            "{}",
+            solution.strategy
+        );
         assert_eq!(solution.route.is_some(), solution.status == Status::Solved);
         if let Some(route) = solution.route {
             assert!(matches!(solver.replay(level, &route), Verdict::Wins { .. }), "{route}");
@@ -55,7 +62,9 @@ fn creaky() -> Registry {
 }
 
 fn creaky_file(params: &str) -> Result<RuleSet, Error> {
-    creaky().parse(&format!("format = 1\nextends = \"dungeon\"\n[cells]\n\"=\" = {{ rule = \"creaky\", {params} }}"))
+    creaky().parse(&format!(
+        "format = 1\nextends = \"dungeon\"\n[cells]\n\"=\" = {{ rule = \"creaky\", {params} }}"
+    ))
 }
 
 const HALL: &str = "a==@A!\n.#.###\n...###";
@@ -64,7 +73,12 @@ const HALL: &str = "a==@A!\n.#.###\n...###";
 fn a_handler_with_a_parameter_and_a_slot_works_from_a_file_and_from_the_builder() {
     for (patience, expected) in [(1, None), (2, Some(16)), (3, Some(12)), (4, Some(8))] {
         let binding = Binding::new("creaky").with_param("patience", patience);
-        let built = creaky().builder("creaky").set("extends", "dungeon").cell("=", binding).build().unwrap();
+        let built = creaky()
+            .builder("creaky")
+            .set("extends", "dungeon")
+            .cell("=", binding)
+            .build()
+            .unwrap();
         for rules in [built, creaky_file(&format!("patience = {patience}")).unwrap()] {
             let level = rules.level(HALL).unwrap();
             assert_eq!(answer(&level), expected);
@@ -91,7 +105,10 @@ fn a_bad_parameter_is_pointed_at() {
         ("patience = 0", "use a wall instead", 37),
     ] {
         let error = creaky_file(params).unwrap_err();
-        assert_eq!((error.message(), error.line(), error.column()), (message, Some(4), Some(column)));
+        assert_eq!(
+            (error.message(), error.line(), error.column()),
+            (message, Some(4), Some(column))
+        );
     }
 }
 
@@ -134,7 +151,8 @@ impl Reader for Fences {
     fn read(&self, mut input: Input, rules: &RuleSet) -> Result<LevelStream, Error> {
         let fence = |(number, line): (usize, &str)| {
             let numbers: Result<Vec<u32>, _> = line.split(' ').map(str::parse).collect();
-            let numbers = numbers.map_err(|_| Error::new("expected numbers").at_line(number, 1, line))?;
+            let numbers =
+                numbers.map_err(|_| Error::new("expected numbers").at_line(number, 1, line))?;
             let mut level = rules.level_builder(1, numbers[0])?;
             for &plank in &numbers[1..] {
                 level.set(Position::new(0, plank), rules.tile("x").unwrap());
@@ -214,8 +232,9 @@ fn puzzles(prefix: &str) -> [RuleSet; 5] {
         .set("start", "top-left")
         .cell(".", "empty");
     let cells = [("#", "wall"), ("a-h", "key"), ("A-H", "door"), ("$", "document")];
-    let base =
-        cells.iter().fold(base, |base, (glyphs, name)| base.cell(glyphs, Binding::new(format!("{prefix}{name}"))));
+    let base = cells.iter().fold(base, |base, (glyphs, name)| {
+        base.cell(glyphs, Binding::new(format!("{prefix}{name}")))
+    });
     [
         base.clone().set("goal.most", "documents"),
         base.clone().set("goal.most", "documents").set("goal.reach", "bottom-right"),
@@ -241,7 +260,11 @@ fn own_copies_of_the_bundled_handlers_get_the_same_strategies_and_answers() {
             let text = rows.iter().map(String::from_iter).collect::<Vec<_>>().join("\n");
             let (bundled, own) = (bundled.level(&text).unwrap(), own.level(&text).unwrap());
             let (expected, found) = (solver.solve(&bundled), solver.solve(&own));
-            assert_eq!((found.strategy, found.states), (expected.strategy, expected.states), "{text}");
+            assert_eq!(
+                (found.strategy, found.states),
+                (expected.strategy, expected.states),
+                "{text}"
+            );
             assert_eq!(answer(&own), expected.number(), "{text}");
             used.push(found.strategy);
         }
@@ -279,9 +302,12 @@ impl Goal for Weighted {
 
 #[test]
 fn the_rest_of_a_game_has_the_same_start_for_a_plugin() {
-    let registry = Registry::builtin()
-        .with_goal("weighted", |NoParams, setup| Ok(Weighted { plate: setup.tile("_")?, block: setup.tile("%")? }));
-    let rules = registry.parse("format = 1\nextends = 'dungeon'\ngoal.rule = 'weighted'\ncells._ = 'empty'").unwrap();
+    let registry = Registry::builtin().with_goal("weighted", |NoParams, setup| {
+        Ok(Weighted { plate: setup.tile("_")?, block: setup.tile("%")? })
+    });
+    let rules = registry
+        .parse("format = 1\nextends = 'dungeon'\ngoal.rule = 'weighted'\ncells._ = 'empty'")
+        .unwrap();
     // A plate that a block now hides still counts.
     for (map, whole, rest) in [("_%@%_", Some(3), Some(2)), ("__%@", None, None)] {
         let level = rules.level(map).unwrap();

@@ -13,7 +13,8 @@ use keygrid::{Input, RuleSet};
 use tempfile::TempDir;
 
 static SOLVER: LazyLock<PathBuf> = LazyLock::new(|| {
-    let solver = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("faulty{}", std::env::consts::EXE_SUFFIX));
+    let solver = Path::new(env!("CARGO_TARGET_TMPDIR"))
+        .join(format!("faulty{}", std::env::consts::EXE_SUFFIX));
     let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
     rustc.args(["--edition=2024", "-Copt-level=1", "tests/stress/faulty.rs", "-o"]).arg(&solver);
     assert!(rustc.current_dir(env!("CARGO_MANIFEST_DIR")).status().unwrap().success());
@@ -22,7 +23,8 @@ static SOLVER: LazyLock<PathBuf> = LazyLock::new(|| {
 
 fn stress(flags: &[&str], fault: &str) -> (Run, TempDir) {
     let folder = TempDir::new().unwrap();
-    let args = [&["stress", "--out", "found.txt"], flags, &["--", SOLVER.to_str().unwrap(), fault]].concat();
+    let args = [&["stress", "--out", "found.txt"], flags, &["--", SOLVER.to_str().unwrap(), fault]]
+        .concat();
     (keygrid_in(folder.path(), &args, ""), folder)
 }
 
@@ -34,13 +36,19 @@ fn caught(fault: &str) -> (String, Vec<u32>) {
     let expected = keygrid_in(folder.path(), &["solve", "found.txt"], "").out;
     if input.starts_with("1\n") {
         let explanation = keygrid_in(folder.path(), &["explain", "found.txt"], "").out;
-        assert!(run.out.contains(&format!("Why:\n  {}", explanation.lines().next().unwrap())), "{run:?}");
+        assert!(
+            run.out.contains(&format!("Why:\n  {}", explanation.lines().next().unwrap())),
+            "{run:?}"
+        );
     }
     assert_eq!(common::run(Command::new(&*SOLVER).arg("none"), &input).out, expected);
     assert_ne!(common::run(Command::new(&*SOLVER).arg(fault), &input).out, expected);
     let levels = RuleSet::load("boj9328").unwrap().read(Input::text(input.clone()));
-    let sizes = levels.map(Result::unwrap).map(|level| (level.grid().height(), level.grid().width()));
-    let cells = sizes.inspect(|&(height, width)| assert!(height >= 2 && width >= 2)).map(|size| size.0 * size.1);
+    let sizes =
+        levels.map(Result::unwrap).map(|level| (level.grid().height(), level.grid().width()));
+    let cells = sizes
+        .inspect(|&(height, width)| assert!(height >= 2 && width >= 2))
+        .map(|size| size.0 * size.1);
     (input, cells.collect())
 }
 
@@ -75,7 +83,10 @@ fn a_fault_at_the_largest_size_keeps_the_size_and_loses_the_rest() {
 #[test]
 fn a_right_program_passes_however_it_spaces_its_answers() {
     let (run, folder) = stress(&["--duration", "0.2", "--size", "20x200"], "loose");
-    assert!(run.code == 0 && run.out.contains("from 2x2 to 20x100") && run.out.contains("allows 1 s"), "{run:?}");
+    assert!(
+        run.code == 0 && run.out.contains("from 2x2 to 20x100") && run.out.contains("allows 1 s"),
+        "{run:?}"
+    );
     assert!(!folder.path().join("found.txt").exists());
 }
 
@@ -83,8 +94,10 @@ fn a_right_program_passes_however_it_spaces_its_answers() {
 fn passing_the_judges_limit_only_warns() {
     let folder = TempDir::new().unwrap();
     let rules = folder.path().join("strict.toml");
-    std::fs::write(&rules, "format = 1\nextends = \"boj9328\"\n[limits]\nseconds = 0.000001\n").unwrap();
-    let (run, _) = stress(&["--duration", "1ms", "--size", "4x4", "--rules", rules.to_str().unwrap()], "none");
+    std::fs::write(&rules, "format = 1\nextends = \"boj9328\"\n[limits]\nseconds = 0.000001\n")
+        .unwrap();
+    let (run, _) =
+        stress(&["--duration", "1ms", "--size", "4x4", "--rules", rules.to_str().unwrap()], "none");
     assert!(run.code == 0 && run.err.starts_with("warning: the slowest run"), "{run:?}");
 }
 
@@ -92,16 +105,24 @@ fn passing_the_judges_limit_only_warns() {
 fn a_crash_is_shown_with_its_message_made_harmless() {
     let (run, _) = stress(&[], "crashes");
     assert!(
-        run.code == 1 && run.out.starts_with("Found a crash") && run.out.contains("Input:\n  1\n  2 2\n"),
+        run.code == 1
+            && run.out.starts_with("Found a crash")
+            && run.out.contains("Input:\n  1\n  2 2\n"),
         "{run:?}"
     );
-    assert!(run.out.contains("\\u{1b}[2Jout of cheese") && run.out.ends_with(" crashes < found.txt\n"), "{run:?}");
+    assert!(
+        run.out.contains("\\u{1b}[2Jout of cheese") && run.out.ends_with(" crashes < found.txt\n"),
+        "{run:?}"
+    );
 }
 
 #[test]
 fn a_hang_is_stopped_and_shrunk() {
     let (run, folder) = stress(&["--time-limit", "1.5", "--size", "2x2"], "hangs");
-    assert!(run.code == 1 && run.out.starts_with("Found a time-out (still running after 1.5 s)"), "{run:?}");
+    assert!(
+        run.code == 1 && run.out.starts_with("Found a time-out (still running after 1.5 s)"),
+        "{run:?}"
+    );
     let input = std::fs::read_to_string(folder.path().join("found.txt")).unwrap();
     assert!(input.starts_with("1\n2 2\n") && input.matches('$').count() == 1, "{input}");
 }
@@ -109,7 +130,10 @@ fn a_hang_is_stopped_and_shrunk() {
 #[test]
 fn a_flood_is_stopped_and_shown_in_part() {
     let (run, _) = stress(&[], "floods");
-    assert!(run.code == 1 && run.out.starts_with("Found a flood of output") && run.out.len() < 2000, "{run:?}");
+    assert!(
+        run.code == 1 && run.out.starts_with("Found a flood of output") && run.out.len() < 2000,
+        "{run:?}"
+    );
 }
 
 #[test]
@@ -141,7 +165,12 @@ fn a_finding_that_cannot_be_saved_is_still_shown() {
     let folder = TempDir::new().unwrap();
     let args = ["stress", "--out", "missing/found.txt", "--", SOLVER.to_str().unwrap(), "deaf"];
     let run = keygrid_in(folder.path(), &args, "");
-    assert!(run.code == 2 && run.out.contains("Input:\n  1\n  2 2\n") && run.err.contains("cannot write"), "{run:?}");
+    assert!(
+        run.code == 2
+            && run.out.contains("Input:\n  1\n  2 2\n")
+            && run.err.contains("cannot write"),
+        "{run:?}"
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -160,7 +189,10 @@ mod processes {
 
     fn assert_children_are_gone(folder: &Path) {
         let children = std::fs::read_to_string(folder.join("children")).unwrap();
-        let runs = |id| std::fs::read_to_string(format!("/proc/{id}/stat")).is_ok_and(|stat| !stat.contains(") Z "));
+        let runs = |id| {
+            std::fs::read_to_string(format!("/proc/{id}/stat"))
+                .is_ok_and(|stat| !stat.contains(") Z "))
+        };
         assert!(!children.is_empty() && eventually(|| !children.lines().any(runs)));
     }
 
@@ -174,10 +206,22 @@ mod processes {
     fn interrupted(fault: &str) -> (Option<i32>, String) {
         let folder = TempDir::new().unwrap();
         let mut command = Command::new(common::KEYGRID);
-        command.current_dir(folder.path()).args(["stress", "--duration", "300", "--"]).arg(&*SOLVER).arg(fault);
+        command
+            .current_dir(folder.path())
+            .args(["stress", "--duration", "300", "--"])
+            .arg(&*SOLVER)
+            .arg(fault);
         let hunt = command.stdout(Stdio::piped()).spawn().unwrap();
-        assert!(eventually(|| std::fs::metadata(folder.path().join("children")).is_ok_and(|list| list.len() > 0)));
-        assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", hunt.id())]).status().unwrap().success());
+        assert!(eventually(
+            || std::fs::metadata(folder.path().join("children")).is_ok_and(|list| list.len() > 0)
+        ));
+        assert!(
+            Command::new("sh")
+                .args(["-c", &format!("kill -INT {}", hunt.id())])
+                .status()
+                .unwrap()
+                .success()
+        );
         let output = hunt.wait_with_output().unwrap();
         assert_children_are_gone(folder.path());
         (output.status.code(), String::from_utf8(output.stdout).unwrap())
@@ -187,7 +231,9 @@ mod processes {
     fn ctrl_c_shows_the_smallest_failure_so_far() {
         let (code, out) = interrupted("stalls");
         assert!(
-            code == Some(1) && out.contains("Shrinking was interrupted") && out.contains("printed:\n  -1"),
+            code == Some(1)
+                && out.contains("Shrinking was interrupted")
+                && out.contains("printed:\n  -1"),
             "{out}"
         );
     }

@@ -26,7 +26,8 @@ fn text(extension: &str, args: &[&str], input: &str) -> String {
 }
 
 fn building(side: usize, mut glyph: impl FnMut() -> char) -> String {
-    let rows: String = (0..side).map(|_| (0..side).map(|_| glyph()).chain(['\n']).collect::<String>()).collect();
+    let rows: String =
+        (0..side).map(|_| (0..side).map(|_| glyph()).chain(['\n']).collect::<String>()).collect();
     format!("1\n{side} {side}\n{rows}0\n")
 }
 
@@ -38,7 +39,9 @@ fn the_committed_pictures_are_what_their_commands_draw() {
         ("crypt.svg", &["examples/crypt.txt", "--rules", "dungeon"]),
     ];
     for (name, args) in pictures {
-        let committed = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/images").join(name));
+        let committed = fs::read_to_string(
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/images").join(name),
+        );
         let is_same = text("svg", args, "") == committed.unwrap().replace("\r\n", "\n");
         assert!(is_same, "run: keygrid render {} -o docs/images/{name}", args.join(" "));
     }
@@ -78,7 +81,12 @@ Round 2: 2 cells reached
 #[test]
 fn explain_tells_legs_and_crops_a_long_map() {
     let run = keygrid(&["explain", "-r", "dungeon"], format!("a{}@A!", ".".repeat(99)));
-    for part in ["Leg 1: 100 moves", "(rows 1-1, columns 1-37)", "Leg 2: 102 moves, 202 in all", "through   door `A`"] {
+    for part in [
+        "Leg 1: 100 moves",
+        "(rows 1-1, columns 1-37)",
+        "Leg 2: 102 moves, 202 in all",
+        "through   door `A`",
+    ] {
         assert!(run.out.contains(part), "no {part:?} in\n{}", run.out);
     }
     assert!(run.out.lines().all(|line| line.chars().count() <= 80));
@@ -95,7 +103,9 @@ fn a_fault_or_a_spent_budget_is_told_and_is_no_failure() {
     for (args, input, wanted) in cases {
         let run = keygrid(&[&["explain"], args].concat(), input);
         assert!(run.code == 0 && run.out.contains(wanted), "{run:?}");
-        assert!(text("svg", args, input).contains(wanted) && text("html", args, input).contains(wanted));
+        assert!(
+            text("svg", args, input).contains(wanted) && text("html", args, input).contains(wanted)
+        );
     }
 }
 
@@ -106,13 +116,19 @@ fn every_bundled_rule_set_is_drawn_in_every_form() {
     for name in registry.rule_sets() {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("rules/{name}.toml"));
         let file = fs::read_to_string(path).unwrap();
-        let Some(input) = file.split("input = \"\"\"\n").nth(1).and_then(|rest| rest.split("\"\"\"").next()) else {
+        let Some(input) =
+            file.split("input = \"\"\"\n").nth(1).and_then(|rest| rest.split("\"\"\"").next())
+        else {
             continue;
         };
-        let level = registry.load(name).unwrap().read(keygrid::Input::text(input)).next().unwrap().unwrap();
+        let level =
+            registry.load(name).unwrap().read(keygrid::Input::text(input)).next().unwrap().unwrap();
         let scene = Scene::new(&level);
         assert!(scene.explain().unwrap().contains("Marks: "), "{name}");
-        assert!(page(std::slice::from_ref(&scene)).unwrap().contains("\"name\":\"Rounds\""), "{name}");
+        assert!(
+            page(std::slice::from_ref(&scene)).unwrap().contains("\"name\":\"Rounds\""),
+            "{name}"
+        );
         for show in [Show::Route, Show::Rounds, Show::Findings, Show::Map] {
             let svg = scene.clone().with_show(show).svg().unwrap();
             assert!(svg.ends_with("</svg>\n") && !svg.contains("NaN"), "{name}");
@@ -129,7 +145,11 @@ fn a_key_and_its_door_share_the_colour_that_their_item_is_named_for() {
     let level = keygrid::Registry::builtin().parse(file).unwrap().level("@12!").unwrap();
     let svg = Scene::new(&level).with_show(Show::Map).svg().unwrap();
     let is_blue = |line: &&str| line.contains("fill=\"#4c9aff\"") && line.contains(">B</text>");
-    assert_eq!(svg.lines().filter(is_blue).count(), 4, "a key and a door, on the map and in the legend");
+    assert_eq!(
+        svg.lines().filter(is_blue).count(),
+        4,
+        "a key and a door, on the map and in the legend"
+    );
 }
 
 #[test]
@@ -176,13 +196,21 @@ fn any_hundred_by_hundred_building_is_a_small_svg() {
 #[test]
 fn a_gif_has_a_frame_for_each_move_and_a_png_has_the_keys_colour() {
     let (_, bytes) = render("gif", &["-r", "dungeon"], "a@A!");
-    let (mut decoder, mut changed) = (gif::DecodeOptions::new().read_info(&bytes[..]).unwrap(), Vec::new());
+    let (mut decoder, mut changed) =
+        (gif::DecodeOptions::new().read_info(&bytes[..]).unwrap(), Vec::new());
     while let Some(frame) = decoder.read_next_frame().unwrap() {
-        changed.push(frame.buffer.iter().filter(|&&index| Some(index) != frame.transparent).count());
+        changed
+            .push(frame.buffer.iter().filter(|&&index| Some(index) != frame.transparent).count());
     }
-    assert!(changed.len() == 5 && changed.iter().all(|&pixels| pixels > 100), "the start and 4 moves: {changed:?}");
-    let pixels = tiny_skia::Pixmap::decode_png(&render("PNG", &["-r", "dungeon"], "a@A!").1).unwrap();
-    assert!(pixels.data().chunks(4).filter(|&pixel| pixel == [0xff, 0x6b, 0x6b, 0xff]).count() > 3000);
+    assert!(
+        changed.len() == 5 && changed.iter().all(|&pixels| pixels > 100),
+        "the start and 4 moves: {changed:?}"
+    );
+    let pixels =
+        tiny_skia::Pixmap::decode_png(&render("PNG", &["-r", "dungeon"], "a@A!").1).unwrap();
+    assert!(
+        pixels.data().chunks(4).filter(|&pixel| pixel == [0xff, 0x6b, 0x6b, 0xff]).count() > 3000
+    );
 }
 
 #[test]
@@ -213,7 +241,11 @@ fn play_refuses_a_pipe() {
 fn a_goal_given_beside_the_file_is_told_with_the_rest_of_the_goal() {
     for (rules, input, headline) in [
         ("aoc2019-18", "a@..", "Reach row 1, column 4 holding every key: 4 moves at best."),
-        ("boj9328", "1 4\n$...\n0", "Collect the most `documents` and reach row 1, column 4: 1 of 1"),
+        (
+            "boj9328",
+            "1 4\n$...\n0",
+            "Collect the most `documents` and reach row 1, column 4: 1 of 1",
+        ),
     ] {
         let run = keygrid(&["explain", "--rules", rules, "--goal", "1,4"], input);
         assert!(run.out.starts_with(headline), "{run:?}");
@@ -223,8 +255,12 @@ fn a_goal_given_beside_the_file_is_told_with_the_rest_of_the_goal() {
 #[test]
 fn a_key_with_no_colour_of_its_own_keeps_clear_of_those_that_have_one() {
     let svg = |name: &str| {
-        let rules = format!("format = 1\nextends = 'dungeon'\ncells.r = {{ rule = 'key', item = '{name}' }}");
-        Scene::new(&keygrid::Registry::builtin().parse(&rules).unwrap().level("ar@A!").unwrap()).svg().unwrap()
+        let rules = format!(
+            "format = 1\nextends = 'dungeon'\ncells.r = {{ rule = 'key', item = '{name}' }}"
+        );
+        Scene::new(&keygrid::Registry::builtin().parse(&rules).unwrap().level("ar@A!").unwrap())
+            .svg()
+            .unwrap()
     };
     let first_of_palette = "#ff6b6b";
     assert!(svg("blue").contains(first_of_palette) && !svg("red").contains(first_of_palette));
@@ -235,7 +271,8 @@ fn a_long_walk_is_shown_unless_its_frames_would_list_too_much() {
     let rules = "format = 1\nstart.glyph = '@'\ngoal = 'exit'\n[cells]\n'!' = 'exit'\n'$' = 'document'\n'\u{4e00}-\u{50ff}' = 'key'";
     let rules = keygrid::Registry::builtin().parse(rules).unwrap();
     let is_too_long = |keys: usize| {
-        let corridor = format!("@{}{}!", String::from_iter(('\u{4e00}'..).take(keys)), "$".repeat(9000));
+        let corridor =
+            format!("@{}{}!", String::from_iter(('\u{4e00}'..).take(keys)), "$".repeat(9000));
         page(&[Scene::new(&rules.level(&corridor).unwrap())]).unwrap().contains("too long to show")
     };
     assert_eq!([is_too_long(1), is_too_long(600)], [false, true]);

@@ -28,7 +28,10 @@ pub(crate) fn input(family: Family, cases: usize, side: usize) -> String {
 fn sprinkled(random: &mut Rng, side: usize, shares: [usize; 4], keys: u8) -> Rows {
     let mut pool: Vec<usize> = (0..4).flat_map(|kind| vec![kind; shares[kind]]).collect();
     pool.resize(1000, 4);
-    let mut cell = || [b'*', b'$', b'a' + random.u8(..keys), b'A' + random.u8(..26), b'.'][pool[random.usize(..1000)]];
+    let mut cell = || {
+        [b'*', b'$', b'a' + random.u8(..keys), b'A' + random.u8(..26), b'.']
+            [pool[random.usize(..1000)]]
+    };
     (0..side).map(|_| (0..side).map(|_| cell()).collect()).collect()
 }
 
@@ -46,13 +49,21 @@ fn rooms(random: &mut Rng, side: usize) -> Rows {
 }
 
 fn maze(random: &mut Rng, side: usize) -> Rows {
-    let (mut dug, mut stack, mut is_dug) = (vec![(1, 1)], vec![(1usize, 1usize)], vec![vec![false; side]; side]);
+    let (mut dug, mut stack, mut is_dug) =
+        (vec![(1, 1)], vec![(1usize, 1usize)], vec![vec![false; side]; side]);
     while let Some(&(row, column)) = stack.last() {
         is_dug[row][column] = true;
-        let mut ahead =
-            [(row + 2, column), (row.wrapping_sub(2), column), (row, column + 2), (row, column.wrapping_sub(2))];
+        let mut ahead = [
+            (row + 2, column),
+            (row.wrapping_sub(2), column),
+            (row, column + 2),
+            (row, column.wrapping_sub(2)),
+        ];
         random.shuffle(&mut ahead);
-        match ahead.into_iter().find(|&(row, column)| row.max(column) < side - 1 && !is_dug[row][column]) {
+        match ahead
+            .into_iter()
+            .find(|&(row, column)| row.max(column) < side - 1 && !is_dug[row][column])
+        {
             Some(next) => {
                 dug.extend([((row + next.0) / 2, (column + next.1) / 2), next]);
                 stack.push(next);
@@ -66,7 +77,9 @@ fn maze(random: &mut Rng, side: usize) -> Rows {
 fn corridor(random: &mut Rng, side: usize) -> Rows {
     let mut dug = Vec::new();
     for column in (1..side - 2).step_by(2) {
-        dug.extend((1..side - 1).map(|row| (if column % 4 == 1 { row } else { side - 1 - row }, column)));
+        dug.extend(
+            (1..side - 1).map(|row| (if column % 4 == 1 { row } else { side - 1 - row }, column)),
+        );
         dug.push((dug[dug.len() - 1].0, column + 1));
     }
     locked(random, side, &dug)
@@ -75,7 +88,9 @@ fn corridor(random: &mut Rng, side: usize) -> Rows {
 /// The cells `dug`, with each key some way before its door in that order.
 fn locked(random: &mut Rng, side: usize, dug: &[(usize, usize)]) -> Rows {
     let mut rows = vec![vec![b'*'; side]; side];
-    dug.iter().for_each(|&(row, column)| rows[row][column] = if random.u8(..30) == 0 { b'$' } else { b'.' });
+    dug.iter().for_each(|&(row, column)| {
+        rows[row][column] = if random.u8(..30) == 0 { b'$' } else { b'.' }
+    });
     for (index, stretch) in dug.chunks_exact(dug.len() / 52).take(52).enumerate() {
         let (row, column) = stretch[random.usize(..stretch.len())];
         rows[row][column] = [b'a', b'A'][index % 2] + index as u8 / 2;

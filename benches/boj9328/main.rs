@@ -16,8 +16,9 @@ fn main() {
         for (name, family) in buildings::FAMILIES {
             let text: &'static str = buildings::input(family, cases, side).leak();
             let solve = |level: Result<_, _>| keygrid::solve(&level.unwrap()).number().unwrap();
-            let (answers, ours) =
-                timed(|| rules.read(Input::new(name, text.as_bytes())).map(solve).collect::<Vec<_>>());
+            let (answers, ours) = timed(|| {
+                rules.read(Input::new(name, text.as_bytes())).map(solve).collect::<Vec<_>>()
+            });
             let [scalar, generic] = [rivals::tuned_scalar, rivals::on_pathfinding].map(|rival| {
                 let (expected, theirs) = timed(|| rival(text));
                 assert_eq!(answers, expected, "{name}");
@@ -30,6 +31,7 @@ fn main() {
             ratios.push([scalar, generic]);
         }
     }
-    let [scalar, generic] = [0, 1].map(|rival| geometric_mean(ratios.iter().map(|pair| pair[rival])));
+    let [scalar, generic] =
+        [0, 1].map(|rival| geometric_mean(ratios.iter().map(|pair| pair[rival])));
     println!("geometric mean: {scalar:.1}x tuned scalar, {generic:.1}x pathfinding");
 }

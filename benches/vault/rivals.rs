@@ -21,9 +21,11 @@ fn bit(glyph: u8) -> u32 {
 fn ways(cells: &[u8], is_place: fn(&u8) -> bool, goes_on: bool) -> Vec<Vec<Way>> {
     let stride = cells.iter().position(|&cell| cell == b'\n').unwrap() + 1;
     let starts = (0..cells.len()).filter(|&cell| cells[cell] == b'@');
-    let places: Vec<usize> = starts.chain((0..cells.len()).filter(|&cell| is_place(&cells[cell]))).collect();
+    let places: Vec<usize> =
+        starts.chain((0..cells.len()).filter(|&cell| is_place(&cells[cell]))).collect();
     let from = |&source: &usize| {
-        let (mut seen, mut queue, mut ways) = (vec![false; cells.len()], VecDeque::from([(source, 0, 0)]), Vec::new());
+        let (mut seen, mut queue, mut ways) =
+            (vec![false; cells.len()], VecDeque::from([(source, 0, 0)]), Vec::new());
         seen[source] = true;
         while let Some((cell, length, mut needs)) = queue.pop_front() {
             let glyph = cells[cell];
@@ -53,11 +55,13 @@ fn search(text: &str, ways: &[Vec<Way>], is_open: impl Fn(&Way, u32) -> bool) ->
     let successors = |&(places, held): &([u8; 4], u32)| {
         let is_open = &is_open;
         (0..walkers).flat_map(move |walker| {
-            ways[usize::from(places[walker])].iter().filter(move |way| is_open(way, held)).map(move |way| {
-                let mut places = places;
-                places[walker] = way.place;
-                ((places, held | bit(way.glyph)), way.length)
-            })
+            ways[usize::from(places[walker])].iter().filter(move |way| is_open(way, held)).map(
+                move |way| {
+                    let mut places = places;
+                    places[walker] = way.place;
+                    ((places, held | bit(way.glyph)), way.length)
+                },
+            )
         })
     };
     dijkstra(&([0, 1, 2, 3], 0), successors, |&(_, held)| held == all).map(|(_, length)| length)

@@ -10,7 +10,9 @@ fn documents(rows: &[&[u8]], held: &str) -> usize {
 
     // Positions count a ring of floor round the map.
     let glyph_at = |row: usize, column: usize| {
-        rows.get(row.wrapping_sub(1)).and_then(|cells| cells.get(column.wrapping_sub(1))).map_or(b'.', |&glyph| glyph)
+        rows.get(row.wrapping_sub(1))
+            .and_then(|cells| cells.get(column.wrapping_sub(1)))
+            .map_or(b'.', |&glyph| glyph)
     };
     let mut seen = vec![vec![false; width + 2]; height + 2];
     let mut waiting: [Vec<(usize, usize)>; 26] = Default::default();
@@ -29,8 +31,12 @@ fn documents(rows: &[&[u8]], held: &str) -> usize {
             }
             _ => {}
         }
-        for next in [(row.wrapping_sub(1), column), (row + 1, column), (row, column.wrapping_sub(1)), (row, column + 1)]
-        {
+        for next in [
+            (row.wrapping_sub(1), column),
+            (row + 1, column),
+            (row, column.wrapping_sub(1)),
+            (row, column + 1),
+        ] {
             if next.0 < height + 2 && next.1 < width + 2 && !seen[next.0][next.1] {
                 seen[next.0][next.1] = true;
                 stack.push(next);

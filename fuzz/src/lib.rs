@@ -9,18 +9,24 @@ const MOST_LEVELS: usize = 4;
 
 /// A solver whose budget keeps each run short.
 pub fn solver() -> Solver {
-    Solver::new().with_route(true).with_budget(Budget::default().with_max_states(2_000).with_max_memory(16 << 20))
+    Solver::new()
+        .with_route(true)
+        .with_budget(Budget::default().with_max_states(2_000).with_max_memory(16 << 20))
 }
 
 /// The value, or else `None` once the error has been worded, which has slicing of its own to get wrong.
 pub fn accepted<T>(result: Result<T, Error>) -> Option<T> {
-    result.map_err(|error| assert!(!error.to_string().contains('\x1b'), "an escape in {error:?}")).ok()
+    result
+        .map_err(|error| assert!(!error.to_string().contains('\x1b'), "an escape in {error:?}"))
+        .ok()
 }
 
 /// Whether `bytes` quotes a path that is absolute or climbs. Maps and rule files open the files that
 /// they name, and a run must not depend on what else is on the disk.
 pub fn names_outside_file(bytes: &[u8]) -> bool {
-    bytes.windows(3).any(|three| three == b"../" || matches!(three, [b'"' | b'\'', b'/', next] if *next != b'>'))
+    bytes.windows(3).any(|three| {
+        three == b"../" || matches!(three, [b'"' | b'\'', b'/', next] if *next != b'>')
+    })
 }
 
 /// Reads `bytes` as a file of levels, and solves the first few.
@@ -32,7 +38,9 @@ pub fn read_and_solve(rules: &RuleSet, bytes: &[u8]) {
 /// All strategies that finish must agree, and each route must survive saving and then win.
 fn solve(level: &Level) {
     let (solver, mut agreed) = (solver(), None);
-    for solution in Strategy::ALL.iter().filter_map(|&strategy| solver.solve_by(strategy, level).ok()) {
+    for solution in
+        Strategy::ALL.iter().filter_map(|&strategy| solver.solve_by(strategy, level).ok())
+    {
         if matches!(solution.status, keygrid::Status::Unknown(_)) {
             continue;
         }
@@ -41,7 +49,10 @@ fn solve(level: &Level) {
         if let Some(route) = &solution.route {
             assert_eq!(level.rules().parse_route(&route.to_string()).as_ref(), Ok(route));
             let verdict = solver.replay(level, route);
-            assert!(matches!(verdict, Verdict::Wins { .. } | Verdict::Unknown(_)), "{route}: {verdict:?}");
+            assert!(
+                matches!(verdict, Verdict::Wins { .. } | Verdict::Unknown(_)),
+                "{route}: {verdict:?}"
+            );
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Looks for a handler that breaks a promise of its own.
 
 use super::showcase::showcase;
-use crate::error::{Error, listed};
-use crate::model::{Direction, Inventory, Item, Random, Tile};
+use crate::error::Error;
+use crate::model::{Direction, Inventory, Item, Tile};
+use crate::random::Random;
 use crate::rule::{Board, Outcome, Probe, Properties, Reads, Reply, Writes};
 use crate::ruleset::RuleSet;
+use crate::words::listed;
 
 const INVENTORIES_PER_TILE: usize = 300;
 
@@ -19,21 +21,33 @@ const INVENTORIES_PER_TILE: usize = 300;
 pub fn audit(rules: &RuleSet) -> Result<(), Error> {
     let level = showcase(rules)?;
     let (board, mut random) = (&level.board, Random::new(0, 0));
-    let mut ways = rules.0.movement.directions().to_vec();
-    ways.extend(Direction::ORTHOGONAL.iter().filter(|way| !rules.0.movement.directions().contains(way)));
+    let mut ways = rules.movement().directions().to_vec();
+    ways.extend(
+        Direction::ORTHOGONAL.iter().filter(|way| !rules.movement().directions().contains(way)),
+    );
     for (tile, info) in board.legend.bound().filter(|(_, info)| !info.properties.is_empty()) {
         for round in 0..INVENTORIES_PER_TILE {
             let empty = board.legend.empty_inventory();
-            let less = if round % 8 == 0 { empty } else { enlarged(board, &empty, &info.items, &mut random) };
+            let less = if round % 8 == 0 {
+                empty
+            } else {
+                enlarged(board, &empty, &info.items, &mut random)
+            };
             let more = enlarged(board, &less, &info.items, &mut random);
             if let Some((promise, how, held)) = broken_promise(board, tile, &ways, [&less, &more]) {
-                let held = held.iter().map(|(item, count)| format!("{count} of `{}`", board.legend.item(item).name));
-                let held = Some(listed(held, "and")).filter(|held| !held.is_empty()).unwrap_or("nothing".into());
+                let held = held
+                    .iter()
+                    .map(|(item, count)| format!("{count} of `{}`", board.legend.item(item).name));
+                let held = Some(listed(held, "and"))
+                    .filter(|held| !held.is_empty())
+                    .unwrap_or("nothing".into());
                 let (handler, name) = (&info.handler, &info.name);
-                let error = Error::new(format!("the handler `{handler}` of `{name}` declares {promise}, but {how}"));
-                return Err(
-                    error.with_help(format!("seen with a walker who holds {held}; drop {promise} from its properties"))
-                );
+                let error = Error::new(format!(
+                    "the handler `{handler}` of `{name}` declares {promise}, but {how}"
+                ));
+                return Err(error.with_help(format!(
+                    "seen with a walker who holds {held}; drop {promise} from its properties"
+                )));
             }
         }
     }
@@ -76,11 +90,20 @@ impl<'a> Trial<'a> {
             Call::Leave(way) => probe.leave(tile, way),
             Call::Jump => probe.jump(tile),
         };
-        Self { call, before, after: if reply.gets_through() { probe.inventory() } else { before }.clone(), reply }
+        Self {
+            call,
+            before,
+            after: if reply.gets_through() { probe.inventory() } else { before }.clone(),
+            reply,
+        }
     }
 
     fn result(&self) -> (Outcome, Option<(u32, Writes)>, &Inventory) {
-        (self.reply.outcome, self.reply.gets_through().then_some((self.reply.cost, self.reply.writes)), &self.after)
+        (
+            self.reply.outcome,
+            self.reply.gets_through().then_some((self.reply.cost, self.reply.writes)),
+            &self.after,
+        )
     }
 
     fn does_nothing(&self) -> bool {
@@ -93,7 +116,10 @@ impl<'a> Trial<'a> {
 
     fn lowers(&self, kept: bool) -> bool {
         !self.after.covers(self.before)
-            && self.before.iter().any(|(item, count)| item.is_kept_key() == kept && self.after.count(item) < count)
+            && self
+                .before
+                .iter()
+                .any(|(item, count)| item.is_kept_key() == kept && self.after.count(item) < count)
     }
 
     /// Whether `other` had the same effect on every item: it added as much, or raised it to as much.
@@ -126,7 +152,11 @@ fn broken_promise<'a>(
         let (reply, enters) = (less.reply, matches!(call, Call::Enter(_)));
         let both_pass = is_unlimited && reply.gets_through() && more.reply.gets_through();
         let faults = [
-            ("LOCAL", reply.reads.contains(Reads::SURROUNDINGS), "it looks at its position or at other cells"),
+            (
+                "LOCAL",
+                reply.reads.contains(Reads::SURROUNDINGS),
+                "it looks at its position or at other cells",
+            ),
             ("LOCAL", reply.writes.contains(Writes::OTHER_CELL), "it changes another cell"),
             ("LOCAL", matches!(reply.outcome, Outcome::Warp(_)), "it warps the walker"),
             (
@@ -136,8 +166,16 @@ fn broken_promise<'a>(
             ),
             ("STAYS", reply.gets_through() && !reply.writes.is_empty(), "it changes a cell"),
             ("UNDIRECTED", less.moves_walker_on(), "it moves the walker on"),
-            ("UNDIRECTED", enters && less.result() != undirected[0].result(), "the direction changes its answer"),
-            ("UNDIRECTED", matches!(less.call, Call::Leave(_)) && !less.does_nothing(), "leaving it is not free"),
+            (
+                "UNDIRECTED",
+                enters && less.result() != undirected[0].result(),
+                "the direction changes its answer",
+            ),
+            (
+                "UNDIRECTED",
+                matches!(less.call, Call::Leave(_)) && !less.does_nothing(),
+                "leaving it is not free",
+            ),
             ("UNDIRECTED", call == Call::Jump && reply.gets_through(), "it offers a jump"),
             ("KEEPS_KEYS", less.lowers(true), "it takes a kept key away"),
             ("KEEPS_COUNTS", less.lowers(false), "it lowers a counter or a slot"),
@@ -157,7 +195,11 @@ fn broken_promise<'a>(
                 is_unlimited && reply.gets_through() && more.reply.outcome != reply.outcome,
                 "a walker who holds less gets through, and this one not in the same way",
             ),
-            ("MONOTONE", both_pass && more.reply.cost > reply.cost, "a walker who holds less pays less"),
+            (
+                "MONOTONE",
+                both_pass && more.reply.cost > reply.cost,
+                "a walker who holds less pays less",
+            ),
             (
                 "MONOTONE",
                 both_pass && !more.after.covers(&less.after),
@@ -168,13 +210,18 @@ fn broken_promise<'a>(
                 both_pass && (more.reply.cost, more.reply.writes) != (reply.cost, reply.writes),
                 "what is held changes its cost or its cell",
             ),
-            ("STEADY", both_pass && !more.has_effect_of(&less, board), "what is held changes what it gives or takes"),
+            (
+                "STEADY",
+                both_pass && !more.has_effect_of(&less, board),
+                "what is held changes what it gives or takes",
+            ),
         ];
         let all = faults
             .into_iter()
             .map(|fault| (fault, less.before))
             .chain(comparisons.into_iter().map(|fault| (fault, more.before)));
-        let is_promised = |name| Properties::from_name(name).is_some_and(|property| promised.contains(property));
+        let is_promised =
+            |name| Properties::from_name(name).is_some_and(|property| promised.contains(property));
         all.into_iter()
             .find(|&((name, is_broken, _), _)| is_broken && is_promised(name))
             .map(|((name, _, how), held)| (name, how, held))

@@ -16,5 +16,6 @@ pub(crate) use {examples::test_examples, summary::summary};
 #[cfg(feature = "cli")]
 pub(crate) fn template(name: &str) -> String {
     // A JSON string is a TOML string too.
-    include_str!("template.toml").replace("\"template\"", &serde_json::Value::from(name).to_string())
+    include_str!("template.toml")
+        .replace("\"template\"", &serde_json::Value::from(name).to_string())
 }

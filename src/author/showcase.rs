@@ -8,14 +8,18 @@ use crate::ruleset::{Level, Parts, RuleSet, Start};
 const SOME_NUMBER: i64 = 3;
 
 pub(super) fn showcase(rules: &RuleSet) -> Result<Level, Error> {
-    let (legend, mut cells) = (&rules.0.legend, Cells::Narrow(Vec::new()));
+    let (legend, mut cells) = (rules.legend(), Cells::Narrow(Vec::new()));
     let tiles = [legend.floor].into_iter().chain(legend.bound().map(|(tile, _)| tile));
     tiles.for_each(|tile| cells.push(tile));
     let grid = Grid::new(cells.len() as u32, cells);
     let parts = Parts {
-        numbers: smallvec::smallvec![SOME_NUMBER; rules.0.layout.numbers.len()],
-        starts: vec![if rules.0.start == Start::Outside { Position::OUTSIDE } else { Position::default() }],
-        goal: rules.0.aim.anchor().map(|_| Position::new(0, grid.width() - 1)),
+        numbers: smallvec::smallvec![SOME_NUMBER; rules.layout().numbers.len()],
+        starts: vec![if rules.start() == Start::Outside {
+            Position::OUTSIDE
+        } else {
+            Position::default()
+        }],
+        goal: rules.goal().anchor().map(|_| Position::new(0, grid.width() - 1)),
         ..Parts::default()
     };
     Level::assemble(rules, grid, parts).map_err(|misfit| misfit.error)

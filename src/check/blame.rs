@@ -9,10 +9,11 @@ use std::collections::BinaryHeap;
 use petgraph::graph::NodeIndex;
 
 use super::{Cause, Subject, Survey};
-use crate::error::listed;
-use crate::graph::{Handling, Map};
+use crate::collections::Map;
+use crate::graph::Handling;
 use crate::model::{Inventory, Item, Position, Tile};
 use crate::rule::{ItemKind, Role};
+use crate::words::listed;
 
 /// A way through doors was likelier meant than one through anything else.
 const DOOR: u64 = 1;
@@ -32,7 +33,11 @@ impl Reason {
     }
 
     fn after(self, words: &str, blamed: impl IntoIterator<Item = Position>) -> Self {
-        Self::new(self.cause, format!("{words}{}", self.words), blamed.into_iter().chain(self.blamed))
+        Self::new(
+            self.cause,
+            format!("{words}{}", self.words),
+            blamed.into_iter().chain(self.blamed),
+        )
     }
 }
 
@@ -52,10 +57,18 @@ impl<'a> Blame<'a> {
     pub(super) fn new(subject: &'a Subject<'a>, survey: &'a Survey) -> Self {
         let mut found = subject.level.start.inventory.clone();
         for tile in subject.tiles().filter(|&tile| !subject.gifts(tile).is_empty()) {
-            let cells = subject.level.board.cells_of(tile).iter().filter(|&&cell| survey.has_reached(cell));
+            let cells =
+                subject.level.board.cells_of(tile).iter().filter(|&&cell| survey.has_reached(cell));
             subject.collect(tile, cells.count() as u32, &mut found);
         }
-        Self { subject, survey, ways: ways(subject, survey), found, supply: subject.supply(), doors: Map::default() }
+        Self {
+            subject,
+            survey,
+            ways: ways(subject, survey),
+            found,
+            supply: subject.supply(),
+            doors: Map::default(),
+        }
     }
 
     /// What stands first in the way to `cell`; `None` if walls leave no way.
@@ -69,8 +82,11 @@ impl<'a> Blame<'a> {
 
     /// The cell of a `wanted` tile that is out of reach by the least.
     pub(super) fn nearest(&self, wanted: impl Fn(Tile) -> bool) -> Option<Position> {
-        let cells =
-            self.subject.tiles().filter(|&tile| wanted(tile)).flat_map(|t| self.subject.level.board.cells_of(t));
+        let cells = self
+            .subject
+            .tiles()
+            .filter(|&tile| wanted(tile))
+            .flat_map(|t| self.subject.level.board.cells_of(t));
         let unreached = cells.copied().filter(|&cell| !self.survey.has_reached(cell));
         unreached.min_by_key(|&cell| self.way(cell).map_or(u64::MAX, |(weight, _)| weight))
     }
@@ -86,22 +102,37 @@ impl<'a> Blame<'a> {
         if !self.doors.contains_key(&case) {
             self.doors.insert(case, self.why_shut(case.0, gift));
         }
-        let lead = if door == cell { "stays shut".into() } else { format!("lies behind {}", self.subject.the(door)) };
+        let lead = if door == cell {
+            "stays shut".into()
+        } else {
+            format!("lies behind {}", self.subject.the(door))
+        };
         self.doors[&case].clone().after(&lead, [door])
     }
 
     /// The door that keeps `cell` out of reach, or else the whole reason.
     fn door_before(&self, cell: Position) -> Result<Position, Reason> {
         let subject = self.subject;
-        let barrier = self.barrier(cell).ok_or_else(|| Reason::new(Cause::WalledOff, "is walled off".into(), []))?;
+        let barrier = self
+            .barrier(cell)
+            .ok_or_else(|| Reason::new(Cause::WalledOff, "is walled off".into(), []))?;
         if barrier == Position::OUTSIDE {
-            return Err(Reason::new(Cause::Obstacle, "can only be reached from outside".into(), []));
+            return Err(Reason::new(
+                Cause::Obstacle,
+                "can only be reached from outside".into(),
+                [],
+            ));
         }
         let words = match subject.role(subject.tile_at(barrier)) {
-            _ if subject.is_door(subject.tile_at(barrier)) && !self.survey.has_reached(barrier) => return Ok(barrier),
+            _ if subject.is_door(subject.tile_at(barrier)) && !self.survey.has_reached(barrier) => {
+                return Ok(barrier);
+            }
             _ if barrier == cell => "is entered by no route".into(),
             Role::Exit => format!("lies beyond {}, which ends the game", subject.the(barrier)),
-            Role::OneWay => format!("lies on the far side of {}, which does not lead that way", subject.the(barrier)),
+            Role::OneWay => format!(
+                "lies on the far side of {}, which does not lead that way",
+                subject.the(barrier)
+            ),
             _ => format!("is cut off by {}", subject.the(barrier)),
         };
         Err(Reason::new(Cause::Obstacle, words, [barrier]))
@@ -117,13 +148,25 @@ impl<'a> Blame<'a> {
                 Err(reason) => break reason,
             };
             if let Some(first) = chain.iter().position(|&earlier| earlier == item) {
-                let names = listed(chain[first..].iter().map(|&item| format!("`{}`", subject.name(item))), "and");
-                break match (chain.len() - first, subject.info(subject.tile_at(key)), subject.info(door)) {
+                let names = listed(
+                    chain[first..].iter().map(|&item| format!("`{}`", subject.name(item))),
+                    "and",
+                );
+                break match (
+                    chain.len() - first,
+                    subject.info(subject.tile_at(key)),
+                    subject.info(door),
+                ) {
                     (1, key, door) => {
-                        let words = format!(": the {} lies behind its own {}", key.noun(), door.noun());
+                        let words =
+                            format!(": the {} lies behind its own {}", key.noun(), door.noun());
                         Reason::new(Cause::KeyBehindOwnDoor, words, [])
                     }
-                    _ => Reason::new(Cause::KeyCycle, format!(": the keys {names} lock each other in"), []),
+                    _ => Reason::new(
+                        Cause::KeyCycle,
+                        format!(": the keys {names} lock each other in"),
+                        [],
+                    ),
                 };
             }
             chain.push(item);
@@ -145,44 +188,61 @@ impl<'a> Blame<'a> {
     fn missing_key(&self, door: Tile) -> Result<(Item, Position), Reason> {
         let (subject, needs) = (self.subject, self.subject.needs(door));
         let quoted = |item: &Item| format!("`{}`", subject.name(*item));
-        let absent: Vec<String> = needs.iter().filter(|&&item| self.supply.count(item) == 0).map(quoted).collect();
+        let absent: Vec<String> =
+            needs.iter().filter(|&&item| self.supply.count(item) == 0).map(quoted).collect();
         let could_open = subject.opens(door, &self.supply);
         if !absent.is_empty() && !could_open {
             let lack = if subject.is_mid_game { "none is left" } else { "no such key exists" };
             let words = format!("; that needs {}, and {lack}", listed(absent, "and"));
             return Err(Reason::new(Cause::NoSuchKey, words, []));
         }
-        let kind = |item| subject.level.board.legend.item(item).kind;
+        let kind = |item| subject.level.legend().item(item).kind;
         let is_short = |&&item: &&Item| match kind(item) {
             ItemKind::Counted => !subject.opens(door, &self.found),
             ItemKind::Spent if subject.is_mid_game => false,
             _ => self.found.count(item) == 0,
         };
         let place = |&item: &Item| Some((item, self.nearest(|tile| subject.gives(tile, item))?));
-        if let Some(missing) = needs.iter().filter(is_short).find_map(place).filter(|_| could_open) {
+        if let Some(missing) = needs.iter().filter(is_short).find_map(place).filter(|_| could_open)
+        {
             return Ok(missing);
         }
         let givers = |item| {
             let tiles = subject.tiles().filter(move |&tile| subject.gives(tile, item));
             tiles.flat_map(|tile| subject.level.board.cells_of(tile)).copied().take(20)
         };
-        Err(match needs.iter().find(|&&item| matches!(kind(item), ItemKind::Counted | ItemKind::Spent)) {
-            Some(&item) if !could_open || self.is_spent_elsewhere(door, item) => {
-                let (name, found) = (subject.name(item), self.found.count(item));
-                let keys = if name.contains("key") { format!("{name}s") } else { format!("of `{name}`") };
-                Reason::new(Cause::TooFewKeys, format!(": too few {keys}, with {found} within reach"), givers(item))
-            }
-            _ if needs.is_empty() => Reason::new(Cause::Obstacle, ", which no route gets through".into(), []),
-            _ => {
-                let keys = listed(needs.iter().map(quoted), "and");
-                // An action may open a door that is then never entered.
-                let words = match subject.level.rules.0.movement.actions() {
-                    [] => format!(", and no route arrives with what opens it ({keys})"),
-                    _ => format!(", which no route gets through (it takes {keys})"),
-                };
-                Reason::new(Cause::Obstacle, words, givers(needs[0]))
-            }
-        })
+        Err(
+            match needs
+                .iter()
+                .find(|&&item| matches!(kind(item), ItemKind::Counted | ItemKind::Spent))
+            {
+                Some(&item) if !could_open || self.is_spent_elsewhere(door, item) => {
+                    let (name, found) = (subject.name(item), self.found.count(item));
+                    let keys = if name.contains("key") {
+                        format!("{name}s")
+                    } else {
+                        format!("of `{name}`")
+                    };
+                    Reason::new(
+                        Cause::TooFewKeys,
+                        format!(": too few {keys}, with {found} within reach"),
+                        givers(item),
+                    )
+                }
+                _ if needs.is_empty() => {
+                    Reason::new(Cause::Obstacle, ", which no route gets through".into(), [])
+                }
+                _ => {
+                    let keys = listed(needs.iter().map(quoted), "and");
+                    // An action may open a door that is then never entered.
+                    let words = match subject.level.movement().actions() {
+                        [] => format!(", and no route arrives with what opens it ({keys})"),
+                        _ => format!(", which no route gets through (it takes {keys})"),
+                    };
+                    Reason::new(Cause::Obstacle, words, givers(needs[0]))
+                }
+            },
+        )
     }
 
     /// Whether some route passes another cell that takes `item`, or there is too little for `door` alone.
@@ -190,7 +250,8 @@ impl<'a> Blame<'a> {
         let (subject, board) = (self.subject, &self.subject.level.board);
         let mut takers = subject.tiles().filter(|&tile| subject.needs(tile).contains(&item));
         !subject.opens(door, &self.found)
-            || takers.any(|tile| board.cells_of(tile).iter().any(|&cell| self.survey.has_reached(cell)))
+            || takers
+                .any(|tile| board.cells_of(tile).iter().any(|&cell| self.survey.has_reached(cell)))
     }
 }
 
@@ -230,13 +291,21 @@ fn ways(subject: &Subject, survey: &Survey) -> Vec<Option<(u64, NodeIndex)>> {
     while let Some(Reverse((total, node, first))) = heap.pop() {
         if ways[node.index()].is_none() {
             ways[node.index()] = Some((total, first));
-            let onward = graph.neighbors(node).filter(|next| is_unreached(next) && ways[next.index()].is_none());
-            heap.extend(onward.filter_map(|next| Some(Reverse((total + weight(next)?, next, first)))));
-            let is_new_pad =
-                |&tile: &Tile| subject.role(tile) == Role::Teleporter && used_pads.insert(tile, ()).is_none();
+            let onward = graph
+                .neighbors(node)
+                .filter(|next| is_unreached(next) && ways[next.index()].is_none());
+            heap.extend(
+                onward.filter_map(|next| Some(Reverse((total + weight(next)?, next, first)))),
+            );
+            let is_new_pad = |&tile: &Tile| {
+                subject.role(tile) == Role::Teleporter && used_pads.insert(tile, ()).is_none()
+            };
             if let Some(pad) = graph[node].tile.filter(is_new_pad) {
-                let landings = subject.landings(pad).iter().filter_map(|&cell| survey.regions.at(cell));
-                heap.extend(landings.filter(is_unreached).map(|next| Reverse((total, next, first))));
+                let landings =
+                    subject.landings(pad).iter().filter_map(|&cell| survey.regions.at(cell));
+                heap.extend(
+                    landings.filter(is_unreached).map(|next| Reverse((total, next, first))),
+                );
             }
         }
     }

@@ -2,7 +2,8 @@
 
 use super::locks::Locks;
 use super::{Ask, Checker, Key, Subject, Survey};
-use crate::graph::{Map, Meter, OutOfBudget};
+use crate::budget::{Meter, OutOfBudget};
+use crate::collections::Map;
 use crate::model::{Position, Tile};
 use crate::rule::{Properties, Role};
 use crate::ruleset::Level;
@@ -36,18 +37,24 @@ pub(super) fn judge(
     for key in keys {
         meter.check(0)?;
         // A flood never comes next to a key without taking it, so floor in its place would go untrodden too.
-        let is_idle = survey.links.is_none() && key.cells.iter().all(|&cell| is_untouched(subject, survey, cell));
+        let is_idle = survey.links.is_none()
+            && key.cells.iter().all(|&cell| is_untouched(subject, survey, cell));
         key.required = Some(if is_idle {
             false
         } else if subject.needs_solver() {
             let answer = checker.best(&without(subject.level, key))?;
-            answer.is_none() || (subject.level.objective.most.is_some() && answer < best)
+            answer.is_none() || (subject.level.goal.most.is_some() && answer < best)
         } else {
-            let mut tiles: Vec<Tile> = key.cells.iter().map(|&cell| subject.tile_at(cell)).collect();
+            let mut tiles: Vec<Tile> =
+                key.cells.iter().map(|&cell| subject.tile_at(cell)).collect();
             tiles.dedup();
-            let quick =
-                survey.links.is_none().then(|| Locks::is_solvable_without(subject, &survey.regions, &tiles, meter));
-            let anew = || Survey::new(&Subject::new(&without(subject.level, key)), Ask::Win, meter).verdict();
+            let quick = survey
+                .links
+                .is_none()
+                .then(|| Locks::is_solvable_without(subject, &survey.regions, &tiles, meter));
+            let anew = || {
+                Survey::new(&Subject::new(&without(subject.level, key)), Ask::Win, meter).verdict()
+            };
             !quick.flatten().unwrap_or_else(anew)?
         });
     }
@@ -61,6 +68,6 @@ fn is_untouched(subject: &Subject, survey: &Survey, cell: Position) -> bool {
 /// `level` with floor in place of `key`, and the same goal.
 fn without(level: &Level, key: &Key) -> Level {
     let mut start = level.start.clone();
-    key.cells.iter().for_each(|&cell| start.changes.set(cell, Some(level.board.legend.floor)));
+    key.cells.iter().for_each(|&cell| start.changes.set(cell, Some(level.legend().floor)));
     level.resumed(&start, 0)
 }

@@ -40,9 +40,9 @@ use survey::{Ask, Survey};
 #[cfg(feature = "cli")]
 pub(crate) use {diagram::Diagram, policy::Policy, written::Written};
 
-use crate::graph::{Budget, Meter, OutOfBudget};
+use crate::budget::{Budget, Meter, OutOfBudget};
 use crate::model::Fate;
-use crate::ruleset::{Level, Place};
+use crate::ruleset::{Level, WinPlace};
 use crate::search::{Solver, Status};
 
 /// Checks `level` with the default [`Checker`].
@@ -90,20 +90,24 @@ impl Checker {
             progression: survey.stopped.is_none().then(|| Progression::new(&subject, &survey)),
             keys: Vec::new(),
             out_of_budget: survey.stopped,
-            knows_soft_locks: survey.knows_traps || level.objective.place == Place::Nowhere,
+            knows_soft_locks: survey.knows_traps || level.goal.place == WinPlace::NoWin,
         };
         let is_time_up = matches!(survey.stopped, Some(OutOfBudget::Time | OutOfBudget::Cancelled));
         // A solver may finish where the survey could not.
-        if let Some(solution) = solution.or_else(|| (survey.solvable.is_none() && !is_time_up).then(solve)) {
-            report.collected = solution.achieved(level).filter(|_| level.objective.most.is_some());
+        if let Some(solution) =
+            solution.or_else(|| (survey.solvable.is_none() && !is_time_up).then(solve))
+        {
+            report.collected = solution.achieved(level).filter(|_| level.goal.most.is_some());
             report.route = solution.route;
             report.solvable = match solution.status {
                 Status::Solved => Some(true),
                 Status::Unsolvable => Some(false),
                 Status::Unknown(cause) => {
                     report.out_of_budget = Some(cause);
-                    let has_win = level.objective.place != Place::Nowhere;
-                    survey.solvable.filter(|&solvable| has_win && (!solvable || level.limit.is_none()))
+                    let has_win = level.goal.place != WinPlace::NoWin;
+                    survey
+                        .solvable
+                        .filter(|&solvable| has_win && (!solvable || level.limit.is_none()))
                 }
             };
         }
@@ -113,8 +117,15 @@ impl Checker {
                 report.soft_locks_omitted = survey.more_traps;
                 report.keys = keys::listed(&subject);
                 if report.is_complete() {
-                    report.out_of_budget =
-                        keys::judge(self, &subject, &survey, report.collected, &mut report.keys, meter).err();
+                    report.out_of_budget = keys::judge(
+                        self,
+                        &subject,
+                        &survey,
+                        report.collected,
+                        &mut report.keys,
+                        meter,
+                    )
+                    .err();
                 }
             }
             Some(false) => {
@@ -123,7 +134,9 @@ impl Checker {
             }
             None => report.knows_soft_locks &= survey.traps.is_empty(),
         }
-        report.findings.extend(report.progression.iter().flat_map(|rounds| rounds.out_of_reach.iter().cloned()));
+        report.findings.extend(
+            report.progression.iter().flat_map(|rounds| rounds.out_of_reach.iter().cloned()),
+        );
         report.findings.extend(warnings::findings(&subject, &survey.regions));
         report
     }
@@ -134,7 +147,7 @@ impl Checker {
     /// # Errors
     /// If the budget runs out.
     pub fn is_solvable(&self, level: &Level) -> Result<bool, OutOfBudget> {
-        if level.objective.place == Place::Nowhere {
+        if level.goal.place == WinPlace::NoWin {
             return Ok(level.start.fate != Fate::Dead);
         }
         if level.limit.is_some() {

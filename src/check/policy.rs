@@ -14,7 +14,8 @@ impl Policy {
         if let Some(&both) = allowed.iter().find(|kind| denied.contains(kind)) {
             return Err(both);
         }
-        let is_error = |kind: &Kind| denied.contains(kind) || (kind.is_fault() && !allowed.contains(kind));
+        let is_error =
+            |kind: &Kind| denied.contains(kind) || (kind.is_fault() && !allowed.contains(kind));
         Ok(Self(Kind::ALL.iter().copied().filter(is_error).collect()))
     }
 

@@ -4,8 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Progression;
+use crate::budget::OutOfBudget;
 use crate::error::Error;
-use crate::graph::OutOfBudget;
 use crate::model::{Move, Position, Route};
 
 /// All that [`Checker::check`](super::Checker::check) learnt of one level. Whatever it states is

@@ -42,7 +42,9 @@ impl Progression {
     /// The index of the round that first reaches `cell`; `None` if none does.
     pub fn round_of(&self, cell: Position) -> Option<usize> {
         let round = self.cells.get(cell.row as usize * self.width as usize + cell.column as usize);
-        round.filter(|&&round| round != NEVER && cell.column < self.width).map(|&round| round as usize)
+        round
+            .filter(|&&round| round != NEVER && cell.column < self.width)
+            .map(|&round| round as usize)
     }
 
     /// The doors that have been met but not passed when the round of this index ends.
@@ -56,10 +58,13 @@ impl Progression {
     pub(super) fn new(subject: &Subject, survey: &Survey) -> Self {
         let (grid, regions) = (subject.level.grid(), &survey.regions);
         let (by_region, count) = number_regions(subject, survey);
-        let round_at = |index| regions.of_place(index).map_or(NEVER, |region| by_region[region.index()]);
+        let round_at =
+            |index| regions.of_place(index).map_or(NEVER, |region| by_region[region.index()]);
         let cells: Vec<u32> = (0..grid.area()).map(round_at).collect();
-        let mut is_notable = vec![false; subject.level.board.legend.tiles.len()];
-        subject.tiles().for_each(|tile| is_notable[tile.index()] = subject.is_door(tile) || subject.is_item(tile));
+        let mut is_notable = vec![false; subject.level.legend().tiles.len()];
+        subject.tiles().for_each(|tile| {
+            is_notable[tile.index()] = subject.is_door(tile) || subject.is_item(tile)
+        });
         let (mut rounds, mut doors) = (vec![Round::default(); count], Vec::new());
         for (index, &number) in cells.iter().enumerate() {
             let (tile, mut round) = (grid.tile(index), rounds.get_mut(number as usize));
@@ -74,11 +79,18 @@ impl Progression {
             }
             if let Some(door) = regions.at(cell).filter(|_| subject.is_door(tile)) {
                 let sides = regions.graph.neighbors_directed(door, petgraph::Incoming);
-                doors.push((cell, sides.map(|side| by_region[side.index()]).min().unwrap_or(NEVER)));
+                doors
+                    .push((cell, sides.map(|side| by_region[side.index()]).min().unwrap_or(NEVER)));
             }
         }
         doors.retain(|&(_, met)| met != NEVER);
-        Self { rounds, out_of_reach: unreached::things(subject, survey), width: grid.width(), cells, doors }
+        Self {
+            rounds,
+            out_of_reach: unreached::things(subject, survey),
+            width: grid.width(),
+            cells,
+            doors,
+        }
     }
 }
 
@@ -96,7 +108,8 @@ fn number_regions(subject: &Subject, survey: &Survey) -> (Vec<u32>, usize) {
     let door_tiles: Vec<Tile> = subject.tiles().filter(|&tile| subject.is_door(tile)).collect();
     let mut doors = vec![Doors::default(); door_tiles.len()];
     let (mut rounds, mut unseen) = (vec![NEVER; graph.node_count()], survey.reached.clone());
-    let (mut found, mut stack) = (level.start.inventory.clone(), Vec::from_iter(survey.regions.starts(level)));
+    let (mut found, mut stack) =
+        (level.start.inventory.clone(), Vec::from_iter(survey.regions.starts(level)));
     stack.iter().for_each(|start| unseen[start.index()] = false);
     let mut round = 0;
     loop {
@@ -118,7 +131,8 @@ fn number_regions(subject: &Subject, survey: &Survey) -> (Vec<u32>, usize) {
         while let Some(node) = stack.pop() {
             rounds[node.index()] = round;
             graph[node].tile.into_iter().for_each(|tile| subject.collect(tile, 1, &mut found));
-            let is_end = graph[node].tile.is_some_and(|tile| subject.role(tile) == Role::Exit) && subject.exits_end();
+            let is_end = graph[node].tile.is_some_and(|tile| subject.role(tile) == Role::Exit)
+                && subject.exits_end();
             let neighbors = match &survey.links {
                 Some(links) => links.neighbors(node),
                 None if is_end => continue,

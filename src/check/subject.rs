@@ -3,7 +3,7 @@
 use crate::graph::Profile;
 use crate::model::{Inventory, Item, Position, Tile};
 use crate::rule::{Probe, Properties, Role, TileInfo};
-use crate::ruleset::{Level, Place};
+use crate::ruleset::{Level, WinPlace};
 
 pub(super) struct Subject<'a> {
     pub(super) level: &'a Level,
@@ -16,14 +16,14 @@ pub(super) struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     pub(super) fn new(level: &'a Level) -> Self {
-        let mut gifts = vec![Vec::new(); level.board.legend.tiles.len()];
+        let mut gifts = vec![Vec::new(); level.legend().tiles.len()];
         let profile = Profile::of_reach(level);
         profile.tiles.iter().for_each(|&tile| gifts[tile.index()] = level.board.gifts(tile));
         Self { level, profile, is_mid_game: false, gifts }
     }
 
     pub(super) fn info(&self, tile: Tile) -> &'a TileInfo {
-        self.level.board.legend.tile(tile)
+        self.level.legend().tile(tile)
     }
 
     pub(super) fn role(&self, tile: Tile) -> Role {
@@ -48,7 +48,11 @@ impl<'a> Subject<'a> {
 
     /// The tiles on the map at the start.
     pub(super) fn tiles(&self) -> impl Iterator<Item = Tile> + '_ {
-        self.profile.tiles.iter().copied().filter(|tile| self.level.board.census()[tile.index()] > 0)
+        self.profile
+            .tiles
+            .iter()
+            .copied()
+            .filter(|tile| self.level.board.tile_counts()[tile.index()] > 0)
     }
 
     pub(super) fn tile_at(&self, cell: Position) -> Tile {
@@ -66,18 +70,20 @@ impl<'a> Subject<'a> {
 
     /// Whether a cell of `tile` is something to find.
     pub(super) fn is_item(&self, tile: Tile) -> bool {
-        !self.gifts(tile).is_empty() || matches!(self.role(tile), Role::Key | Role::Treasure | Role::Switch)
+        !self.gifts(tile).is_empty()
+            || matches!(self.role(tile), Role::Key | Role::Treasure | Role::Switch)
     }
 
     /// Whether entering an exit always ends the game, given that what the goal needs is never lost.
     pub(super) fn exits_end(&self) -> bool {
-        let objective = &self.level.objective;
-        objective.place == Place::Exit && objective.is_content_with(&self.level.start.inventory)
+        let objective = &self.level.goal;
+        objective.place == WinPlace::Exit
+            && objective.has_required_items(&self.level.start.inventory)
     }
 
     /// Whether the answer rests on costs or amounts.
     pub(super) fn needs_solver(&self) -> bool {
-        self.level.limit.is_some() || self.level.objective.most.is_some()
+        self.level.limit.is_some() || self.level.goal.most.is_some()
     }
 
     /// Adds the gifts of `cells` cells of `tile` to `inventory`.
@@ -90,7 +96,9 @@ impl<'a> Subject<'a> {
     /// What is held at the start, with all that the map hands out.
     pub(super) fn supply(&self) -> Inventory {
         let mut supply = self.level.start.inventory.clone();
-        self.tiles().for_each(|tile| self.collect(tile, self.level.board.census()[tile.index()], &mut supply));
+        self.tiles().for_each(|tile| {
+            self.collect(tile, self.level.board.tile_counts()[tile.index()], &mut supply)
+        });
         supply
     }
 
@@ -105,12 +113,16 @@ impl<'a> Subject<'a> {
     }
 
     pub(super) fn name(&self, item: Item) -> &'a str {
-        &self.level.board.legend.item(item).name
+        &self.level.legend().item(item).name
     }
 
     /// "the door `A` at row 2, column 5".
     pub(super) fn the(&self, cell: Position) -> String {
-        format!("the {} at {}", self.info(self.tile_at(cell)).title(), self.level.describe_position(cell))
+        format!(
+            "the {} at {}",
+            self.info(self.tile_at(cell)).title(),
+            self.level.describe_position(cell)
+        )
     }
 
     /// As [`Self::the`], for cells of one tile: "the door `A` at row 2, column 5 (and 3 more)".

@@ -4,11 +4,12 @@ use petgraph::graph::DiGraph;
 
 use super::locks::Locks;
 use super::{Subject, states};
-use crate::graph::{Meter, OutOfBudget, Regions};
+use crate::budget::{Meter, OutOfBudget};
+use crate::graph::Regions;
 use crate::model::{Position, Route};
 
 /// The most fatal moves that get a route.
-pub(super) const MOST_TRAPS: usize = 100;
+pub(super) const MAX_TRAPS: usize = 100;
 
 /// How much a survey must find out.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,7 +73,10 @@ impl Survey {
 }
 
 /// Marks every node from which `edges` lead to one that is marked already.
-pub(super) fn spread_backward(marked: &mut [bool], edges: impl Iterator<Item = (u32, u32)> + Clone) {
+pub(super) fn spread_backward(
+    marked: &mut [bool],
+    edges: impl Iterator<Item = (u32, u32)> + Clone,
+) {
     let mut ends = vec![0u32; marked.len() + 1];
     edges.clone().for_each(|(_, to)| ends[to as usize] += 1);
     (1..ends.len()).for_each(|node| ends[node] += ends[node - 1]);
@@ -81,7 +85,8 @@ pub(super) fn spread_backward(marked: &mut [bool], edges: impl Iterator<Item = (
         ends[to as usize] -= 1;
         sources[ends[to as usize] as usize] = from;
     }
-    let mut waiting: Vec<u32> = (0..marked.len() as u32).filter(|&node| marked[node as usize]).collect();
+    let mut waiting: Vec<u32> =
+        (0..marked.len() as u32).filter(|&node| marked[node as usize]).collect();
     while let Some(node) = waiting.pop() {
         for &from in &sources[ends[node as usize] as usize..ends[node as usize + 1] as usize] {
             if !std::mem::replace(&mut marked[from as usize], true) {

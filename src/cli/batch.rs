@@ -10,14 +10,14 @@ use super::options::{BudgetArgs, JobsArg};
 use super::output::{Exit, Failure, complaint, print, tell};
 use super::progress::Spinner;
 use super::source::{Source, warnings};
-use crate::error::counted;
-use crate::machine::in_order;
+use crate::cli::pool::in_order;
+use crate::words::counted;
 use crate::{Budget, Error, Level, Levels};
 
 /// Answers are written in blocks, but none waits for longer than this, nor through a long search.
 const LONGEST_HOLD: Duration = Duration::from_millis(20);
 /// A thread draws no more cases at once than fit in its cache.
-const MOST_CELLS_DRAWN: usize = 1 << 15;
+const MAX_CELLS_DRAWN: usize = 1 << 15;
 
 /// A file to read, or why one cannot be.
 pub(super) type File = Result<PathBuf, Error>;
@@ -85,7 +85,11 @@ impl Batch {
                 let reply = answer(file, number, &level)?;
                 Ok(Reply { remarks: warnings(&level).chain(reply.remarks).collect(), ..reply })
             });
-            let refusal = |error| Reply { remarks: vec![complaint(&error)], exit: Exit::BadInput, ..Reply::default() };
+            let refusal = |error| Reply {
+                remarks: vec![complaint(&error)],
+                exit: Exit::BadInput,
+                ..Reply::default()
+            };
             (reply.unwrap_or_else(refusal), is_last_for_now)
         };
         in_order(
@@ -105,8 +109,9 @@ impl Batch {
 
     /// Prints `summary` last, and returns the exit code for all the cases.
     pub(super) fn finish(self, summary: &str) -> Result<Exit, Failure> {
-        let worst =
-            [Exit::BadInput, Exit::FaultFound, Exit::OutOfBudget].into_iter().find(|&exit| self.count(exit) > 0);
+        let worst = [Exit::BadInput, Exit::FaultFound, Exit::OutOfBudget]
+            .into_iter()
+            .find(|&exit| self.count(exit) > 0);
         let mut printer = lock(&self.printer);
         printer.held.push_str(summary);
         printer.flush();
@@ -128,7 +133,10 @@ struct Cases<'a> {
 impl<'a> Cases<'a> {
     fn draw(&mut self, most: usize) -> Vec<Case<'a>> {
         let (mut drawn, mut cells) = (Vec::<Case>::with_capacity(most), 0);
-        while drawn.len() < most && cells < MOST_CELLS_DRAWN && drawn.last().is_none_or(|case| !case.is_last_for_now) {
+        while drawn.len() < most
+            && cells < MAX_CELLS_DRAWN
+            && drawn.last().is_none_or(|case| !case.is_last_for_now)
+        {
             let Some(case) = self.next() else { break };
             cells += case.cells();
             drawn.push(case);
@@ -142,13 +150,23 @@ impl<'a> Cases<'a> {
                 && let Some(level) = levels.next()
             {
                 *number += 1;
-                return Some(Case { file, number: *number, level, is_last_for_now: levels.is_starved() });
+                return Some(Case {
+                    file,
+                    number: *number,
+                    level,
+                    is_last_for_now: levels.is_starved(),
+                });
             }
             let file = self.files.next()?.as_ref().map_err(Error::clone);
             match file.and_then(|file| Ok((file.as_path(), 0, self.source.open(file)?))) {
                 Ok(opened) => self.open = Some(opened),
                 Err(error) => {
-                    return Some(Case { file: Path::new(""), number: 0, level: Err(error), is_last_for_now: true });
+                    return Some(Case {
+                        file: Path::new(""),
+                        number: 0,
+                        level: Err(error),
+                        is_last_for_now: true,
+                    });
                 }
             }
         }
@@ -172,11 +190,15 @@ impl Printer {
     fn take(&mut self, reply: Reply, is_urgent: bool) -> ControlFlow<()> {
         self.held.push_str(&reply.text);
         self.exits[reply.exit as usize] += 1;
-        if is_urgent || !reply.remarks.is_empty() || self.held.len() > 1 << 16 || self.written.elapsed() > LONGEST_HOLD
+        if is_urgent
+            || !reply.remarks.is_empty()
+            || self.held.len() > 1 << 16
+            || self.written.elapsed() > LONGEST_HOLD
         {
             self.flush();
             self.spinner.aside(|| reply.remarks.iter().for_each(tell));
-            self.spinner.show(|| format!("{} done", counted(self.exits.iter().sum::<usize>(), "level")));
+            self.spinner
+                .show(|| format!("{} done", counted(self.exits.iter().sum::<usize>(), "level")));
         }
         if self.failure.is_none() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }

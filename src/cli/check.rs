@@ -7,8 +7,8 @@ use super::options::{BudgetArgs, JobsArg, one_of};
 use super::output::{Exit, Failure, gave_up, tell};
 use super::source::SourceArgs;
 use crate::check::{Checker, Kind, Policy, Written};
-use crate::error::counted;
 use crate::format::level_files;
+use crate::words::counted;
 use crate::{Error, Registry};
 
 #[derive(clap::Args)]
@@ -50,7 +50,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
         .map_err(|kind| Error::new(format!("`{kind}` is given to both --allow and --deny")))?;
     let (source, batch) = (args.source.source(registry)?, Batch::new());
     let checker = Checker::new().with_budget(batch.budget(&args.budget));
-    let files: Vec<File> = args.paths.iter().flat_map(|path| level_files(path, &source.chooser)).collect();
+    let files: Vec<File> =
+        args.paths.iter().flat_map(|path| level_files(path, &source.chooser)).collect();
     batch.run(&files, &source, &args.jobs, |file, case, level| {
         let (file, report) = (file.to_string_lossy(), checker.check(level));
         let written = Written { level, report: &report, policy: &policy };
@@ -63,7 +64,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
             (true, _) => String::new(),
             (_, true) => written.json(&file, case),
             (_, false) => {
-                let gap = report.out_of_budget.map(|cause| format!("  incomplete: {}\n", gave_up(cause)));
+                let gap =
+                    report.out_of_budget.map(|cause| format!("  incomplete: {}\n", gave_up(cause)));
                 written.text(&file, case) + &gap.unwrap_or_default()
             }
         };
@@ -79,9 +81,14 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
 /// A line on how the levels fared, unless one file with one level was named.
 fn summary(batch: &Batch, has_folder: bool) -> Option<String> {
     let [passed, failed, open, unread] =
-        [Exit::Answered, Exit::FaultFound, Exit::OutOfBudget, Exit::BadInput].map(|exit| batch.count(exit));
-    let mut summary = format!("{} checked: {passed} passed, {failed} failed", counted(passed + failed + open, "level"));
+        [Exit::Answered, Exit::FaultFound, Exit::OutOfBudget, Exit::BadInput]
+            .map(|exit| batch.count(exit));
+    let mut summary = format!(
+        "{} checked: {passed} passed, {failed} failed",
+        counted(passed + failed + open, "level")
+    );
     summary.extend((open > 0).then(|| format!(", {open} left open")));
-    summary.extend((unread > 0).then(|| format!("; {} could not be read", counted(unread, "file"))));
+    summary
+        .extend((unread > 0).then(|| format!("; {} could not be read", counted(unread, "file"))));
     (has_folder || passed + failed + open + unread > 1).then_some(summary)
 }

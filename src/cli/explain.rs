@@ -25,7 +25,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
         clap::ColorChoice::Auto => stdout().is_terminal() && wants_color(),
         choice => choice == clap::ColorChoice::Always,
     };
-    let text = Scene::new(&level).with_budget(args.budget.budget(&spinner)).with_color(colored).explain();
+    let text =
+        Scene::new(&level).with_budget(args.budget.budget(&spinner)).with_color(colored).explain();
     spinner.clear();
     print(&text?)?;
     Ok(Exit::Answered)

@@ -70,14 +70,23 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
     let generator = Generator::new(&args.rules.load(registry)?)?
         .with_guarantee(guarantee)
         .with_progress(move |drawn| shown.show(|| format!("drawing grid {drawn}")));
-    let generator =
-        args.inputs.size.into_iter().fold(generator, |generator, (height, width)| generator.with_size(height, width));
+    let generator = args
+        .inputs
+        .size
+        .into_iter()
+        .fold(generator, |generator, (height, width)| generator.with_size(height, width));
     let generator = args.inputs.cases.into_iter().fold(generator, Generator::with_cases);
-    let input =
-        args.style.map(Style::from).into_iter().fold(generator, Generator::with_style).generate(args.inputs.seed);
+    let input = args
+        .style
+        .map(Style::from)
+        .into_iter()
+        .fold(generator, Generator::with_style)
+        .generate(args.inputs.seed);
     spinner.clear();
     let Some(input) = input? else {
-        tell("gave up: no level drawn could be proved as asked; try another --size, --style or --seed");
+        tell(
+            "gave up: no level drawn could be proved as asked; try another --size, --style or --seed",
+        );
         return Ok(Exit::OutOfBudget);
     };
     print(&input)?;

@@ -9,7 +9,9 @@ use crate::check::Diagram;
 use crate::{Error, Registry};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  keygrid graph --rules dungeon level.txt | dot -Tsvg > level.svg")]
+#[command(
+    after_help = "Example:\n  keygrid graph --rules dungeon level.txt | dot -Tsvg > level.svg"
+)]
 pub(super) struct Args {
     #[command(flatten)]
     level: LevelArgs,
@@ -28,10 +30,17 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
     let out = args.out.filter(|path| path.as_os_str() != "-");
-    let extension = out.as_ref().and_then(|path| path.extension()).unwrap_or_default().to_string_lossy().to_lowercase();
+    let extension = out
+        .as_ref()
+        .and_then(|path| path.extension())
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
     if ["svg", "png", "gif", "pdf", "html"].contains(&extension.as_str()) {
         let error = Error::new(format!("a graph is written as DOT or JSON, not as .{extension}"));
-        return Err(error.with_help("Graphviz draws it: keygrid graph FILE | dot -Tsvg > graph.svg").into());
+        return Err(error
+            .with_help("Graphviz draws it: keygrid graph FILE | dot -Tsvg > graph.svg")
+            .into());
     }
     let level = args.level.load(registry)?;
     let diagram = match args.states {

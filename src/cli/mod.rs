@@ -2,12 +2,14 @@
 
 mod batch;
 mod check;
+mod cores;
 mod explain;
 mod generate;
 mod graph;
 mod options;
 mod output;
 mod play;
+mod pool;
 mod progress;
 mod render;
 mod replay;
@@ -64,7 +66,9 @@ enum Command {
     /// List, show, start and test rule sets
     Rules(rules::Args),
     /// Print a shell's completion script
-    #[command(after_help = "Example:\n  keygrid completions bash > ~/.local/share/bash-completion/completions/keygrid")]
+    #[command(
+        after_help = "Example:\n  keygrid completions bash > ~/.local/share/bash-completion/completions/keygrid"
+    )]
     Completions {
         /// The shell
         shell: clap_complete::Shell,

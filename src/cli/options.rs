@@ -59,7 +59,9 @@ pub(super) struct InputArgs {
 }
 
 /// One of `names`, which the help and the completions then list.
-pub(super) fn one_of<T>(names: impl Iterator<Item = &'static str>) -> impl TypedValueParser<Value = T>
+pub(super) fn one_of<T>(
+    names: impl Iterator<Item = &'static str>,
+) -> impl TypedValueParser<Value = T>
 where
     T: FromStr<Err = Error> + Clone + Send + Sync + 'static,
 {
@@ -68,12 +70,16 @@ where
 
 fn grid_size(text: &str) -> Result<(u32, u32), String> {
     let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
-    let size = text.split_once(['x', 'X', '×']).and_then(|(height, width)| side(height).zip(side(width)));
+    let size =
+        text.split_once(['x', 'X', '×']).and_then(|(height, width)| side(height).zip(side(width)));
     size.ok_or_else(|| "expected rows and columns, such as 10x20".into())
 }
 
 fn cases(text: &str) -> Result<u32, String> {
-    text.parse().ok().filter(|&count| count > 0).ok_or_else(|| "expected a whole number of 1 or more".into())
+    text.parse()
+        .ok()
+        .filter(|&count| count > 0)
+        .ok_or_else(|| "expected a whole number of 1 or more".into())
 }
 
 /// Splits `1.5G` into its number and the power of its unit.
@@ -89,7 +95,9 @@ fn scaled(text: &str) -> Option<(f64, Option<i32>)> {
 
 pub(super) fn count(text: &str) -> Result<u64, String> {
     match scaled(text) {
-        Some((number, power)) if power != Some(0) => Ok((number * 1000f64.powi(power.unwrap_or(0))).round() as u64),
+        Some((number, power)) if power != Some(0) => {
+            Ok((number * 1000f64.powi(power.unwrap_or(0))).round() as u64)
+        }
         _ => Err("expected a count such as 250000, 250K or 5M".into()),
     }
 }
@@ -104,7 +112,8 @@ fn memory(text: &str) -> Result<u64, String> {
 }
 
 pub(super) fn seconds(text: &str) -> Result<Duration, String> {
-    let (number, unit) = text.strip_suffix("ms").map_or((text.trim_end_matches('s'), 1.0), |number| (number, 1e-3));
+    let (number, unit) =
+        text.strip_suffix("ms").map_or((text.trim_end_matches('s'), 1.0), |number| (number, 1e-3));
     let seconds = number.trim().parse::<f64>().ok().filter(|&number| number > 0.0 && number < 1e9);
     seconds
         .map(|seconds| Duration::from_secs_f64(seconds * unit))

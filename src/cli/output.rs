@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use crate::budget::OutOfBudget;
 use crate::error::{Error, Setting};
-use crate::graph::OutOfBudget;
 
 /// The exit codes of every subcommand. Of two that apply, the later one here is given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,7 +51,9 @@ impl From<io::Error> for Failure {
 impl Failure {
     pub(super) fn report(self) -> Exit {
         match self {
-            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return Exit::Answered,
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                return Exit::Answered;
+            }
             Self::Output(error) => tell(format_args!("error: cannot write the output: {error}")),
             Self::Input(error) => tell(complaint(&error)),
         }
@@ -98,8 +100,12 @@ pub(super) fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             return std::fs::write(target, bytes);
         }
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut draft = tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
+        let folder = target
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
+        let mut draft =
+            tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
         draft.write_all(bytes)?;
         old.into_iter().try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
         draft.persist(target).map(drop).map_err(io::Error::from)

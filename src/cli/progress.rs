@@ -20,7 +20,11 @@ struct Shown {
 
 impl Spinner {
     pub(super) fn new() -> Self {
-        Self(stderr().is_terminal().then(|| Arc::new(Shown { began: Instant::now(), bar: OnceLock::new() })))
+        Self(
+            stderr()
+                .is_terminal()
+                .then(|| Arc::new(Shown { began: Instant::now(), bar: OnceLock::new() })),
+        )
     }
 
     /// Shows `message`, once the work has gone on for long enough to wonder about.
@@ -33,7 +37,13 @@ impl Spinner {
     }
 
     pub(super) fn show_search(&self, progress: Progress) {
-        self.show(|| format!("searching: {} states, {}", HumanCount(progress.states), HumanBytes(progress.bytes)));
+        self.show(|| {
+            format!(
+                "searching: {} states, {}",
+                HumanCount(progress.states),
+                HumanBytes(progress.bytes)
+            )
+        });
     }
 
     /// Runs `write` with the line out of the way.

@@ -63,7 +63,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
     let scene = |(index, level): (usize, _)| {
         let case = args.level.case.map(usize::from).or((levels.len() > 1).then_some(index + 1));
         let scene = Scene::new(level).with_title(title(&args.level.file, level, case));
-        let scene = scene.with_theme(if args.theme == ThemeArg::Dark { Theme::Dark } else { Theme::Light });
+        let scene =
+            scene.with_theme(if args.theme == ThemeArg::Dark { Theme::Dark } else { Theme::Light });
         scene.with_budget(args.budget.budget(&spinner)).with_show(match args.show {
             None if Level::is_unfinished(level) => Show::Map,
             None => Show::Auto,
@@ -74,7 +75,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
         })
     };
     let scenes: Vec<Scene> = levels.iter().enumerate().map(scene).collect();
-    let bytes = painter.map_or_else(|| view::page(&scenes).map(String::into_bytes), |paint| paint(&scenes[0]));
+    let bytes = painter
+        .map_or_else(|| view::page(&scenes).map(String::into_bytes), |paint| paint(&scenes[0]));
     spinner.clear();
     save(&args.out, &bytes?)?;
     Ok(Exit::Answered)
@@ -86,14 +88,19 @@ fn painter(output: &Path) -> Result<Painter, Error> {
         "png" => Ok(Some(|scene| scene.png())),
         "gif" => Ok(Some(|scene| scene.gif())),
         "html" | "htm" => Ok(None),
-        _ => Err(Error::new(format!("cannot tell what to draw from the name `{}`", output.display()))
-            .with_help("end it in .svg, .png, .gif or .html")),
+        _ => Err(Error::new(format!(
+            "cannot tell what to draw from the name `{}`",
+            output.display()
+        ))
+        .with_help("end it in .svg, .png, .gif or .html")),
     }
 }
 
 fn title(file: &Path, level: &Level, case: Option<usize>) -> String {
-    let file =
-        file.file_name().filter(|&name| name != "-").map_or(level.rules().name().into(), |name| name.to_string_lossy());
+    let file = file
+        .file_name()
+        .filter(|&name| name != "-")
+        .map_or(level.rules().name().into(), |name| name.to_string_lossy());
     match (level.name(), case) {
         (Some(name), _) if name == file => name.into(),
         (Some(name), _) => format!("{file}: {name}"),

@@ -4,7 +4,7 @@ use super::options::BudgetArgs;
 use super::output::{Exit, Failure, print};
 use super::progress::Spinner;
 use super::source::LevelArgs;
-use crate::error::printable;
+use crate::words::printable;
 use crate::{Input, Registry, Solver, Verdict};
 
 const LONGEST_ROUTE: usize = 64 << 20;
@@ -32,7 +32,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
         None => ("--route".into(), args.route.unwrap_or_default()),
     };
     let route = level.rules().parse_route(&text).map_err(|error| error.in_file(&name))?;
-    let verdict = Solver::new().with_budget(args.budget.budget(&Spinner::new())).replay(&level, &route);
+    let verdict =
+        Solver::new().with_budget(args.budget.budget(&Spinner::new())).replay(&level, &route);
     print(&format!("{}\n", printable(&verdict.in_words(&route))))?;
     Ok(match verdict {
         Verdict::Wins { .. } => Exit::Answered,

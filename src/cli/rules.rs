@@ -5,7 +5,7 @@ use super::options::BudgetArgs;
 use super::output::{Exit, Failure, print};
 use super::progress::Spinner;
 use crate::author::{audit, summary, template, test_examples};
-use crate::error::{counted, listed, printable};
+use crate::words::{counted, listed, printable};
 use crate::{Error, Registry, RuleSet, Solver};
 
 #[derive(clap::Args)]
@@ -21,7 +21,9 @@ enum Command {
     #[command(after_help = "Example:\n  keygrid rules list")]
     List,
     /// Show a rule set's legend, goal and source, and which strategy it gets and why
-    #[command(after_help = "Examples:\n  keygrid rules show dungeon\n  keygrid rules show boj9328 --toml > mine.toml")]
+    #[command(
+        after_help = "Examples:\n  keygrid rules show dungeon\n  keygrid rules show boj9328 --toml > mine.toml"
+    )]
     Show {
         /// A bundled rule set or a rule file
         #[arg(value_name = "NAME|PATH")]
@@ -31,7 +33,9 @@ enum Command {
         toml: bool,
     },
     /// Write NAME.toml, a commented rule file that already works
-    #[command(after_help = "Examples:\n  keygrid rules new swamp\n  keygrid rules new my-game --from level1.tmx")]
+    #[command(
+        after_help = "Examples:\n  keygrid rules new swamp\n  keygrid rules new my-game --from level1.tmx"
+    )]
     New {
         /// The new rule set's name
         name: PathBuf,
@@ -61,7 +65,10 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
         Command::New { name, from } => create(&name, from.as_deref(), registry)?,
         Command::Schema => include_str!("../../rules/schema.json").into(),
         Command::Test { rules, budget } => {
-            return test(&registry.load(rules)?, &Solver::new().with_budget(budget.budget(&Spinner::new())));
+            return test(
+                &registry.load(rules)?,
+                &Solver::new().with_budget(budget.budget(&Spinner::new())),
+            );
         }
     };
     print(&text)?;
@@ -79,16 +86,16 @@ fn list(registry: &Registry) -> Result<String, Error> {
 fn create(name: &Path, map: Option<&Path>, registry: &Registry) -> Result<String, Error> {
     let name = name.to_string_lossy();
     let path = PathBuf::from(format!("{}.toml", name.trim_end_matches(".toml")));
-    let (stem, shown) = (path.file_stem().unwrap_or_default().to_string_lossy(), path.to_string_lossy());
+    let (stem, shown) =
+        (path.file_stem().unwrap_or_default().to_string_lossy(), path.to_string_lossy());
     let text = match map {
         Some(map) => crate::format::draft_rules(registry, &stem, map)?,
         None => template(&stem),
     };
     std::fs::File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())).map_err(
         |cause| match cause.kind() {
-            std::io::ErrorKind::AlreadyExists => {
-                Error::new(format!("`{shown}` exists already")).with_help("pick another name, or remove it")
-            }
+            std::io::ErrorKind::AlreadyExists => Error::new(format!("`{shown}` exists already"))
+                .with_help("pick another name, or remove it"),
             _ => Error::new(format!("cannot write `{shown}`: {cause}")),
         },
     )?;
@@ -99,7 +106,9 @@ fn test(rules: &RuleSet, solver: &Solver) -> Result<Exit, Failure> {
     let mut exit = Exit::Answered;
     for (index, tested) in test_examples(rules, solver).enumerate() {
         let (verdict, own) = match (&tested.misses[..], tested.ran_out_of_budget) {
-            ([], false) => (format!("ok under {}", listed(&tested.strategies, "and")), Exit::Answered),
+            ([], false) => {
+                (format!("ok under {}", listed(&tested.strategies, "and")), Exit::Answered)
+            }
             ([], true) => ("unknown: a budget ran out".into(), Exit::OutOfBudget),
             (misses, _) => (format!("FAILED\n  {}", misses.join("\n  ")), Exit::FaultFound),
         };
@@ -109,7 +118,7 @@ fn test(rules: &RuleSet, solver: &Solver) -> Result<Exit, Failure> {
     if rules.examples().is_empty() {
         print("no examples: add [[example]] tables, each with an `input` and an `output`\n")?;
     }
-    let kinds = counted(rules.0.legend.bound().count(), "kind");
+    let kinds = counted(rules.legend().bound().count(), "kind");
     let (verdict, own) = match audit(rules) {
         Ok(()) => (format!("ok on {kinds} of cell"), Exit::Answered),
         Err(error) => (format!("FAILED\n  {error}"), Exit::FaultFound),

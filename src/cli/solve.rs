@@ -5,11 +5,13 @@ use super::batch::{Batch, File, Reply};
 use super::options::{BudgetArgs, JobsArg, one_of};
 use super::output::{Exit, Failure, gave_up};
 use super::source::SourceArgs;
-use crate::error::printable;
+use crate::words::printable;
 use crate::{Error, Level, Registry, Solution, Solver, Status, Strategy};
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  keygrid solve < input.txt\n  keygrid solve --rules dungeon --route level.txt")]
+#[command(
+    after_help = "Examples:\n  keygrid solve < input.txt\n  keygrid solve --rules dungeon --route level.txt"
+)]
 pub(super) struct Args {
     /// Files to read [default: standard input]
     #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
@@ -38,24 +40,40 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
     let (source, batch) = (args.source.source(registry)?, Batch::new());
     let solver = Solver::new().with_route(args.route).with_budget(batch.budget(&args.budget));
     let files: Vec<File> = args.files.iter().cloned().map(Ok).collect();
-    batch.run(&files, &source, &args.jobs, |file, case, level| args.reply(&solver, file, case, level));
+    batch.run(&files, &source, &args.jobs, |file, case, level| {
+        args.reply(&solver, file, case, level)
+    });
     batch.finish("")
 }
 
 impl Args {
-    fn reply(&self, solver: &Solver, file: &Path, case: usize, level: &Level) -> Result<Reply, Error> {
-        let (file, began) = ((file != Path::new("-")).then(|| file.to_string_lossy()), self.stats.then(Instant::now));
+    fn reply(
+        &self,
+        solver: &Solver,
+        file: &Path,
+        case: usize,
+        level: &Level,
+    ) -> Result<Reply, Error> {
+        let (file, began) = (
+            (file != Path::new("-")).then(|| file.to_string_lossy()),
+            self.stats.then(Instant::now),
+        );
         let solution = match self.strategy {
             None => solver.solve(level),
-            Some(strategy) => solver
-                .solve_by(strategy, level)
-                .map_err(|error| file.iter().fold(error.in_case(case), |error, file| error.in_file(file)))?,
+            Some(strategy) => solver.solve_by(strategy, level).map_err(|error| {
+                file.iter().fold(error.in_case(case), |error, file| error.in_file(file))
+            })?,
         };
-        let place = || file.as_ref().map_or(format!("case {case}"), |file| format!("{}, case {case}", printable(file)));
+        let place = || {
+            file.as_ref()
+                .map_or(format!("case {case}"), |file| format!("{}, case {case}", printable(file)))
+        };
         let mut reply = Reply::default();
         if let Some(began) = began {
             let (Solution { strategy, states, .. }, time) = (&solution, began.elapsed());
-            reply.remarks.push(format!("{}: strategy {strategy}, {states} states, {time:.2?}", place()));
+            reply
+                .remarks
+                .push(format!("{}: strategy {strategy}, {states} states, {time:.2?}", place()));
         }
         if let Status::Unknown(cause) = solution.status {
             reply.remarks.push(format!("{}: {}", place(), gave_up(cause)));

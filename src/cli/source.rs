@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::options::count;
 use super::output::tell;
-use crate::error::{counted, printable};
 use crate::format::Chooser;
+use crate::words::{counted, printable};
 use crate::{Error, Input, Level, Levels, Registry, RuleSet};
 
 const DEFAULT_RULES: &str = "boj9328";
@@ -53,7 +53,11 @@ impl SourceArgs {
     /// Fails on a faulty `--rules`, which is thus reported once and not for each file.
     pub(super) fn source<'a>(&'a self, registry: &'a Registry) -> Result<Source<'a>, Error> {
         let named = self.rules.rules.as_ref().map(|rules| registry.load(rules)).transpose()?;
-        Ok(Source { args: self, chooser: Chooser::new(registry, named, DEFAULT_RULES), takes_unfinished: false })
+        Ok(Source {
+            args: self,
+            chooser: Chooser::new(registry, named, DEFAULT_RULES),
+            takes_unfinished: false,
+        })
     }
 }
 
@@ -62,7 +66,8 @@ impl Source<'_> {
     pub(super) fn open(&self, path: &Path) -> Result<Levels, Error> {
         let rules = self.chooser.rules_for(path)?;
         let rules = if self.takes_unfinished { rules.taking_unfinished() } else { rules };
-        let input = if path == Path::new("-") { standard_input(&rules) } else { Input::file(path)? };
+        let input =
+            if path == Path::new("-") { standard_input(&rules) } else { Input::file(path)? };
         let input = self.args.max_cells.into_iter().fold(input, Input::with_max_cells);
         let input = self.args.start.as_deref().into_iter().fold(input, Input::with_start);
         Ok(rules.read(self.args.goal.as_deref().into_iter().fold(input, Input::with_goal)))
@@ -71,7 +76,7 @@ impl Source<'_> {
 
 fn standard_input(rules: &RuleSet) -> Input {
     if stdin().is_terminal() {
-        let (name, awaited) = (printable(rules.name()), rules.0.layout.summary());
+        let (name, awaited) = (printable(rules.name()), rules.layout().summary());
         let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
         tell(format_args!(
             "Waiting for {name} input: {awaited}.\nType or paste it and end with {end}, or name a file."
@@ -116,7 +121,8 @@ impl LevelArgs {
             }
             fault = level.err();
         }
-        let error = Error::new(format!("there is no case {case}: the input has {}", counted(seen, "case")));
+        let error =
+            Error::new(format!("there is no case {case}: the input has {}", counted(seen, "case")));
         Err(fault.unwrap_or_else(|| error.in_file(self.file.to_string_lossy())))
     }
 }

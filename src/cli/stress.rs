@@ -9,9 +9,9 @@ use super::output::{Exit, Failure, print, save, tell};
 use super::progress::Spinner;
 use super::source::RulesArg;
 use crate::Registry;
-use crate::error::counted;
 use crate::stress::Hunt;
 use crate::stress::written::{account, summary};
+use crate::words::counted;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -34,7 +34,13 @@ pub(super) struct Args {
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "10")]
     duration: Duration,
     /// Where to save the failing input
-    #[arg(short, long, alias = "output", value_name = "FILE", default_value = "keygrid-failure.txt")]
+    #[arg(
+        short,
+        long,
+        alias = "output",
+        value_name = "FILE",
+        default_value = "keygrid-failure.txt"
+    )]
     out: PathBuf,
     /// Your program and its arguments; it is run directly, with no shell
     #[arg(required = true, last = true)]
@@ -54,7 +60,11 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
                 None => format!("{} passed", counted(passed, "case")),
             });
         });
-    let hunt = args.inputs.size.into_iter().fold(hunt, |hunt, (height, width)| hunt.with_max_size(height, width));
+    let hunt = args
+        .inputs
+        .size
+        .into_iter()
+        .fold(hunt, |hunt, (height, width)| hunt.with_max_size(height, width));
     let hunt = args.inputs.cases.into_iter().fold(hunt, Hunt::with_max_cases);
     if let Err(cause) = ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed)) {
         tell(format_args!("warning: Ctrl-C may leave your program running: {cause}"));
@@ -70,10 +80,15 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
                 "warning: the slowest run passed the problem's time limit; `keygrid gen --style worst` makes slow inputs",
             );
         }
-        return Ok(if report.was_cancelled || report.runs == 0 { Exit::OutOfBudget } else { Exit::Answered });
+        return Ok(if report.was_cancelled || report.runs == 0 {
+            Exit::OutOfBudget
+        } else {
+            Exit::Answered
+        });
     };
     let saved = save(&args.out, finding.input.as_bytes());
-    let printed = print(&account(finding, &report, &args.command, saved.is_ok().then_some(&args.out)));
+    let printed =
+        print(&account(finding, &report, &args.command, saved.is_ok().then_some(&args.out)));
     saved?;
     match printed {
         // A reader that has seen enough does not turn a fault into a pass.

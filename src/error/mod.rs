@@ -2,13 +2,12 @@
 
 mod setting;
 mod snippet;
-mod words;
 
 use std::fmt;
 
 pub(crate) use setting::Setting;
-use words::nearest;
-pub(crate) use words::{counted, listed, printable, some_of};
+
+use crate::words::{nearest, printable};
 
 /// Bad input, a faulty rule file or a request that cannot be met.
 ///
@@ -83,13 +82,21 @@ impl Error {
     }
 
     /// A `name` that is none of `known`, with the likeliest one suggested.
-    pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn unknown<'a>(
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
         let known: Vec<&str> = known.into_iter().collect();
         let error = match nearest(name, &known) {
             Some(guess) => Self::new(format!("unknown {what} `{name}`; did you mean `{guess}`?")),
             None => Self::new(format!("unknown {what} `{name}`")),
         };
-        if known.is_empty() { error } else { error.with_help(format!("known: {}", known.join(", "))) }
+        if known.is_empty() {
+            error
+        } else {
+            error.with_help(format!("known: {}", known.join(", ")))
+        }
     }
 
     /// The one of `all` that is called `name`.
@@ -100,7 +107,9 @@ impl Error {
         name_of: fn(T) -> &'static str,
     ) -> Result<T, Self> {
         let all = all.iter().copied();
-        all.clone().find(|&one| name_of(one) == name).ok_or_else(|| Self::unknown(what, name, all.map(name_of)))
+        all.clone()
+            .find(|&one| name_of(one) == name)
+            .ok_or_else(|| Self::unknown(what, name, all.map(name_of)))
     }
 
     /// Adds advice to change `setting`.
@@ -147,7 +156,9 @@ impl fmt::Display for Error {
         let mut place: Vec<String> = file.iter().cloned().collect();
         place.extend(case.map(|case| format!("case {case}")));
         match snippet {
-            Some(snippet) => place.push(format!("line {}, column {}", snippet.line, snippet.column)),
+            Some(snippet) => {
+                place.push(format!("line {}, column {}", snippet.line, snippet.column))
+            }
             None if !field.is_empty() => place.push(format!("field {}", field.join("."))),
             None => {}
         }

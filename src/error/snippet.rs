@@ -4,7 +4,7 @@ use std::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::printable;
+use crate::words::printable;
 
 /// How much of a long line is quoted on each side of the caret.
 const CONTEXT: usize = 60;
@@ -36,6 +36,13 @@ impl fmt::Display for Snippet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let number = format!("{:>4}", self.line);
         writeln!(f, "{number} | {}{}", self.before, self.after)?;
-        write!(f, "{:margin$} | {:indent$}^", "", "", margin = number.len(), indent = self.before.width())
+        write!(
+            f,
+            "{:margin$} | {:indent$}^",
+            "",
+            "",
+            margin = number.len(),
+            indent = self.before.width()
+        )
     }
 }

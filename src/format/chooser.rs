@@ -24,7 +24,7 @@ fn is_text(path: &Path) -> bool {
 
 /// The extensions that the reader of `rules` looks for in a folder.
 fn extensions(rules: &RuleSet) -> &[&str] {
-    rules.0.reader.as_ref().map_or(&[], |reader| reader.extensions())
+    rules.reader().as_ref().map_or(&[], |reader| reader.extensions())
 }
 
 impl<'a> Chooser<'a> {
@@ -33,14 +33,25 @@ impl<'a> Chooser<'a> {
     }
 
     pub(crate) fn rules_for(&self, path: &Path) -> Result<RuleSet, Error> {
-        let Some(rules) = &self.named else { return self.load(self.registry.detect(path)?.unwrap_or(self.usual)) };
-        let needs_reader = |&owner: &_| self.load(owner).is_ok_and(|owner| owner.0.reader.is_some());
-        match self.registry.detect_by_name(path).filter(|_| rules.0.reader.is_none() && !is_text(path)) {
-            Some(owner) if needs_reader(&owner) => {
-                Err(Error::new(format!("the rule set `{}` reads text, not files for `{owner}`", rules.name()))
-                    .mended_by(Setting::Rules, format!("name `{owner}`, a rule file that extends it, or no rule set"))
-                    .in_file(path.to_string_lossy()))
-            }
+        let Some(rules) = &self.named else {
+            return self.load(self.registry.detect(path)?.unwrap_or(self.usual));
+        };
+        let needs_reader =
+            |&owner: &_| self.load(owner).is_ok_and(|owner| owner.reader().is_some());
+        match self
+            .registry
+            .detect_by_name(path)
+            .filter(|_| rules.reader().is_none() && !is_text(path))
+        {
+            Some(owner) if needs_reader(&owner) => Err(Error::new(format!(
+                "the rule set `{}` reads text, not files for `{owner}`",
+                rules.name()
+            ))
+            .mended_by(
+                Setting::Rules,
+                format!("name `{owner}`, a rule file that extends it, or no rule set"),
+            )
+            .in_file(path.to_string_lossy())),
             _ => Ok(rules.clone()),
         }
     }
@@ -48,7 +59,9 @@ impl<'a> Chooser<'a> {
     /// Whether a file that was found in a folder is a level.
     pub(super) fn is_level_file(&self, path: &Path) -> bool {
         let owner = || self.registry.detect(path).ok().flatten();
-        let is_listed = |rules: &RuleSet| extensions(rules).iter().any(|extension| has_extension(path, extension));
+        let is_listed = |rules: &RuleSet| {
+            extensions(rules).iter().any(|extension| has_extension(path, extension))
+        };
         let Some(rules) = &self.named else {
             // A rule set may take more files than its reader lists, to explain why they are no levels.
             return match owner().map(|owner| self.load(owner)) {
@@ -59,10 +72,10 @@ impl<'a> Chooser<'a> {
         };
         let is_own = || owner().is_some_and(|owner| rules.descends_from(owner));
         if extensions(rules).is_empty() {
-            return (rules.0.reader.is_none() && is_text(path)) || is_own();
+            return (rules.reader().is_none() && is_text(path)) || is_own();
         }
-        let is_told_by_fields =
-            has_extension(path, "json") && self.registry.json_types().any(|(owner, _)| rules.descends_from(owner));
+        let is_told_by_fields = has_extension(path, "json")
+            && self.registry.json_types().any(|(owner, _)| rules.descends_from(owner));
         is_listed(rules) && (!is_told_by_fields || is_own())
     }
 
@@ -85,15 +98,23 @@ mod tests {
             .with_file_type("cave", FileType::Extension("cave"))
             .with_file_type("cave", FileType::JsonFields(&["rock", "bats"]));
         let folder = tempfile::tempdir().unwrap();
-        let files = [("a.CAVE", ""), ("b.json", r#"{"bats": 1, "x": 2, "rock": 3}"#), ("c.txt", ""), ("d.json", "{}")];
+        let files = [
+            ("a.CAVE", ""),
+            ("b.json", r#"{"bats": 1, "x": 2, "rock": 3}"#),
+            ("c.txt", ""),
+            ("d.json", "{}"),
+        ];
         let paths = files.map(|(name, _)| folder.path().join(name));
         paths.iter().zip(files).for_each(|(path, (_, text))| std::fs::write(path, text).unwrap());
 
         let chooser = Chooser::new(&registry, None, "boj9328");
-        let chosen =
-            paths.iter().map(|path| chooser.rules_for(path).map_or("none".into(), |set| set.name().to_owned()));
+        let chosen = paths
+            .iter()
+            .map(|path| chooser.rules_for(path).map_or("none".into(), |set| set.name().to_owned()));
         assert_eq!(Vec::from_iter(chosen), ["cave", "cave", "boj9328", "none"]);
-        let found = |chooser| Vec::from_iter(level_files(folder.path(), chooser).into_iter().map(Result::unwrap));
+        let found = |chooser| {
+            Vec::from_iter(level_files(folder.path(), chooser).into_iter().map(Result::unwrap))
+        };
         assert_eq!(found(&chooser), paths[..3]);
 
         let chooser = Chooser::new(&registry, registry.load("dungeon").ok(), "boj9328");

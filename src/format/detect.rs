@@ -6,12 +6,13 @@ use std::path::Path;
 
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 
-use crate::error::{Error, Setting, listed};
+use crate::error::{Error, Setting};
 use crate::input::Input;
 use crate::ruleset::{FileType, Registry};
+use crate::words::listed;
 
 /// How far into a JSON file its type is looked for.
-const MOST_BYTES: u64 = 256 << 20;
+const MAX_BYTES: u64 = 256 << 20;
 
 pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
@@ -20,7 +21,8 @@ pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
 impl Registry {
     /// The name of the rule set that takes files with the extension of `path`.
     pub(super) fn detect_by_name(&self, path: &Path) -> Option<&'static str> {
-        let fits = |sign| matches!(sign, FileType::Extension(extension) if has_extension(path, extension));
+        let fits =
+            |sign| matches!(sign, FileType::Extension(extension) if has_extension(path, extension));
         self.file_types.iter().rfind(|&&(_, sign)| fits(sign)).map(|&(rule_set, _)| rule_set)
     }
 
@@ -33,24 +35,31 @@ impl Registry {
         }
         let (input, mut fields) = (Input::file(path)?, Fields { registry: self, seen: Vec::new() });
         let name = input.name().to_owned();
-        let outcome =
-            serde_json::Deserializer::from_reader(BufReader::new(input.take(MOST_BYTES))).deserialize_map(&mut fields);
+        let outcome = serde_json::Deserializer::from_reader(BufReader::new(input.take(MAX_BYTES)))
+            .deserialize_map(&mut fields);
         let cause = match (fields.rule_set().or(by_name), outcome) {
             (Some(rule_set), _) => return Ok(Some(rule_set)),
-            (None, Err(fault)) if fault.is_eof() => "the file is truncated: its JSON ends early".into(),
+            (None, Err(fault)) if fault.is_eof() => {
+                "the file is truncated: its JSON ends early".into()
+            }
             (None, Err(fault)) if !fault.is_data() => format!("this is not valid JSON: {fault}"),
             (None, _) => {
-                let mut known: Vec<String> = self.json_types().map(|(rule_set, _)| format!("`{rule_set}`")).collect();
+                let mut known: Vec<String> =
+                    self.json_types().map(|(rule_set, _)| format!("`{rule_set}`")).collect();
                 known.sort();
                 known.dedup();
                 format!("this JSON is not a level for {}", listed(known, "or"))
             }
         };
-        Err(Error::new(cause).mended_by(Setting::Rules, "if another rule set reads it, name that").in_file(&name))
+        Err(Error::new(cause)
+            .mended_by(Setting::Rules, "if another rule set reads it, name that")
+            .in_file(&name))
     }
 
     /// Each rule set that is told by the fields of a JSON file, with those fields. The latest comes first.
-    pub(super) fn json_types(&self) -> impl Iterator<Item = (&'static str, &'static [&'static str])> {
+    pub(super) fn json_types(
+        &self,
+    ) -> impl Iterator<Item = (&'static str, &'static [&'static str])> {
         self.file_types.iter().rev().filter_map(|&(rule_set, sign)| match sign {
             FileType::JsonFields(fields) => Some((rule_set, fields)),
             FileType::Extension(_) => None,

@@ -13,11 +13,19 @@ pub(crate) fn level_files(path: &Path, chooser: &Chooser) -> Vec<Result<PathBuf,
     }
     let (mut files, mut faults, mut folders) = (Vec::new(), Vec::new(), vec![path.to_owned()]);
     while let Some(folder) = folders.pop() {
-        let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>).unwrap_or_else(|cause| {
-            faults.push(Error::new(format!("cannot read the folder `{}`: {cause}", folder.display())));
-            Vec::new()
-        });
-        for entry in entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
+        let entries = folder
+            .read_dir()
+            .and_then(Iterator::collect::<Result<Vec<_>, _>>)
+            .unwrap_or_else(|cause| {
+                faults.push(Error::new(format!(
+                    "cannot read the folder `{}`: {cause}",
+                    folder.display()
+                )));
+                Vec::new()
+            });
+        for entry in
+            entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
+        {
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 folders.push(entry.path());
             } else if chooser.is_level_file(&entry.path()) {

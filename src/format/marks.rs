@@ -10,7 +10,9 @@ impl Marks {
         if level.has_marks() {
             return Ok(level);
         }
-        let find = |mark: &Option<Mark>, what| mark.as_ref().map(|mark| find(mark, what, &level)).transpose();
+        let find = |mark: &Option<Mark>, what| {
+            mark.as_ref().map(|mark| find(mark, what, &level)).transpose()
+        };
         let (start, goal) = (find(&self.start, "start")?, find(&self.goal, "goal")?);
         if start.is_some() || goal.is_some() {
             level.relocate(start, goal);
@@ -25,13 +27,17 @@ impl Marks {
 }
 
 fn find(mark: &Mark, what: &str, level: &Level) -> Result<Position, Error> {
-    let (grid, is_text) = (level.grid(), level.rules().0.reader.is_none());
+    let (grid, is_text) = (level.grid(), level.rules().reader().is_none());
     let cell = match *mark {
-        Mark::Cell(None, row, column) if is_text => Some((i64::from(row) - 1, i64::from(column) - 1)),
+        Mark::Cell(None, row, column) if is_text => {
+            Some((i64::from(row) - 1, i64::from(column) - 1))
+        }
         Mark::Cell(None, x, y) => Some((y.into(), x.into())),
         _ => None,
     };
-    let cell = cell.and_then(|(row, column)| Some(Position::new(row.try_into().ok()?, column.try_into().ok()?)));
+    let cell = cell.and_then(|(row, column)| {
+        Some(Position::new(row.try_into().ok()?, column.try_into().ok()?))
+    });
     cell.filter(|&cell| grid.contains(cell)).ok_or_else(|| {
         let help = match is_text {
             true => format!("give ROW,COLUMN, from 1,1 to {},{}", grid.height(), grid.width()),

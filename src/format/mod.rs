@@ -17,9 +17,10 @@ use text::TextReader;
 #[cfg(feature = "cli")]
 pub(crate) use {chooser::Chooser, folder::level_files, text::as_ranges};
 
-use crate::error::{Error, counted};
+use crate::error::Error;
 use crate::input::{Input, Marks};
 use crate::ruleset::{Level, LevelStream, Registry, RuleSet};
+use crate::words::counted;
 
 /// The levels of one input, read as they are asked for. Text ends after the first error.
 pub struct Levels {
@@ -39,11 +40,11 @@ impl RuleSet {
     #[must_use]
     pub fn read(&self, input: Input) -> Levels {
         let (name, marks) = (input.name().to_owned(), input.marks.clone());
-        let inner = match &self.0.reader {
+        let inner = match self.reader() {
             None => Inner::Text(Box::new(TextReader::new(self.clone(), input))),
-            Some(reader) => {
-                Inner::Read(reader.read(input, self).unwrap_or_else(|error| Box::new(iter::once(Err(error)))))
-            }
+            Some(reader) => Inner::Read(
+                reader.read(input, self).unwrap_or_else(|error| Box::new(iter::once(Err(error)))),
+            ),
         };
         Levels { inner, marks, name }
     }
@@ -80,7 +81,11 @@ impl Iterator for Levels {
             Inner::Text(reader) => reader.next_level().transpose(),
             Inner::Read(levels) => levels.next(),
         }?;
-        Some(level.and_then(|level| self.marks.put_on(level)).map_err(|error| error.in_file(&self.name)))
+        Some(
+            level
+                .and_then(|level| self.marks.put_on(level))
+                .map_err(|error| error.in_file(&self.name)),
+        )
     }
 }
 
@@ -100,7 +105,11 @@ pub(crate) fn register(registry: Registry) -> Registry {
 /// The text of a rule file called `name` that maps what the Tiled or LDtk file `map` holds.
 #[cfg(feature = "cli")]
 #[cfg_attr(not(any(feature = "tiled", feature = "ldtk")), expect(unused_variables, unused_mut))]
-pub(crate) fn draft_rules(registry: &Registry, name: &str, map: &std::path::Path) -> Result<String, Error> {
+pub(crate) fn draft_rules(
+    registry: &Registry,
+    name: &str,
+    map: &std::path::Path,
+) -> Result<String, Error> {
     let (mut input, editor) = (Input::file(map)?, registry.detect(map)?);
     #[cfg(any(feature = "tiled", feature = "ldtk"))]
     if let Some(draft) = editor.and_then(|editor| editors::draft(name, editor, &mut input)) {

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::{Handling, Profile};
 use crate::model::{Direction, Position, Tile};
-use crate::ruleset::{Level, Place};
+use crate::ruleset::{Level, WinPlace};
 
 const WALL: u32 = u32::MAX;
 const UNLABELLED: u32 = u32::MAX - 1;
@@ -36,25 +36,29 @@ pub(crate) struct Regions {
 impl Regions {
     /// Whether every move has its reverse.
     pub(crate) fn is_two_way(level: &Level) -> bool {
-        let directions = level.rules.0.movement.directions();
-        !directions.is_empty() && directions.iter().all(|way| directions.contains(&way.reversed()))
+        let directions = level.movement().directions();
+        !directions.is_empty()
+            && directions.iter().all(|direction| directions.contains(&direction.reversed()))
     }
 
     /// Plain areas are one region each, and walls none. That is exact only on a level that is
     /// [two-way](Self::is_two_way).
     pub(crate) fn contracted(level: &Level, profile: &Profile) -> Self {
         let grid = level.grid();
-        let goal = if let Place::Cell(cell) = level.objective.place { grid.index(cell) } else { usize::MAX };
+        let goal =
+            if let WinPlace::Cell(cell) = level.goal.place { grid.index(cell) } else { usize::MAX };
         let handling = |index: usize| profile.handling[grid.tile(index).index()];
-        let is_plain = |index| index != goal && matches!(handling(index), Handling::Floor | Handling::Ignored);
-        let mut labels: Vec<u32> =
-            (0..grid.area()).map(|index| if handling(index) == Handling::Wall { WALL } else { UNLABELLED }).collect();
+        let is_plain =
+            |index| index != goal && matches!(handling(index), Handling::Floor | Handling::Ignored);
+        let mut labels: Vec<u32> = (0..grid.area())
+            .map(|index| if handling(index) == Handling::Wall { WALL } else { UNLABELLED })
+            .collect();
         // A walker may start inside a wall.
         level.start.walkers().flatten().for_each(|at| labels[grid.index(at)] = UNLABELLED);
         let (mut graph, mut stack) = (DiGraph::new(), Vec::new());
         // Only a picture asks for this of a level that is not two-way, and wants its areas whole.
         let mut directions = Self::directions(level);
-        directions.extend(Self::directions(level).iter().map(|way| way.reversed()));
+        directions.extend(Self::directions(level).iter().map(|direction| direction.reversed()));
         directions.sort_unstable();
         directions.dedup();
         for first in 0..grid.area() {
@@ -65,7 +69,10 @@ impl Regions {
             labels[first] = label;
             stack.extend(is_plain(first).then_some(cell));
             while let Some(from) = stack.pop() {
-                for to in directions.iter().filter_map(|&way| level.board.neighbor(from, way)) {
+                for to in directions
+                    .iter()
+                    .filter_map(|&direction| level.topology().neighbor(from, direction))
+                {
                     let index = grid.index(to);
                     if labels[index] == UNLABELLED && is_plain(index) {
                         (labels[index], size) = (label, size + 1);
@@ -73,7 +80,11 @@ impl Regions {
                     }
                 }
             }
-            graph.add_node(Region { cell, size, tile: (!is_plain(first)).then(|| grid.tile(first)) });
+            graph.add_node(Region {
+                cell,
+                size,
+                tile: (!is_plain(first)).then(|| grid.tile(first)),
+            });
         }
         Self::joined(level, graph, labels, &directions)
     }
@@ -81,7 +92,9 @@ impl Regions {
     /// Every cell is a region, walls too: for levels on which a plain area may not stay one.
     pub(crate) fn cell_by_cell(level: &Level) -> Self {
         let mut graph = DiGraph::new();
-        let add = |(cell, tile)| graph.add_node(Region { cell, size: 1, tile: Some(tile) }).index() as u32;
+        let add = |(cell, tile)| {
+            graph.add_node(Region { cell, size: 1, tile: Some(tile) }).index() as u32
+        };
         let labels = level.grid().iter().map(add).collect();
         Self::joined(level, graph, labels, &Self::directions(level))
     }
@@ -89,25 +102,38 @@ impl Regions {
     /// The ways in which cells adjoin. A movement made only of its own actions is taken to step
     /// up, down, left and right; no verdict rests on that.
     fn directions(level: &Level) -> SmallVec<[Direction; 8]> {
-        match level.rules.0.movement.directions() {
+        match level.movement().directions() {
             [] => Direction::ORTHOGONAL[..].into(),
             directions => directions.into(),
         }
     }
 
-    fn joined(level: &Level, mut graph: DiGraph<Region, ()>, mut labels: Vec<u32>, directions: &[Direction]) -> Self {
+    fn joined(
+        level: &Level,
+        mut graph: DiGraph<Region, ()>,
+        mut labels: Vec<u32>,
+        directions: &[Direction],
+    ) -> Self {
         let outside = Region { cell: Position::OUTSIDE, size: 0, tile: None };
-        labels.push(if level.has_outside() { graph.add_node(outside).index() as u32 } else { WALL });
+        labels.push(if level.topology().has_outside() {
+            graph.add_node(outside).index() as u32
+        } else {
+            WALL
+        });
         let mut regions = Self { graph, labels, width: level.grid().width() as usize };
         // Two plain areas never touch, so every edge has a single cell or the outside at one end.
         for node in regions.graph.node_indices() {
             let Region { cell, tile, .. } = regions.graph[node];
-            let beside = |&way| level.board.neighbor(cell, way).unwrap_or(Position::OUTSIDE);
+            let beside = |&direction| {
+                level.topology().neighbor(cell, direction).unwrap_or(Position::OUTSIDE)
+            };
             let mut others: SmallVec<[NodeIndex; 8]> = match tile {
                 Some(_) => directions.iter().map(beside).filter_map(|at| regions.at(at)).collect(),
                 None if cell != Position::OUTSIDE => continue,
                 None => {
-                    let entrances = directions.iter().flat_map(|&way| level.grid().entrances(way));
+                    let entrances = directions
+                        .iter()
+                        .flat_map(|&direction| level.topology().entrances(direction));
                     entrances.filter_map(|at| regions.at(at)).collect()
                 }
             };
@@ -115,7 +141,9 @@ impl Regions {
             others.dedup();
             for other in others.into_iter().filter(|&other| other != node) {
                 regions.graph.add_edge(node, other, ());
-                if regions.graph[other].tile.is_none() && regions.graph[other].cell != Position::OUTSIDE {
+                if regions.graph[other].tile.is_none()
+                    && regions.graph[other].cell != Position::OUTSIDE
+                {
                     regions.graph.add_edge(other, node, ());
                 }
             }
@@ -135,7 +163,10 @@ impl Regions {
     /// The region of a [`Node`](super::Node)'s place.
     #[inline]
     pub(crate) fn of_place(&self, place: usize) -> Option<NodeIndex> {
-        self.labels.get(place).filter(|&&label| label != WALL).map(|&label| NodeIndex::new(label as usize))
+        self.labels
+            .get(place)
+            .filter(|&&label| label != WALL)
+            .map(|&label| NodeIndex::new(label as usize))
     }
 
     /// The regions in which the walkers start.

@@ -48,8 +48,11 @@ impl<'a> Space<'a> {
         let (grid, mut worlds, state) = (level.grid(), Worlds::default(), level.start.clone());
         let start = Node { world: worlds.intern(&state), place: place(grid, state.walkers[0]) };
         let stepper = Stepper::with_shortcuts(level, handling);
-        let inside = stepper.attempts(&State { walkers: [Position::default()][..].into(), ..State::default() }, 0);
-        let cost = |action| if let Action::Go(way) = action { level.rules.0.movement.cost(way) } else { 0 };
+        let inside = stepper
+            .attempts(&State { walkers: [Position::default()][..].into(), ..State::default() }, 0);
+        let cost = |action| {
+            if let Action::Go(direction) = action { level.movement().cost(direction) } else { 0 }
+        };
         let inside = inside.into_iter().map(|action| (action, cost(action))).collect();
         Self { grid, stepper, worlds, state, loaded: start.world, start, inside }
     }
@@ -87,8 +90,13 @@ impl<'a> Space<'a> {
             return;
         }
         if let Some(walker) = self.state.walkers.iter().position(|at| at.row == MID_JUMP) {
-            let landings = self.stepper.landings(&self.state, Tile(self.state.walkers[walker].column as u16));
-            return self.attempt_all(walker, landings.into_iter().map(Action::Jump).collect(), &mut visit);
+            let landings =
+                self.stepper.landings(&self.state, Tile(self.state.walkers[walker].column as u16));
+            return self.attempt_all(
+                walker,
+                landings.into_iter().map(Action::Jump).collect(),
+                &mut visit,
+            );
         }
         for walker in 0..self.state.walkers.len() {
             if self.state.walkers[walker] == Position::OUTSIDE {
@@ -101,21 +109,36 @@ impl<'a> Space<'a> {
             for index in 0..self.inside.len() {
                 let (action, cost) = self.inside[index];
                 let foresight = match action {
-                    Action::Go(way) if can_foresee => self.stepper.foresee(&self.state, from, way),
+                    Action::Go(direction) if can_foresee => {
+                        self.stepper.foresee(&self.state, from, direction)
+                    }
                     _ => Foresight::Unknown,
                 };
                 match foresight {
                     Foresight::Plain(to) => {
                         let to = Node { place: self.grid.index(to) as u32, ..node };
-                        visit(Edge { to, by: Some(Move::new(0, action)), cost: cost.into(), ignored: &[] });
+                        visit(Edge {
+                            to,
+                            by: Some(Move::new(0, action)),
+                            cost: cost.into(),
+                            ignored: &[],
+                        });
                     }
                     Foresight::Refused => {}
                     Foresight::Unknown => self.attempt(Move::new(walker, action), &mut visit),
                 }
             }
             if let Some((tile, cost)) = self.stepper.jump(&mut self.state, walker) {
-                let from = std::mem::replace(&mut self.state.walkers[walker], Position::new(MID_JUMP, tile.0.into()));
-                visit(Edge { to: self.node(walker > 0), by: None, cost: cost.into(), ignored: &[] });
+                let from = std::mem::replace(
+                    &mut self.state.walkers[walker],
+                    Position::new(MID_JUMP, tile.0.into()),
+                );
+                visit(Edge {
+                    to: self.node(walker > 0),
+                    by: None,
+                    cost: cost.into(),
+                    ignored: &[],
+                });
                 self.state.walkers[walker] = from;
             }
         }
@@ -133,7 +156,12 @@ impl<'a> Space<'a> {
     }
 
     #[inline(never)]
-    fn attempt_all(&mut self, walker: usize, actions: SmallVec<[Action; 8]>, mut visit: &mut dyn FnMut(Edge)) {
+    fn attempt_all(
+        &mut self,
+        walker: usize,
+        actions: SmallVec<[Action; 8]>,
+        mut visit: &mut dyn FnMut(Edge),
+    ) {
         actions.into_iter().for_each(|action| self.attempt(Move::new(walker, action), &mut visit));
     }
 

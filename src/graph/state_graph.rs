@@ -3,7 +3,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 
-use super::{Budget, Handling, Map, Meter, Node, OutOfBudget, Profile, Space};
+use super::{Handling, Node, Profile, Space};
+use crate::budget::{Budget, Meter, OutOfBudget};
+use crate::collections::Map;
 use crate::model::{Move, Position, Route, State};
 use crate::ruleset::Level;
 
@@ -58,8 +60,12 @@ impl<'a> StateGraph<'a> {
             if graph.edge_count() > i32::MAX as usize {
                 return Err(OutOfBudget::Memory);
             }
-            meter
-                .spend(1, || space.bytes() + 2 * ids.allocation_size() + 20 * nodes.len() + 24 * graph.edge_count())?;
+            meter.spend(1, || {
+                space.bytes()
+                    + 2 * ids.allocation_size()
+                    + 20 * nodes.len()
+                    + 24 * graph.edge_count()
+            })?;
         }
         let wins = nodes.iter().map(|&node| space.is_won(node)).collect();
         Ok(Self { space: Mutex::new(space), graph, nodes, wins, first_edges })
@@ -94,7 +100,9 @@ impl<'a> StateGraph<'a> {
     /// If a node is not in the graph.
     pub fn route(&self, path: &[NodeIndex]) -> Route {
         let (mut space, node) = (self.space(), |index: NodeIndex| self.nodes[index.index()]);
-        path.windows(2).filter_map(|pair| space.move_between(node(pair[0]), node(pair[1]))).collect()
+        path.windows(2)
+            .filter_map(|pair| space.move_between(node(pair[0]), node(pair[1])))
+            .collect()
     }
 
     /// The move that `edge` stands for; `None` for the take-off of a jump.
@@ -122,6 +130,9 @@ impl<'a> StateGraph<'a> {
 impl fmt::Debug for StateGraph<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut graph = f.debug_struct("StateGraph");
-        graph.field("nodes", &self.graph.node_count()).field("edges", &self.graph.edge_count()).finish()
+        graph
+            .field("nodes", &self.graph.node_count())
+            .field("edges", &self.graph.edge_count())
+            .finish()
     }
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Handling;
 use crate::model::{Action, Direction, Fate, Move, Position, State, Tile};
 use crate::rule::{Board, CellRule, Change, Journal, Movement, Outcome, Properties, Step};
-use crate::ruleset::{Level, Place};
+use crate::ruleset::{Level, WinPlace};
 
 /// A ride this short is not watched for going round in circles.
 const SHORT_RIDE: u64 = 64;
@@ -44,7 +44,7 @@ impl<'a> Stepper<'a> {
         Self {
             level,
             board: &level.board,
-            movement: &*level.rules.0.movement,
+            movement: level.movement(),
             shortcuts: Vec::new(),
             journal: Journal::default(),
             walker: 0,
@@ -55,8 +55,10 @@ impl<'a> Stepper<'a> {
     }
 
     pub(super) fn with_shortcuts(level: &'a Level, handling: &[Handling]) -> Self {
-        let tiles = level.board.legend.tiles.iter();
-        let free = tiles.map(|info| info.as_ref().is_some_and(|info| info.properties.contains(Properties::UNDIRECTED)));
+        let tiles = level.legend().tiles.iter();
+        let free = tiles.map(|info| {
+            info.as_ref().is_some_and(|info| info.properties.contains(Properties::UNDIRECTED))
+        });
         Self { shortcuts: handling.iter().copied().zip(free).collect(), ..Self::faithful(level) }
     }
 
@@ -64,10 +66,18 @@ impl<'a> Stepper<'a> {
     pub(super) fn attempts(&self, state: &State, walker: usize) -> SmallVec<[Action; 8]> {
         let directions = self.movement.directions().iter().copied();
         if state.walkers[walker] == Position::OUTSIDE {
-            let entries = |way| self.board.grid.entrances(way).map(move |cell| Action::Enter(way, cell));
+            let entries = |direction| {
+                self.board
+                    .topology
+                    .entrances(direction)
+                    .map(move |cell| Action::Enter(direction, cell))
+            };
             return directions.flat_map(entries).collect();
         }
-        directions.map(Action::Go).chain(self.movement.actions().iter().map(|&name| Action::Own(name))).collect()
+        directions
+            .map(Action::Go)
+            .chain(self.movement.actions().iter().map(|&name| Action::Own(name)))
+            .collect()
     }
 
     /// The tile that `walker` may jump from, to any other cell of that tile, and at what cost.
@@ -84,23 +94,31 @@ impl<'a> Stepper<'a> {
 
     /// The cells that hold `tile` now.
     pub(super) fn landings(&self, state: &State, tile: Tile) -> Vec<Position> {
-        let unchanged =
-            self.board.cells_of(tile).iter().copied().filter(|&at| state.tile_at(&self.board.grid, at) == tile);
-        unchanged.chain(state.changed_cells().filter(|&(_, now)| now == tile).map(|(at, _)| at)).collect()
+        let unchanged = self
+            .board
+            .cells_of(tile)
+            .iter()
+            .copied()
+            .filter(|&at| state.tile_at(&self.board.grid, at) == tile);
+        unchanged
+            .chain(state.changed_cells().filter(|&(_, now)| now == tile).map(|(at, _)| at))
+            .collect()
     }
 
     /// Whether steps from `from` can be foreseen: it is left freely, and no plugin judges each step.
     #[inline]
     pub(super) fn can_foresee(&self, state: &State, from: Position) -> bool {
-        self.level.objective.plugin.is_none() && self.shortcut(state.tile_at(&self.board.grid, from)).1
+        self.level.goal.plugin.is_none() && self.shortcut(state.tile_at(&self.board.grid, from)).1
     }
 
     /// What [`Self::apply`] would make of a step onto floor or into a wall, as most steps are.
     #[inline]
-    pub(super) fn foresee(&self, state: &State, from: Position, way: Direction) -> Foresight {
-        let Some(to) = self.board.neighbor(from, way) else { return Foresight::Unknown };
+    pub(super) fn foresee(&self, state: &State, from: Position, direction: Direction) -> Foresight {
+        let Some(to) = self.board.topology.neighbor(from, direction) else {
+            return Foresight::Unknown;
+        };
         match self.shortcut(state.tile_at(&self.board.grid, to)).0 {
-            Handling::Floor if self.level.objective.place != Place::Cell(to) => Foresight::Plain(to),
+            Handling::Floor if self.level.goal.place != WinPlace::Cell(to) => Foresight::Plain(to),
             Handling::Wall => Foresight::Refused,
             _ => Foresight::Unknown,
         }
@@ -109,13 +127,19 @@ impl<'a> Stepper<'a> {
     /// Makes a move that [`Self::attempts`] or [`Self::jump`] offers, and returns its cost, a jump's
     /// apart. A refused move changes nothing.
     #[inline]
-    pub(super) fn apply(&mut self, state: &mut State, Move { walker, action }: Move) -> Option<u64> {
+    pub(super) fn apply(
+        &mut self,
+        state: &mut State,
+        Move { walker, action }: Move,
+    ) -> Option<u64> {
         self.journal.changes.clear();
         self.trail.clear();
         (self.walker, self.origin) = (walker, state.walkers[walker]);
         let (outcome, cost) = match action {
-            Action::Go(way) => self.walk(state, way, self.movement.cost(way))?,
-            Action::Enter(way, cell) => self.enter(state, cell, Some(way), self.movement.cost(way))?,
+            Action::Go(direction) => self.walk(state, direction, self.movement.cost(direction))?,
+            Action::Enter(direction, cell) => {
+                self.enter(state, cell, Some(direction), self.movement.cost(direction))?
+            }
             Action::Own(name) => self.act(state, name)?,
             Action::Jump(cell) => {
                 state.walkers[walker] = cell;
@@ -124,7 +148,9 @@ impl<'a> Stepper<'a> {
             }
         };
         let forced = if outcome == Outcome::Pass { 0 } else { self.ride(state, outcome) };
-        if !matches!(self.level.objective.place, Place::Exit | Place::Nowhere) && state.fate == Fate::Playing {
+        if !matches!(self.level.goal.place, WinPlace::Exit | WinPlace::NoWin)
+            && state.fate == Fate::Playing
+        {
             self.judge(state, false);
         }
         Some(u64::from(cost) + forced)
@@ -143,21 +169,27 @@ impl<'a> Stepper<'a> {
     }
 
     #[inline]
-    fn walk(&mut self, state: &mut State, way: Direction, cost: u32) -> Option<Hop> {
+    fn walk(&mut self, state: &mut State, direction: Direction, cost: u32) -> Option<Hop> {
         let (from, logged) = (state.walkers[self.walker], self.journal.changes.len());
-        let to = self.board.grid.contains(from).then(|| self.board.neighbor(from, way))?;
-        if to.is_none() && !self.level.has_outside() {
+        let to = self
+            .board
+            .grid
+            .contains(from)
+            .then(|| self.board.topology.neighbor(from, direction))?;
+        if to.is_none() && !self.level.topology().has_outside() {
             self.asked_at = None;
             return None;
         }
         let tile = state.tile_at(&self.board.grid, from);
         let (outcome, cost) = match self.shortcut(tile) {
             (_, true) => (Outcome::Pass, cost),
-            _ => self.ask(state, (from, tile), Some(way), cost, |rule, step| rule.leave(step))?,
+            _ => {
+                self.ask(state, (from, tile), Some(direction), cost, |rule, step| rule.leave(step))?
+            }
         };
         match to {
             _ if outcome == Outcome::Die => Some((outcome, cost)),
-            Some(cell) => self.enter(state, cell, Some(way), cost).or_else(|| {
+            Some(cell) => self.enter(state, cell, Some(direction), cost).or_else(|| {
                 self.journal.undo(logged, state, &self.board.grid);
                 None
             }),
@@ -169,14 +201,20 @@ impl<'a> Stepper<'a> {
     }
 
     #[inline]
-    fn enter(&mut self, state: &mut State, cell: Position, way: Option<Direction>, cost: u32) -> Option<Hop> {
+    fn enter(
+        &mut self,
+        state: &mut State,
+        cell: Position,
+        direction: Option<Direction>,
+        cost: u32,
+    ) -> Option<Hop> {
         let tile = state.tile_at(&self.board.grid, cell);
         let handling = self.shortcut(tile).0;
         let hop = match handling {
             Handling::Wall => return None,
             Handling::Floor | Handling::Ignored => (Outcome::Pass, cost),
             Handling::Asked | Handling::LeftLying => {
-                self.ask(state, (cell, tile), way, cost, |rule, step| rule.enter(step))?
+                self.ask(state, (cell, tile), direction, cost, |rule, step| rule.enter(step))?
             }
         };
         if handling == Handling::Ignored || self.shortcuts.is_empty() {
@@ -192,14 +230,15 @@ impl<'a> Stepper<'a> {
         &mut self,
         state: &mut State,
         (cell, tile): (Position, Tile),
-        way: Option<Direction>,
+        direction: Option<Direction>,
         cost: u32,
         call: impl FnOnce(&dyn CellRule, &mut Step) -> Outcome,
     ) -> Option<Hop> {
-        let (logged, leaves_cell) = (self.journal.changes.len(), self.shortcut(tile).0 == Handling::LeftLying);
+        let (logged, leaves_cell) =
+            (self.journal.changes.len(), self.shortcut(tile).0 == Handling::LeftLying);
         self.asked_at = Some(cell);
         let mut step = Step::new(self.board, state, &mut self.journal, cell, tile);
-        (step.direction, step.cost, step.leaves_cell) = (way, cost, leaves_cell);
+        (step.direction, step.cost, step.leaves_cell) = (direction, cost, leaves_cell);
         let hop = (call(&*self.board.legend.tile(tile).rule, &mut step), step.cost);
         if hop.0 == Outcome::Blocked {
             self.journal.undo(logged, state, &self.board.grid);
@@ -210,11 +249,13 @@ impl<'a> Stepper<'a> {
 
     #[inline(never)]
     fn act(&mut self, state: &mut State, name: &str) -> Option<Hop> {
-        let (movement, here) = (self.movement, (self.origin, state.tile_at(&self.board.grid, self.origin)));
-        let (outcome, cost) = self.ask(state, here, None, 1, |_, step| movement.act(name, step)).or_else(|| {
-            self.asked_at = None;
-            None
-        })?;
+        let (movement, here) =
+            (self.movement, (self.origin, state.tile_at(&self.board.grid, self.origin)));
+        let (outcome, cost) =
+            self.ask(state, here, None, 1, |_, step| movement.act(name, step)).or_else(|| {
+                self.asked_at = None;
+                None
+            })?;
         if !matches!(outcome, Outcome::Slide(_) | Outcome::Carry(_) | Outcome::Warp(_)) {
             return Some((outcome, cost));
         }
@@ -228,9 +269,11 @@ impl<'a> Stepper<'a> {
     /// The step that `outcome` forces, if it forces one and that is not refused.
     fn follow(&mut self, state: &mut State, outcome: Outcome) -> Option<Hop> {
         match outcome {
-            Outcome::Slide(way) => self.walk(state, way, self.movement.cost(way)),
-            Outcome::Carry(way) => self.walk(state, way, 0),
-            Outcome::Warp(cell) if self.board.grid.contains(cell) => self.enter(state, cell, None, 0),
+            Outcome::Slide(direction) => self.walk(state, direction, self.movement.cost(direction)),
+            Outcome::Carry(direction) => self.walk(state, direction, 0),
+            Outcome::Warp(cell) if self.board.grid.contains(cell) => {
+                self.enter(state, cell, None, 0)
+            }
             _ => None,
         }
     }
@@ -243,7 +286,11 @@ impl<'a> Stepper<'a> {
         let (mut total, mut hops, mut milestone) = (0, 0u64, None::<(Outcome, State)>);
         while let Some((next, cost)) = self.follow(state, outcome) {
             (outcome, total, hops) = (next, total + u64::from(cost), hops + 1);
-            if hops > longest || milestone.as_ref().is_some_and(|(then, there)| *then == outcome && there == state) {
+            if hops > longest
+                || milestone
+                    .as_ref()
+                    .is_some_and(|(then, there)| *then == outcome && there == state)
+            {
                 outcome = Outcome::Die;
             } else if hops >= SHORT_RIDE && hops.is_power_of_two() {
                 milestone = Some((outcome, state.clone()));
@@ -258,7 +305,8 @@ impl<'a> Stepper<'a> {
     }
 
     fn judge(&mut self, state: &mut State, at_exit: bool) {
-        let (at, grid, objective) = (state.walkers[self.walker], &self.board.grid, &self.level.objective);
+        let (at, grid, objective) =
+            (state.walkers[self.walker], &self.board.grid, &self.level.goal);
         let is_asked = objective.plugin.is_some() && grid.contains(at);
         let tile = if is_asked { state.tile_at(grid, at) } else { self.board.legend.floor };
         let mut step = Step::new(self.board, state, &mut self.journal, at, tile);

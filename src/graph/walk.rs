@@ -3,10 +3,10 @@
 use std::fmt;
 
 use super::stepper::Stepper;
-use crate::error::counted;
 use crate::model::{Action, Fate, Move, Position, State};
 use crate::rule::Change;
 use crate::ruleset::Level;
+use crate::words::counted;
 
 /// A game in progress. It trusts no declared property, so it is the judge of every route.
 ///
@@ -72,7 +72,9 @@ impl<'a> Walk<'a> {
         let mut stepper = Stepper::faithful(self.level);
         stepper.journal.explains = true;
         let fare = self.offer(&mut stepper, next)?;
-        let Some(cost) = stepper.apply(&mut self.state, next) else { return Err(self.explain(stepper, next)) };
+        let Some(cost) = stepper.apply(&mut self.state, next) else {
+            return Err(self.explain(stepper, next));
+        };
         let total = self.cost + fare + cost;
         if let Some(limit) = self.level.limit.filter(|&limit| total > limit) {
             stepper.undo(&mut self.state);
@@ -86,9 +88,12 @@ impl<'a> Walk<'a> {
     /// Every move that would not be refused now, deadly ones included.
     #[must_use]
     pub fn moves(&self) -> Vec<Move> {
-        let (mut stepper, mut trial, mut moves) = (Stepper::faithful(self.level), self.clone(), Vec::new());
+        let (mut stepper, mut trial, mut moves) =
+            (Stepper::faithful(self.level), self.clone(), Vec::new());
         for walker in 0..self.state.walkers.len() {
-            let landings = stepper.jump(&mut trial.state, walker).map(|(tile, _)| stepper.landings(&self.state, tile));
+            let landings = stepper
+                .jump(&mut trial.state, walker)
+                .map(|(tile, _)| stepper.landings(&self.state, tile));
             for action in stepper
                 .attempts(&self.state, walker)
                 .into_iter()
@@ -110,25 +115,37 @@ impl<'a> Walk<'a> {
     }
 
     /// Checks that the rules offer `next` at all, and returns the cost of a jump.
-    fn offer(&mut self, stepper: &mut Stepper, Move { walker, action }: Move) -> Result<u64, Refusal> {
-        let (grid, movement) = (self.level.grid(), &self.level.rules.0.movement);
+    fn offer(
+        &mut self,
+        stepper: &mut Stepper,
+        Move { walker, action }: Move,
+    ) -> Result<u64, Refusal> {
+        let (grid, movement) = (self.level.grid(), self.level.movement());
         let Some(&from) = self.state.walkers.get(walker) else {
-            return refuse(format!("the level has only {}", counted(self.state.walkers.len(), "walker")));
+            return refuse(format!(
+                "the level has only {}",
+                counted(self.state.walkers.len(), "walker")
+            ));
         };
         match action {
             _ if self.state.fate == Fate::Won => refuse("the game is already won"),
             _ if self.state.fate == Fate::Dead => refuse("the walker is dead"),
-            Action::Go(way) | Action::Enter(way, _) if !movement.directions().contains(&way) => {
-                refuse(format!("these rules have no move {}", way.in_words()))
+            Action::Go(direction) | Action::Enter(direction, _)
+                if !movement.directions().contains(&direction) =>
+            {
+                refuse(format!("these rules have no move {}", direction.in_words()))
             }
             Action::Own(name) if !movement.actions().contains(&name) => {
                 refuse(format!("these rules have no action `{name}`"))
             }
             Action::Enter(..) if from != Position::OUTSIDE => refuse("the walker is not outside"),
-            Action::Enter(way, cell)
-                if !grid.contains(cell) || grid.neighbor(cell, way.reversed(), false).is_some() =>
+            Action::Enter(direction, cell)
+                if !self.level.topology().is_entrance(cell, direction) =>
             {
-                refuse(format!("{cell} cannot be entered from outside by moving {}", way.in_words()))
+                refuse(format!(
+                    "{cell} cannot be entered from outside by moving {}",
+                    direction.in_words()
+                ))
             }
             Action::Enter(..) => Ok(0),
             _ if from == Position::OUTSIDE => {
@@ -136,12 +153,17 @@ impl<'a> Walk<'a> {
             }
             Action::Jump(cell) => match stepper.jump(&mut self.state, walker) {
                 None => refuse(format!("{} offers no jump", self.level.describe_position(from))),
-                Some((tile, cost)) if cell != from && grid.contains(cell) && self.state.tile_at(grid, cell) == tile => {
+                Some((tile, cost))
+                    if cell != from
+                        && grid.contains(cell)
+                        && self.state.tile_at(grid, cell) == tile =>
+                {
                     Ok(cost.into())
                 }
-                Some((tile, _)) => {
-                    refuse(format!("{cell} is not another {}", self.level.board.legend.tile(tile).title()))
-                }
+                Some((tile, _)) => refuse(format!(
+                    "{cell} is not another {}",
+                    self.level.legend().tile(tile).title()
+                )),
             },
             Action::Go(_) | Action::Own(_) => Ok(0),
         }
@@ -149,7 +171,7 @@ impl<'a> Walk<'a> {
 
     fn explain(&self, stepper: Stepper, next: Move) -> Refusal {
         let culprit = stepper.asked_at.map(|cell| {
-            let info = self.level.board.legend.tile(self.state.tile_at(self.level.grid(), cell));
+            let info = self.level.legend().tile(self.state.tile_at(self.level.grid(), cell));
             format!("the {} at {}", info.title(), self.level.describe_position(cell))
         });
         let reason = match (culprit, stepper.journal.refusal, next.action) {

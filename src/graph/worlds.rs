@@ -31,7 +31,10 @@ impl Worlds {
         words.extend(keys.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]));
         words.extend_from_slice(&state.inventory.numbers);
         words.extend(state.walkers[1..].iter().flat_map(|at| [at.row, at.column]));
-        state.changes.iter().for_each(|(at, tile)| words.extend([at.row, at.column, tile.0.into()]));
+        state
+            .changes
+            .iter()
+            .for_each(|(at, tile)| words.extend([at.row, at.column, tile.0.into()]));
         let hash = |world: &[u32]| FixedState::default().hash_one(world);
         let own = hash(&words[start..]);
         if let Some(&id) = ids.find(own, |&id| slice(words, ends, id) == &words[start..]) {
@@ -51,13 +54,19 @@ impl Worlds {
         let (numbers, rest) = rest.split_at(state.inventory.numbers.len());
         let (walkers, changes) = rest.split_at(2 * (state.walkers.len() - 1));
         state.fate = if self.is_won(id) { Fate::Won } else { Fate::Playing };
-        state.inventory.keys.load(keys.as_chunks().0.iter().map(|&[low, high]| u64::from(high) << 32 | u64::from(low)));
+        state.inventory.keys.load(
+            keys.as_chunks().0.iter().map(|&[low, high]| u64::from(high) << 32 | u64::from(low)),
+        );
         state.inventory.numbers.copy_from_slice(numbers);
         for (walker, &[row, column]) in state.walkers[1..].iter_mut().zip(walkers.as_chunks().0) {
             *walker = Position { row, column };
         }
         state.changes.load(
-            changes.as_chunks().0.iter().map(|&[row, column, tile]| (Position { row, column }, Tile(tile as u16))),
+            changes
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&[row, column, tile]| (Position { row, column }, Tile(tile as u16))),
         );
     }
 

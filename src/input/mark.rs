@@ -18,10 +18,16 @@ pub(crate) enum Mark {
 
 impl Mark {
     pub(super) fn new(text: &str) -> Self {
-        let (level, numbers) =
-            text.rsplit_once(':').map_or((None, text), |(level, rest)| (Some(level.trim().into()), rest));
-        let pair = numbers.split_once(',').and_then(|(a, b)| a.trim().parse().ok().zip(b.trim().parse().ok()));
-        pair.map_or_else(|| Self::Named(text.trim().into()), |(first, second)| Self::Cell(level, first, second))
+        let (level, numbers) = text
+            .rsplit_once(':')
+            .map_or((None, text), |(level, rest)| (Some(level.trim().into()), rest));
+        let pair = numbers
+            .split_once(',')
+            .and_then(|(a, b)| a.trim().parse().ok().zip(b.trim().parse().ok()));
+        pair.map_or_else(
+            || Self::Named(text.trim().into()),
+            |(first, second)| Self::Cell(level, first, second),
+        )
     }
 }
 

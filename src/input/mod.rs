@@ -49,7 +49,8 @@ impl Input {
     /// If it cannot be opened.
     pub fn file(path: impl AsRef<Path>) -> Result<Self, Error> {
         let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
-        let file = File::open(path).map_err(|cause| Error::new(format!("cannot open `{name}`: {cause}")))?;
+        let file = File::open(path)
+            .map_err(|cause| Error::new(format!("cannot open `{name}`: {cause}")))?;
         Ok(Self { path: Some(path.into()), ..Self::new(name, file) })
     }
 
@@ -66,7 +67,7 @@ impl Input {
     /// Refuses levels of more than `cells` cells, instead of 100 million. No setting allows more than 2 billion.
     #[must_use]
     pub fn with_max_cells(self, cells: u64) -> Self {
-        Self { max_cells: cells.min(Grid::MOST_CELLS), ..self }
+        Self { max_cells: cells.min(Grid::MAX_CELLS), ..self }
     }
 
     /// Starts every level at `place`, which is written in the file's own terms.
@@ -116,9 +117,10 @@ impl Input {
                 return Err(Error::new("this is binary data, not text").in_file(&self.name));
             }
             if bytes.len() + count > max_bytes {
-                return Err(
-                    Error::new(format!("the file is longer than the limit of {max_bytes} bytes")).in_file(&self.name)
-                );
+                return Err(Error::new(format!(
+                    "the file is longer than the limit of {max_bytes} bytes"
+                ))
+                .in_file(&self.name));
             }
             bytes.extend_from_slice(&chunk[..count]);
         }
@@ -139,7 +141,11 @@ impl Input {
             };
             match read {
                 Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
-                read => return read.map_err(|cause| Error::new(format!("cannot read `{}`: {cause}", self.name))),
+                read => {
+                    return read.map_err(|cause| {
+                        Error::new(format!("cannot read `{}`: {cause}", self.name))
+                    });
+                }
             }
         }
     }
@@ -160,8 +166,8 @@ impl Input {
             _ => (0, None),
         };
         // A terminal would wait for more after its end-of-input key, so a stream that ended stays ended.
-        let rest =
-            std::mem::replace(&mut self.bytes, Box::new(io::empty())).take(if head.len() < 2 { 0 } else { u64::MAX });
+        let rest = std::mem::replace(&mut self.bytes, Box::new(io::empty()))
+            .take(if head.len() < 2 { 0 } else { u64::MAX });
         let whole = Cursor::new(head.split_off(mark)).chain(rest);
         self.bytes = match order {
             Some(order) => Box::new(utf16::Decoder::new(whole, order)),
@@ -175,7 +181,9 @@ impl Input {
 impl Read for Input {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         // A stream that has failed ends, or a reader that goes on after a faulty level never would.
-        self.fill(buffer).map_err(io::Error::other).inspect_err(|_| self.bytes = Box::new(io::empty()))
+        self.fill(buffer)
+            .map_err(io::Error::other)
+            .inspect_err(|_| self.bytes = Box::new(io::empty()))
     }
 }
 

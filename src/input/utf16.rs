@@ -36,7 +36,8 @@ impl<R: Read> Decoder<R> {
             Order::Little => u16::from_le_bytes,
             Order::Big => u16::from_be_bytes,
         };
-        let mut units: Vec<u16> = self.undecoded.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
+        let mut units: Vec<u16> =
+            self.undecoded.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
         units.pop_if(|last| (0xd800..0xdc00).contains(last));
         self.undecoded.drain(..2 * units.len());
         self.decoded = Cursor::new(String::from_utf16_lossy(&units).into_bytes());

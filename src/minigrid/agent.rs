@@ -6,8 +6,12 @@ use crate::{Direction, Goal, Item, Movement, Outcome, Setup, Step};
 pub(super) const HEADING: &str = "heading";
 
 /// By `agent_dir`.
-const COMPASS: [(Direction, &str); 4] =
-    [(Direction::RIGHT, "east"), (Direction::DOWN, "south"), (Direction::LEFT, "west"), (Direction::UP, "north")];
+const COMPASS: [(Direction, &str); 4] = [
+    (Direction::RIGHT, "east"),
+    (Direction::DOWN, "south"),
+    (Direction::LEFT, "west"),
+    (Direction::UP, "north"),
+];
 
 pub(super) struct Agent {
     heading: Item,

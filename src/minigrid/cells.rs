@@ -97,7 +97,9 @@ impl CellRule for Portable {
 
     fn act(&self, action: &str, step: &mut Step) -> Outcome {
         match (action, self.opens_to) {
-            ("pickup", _) if !step.keys().is_empty() => step.refuse(|_| "the agent already carries something".into()),
+            ("pickup", _) if !step.keys().is_empty() => {
+                step.refuse(|_| "the agent already carries something".into())
+            }
             ("pickup", _) => {
                 step.set(self.item, 1);
                 step.turn_into(self.leaves);
@@ -142,7 +144,8 @@ pub(super) struct Door {
 
 impl Door {
     pub(super) fn new(params: DoorParams, setup: &mut Setup) -> Result<Self, Error> {
-        let (key, toggles_to) = (params.key.map(|name| setup.key(&name)), setup.tile(&params.toggles_to)?);
+        let (key, toggles_to) =
+            (params.key.map(|name| setup.key(&name)), setup.tile(&params.toggles_to)?);
         Ok(Self { is_open: params.open, key, toggles_to, wins: params.wins })
     }
 }
@@ -164,6 +167,10 @@ impl CellRule for Door {
     }
 
     fn describe(&self) -> Description {
-        if self.is_open { Description::new(Role::Other) } else { Description::new(Role::Door).with_needs(self.key) }
+        if self.is_open {
+            Description::new(Role::Other)
+        } else {
+            Description::new(Role::Door).with_needs(self.key)
+        }
     }
 }

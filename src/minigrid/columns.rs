@@ -17,7 +17,8 @@ pub(super) struct Columns {
 
 impl Columns {
     pub(super) fn get_mut(&mut self, x: u32, y: u32) -> Option<&mut Piece> {
-        (x < self.width && y < self.height).then(|| &mut self.pieces[(x * self.height + y) as usize])
+        (x < self.width && y < self.height)
+            .then(|| &mut self.pieces[(x * self.height + y) as usize])
     }
 }
 
@@ -38,7 +39,10 @@ impl<'de> Visitor<'de> for Columns {
         while let Some(column) = list.next_element::<Vec<Piece>>()? {
             let (x, height) = (self.width, column.len() as u32);
             if x > 0 && height != self.height {
-                return Err(A::Error::custom(format!("column {x} is {height} high, but column 0 is {}", self.height)));
+                return Err(A::Error::custom(format!(
+                    "column {x} is {height} high, but column 0 is {}",
+                    self.height
+                )));
             }
             (self.width, self.height) = (x + 1, height);
             self.pieces.extend(column);

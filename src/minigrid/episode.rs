@@ -64,18 +64,24 @@ impl Episode {
         rules: &RuleSet,
         max_cells: u64,
     ) -> Result<Level, Error> {
-        if let Some(env) = self.env.as_ref().filter(|env| OTHER_RULES.iter().any(|family| env.starts_with(family))) {
+        if let Some(env) =
+            self.env.as_ref().filter(|env| OTHER_RULES.iter().any(|family| env.starts_with(family)))
+        {
             let help = "missions can be to reach a goal cell, to pick up one object, or to open the only door";
-            return Err(Error::new(format!("`{env}` has rules of its own")).with_help(help).in_field("env"));
+            return Err(Error::new(format!("`{env}` has rules of its own"))
+                .with_help(help)
+                .in_field("env"));
         }
-        let mut level = self.blank_level(rules, max_cells).map_err(|error| error.in_field("grid"))?;
+        let mut level =
+            self.blank_level(rules, max_cells).map_err(|error| error.in_field("grid"))?;
         self.place_agent(&mut level)?;
         self.fill_boxes().map_err(|error| error.in_field("box_contents"))?;
         self.warn(unknown_fields, &mut level);
         self.mark_target().map_err(|error| error.in_field("target"))?;
 
         let in_hand = self.carrying.map(|object| Piece::Portable(object, self.carried_contents));
-        let tiles = palette::define(&mut level, self.pieces().chain(in_hand), self.is_won_by_opening()?)?;
+        let tiles =
+            palette::define(&mut level, self.pieces().chain(in_hand), self.is_won_by_opening()?)?;
         for (column, pieces) in (0..).zip(self.grid.pieces.chunks(self.grid.height as usize)) {
             for (row, piece) in (0..).zip(pieces) {
                 level.set(Position::new(row, column), tiles[piece]);
@@ -105,7 +111,9 @@ impl Episode {
     fn blank_level(&self, rules: &RuleSet, max_cells: u64) -> Result<LevelBuilder, Error> {
         let Columns { width, height, .. } = self.grid;
         if u64::from(width) * u64::from(height) > max_cells {
-            return Err(Error::new(format!("the grid of {width} x {height} is over the limit of {max_cells} cells")));
+            return Err(Error::new(format!(
+                "the grid of {width} x {height} is over the limit of {max_cells} cells"
+            )));
         }
         rules.level_builder(height, width)
     }
@@ -113,28 +121,40 @@ impl Episode {
     fn place_agent(&mut self, level: &mut LevelBuilder) -> Result<(), Error> {
         if self.agent_dir > 3 {
             let error = Error::new(format!("there is no direction {}", self.agent_dir));
-            return Err(error.with_help("0 is east, 1 south, 2 west and 3 north").in_field("agent_dir"));
+            return Err(error
+                .with_help("0 is east, 1 south, 2 west and 3 north")
+                .in_field("agent_dir"));
         }
         let help = "`agent_pos` is [x, y] counted from 0, and the first index of `grid` is x";
         let blame = |error: Error| error.with_help(help).in_field("agent_pos");
         let Point(x, y) = self.agent_pos;
         let under = *self.piece_at(self.agent_pos).map_err(blame)?;
         if under.is_solid() {
-            return Err(blame(Error::new(format!("the agent stands in the {under} at x {x}, y {y}"))));
+            return Err(blame(Error::new(format!(
+                "the agent stands in the {under} at x {x}, y {y}"
+            ))));
         }
         level.start(Position::new(y, x)).hold(agent::HEADING, self.agent_dir);
         Ok(())
     }
 
     fn fill_boxes(&mut self) -> Result<(), Error> {
-        for BoxContents { pos: pos @ Point(x, y), contains } in self.box_contents.take().into_iter().flatten() {
-            if pos == self.agent_pos && self.carrying.is_some_and(|object| object.shape == Shape::Box) {
+        for BoxContents { pos: pos @ Point(x, y), contains } in
+            self.box_contents.take().into_iter().flatten()
+        {
+            if pos == self.agent_pos
+                && self.carrying.is_some_and(|object| object.shape == Shape::Box)
+            {
                 self.carried_contents = contains;
                 continue;
             }
             match self.piece_at(pos)? {
-                Piece::Portable(Object { shape: Shape::Box, .. }, contents @ None) => *contents = contains,
-                Piece::Portable(_, Some(_)) => return Err(Error::new(format!("x {x}, y {y} is listed twice"))),
+                Piece::Portable(Object { shape: Shape::Box, .. }, contents @ None) => {
+                    *contents = contains
+                }
+                Piece::Portable(_, Some(_)) => {
+                    return Err(Error::new(format!("x {x}, y {y} is listed twice")));
+                }
                 other => return Err(Error::new(format!("the {other} at x {x}, y {y} is no box"))),
             }
         }
@@ -143,10 +163,12 @@ impl Episode {
 
     fn warn(&self, unknown_fields: &[String], level: &mut LevelBuilder) {
         if !unknown_fields.is_empty() {
-            let names: Vec<String> = unknown_fields.iter().map(|name| format!("`{name}`")).collect();
+            let names: Vec<String> =
+                unknown_fields.iter().map(|name| format!("`{name}`")).collect();
             level.warn(format!("unknown fields are ignored: {}", names.join(", ")));
         }
-        let is_key = |object: Option<Object>| object.is_some_and(|object| object.shape == Shape::Key);
+        let is_key =
+            |object: Option<Object>| object.is_some_and(|object| object.shape == Shape::Key);
         let (mut has_lock, mut has_box, mut has_key) =
             (false, false, is_key(self.carrying) || is_key(self.carried_contents));
         for piece in self.pieces() {
@@ -164,18 +186,28 @@ impl Episode {
     /// Minigrid rewards one particular object, so a lookalike must not stand in for it.
     fn mark_target(&mut self) -> Result<(), Error> {
         let Some(target) = self.target else {
-            return self.target_pos.map_or(Ok(()), |_| Err(Error::new("`target_pos` needs a `target`")));
+            return self
+                .target_pos
+                .map_or(Ok(()), |_| Err(Error::new("`target_pos` needs a `target`")));
         };
         let is_held = self.carrying == Some(target) && self.target_pos.is_none();
-        let (mut boxed, may_be_boxed) = (self.carried_contents, self.target_pos.is_none_or(|at| at == self.agent_pos));
+        let (mut boxed, may_be_boxed) =
+            (self.carried_contents, self.target_pos.is_none_or(|at| at == self.agent_pos));
         let (places, place): (Vec<&mut Piece>, _) = match self.target_pos {
             Some(pos @ Point(x, y)) => (vec![self.piece_at(pos)?], format!("at x {x}, y {y}")),
             None => {
-                let portables = self.grid.pieces.iter_mut().filter(|piece| matches!(piece, Piece::Portable(..)));
+                let portables = self
+                    .grid
+                    .pieces
+                    .iter_mut()
+                    .filter(|piece| matches!(piece, Piece::Portable(..)));
                 (portables.collect(), "on the grid".into())
             }
         };
-        let objects = places.into_iter().flat_map(Piece::objects_mut).chain(boxed.as_mut().filter(|_| may_be_boxed));
+        let objects = places
+            .into_iter()
+            .flat_map(Piece::objects_mut)
+            .chain(boxed.as_mut().filter(|_| may_be_boxed));
         let mut matching = objects.filter(|object| **object == target);
         match (matching.next(), matching.next(), is_held) {
             (Some(only), None, false) => {
@@ -198,13 +230,15 @@ impl Episode {
         }
         let is_named = self.env.as_ref().is_some_and(|env| env.starts_with("MiniGrid-Unlock-"));
         if !is_named && self.mission.as_deref() != Some("open the door") {
-            let help = "give the grid a goal cell, add a `target`, or set `mission` to \"open the door\"";
+            let help =
+                "give the grid a goal cell, add a `target`, or set `mission` to \"open the door\"";
             return Err(Error::new("nothing wins this environment").with_help(help));
         }
         let mut doors = self.pieces().filter(|piece| matches!(piece, Piece::Door(..)));
         match (doors.next(), doors.next()) {
             (Some(door), None) if door.is_solid() => Ok(true),
-            _ => Err(Error::new("to \"open the door\", the grid needs exactly one door, shut").in_field("grid")),
+            _ => Err(Error::new("to \"open the door\", the grid needs exactly one door, shut")
+                .in_field("grid")),
         }
     }
 }

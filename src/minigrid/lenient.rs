@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use serde::de::{Deserialize, DeserializeSeed, Deserializer, IgnoredAny, IntoDeserializer, MapAccess, Visitor};
+use serde::de::{
+    Deserialize, DeserializeSeed, Deserializer, IgnoredAny, IntoDeserializer, MapAccess, Visitor,
+};
 
 use super::episode::Episode;
 
-const MOST_NOTED: usize = 10;
+const MAX_NOTED: usize = 10;
 
 pub(super) struct Lenient {
     pub(super) known: Episode,
@@ -67,13 +69,16 @@ impl<'de, A: MapAccess<'de>> Deserializer<'de> for &mut KnownFields<A> {
 impl<'de, A: MapAccess<'de>> MapAccess<'de> for KnownFields<A> {
     type Error = A::Error;
 
-    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, A::Error> {
+    fn next_key_seed<K: DeserializeSeed<'de>>(
+        &mut self,
+        seed: K,
+    ) -> Result<Option<K::Value>, A::Error> {
         while let Some(name) = self.map.next_key::<String>()? {
             if self.known.contains(&&*name) {
                 return seed.deserialize(name.into_deserializer()).map(Some);
             }
             self.map.next_value::<IgnoredAny>()?;
-            if self.unknown.len() < MOST_NOTED && !self.unknown.contains(&name) {
+            if self.unknown.len() < MAX_NOTED && !self.unknown.contains(&name) {
                 self.unknown.push(name);
             }
         }

@@ -37,10 +37,12 @@ fn handler(piece: Piece, all: &BTreeSet<Piece>, opening_wins: bool) -> Binding {
         Piece::Lava => "pit".into(),
         Piece::Empty => {
             let objects = all.iter().filter(|piece| matches!(piece, Piece::Portable(..)));
-            Binding::new("minigrid-empty").with_param("objects", objects.map(Piece::to_string).collect::<Vec<_>>())
+            Binding::new("minigrid-empty")
+                .with_param("objects", objects.map(Piece::to_string).collect::<Vec<_>>())
         }
         Piece::Portable(object, _) => {
-            let portable = Binding::new("minigrid-object").with_param("leaves", Piece::Empty.to_string());
+            let portable =
+                Binding::new("minigrid-object").with_param("leaves", Piece::Empty.to_string());
             toggling(portable.with_param("wins", object.is_target), "opens-to")
         }
         Piece::Door(color, latch) => {
@@ -48,9 +50,9 @@ fn handler(piece: Piece, all: &BTreeSet<Piece>, opening_wins: bool) -> Binding {
             match latch {
                 Latch::Open => door.with_param("open", true),
                 Latch::Closed => door.with_param("wins", opening_wins),
-                Latch::Locked => {
-                    door.with_param("wins", opening_wins).with_param("key", Object::new(Shape::Key, color).to_string())
-                }
+                Latch::Locked => door
+                    .with_param("wins", opening_wins)
+                    .with_param("key", Object::new(Shape::Key, color).to_string()),
             }
         }
     }
@@ -68,7 +70,9 @@ struct Look {
 fn look(piece: Piece) -> Look {
     let color = match piece {
         Piece::Empty | Piece::Lava | Piece::Wall(Color::Grey) => None,
-        Piece::Wall(color) | Piece::Floor(color) | Piece::Door(color, _) | Piece::Goal(color) => Some(color),
+        Piece::Wall(color) | Piece::Floor(color) | Piece::Door(color, _) | Piece::Goal(color) => {
+            Some(color)
+        }
         Piece::Portable(object, _) => Some(object.color),
     };
     let symbol = match piece {

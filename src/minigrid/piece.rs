@@ -18,7 +18,8 @@ pub(super) enum Color {
 
 impl Color {
     /// By number.
-    const ALL: [Self; 6] = [Self::Red, Self::Green, Self::Blue, Self::Purple, Self::Yellow, Self::Grey];
+    const ALL: [Self; 6] =
+        [Self::Red, Self::Green, Self::Blue, Self::Purple, Self::Yellow, Self::Grey];
 
     pub(super) fn name(self) -> &'static str {
         ["red", "green", "blue", "purple", "yellow", "grey"][self as usize]
@@ -77,8 +78,10 @@ impl TryFrom<Encoded> for Piece {
     type Error = String;
 
     fn try_from(Encoded(kind, color, state): Encoded) -> Result<Self, String> {
-        let color = usize::try_from(color).ok().and_then(|index| Color::ALL.get(index)).ok_or(color);
-        let color = *color.map_err(|number| format!("unknown colour {number}; colours are 0 to 5"))?;
+        let color =
+            usize::try_from(color).ok().and_then(|index| Color::ALL.get(index)).ok_or(color);
+        let color =
+            *color.map_err(|number| format!("unknown colour {number}; colours are 0 to 5"))?;
         let portable = |shape| Self::Portable(Object::new(shape, color), None);
         Ok(match (kind, state) {
             (1, 0) => Self::Empty,
@@ -94,7 +97,9 @@ impl TryFrom<Encoded> for Piece {
             (9, 0) => Self::Lava,
             (1..=9, _) => return Err(format!("type {kind} has no state {state}")),
             (0 | 10, _) => {
-                return Err(format!("type {kind} belongs to an observation; export `env.unwrapped.grid.encode()`"));
+                return Err(format!(
+                    "type {kind} belongs to an observation; export `env.unwrapped.grid.encode()`"
+                ));
             }
             _ => return Err(format!("unknown type {kind}; types are 1 to 9")),
         })
@@ -103,13 +108,19 @@ impl TryFrom<Encoded> for Piece {
 
 impl Piece {
     pub(super) fn is_solid(self) -> bool {
-        matches!(self, Self::Wall(_) | Self::Portable(..) | Self::Door(_, Latch::Closed | Latch::Locked))
+        matches!(
+            self,
+            Self::Wall(_) | Self::Portable(..) | Self::Door(_, Latch::Closed | Latch::Locked)
+        )
     }
 
     /// The object that it is, and the one inside that.
     pub(super) fn objects_mut(&mut self) -> impl Iterator<Item = &mut Object> {
-        let both =
-            if let Self::Portable(object, contents) = self { [Some(object), contents.as_mut()] } else { [None, None] };
+        let both = if let Self::Portable(object, contents) = self {
+            [Some(object), contents.as_mut()]
+        } else {
+            [None, None]
+        };
         both.into_iter().flatten()
     }
 
@@ -128,7 +139,10 @@ impl Piece {
 
 impl fmt::Display for Object {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mark, shape) = (if self.is_target { "target " } else { "" }, ["key", "ball", "box"][self.shape as usize]);
+        let (mark, shape) = (
+            if self.is_target { "target " } else { "" },
+            ["key", "ball", "box"][self.shape as usize],
+        );
         write!(f, "{mark}{} {shape}", self.color.name())
     }
 }

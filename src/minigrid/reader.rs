@@ -8,28 +8,32 @@ use serde_json::error::Category;
 use super::lenient::Lenient;
 use crate::{Error, Input, LevelStream, Reader, RuleSet};
 
-const MOST_BYTES: usize = 256 << 20;
+const MAX_BYTES: usize = 256 << 20;
 /// Each level has tiles of its own, which take far more memory than the smallest takes text.
-const MOST_EPISODES: usize = 10_000;
+const MAX_EPISODES: usize = 10_000;
 
 pub(super) struct Json;
 
 impl Reader for Json {
     fn read(&self, mut input: Input, rules: &RuleSet) -> Result<LevelStream, Error> {
-        let text = input.read_text(MOST_BYTES)?;
+        let text = input.read_text(MAX_BYTES)?;
         let episodes = episodes(&text).map_err(|fault| locate(&fault, &text))?;
         let count = episodes.len();
         if count == 0 {
             return Err(Error::new("the file holds no environment"));
-        } else if count > MOST_EPISODES {
+        } else if count > MAX_EPISODES {
             return Err(Error::new(too_many()));
         }
         let rules = rules.clone();
         let level = move |(case, episode): (usize, Lenient)| {
             let level = episode.known.into_level(&episode.unknown, &rules, input.max_cells());
-            level.map_err(
-                |error| if count > 1 { error.in_file(format!("{}, case {case}", input.name())) } else { error },
-            )
+            level.map_err(|error| {
+                if count > 1 {
+                    error.in_file(format!("{}, case {case}", input.name()))
+                } else {
+                    error
+                }
+            })
         };
         Ok(Box::new((1..).zip(episodes).map(level)))
     }
@@ -43,14 +47,14 @@ impl Reader for Json {
 fn episodes(text: &str) -> serde_json::Result<Vec<Lenient>> {
     let mut json = serde_json::Deserializer::from_str(text);
     if !text.trim_start().starts_with('[') {
-        return json.into_iter().take(MOST_EPISODES + 1).collect();
+        return json.into_iter().take(MAX_EPISODES + 1).collect();
     }
     let episodes = json.deserialize_seq(List)?;
     json.end().map(|()| episodes)
 }
 
 fn too_many() -> String {
-    format!("the file holds more than the limit of {MOST_EPISODES} environments")
+    format!("the file holds more than the limit of {MAX_EPISODES} environments")
 }
 
 struct List;
@@ -65,7 +69,7 @@ impl<'de> Visitor<'de> for List {
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
         let mut episodes = Vec::new();
         while let Some(episode) = list.next_element()? {
-            if episodes.len() == MOST_EPISODES {
+            if episodes.len() == MAX_EPISODES {
                 return Err(A::Error::custom(too_many()));
             }
             episodes.push(episode);
@@ -78,7 +82,9 @@ fn locate(fault: &serde_json::Error, text: &str) -> Error {
     let whole = fault.to_string();
     let cause = whole.rsplit_once(" at line ").map_or(&*whole, |(cause, _)| cause);
     let error = match fault.classify() {
-        Category::Eof => Error::new("the JSON ends too early").with_help("the file may be truncated"),
+        Category::Eof => {
+            Error::new("the JSON ends too early").with_help("the file may be truncated")
+        }
         Category::Syntax => Error::new(format!("this is not JSON: {cause}")),
         _ => Error::new(cause.replace("u64", "a whole number").replace("u32", "a whole number")),
     };

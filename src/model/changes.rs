@@ -91,7 +91,8 @@ mod tests {
         let (mut random, hasher) = (fastrand::Rng::with_seed(1), RandomState::new());
         let (mut changes, mut expected) = (Changes::default(), BTreeMap::new());
         for round in 0..20_000 {
-            let (at, tile) = (Position::new(random.u32(..60), random.u32(..60)), Tile(random.u16(..4)));
+            let (at, tile) =
+                (Position::new(random.u32(..60), random.u32(..60)), Tile(random.u16(..4)));
             changes.set(at, Some(tile).filter(|_| tile.0 > 0));
             if tile.0 > 0 {
                 expected.insert(at, tile)
@@ -102,7 +103,10 @@ mod tests {
             if round % 500 == 0 {
                 let mut listed = Changes::default();
                 listed.load(expected.iter().map(|(&at, &tile)| (at, tile)));
-                assert_eq!((&changes, hasher.hash_one(&changes)), (&listed, hasher.hash_one(&listed)));
+                assert_eq!(
+                    (&changes, hasher.hash_one(&changes)),
+                    (&listed, hasher.hash_one(&listed))
+                );
             }
         }
         assert!(changes.list.is_empty() && !changes.is_empty(), "it never became a tree");

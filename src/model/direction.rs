@@ -54,9 +54,10 @@ impl Direction {
         sides
     }
 
-    /// Whether `ways` are just the four of [`Self::ORTHOGONAL`], in any order.
-    pub(crate) fn are_orthogonal(ways: &[Self]) -> bool {
-        ways.len() == 4 && Self::ORTHOGONAL.iter().all(|way| ways.contains(way))
+    /// Whether `directions` are just the four of [`Self::ORTHOGONAL`], in any order.
+    pub(crate) fn are_orthogonal(directions: &[Self]) -> bool {
+        directions.len() == 4
+            && Self::ORTHOGONAL.iter().all(|direction| directions.contains(direction))
     }
 
     /// The sum of a run of the letters `UDLR`, in either case.
@@ -79,7 +80,8 @@ impl Direction {
         if self.rows.abs() > 1 || self.columns.abs() > 1 {
             return self.to_string();
         }
-        let words: Vec<String> = self.sides().iter_names().map(|(name, _)| name.to_lowercase()).collect();
+        let words: Vec<String> =
+            self.sides().iter_names().map(|(name, _)| name.to_lowercase()).collect();
         words.join("-")
     }
 }
@@ -92,7 +94,9 @@ impl fmt::Display for Direction {
         match (self.rows.unsigned_abs().into(), self.columns.unsigned_abs().into()) {
             (1, 0) => f.write_str(vertical),
             (0, 1) => f.write_str(horizontal),
-            (rows, columns) => write!(f, "({}{})", vertical.repeat(rows), horizontal.repeat(columns)),
+            (rows, columns) => {
+                write!(f, "({}{})", vertical.repeat(rows), horizontal.repeat(columns))
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-use super::{Direction, Position};
+use super::Position;
 use crate::error::Error;
 
 /// A kind of cell: one glyph of a rule set, or one kind that a reader defined.
@@ -10,12 +10,12 @@ impl Tile {
     pub(crate) const ASCII: usize = 128;
 
     /// The most kinds beside the ASCII glyphs. One more number goes to bare floor.
-    pub(crate) const MOST_OTHERS: usize = u16::MAX as usize - Self::ASCII - 1;
+    pub(crate) const MAX_OTHERS: usize = u16::MAX as usize - Self::ASCII - 1;
 
     pub(crate) fn too_many() -> Error {
         Error::new(format!(
             "there are more kinds of cell than the limit of {} beside the ASCII glyphs",
-            Self::MOST_OTHERS
+            Self::MAX_OTHERS
         ))
     }
 
@@ -82,7 +82,7 @@ pub struct Grid {
 
 impl Grid {
     /// The most cells that a grid can have, so that a cell's number fits in 31 bits.
-    pub(crate) const MOST_CELLS: u64 = 2_000_000_000;
+    pub(crate) const MAX_CELLS: u64 = 2_000_000_000;
 
     /// Asks the system for a `T` for each of so many `cells`, so that a refusal is an error and no abort.
     pub(crate) fn check_memory<T>(cells: usize) -> Result<(), Error> {
@@ -127,7 +127,8 @@ impl Grid {
 
     /// Every cell with its tile, in reading order.
     pub fn iter(&self) -> impl Iterator<Item = (Position, Tile)> + '_ {
-        let positions = (0..self.height).flat_map(|row| (0..self.width).map(move |column| Position { row, column }));
+        let positions = (0..self.height)
+            .flat_map(|row| (0..self.width).map(move |column| Position { row, column }));
         positions.enumerate().map(|(index, position)| (position, self.tile(index)))
     }
 
@@ -166,42 +167,22 @@ impl Grid {
         self.cells.set(self.index(position), tile);
     }
 
-    /// The cell one move from `from`, going round the edges if `wrap`.
-    #[inline]
-    pub(crate) fn neighbor(&self, from: Position, direction: Direction, wrap: bool) -> Option<Position> {
-        let row = from.row.wrapping_add_signed(direction.rows());
-        let to = Position::new(row, from.column.wrapping_add_signed(direction.columns()));
-        if self.contains(to) {
-            return Some(to);
-        }
-        let round = |index: u32, length: u32| (index as i32).rem_euclid(length as i32) as u32;
-        wrap.then(|| Position::new(round(to.row, self.height), round(to.column, self.width)))
-    }
-
-    /// The cells that a move in `direction` from outside the map can land on.
-    pub(crate) fn entrances(&self, direction: Direction) -> impl Iterator<Item = Position> + use<> {
-        let band = |offset: i32, length: u32| match offset.unsigned_abs().min(length) {
-            depth if offset > 0 => 0..depth,
-            depth => length - depth..length,
-        };
-        let (rows, columns) = (band(direction.rows(), self.height), band(direction.columns(), self.width));
-        let width = self.width;
-        (0..self.height).flat_map(move |row| {
-            let span = if rows.contains(&row) { 0..width } else { columns.clone() };
-            span.map(move |column| Position { row, column })
-        })
-    }
-
     /// The cells that hold `tile`, in reading order.
     pub(crate) fn find(&self, tile: Tile) -> Vec<Position> {
         match (&self.cells, u8::try_from(tile.0)) {
-            (Cells::Narrow(tiles), Ok(byte)) => memchr::memchr_iter(byte, tiles).map(|at| self.position(at)).collect(),
-            _ => self.iter().filter(|&(_, other)| other == tile).map(|(position, _)| position).collect(),
+            (Cells::Narrow(tiles), Ok(byte)) => {
+                memchr::memchr_iter(byte, tiles).map(|at| self.position(at)).collect()
+            }
+            _ => self
+                .iter()
+                .filter(|&(_, other)| other == tile)
+                .map(|(position, _)| position)
+                .collect(),
         }
     }
 
     /// How many cells hold each of `kinds` tiles.
-    pub(crate) fn census(&self, kinds: usize) -> Vec<u32> {
+    pub(crate) fn tile_counts(&self, kinds: usize) -> Vec<u32> {
         let mut counts = vec![0; kinds];
         match &self.cells {
             Cells::Wide(tiles) => tiles.iter().for_each(|&tile| counts[usize::from(tile)] += 1),
@@ -210,7 +191,10 @@ impl Grid {
                 let mut lanes = [[0u32; 256]; 4];
                 let (fours, rest) = tiles.as_chunks::<4>();
                 for four in fours {
-                    lanes.iter_mut().zip(four).for_each(|(lane, &tile)| lane[usize::from(tile)] += 1);
+                    lanes
+                        .iter_mut()
+                        .zip(four)
+                        .for_each(|(lane, &tile)| lane[usize::from(tile)] += 1);
                 }
                 rest.iter().for_each(|&tile| lanes[0][usize::from(tile)] += 1);
                 for (tile, count) in counts.iter_mut().enumerate().take(256) {

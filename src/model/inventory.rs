@@ -69,17 +69,23 @@ impl Inventory {
 
     #[inline]
     pub(crate) fn set(&mut self, item: Item, count: u32) {
-        if item.is_kept_key() { self.keys.set(item, count > 0) } else { self.numbers[item.index()] = count }
+        if item.is_kept_key() {
+            self.keys.set(item, count > 0)
+        } else {
+            self.numbers[item.index()] = count
+        }
     }
 
     /// Whether this holds at least as much of everything as `other`.
     pub(crate) fn covers(&self, other: &Self) -> bool {
-        self.keys.is_superset(&other.keys) && self.numbers.iter().zip(&other.numbers).all(|(a, b)| a >= b)
+        self.keys.is_superset(&other.keys)
+            && self.numbers.iter().zip(&other.numbers).all(|(a, b)| a >= b)
     }
 
     /// Each item held, with its count.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Item, u32)> + '_ {
-        let numbered = self.numbers.iter().enumerate().map(|(index, &count)| (Item::numbered(index), count));
+        let numbered =
+            self.numbers.iter().enumerate().map(|(index, &count)| (Item::numbered(index), count));
         self.keys.iter().map(|key| (key, 1)).chain(numbered.filter(|&(_, count)| count > 0))
     }
 }

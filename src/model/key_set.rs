@@ -1,7 +1,7 @@
 use smallvec::SmallVec;
 
 use super::Item;
-use crate::machine::members;
+use crate::bits::members;
 
 /// The kept keys that are held, as a bitmask: one inline word up to 64 keys, more beyond.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -25,17 +25,21 @@ impl KeySet {
     #[inline]
     pub fn contains(&self, item: Item) -> bool {
         let bit = item.index();
-        item.is_kept_key() && self.words.get(bit / 64).is_some_and(|word| word >> (bit % 64) & 1 == 1)
+        item.is_kept_key()
+            && self.words.get(bit / 64).is_some_and(|word| word >> (bit % 64) & 1 == 1)
     }
 
     /// The keys held.
     pub fn iter(&self) -> impl Iterator<Item = Item> + '_ {
-        let of_word = |(index, &word): (usize, &u64)| members(word).map(move |bit| Item::kept_key(64 * index + bit));
+        let of_word = |(index, &word): (usize, &u64)| {
+            members(word).map(move |bit| Item::kept_key(64 * index + bit))
+        };
         self.words.iter().enumerate().flat_map(of_word)
     }
 
     pub(crate) fn is_superset(&self, other: &Self) -> bool {
-        self.words.len() >= other.words.len() && self.words.iter().zip(&other.words).all(|(a, b)| a & b == *b)
+        self.words.len() >= other.words.len()
+            && self.words.iter().zip(&other.words).all(|(a, b)| a & b == *b)
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! Plain values: positions, grids, what a walker holds, states, routes and random draws.
+//! Plain values: positions, grids, what a walker holds, states and routes, and which places adjoin.
 
 mod changes;
 mod direction;
@@ -6,10 +6,9 @@ mod grid;
 mod inventory;
 mod key_set;
 mod position;
-mod random;
 mod route;
 mod state;
-mod window;
+mod topology;
 
 pub(crate) use changes::Changes;
 pub use direction::{Direction, Sides};
@@ -18,7 +17,6 @@ pub use grid::{Grid, Tile};
 pub use inventory::{Inventory, Item};
 pub use key_set::KeySet;
 pub use position::Position;
-pub(crate) use random::Random;
 pub use route::{Action, Move, Route};
 pub use state::{Fate, State};
-pub(crate) use window::Window;
+pub(crate) use topology::{Border, PlaceId, Topology};

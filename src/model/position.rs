@@ -1,5 +1,7 @@
 use std::fmt;
 
+use super::Direction;
+
 /// A cell of a grid, counted from 0 at the top left. It is shown to people counted from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[expect(clippy::exhaustive_structs, reason = "grids are flat")]
@@ -17,6 +19,14 @@ impl Position {
     /// The cell at `row` and `column`.
     pub const fn new(row: u32, column: u32) -> Self {
         Self { row, column }
+    }
+
+    /// This position moved by `direction`, which may lie off the map. It knows nothing of a level's
+    /// topology, so it serves only pictures and code that works on a plain rectangle.
+    #[inline]
+    pub(crate) fn offset(self, direction: Direction) -> Self {
+        let row = self.row.wrapping_add_signed(direction.rows());
+        Self::new(row, self.column.wrapping_add_signed(direction.columns()))
     }
 }
 

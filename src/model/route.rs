@@ -6,7 +6,7 @@ use super::{Direction, Position};
 use crate::error::Error;
 
 /// The most moves of a saved route: 512 MiB once read.
-const MOST_MOVES: usize = 16 << 20;
+const MAX_MOVES: usize = 16 << 20;
 
 /// What a walker does in one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -60,7 +60,7 @@ impl Route {
     /// Reads the saved form. `actions` are the names that may stand in braces.
     pub(crate) fn parse(text: &str, actions: &[&'static str]) -> Result<Self, Error> {
         // A move takes many times its text, so a text that could hold too many is counted first.
-        if text.len() > MOST_MOVES {
+        if text.len() > MAX_MOVES {
             read_moves(text, actions, |_| {})?;
         }
         let mut moves = Vec::new();
@@ -69,16 +69,24 @@ impl Route {
     }
 }
 
-fn read_moves(text: &str, actions: &[&'static str], mut take: impl FnMut(Move)) -> Result<(), Error> {
+fn read_moves(
+    text: &str,
+    actions: &[&'static str],
+    mut take: impl FnMut(Move),
+) -> Result<(), Error> {
     let (mut parser, mut count) = (Parser { rest: text, walker: 0, actions }, 0);
     loop {
-        parser.rest =
-            parser.rest.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | ',' | '"'));
+        parser.rest = parser
+            .rest
+            .trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | ',' | '"'));
         let offset = text.len() - parser.rest.len();
         let Some(first) = parser.rest.chars().next() else { return Ok(()) };
-        let Some(next) = parser.token(first).map_err(|error| error.at_offset(text, offset))? else { continue };
-        if count == MOST_MOVES {
-            let error = Error::new(format!("the route has more moves than the limit of {MOST_MOVES}"));
+        let Some(next) = parser.token(first).map_err(|error| error.at_offset(text, offset))? else {
+            continue;
+        };
+        if count == MAX_MOVES {
+            let error =
+                Error::new(format!("the route has more moves than the limit of {MAX_MOVES}"));
             return Err(error.at_offset(text, offset));
         }
         count += 1;
@@ -100,7 +108,8 @@ impl Extend<Move> for Route {
 
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let cell = |at: &Position| format!("[{},{}]", u64::from(at.row) + 1, u64::from(at.column) + 1);
+        let cell =
+            |at: &Position| format!("[{},{}]", u64::from(at.row) + 1, u64::from(at.column) + 1);
         match self {
             Self::Go(direction) => direction.fmt(f),
             Self::Enter(direction, at) => write!(f, "{direction}{}", cell(at)),
@@ -142,12 +151,18 @@ impl<'a> Parser<'a> {
                 let name = self.enclosed('}')?;
                 let known = self.actions.iter().copied();
                 Action::Own(
-                    known.clone().find(|&own| own == name).ok_or_else(|| Error::unknown("action", name, known))?,
+                    known
+                        .clone()
+                        .find(|&own| own == name)
+                        .ok_or_else(|| Error::unknown("action", name, known))?,
                 )
             }
             'J' | 'j' => {
                 self.rest = &self.rest[1..];
-                Action::Jump(self.cell()?.ok_or_else(|| Error::new("a jump needs its cell, as in `J[2,7]`"))?)
+                Action::Jump(
+                    self.cell()?
+                        .ok_or_else(|| Error::new("a jump needs its cell, as in `J[2,7]`"))?,
+                )
             }
             _ => {
                 let direction = self.direction(first)?;
@@ -158,9 +173,13 @@ impl<'a> Parser<'a> {
     }
 
     fn walker_number(&mut self) -> Result<usize, Error> {
-        let malformed = || Error::new("a number picks a walker, counted from 1, and ends in a colon, as in `2:`");
+        let malformed = || {
+            Error::new("a number picks a walker, counted from 1, and ends in a colon, as in `2:`")
+        };
         if self.rest.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['\r', '\n']) {
-            return Err(malformed().with_help("if this line is the answer, leave it out: a route is the moves alone"));
+            return Err(malformed().with_help(
+                "if this line is the answer, leave it out: a route is the moves alone",
+            ));
         }
         let (digits, rest) = self.rest.split_once(':').ok_or_else(malformed)?;
         self.rest = rest;
@@ -170,8 +189,9 @@ impl<'a> Parser<'a> {
     fn direction(&mut self, first: char) -> Result<Direction, Error> {
         if first == '(' {
             let letters = self.enclosed(')')?;
-            return Direction::from_letters(letters)
-                .ok_or_else(|| Error::new("parentheses hold the letters of one move, as in `(UR)`"));
+            return Direction::from_letters(letters).ok_or_else(|| {
+                Error::new("parentheses hold the letters of one move, as in `(UR)`")
+            });
         }
         self.rest = &self.rest[first.len_utf8()..];
         Direction::from_letter(first).ok_or_else(|| {
@@ -186,14 +206,16 @@ impl<'a> Parser<'a> {
         }
         let number = |text: &str| text.trim().parse::<u32>().ok()?.checked_sub(1);
         let pair = self.enclosed(']')?.split_once(',');
-        let cell = pair.and_then(|(row, column)| Some(Position::new(number(row)?, number(column)?)));
+        let cell =
+            pair.and_then(|(row, column)| Some(Position::new(number(row)?, number(column)?)));
         cell.map(Some).ok_or_else(|| Error::new("a cell is `[row,column]`, both counted from 1"))
     }
 
     /// What stands between the bracket at the front and `close`.
     fn enclosed(&mut self, close: char) -> Result<&'a str, Error> {
-        let (inside, rest) =
-            self.rest[1..].split_once(close).ok_or_else(|| Error::new(format!("missing `{close}`")))?;
+        let (inside, rest) = self.rest[1..]
+            .split_once(close)
+            .ok_or_else(|| Error::new(format!("missing `{close}`")))?;
         self.rest = rest;
         Ok(inside.trim())
     }

@@ -26,7 +26,7 @@ pub struct State {
 
 impl State {
     /// The most walkers that a level can have.
-    pub(crate) const MOST_WALKERS: usize = 64;
+    pub(crate) const MAX_WALKERS: usize = 64;
 
     /// Where each walker is; `None` for one who is outside the map.
     pub fn walkers(&self) -> impl ExactSizeIterator<Item = Option<Position>> + '_ {

@@ -1,11 +1,12 @@
 //! A game with its history, apart from any screen or keyboard.
 
 use super::oracle::{Outlook, Question};
-use crate::error::counted;
-use crate::graph::{Budget, Walk};
+use crate::budget::Budget;
+use crate::graph::Walk;
 use crate::model::{Action, Direction, Fate, Move, Position};
-use crate::ruleset::{Level, Place};
+use crate::ruleset::{Level, WinPlace};
 use crate::view::{Looks, Spot, capitalized, spot};
+use crate::words::counted;
 
 /// One moment, to which undo can return.
 #[derive(Clone)]
@@ -45,13 +46,16 @@ pub(super) struct Game<'a> {
 impl<'a> Game<'a> {
     pub(super) fn new(level: &'a Level, budget: Budget) -> Self {
         let walk = Walk::new(level);
-        let entrance = level.has_outside().then(|| walk.moves().into_iter().find_map(|next| porch(level, next.action)));
+        let entrance = level
+            .topology()
+            .has_outside()
+            .then(|| walk.moves().into_iter().find_map(|next| porch(level, next.action)));
         Self {
             looks: Looks::new(level),
             past: Vec::new(),
             now: Moment { walk, porch: entrance.flatten().unwrap_or((0, -1)), outlook: None },
             question: Some(Question::ask(level.clone(), &budget)),
-            benchmark: level.objective.most.map(|_| Question::ask(level.clone(), &budget)),
+            benchmark: level.goal.most.map(|_| Question::ask(level.clone(), &budget)),
             budget,
             most: None,
             walker: 0,
@@ -79,7 +83,9 @@ impl<'a> Game<'a> {
 
     /// Takes in what the searches found, and says whether there was anything.
     pub(super) fn listen(&mut self) -> bool {
-        let take = |question: &mut Option<Question>| question.as_ref()?.answer().inspect(|_| *question = None);
+        let take = |question: &mut Option<Question>| {
+            question.as_ref()?.answer().inspect(|_| *question = None)
+        };
         let (start, now) = (take(&mut self.benchmark), take(&mut self.question));
         let heard = start.is_some() || now.is_some();
         if let Some(Outlook::Open { answer, .. }) = start {
@@ -97,7 +103,8 @@ impl<'a> Game<'a> {
         };
         if let Action::Go(way) | Action::Enter(way, _) = next.action {
             let (x, y) = trail.last().map_or(self.spot_of(next.walker), |&at| spot(at));
-            after.porch = on_ring(self.looks.level, (x + way.columns(), y + way.rows())).unwrap_or(after.porch);
+            after.porch = on_ring(self.looks.level, (x + way.columns(), y + way.rows()))
+                .unwrap_or(after.porch);
         }
         after.outlook = after.outlook.and_then(|outlook| outlook.after(next));
         self.past.push(std::mem::replace(&mut self.now, after));
@@ -128,7 +135,11 @@ impl<'a> Game<'a> {
     }
 
     fn consult(&mut self) {
-        self.question = self.now.outlook.is_none().then(|| Question::ask(self.walk().remainder(), &self.budget));
+        self.question = self
+            .now
+            .outlook
+            .is_none()
+            .then(|| Question::ask(self.walk().remainder(), &self.budget));
     }
 
     /// The next move of a best route, once it is asked for and known.
@@ -149,23 +160,32 @@ impl<'a> Game<'a> {
     pub(super) fn in_words(&self, next: Move) -> String {
         let words = match next.action {
             Action::Go(way) => format!("go {}", way.in_words()),
-            Action::Enter(_, cell) => format!("enter at {}", self.looks.level.describe_position(cell)),
+            Action::Enter(_, cell) => {
+                format!("enter at {}", self.looks.level.describe_position(cell))
+            }
             Action::Jump(cell) => format!("jump to {}", self.looks.level.describe_position(cell)),
             Action::Own(name) => name.into(),
         };
-        if self.walk().state().walkers.len() > 1 { format!("walker {}: {words}", next.walker + 1) } else { words }
+        if self.walk().state().walkers.len() > 1 {
+            format!("walker {}: {words}", next.walker + 1)
+        } else {
+            words
+        }
     }
 
     /// How the game stands.
     pub(super) fn standing(&self) -> (Tone, String) {
         const WAY_BACK: &str = "Undo with u, or restart with r.";
         let (level, moves) = (self.looks.level, counted(self.moves_made(), "move"));
-        let shortfall = |answer: &Option<u64>| answer.zip(self.most).filter(|(now, most)| now < most);
+        let shortfall =
+            |answer: &Option<u64>| answer.zip(self.most).filter(|(now, most)| now < most);
         match (self.walk().state().fate(), &self.now.outlook) {
             (Fate::Dead, _) => (Tone::Bad, format!("You died. {WAY_BACK}")),
             (_, Some(Outlook::Lost)) => match self.past.first().unwrap_or(&self.now).outlook {
                 Some(Outlook::Lost) => (Tone::Bad, "This level cannot be won.".into()),
-                Some(Outlook::Open { .. }) => (Tone::Bad, format!("The level can no longer be won. {WAY_BACK}")),
+                Some(Outlook::Open { .. }) => {
+                    (Tone::Bad, format!("The level can no longer be won. {WAY_BACK}"))
+                }
                 // The player moved before it was known whether the level ever could be won.
                 _ => (Tone::Bad, format!("The level cannot be won from here. {WAY_BACK}")),
             },
@@ -174,14 +194,14 @@ impl<'a> Game<'a> {
                 (Tone::Bad, format!("Only {now} of {most} can still be had. {WAY_BACK}"))
             }
             (Fate::Won, _) => (Tone::Good, format!("You won in {moves}.")),
-            _ if level.objective.place == Place::Nowhere && self.holds_the_most() => {
+            _ if level.goal.place == WinPlace::NoWin && self.holds_the_most() => {
                 (Tone::Good, "You hold all that can be had.".into())
             }
             (_, Some(Outlook::Unknown(cause))) => {
                 (Tone::Plain, format!("Unknown whether it can still be won: {cause}."))
             }
             _ if self.is_thinking() => (Tone::Plain, "Searching...".into()),
-            _ if level.objective.most.is_some() && self.most.is_none() => {
+            _ if level.goal.most.is_some() && self.most.is_none() => {
                 (Tone::Plain, "Unknown whether the most can still be had.".into())
             }
             _ => (Tone::Plain, "It can still be won.".into()),
@@ -190,14 +210,17 @@ impl<'a> Game<'a> {
 
     fn holds_the_most(&self) -> bool {
         let (level, held) = (self.looks.level, self.walk().state().inventory());
-        level.objective.most.is_some_and(|item| Some(held.count(item).into()) == self.most)
+        level.goal.most.is_some_and(|item| Some(held.count(item).into()) == self.most)
     }
 
     /// The answer to the last key, if it needs one.
     pub(super) fn reply(&self) -> Option<String> {
         if let Some(&chosen) = self.menu.first() {
             let count = counted(self.menu.len(), "choice");
-            return Some(format!("{}? Enter does it; arrows go through {count}.", capitalized(&self.in_words(chosen))));
+            return Some(format!(
+                "{}? Enter does it; arrows go through {count}.",
+                capitalized(&self.in_words(chosen))
+            ));
         }
         match (&self.refusal, self.hint(), &self.now.outlook) {
             (Some(reason), ..) => Some(format!("{}.", capitalized(reason))),

@@ -14,8 +14,8 @@ use ratatui::crossterm::cursor::Show;
 use ratatui::crossterm::event::{self, Event, KeyEventKind};
 use ratatui::crossterm::execute;
 
+use crate::budget::Budget;
 use crate::error::Error;
-use crate::graph::Budget;
 use crate::ruleset::Level;
 use crate::view::wants_color;
 use game::Game;
@@ -32,7 +32,8 @@ const GLANCE: Duration = Duration::from_millis(30);
 /// If standard output is not a terminal, or the terminal fails.
 pub fn run(level: &Level, budget: &Budget) -> Result<(), Error> {
     if !io::stdout().is_terminal() {
-        return Err(Error::new("playing needs a terminal").with_help("`keygrid replay` walks a route without one"));
+        return Err(Error::new("playing needs a terminal")
+            .with_help("`keygrid replay` walks a route without one"));
     }
     let result = converse(Game::new(level, budget.clone()));
     restore_terminal();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
-use crate::graph::{Budget, OutOfBudget};
+use crate::budget::{Budget, OutOfBudget};
 use crate::model::Move;
 use crate::ruleset::Level;
 use crate::search::{Solution, Solver, Status};
@@ -60,7 +60,8 @@ pub(super) struct Question {
 impl Question {
     pub(super) fn ask(level: Level, budget: &Budget) -> Self {
         let (cancel, (sender, reply)) = (Arc::<AtomicBool>::default(), channel());
-        let solver = Solver::new().with_route(true).with_budget(budget.clone().with_cancel(cancel.clone()));
+        let solver =
+            Solver::new().with_route(true).with_budget(budget.clone().with_cancel(cancel.clone()));
         std::thread::spawn(move || sender.send(Outlook::new(solver.solve(&level), &level)).is_ok());
         Self { cancel, reply }
     }

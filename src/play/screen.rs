@@ -8,9 +8,9 @@ use ratatui::widgets::{Paragraph, Wrap};
 
 use super::controls;
 use super::game::{Game, Tone};
-use crate::error::{counted, printable};
 use crate::model::Position;
 use crate::view::{Block, Paint, Rgb, Spot, Status, goal};
+use crate::words::{counted, printable};
 
 /// Styles, with or without colour.
 #[derive(Clone, Copy)]
@@ -27,9 +27,13 @@ impl Pen {
 }
 
 pub(super) fn draw(game: &Game, colored: bool, frame: &mut Frame) {
-    let (pen, level, status) = (Pen(colored), game.looks.level, Status::of(&game.looks, game.walk().state()));
+    let (pen, level, status) =
+        (Pen(colored), game.looks.level, Status::of(&game.looks, game.walk().state()));
     let name = printable(level.name().unwrap_or(level.rules().name())).into_owned();
-    let heading = Line::from_iter([Span::styled(name, Style::new().bold()), format!("  {}", goal(level)).into()]);
+    let heading = Line::from_iter([
+        Span::styled(name, Style::new().bold()),
+        format!("  {}", goal(level)).into(),
+    ]);
     let (tone, standing) = game.standing();
     let standing = match tone {
         Tone::Plain => Span::styled(standing, Style::new().dim()),
@@ -46,12 +50,15 @@ pub(super) fn draw(game: &Game, colored: bool, frame: &mut Frame) {
     };
     let help = Line::from_iter(controls::help(game).into_iter().flat_map(key));
     let lines = [inventory(game, &status, pen), standing.into(), reply.into(), help];
-    let rows =
-        |line: &Line| (1 + line.width().saturating_sub(1) / usize::from(frame.area().width.max(1))).min(3) as u16;
+    let rows = |line: &Line| {
+        (1 + line.width().saturating_sub(1) / usize::from(frame.area().width.max(1))).min(3) as u16
+    };
     // Two spare rows take most wrapped messages, so that the map does not jump when one comes.
-    let below = lines.iter().map(rows).sum::<u16>().max(rows(&lines[3]) + 4).min(frame.area().height / 2);
+    let below =
+        lines.iter().map(rows).sum::<u16>().max(rows(&lines[3]) + 4).min(frame.area().height / 2);
     let [top, map, bottom] =
-        Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(below)]).areas(frame.area());
+        Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(below)])
+            .areas(frame.area());
     frame.render_widget(heading, top);
     draw_map(game, &status, pen, map, frame);
     frame.render_widget(Paragraph::new(lines.to_vec()).wrap(Wrap { trim: true }), bottom);
@@ -72,7 +79,8 @@ fn inventory(game: &Game, status: &Status, pen: Pen) -> Line<'static> {
         "holding "
     };
     let held = status.held.iter().flat_map(|held| {
-        let text = if pen.0 { format!("\u{a0}{}\u{a0}", held.text) } else { format!("[{}]", held.text) };
+        let text =
+            if pen.0 { format!("\u{a0}{}\u{a0}", held.text) } else { format!("[{}]", held.text) };
         [Span::styled(text, pen.on(held.color.ink(), held.color)), " ".into()]
     });
     let lead = Span::from(format!("{}{spent}  {holding}", counted(moves, "move")));
@@ -81,22 +89,31 @@ fn inventory(game: &Game, status: &Status, pen: Pen) -> Line<'static> {
 
 /// The first of `length` cells to show in `room`: centred if they fit, else scrolled to `focus`.
 fn scroll(length: i32, ring: i32, room: i32, focus: i32) -> i32 {
-    if length + 2 * ring <= room { (length - room) / 2 } else { (focus - room / 2).clamp(-ring, length + ring - room) }
+    if length + 2 * ring <= room {
+        (length - room) / 2
+    } else {
+        (focus - room / 2).clamp(-ring, length + ring - room)
+    }
 }
 
 fn draw_map(game: &Game, status: &Status, pen: Pen, area: Rect, frame: &mut Frame) {
     let (level, state) = (game.looks.level, game.walk().state());
-    let (grid, ring) = (level.grid(), i32::from(level.has_outside()));
+    let (grid, ring) = (level.grid(), i32::from(level.topology().has_outside()));
     let aim = game.menu.first().copied().or(game.hint()).and_then(|next| game.target(next));
     let focus: Spot = aim.unwrap_or(game.spot_of(game.walker));
     let left = scroll(grid.width() as i32, ring, i32::from(area.width / 2), focus.0);
     let top = scroll(grid.height() as i32, ring, area.height.into(), focus.1);
     let walkers: Vec<Spot> = (0..state.walkers.len()).map(|walker| game.spot_of(walker)).collect();
-    let goal = level.objective.cell();
-    for (row, column) in (0..area.height).flat_map(|row| (0..area.width / 2).map(move |column| (row, column))) {
+    let goal = level.goal.cell();
+    for (row, column) in
+        (0..area.height).flat_map(|row| (0..area.width / 2).map(move |column| (row, column)))
+    {
         let here = (left + i32::from(column), top + i32::from(row));
         let cell = Position::new(here.1 as u32, here.0 as u32);
-        let walker = [game.walker].into_iter().chain(0..walkers.len()).find(|&walker| walkers[walker] == here);
+        let walker = [game.walker]
+            .into_iter()
+            .chain(0..walkers.len())
+            .find(|&walker| walkers[walker] == here);
         let mark = if aim == Some(here) {
             '◂'
         } else if goal == Some(cell) {
@@ -105,9 +122,10 @@ fn draw_map(game: &Game, status: &Status, pen: Pen, area: Rect, frame: &mut Fram
             ' '
         };
         let block = match walker {
-            Some(walker) => {
-                Block::walker((walkers.len() > 1).then_some(walker + 1), status.heading.filter(|_| walker == 0))
-            }
+            Some(walker) => Block::walker(
+                (walkers.len() > 1).then_some(walker + 1),
+                status.heading.filter(|_| walker == 0),
+            ),
             None if grid.contains(cell) => {
                 let tile = state.tile_at(grid, cell);
                 Block::new(game.looks.of(tile), status.open.contains(&tile), Paint::FLOOR, mark)

@@ -35,7 +35,9 @@ fn after(level: &Level, budget: Budget, keys: &str) -> Vec<String> {
     let mut terminal = Terminal::new(TestBackend::new(80, 14)).unwrap();
     terminal.draw(|frame| screen::draw(&game, false, frame)).unwrap();
     let rows = terminal.backend().buffer().content.chunks(80);
-    let lines = rows.map(|row| String::from_iter(row.iter().map(|cell| cell.symbol())).trim().replace('\u{a0}', " "));
+    let lines = rows.map(|row| {
+        String::from_iter(row.iter().map(|cell| cell.symbol())).trim().replace('\u{a0}', " ")
+    });
     lines.filter(|line| !line.is_empty()).collect()
 }
 
@@ -89,7 +91,10 @@ fn a_move_made_before_the_first_verdict_is_not_blamed() {
 fn a_search_that_gives_up_claims_nothing() {
     let level = level("dungeon", &format!("@.%{}!", ".".repeat(2000)));
     let screen = after(&level, Budget::default().with_max_states(1), "dh").join("\n");
-    assert!(screen.contains("Unknown whether it can still be won") && screen.contains("No hint"), "{screen}");
+    assert!(
+        screen.contains("Unknown whether it can still be won") && screen.contains("No hint"),
+        "{screen}"
+    );
 }
 
 #[test]

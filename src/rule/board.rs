@@ -5,25 +5,27 @@ use std::sync::{Arc, OnceLock};
 use smallvec::SmallVec;
 
 use super::{Legend, Number, Probe, Properties};
-use crate::model::{Direction, Grid, Inventory, Item, Position, Tile};
+use crate::model::{Direction, Grid, Inventory, Item, Position, Tile, Topology};
 
 #[derive(Clone)]
 pub(crate) struct Board {
     pub(crate) legend: Arc<Legend>,
     pub(crate) grid: Grid,
+    pub(crate) topology: Topology,
     /// The header numbers, in the order in which the rule set names them.
     pub(crate) numbers: SmallVec<[i64; 4]>,
     /// In the middle of a game, the board that it began on.
     first: Option<Arc<Board>>,
-    census: OnceLock<Vec<u32>>,
+    tile_counts: OnceLock<Vec<u32>>,
     places: OnceLock<Vec<OnceLock<Vec<Position>>>>,
     supply: OnceLock<Inventory>,
 }
 
 impl Board {
     pub(crate) fn new(legend: Arc<Legend>, grid: Grid, numbers: SmallVec<[i64; 4]>) -> Self {
-        let (census, places, supply) = Default::default();
-        Self { legend, grid, numbers, first: None, census, places, supply }
+        let (tile_counts, places, supply) = Default::default();
+        let topology = Topology::new(&grid, &legend.directions, legend.border);
+        Self { legend, grid, topology, numbers, first: None, tile_counts, places, supply }
     }
 
     /// This board in the middle of a game. `grid` has changed, yet to a plugin "all" still means all
@@ -40,19 +42,17 @@ impl Board {
         self.first.as_deref().unwrap_or(self)
     }
 
-    #[inline]
-    pub(crate) fn neighbor(&self, from: Position, direction: Direction) -> Option<Position> {
-        self.grid.neighbor(from, direction, self.legend.wraps)
-    }
-
     /// How many cells hold each tile at the start.
-    pub(crate) fn census(&self) -> &[u32] {
-        self.census.get_or_init(|| self.grid.census(self.legend.tiles.len()))
+    pub(crate) fn tile_counts(&self) -> &[u32] {
+        self.tile_counts.get_or_init(|| self.grid.tile_counts(self.legend.tiles.len()))
     }
 
     /// The tiles on the grid at the start.
     pub(crate) fn tiles_on_grid(&self) -> impl Iterator<Item = Tile> + '_ {
-        self.legend.bound().map(|(tile, _)| tile).filter(|tile| self.census()[tile.index()] > 0)
+        self.legend
+            .bound()
+            .map(|(tile, _)| tile)
+            .filter(|tile| self.tile_counts()[tile.index()] > 0)
     }
 
     /// The cells that hold `tile` at the start, in reading order.
@@ -67,7 +67,7 @@ impl Board {
             let mut supply = self.legend.empty_inventory();
             for tile in self.tiles_on_grid() {
                 for (item, amount) in self.gifts(tile) {
-                    let total = amount.saturating_mul(self.census()[tile.index()]);
+                    let total = amount.saturating_mul(self.tile_counts()[tile.index()]);
                     supply.set(item, supply.count(item).saturating_add(total));
                 }
             }
@@ -80,7 +80,12 @@ impl Board {
     pub(crate) fn gifts(&self, tile: Tile) -> Vec<(Item, u32)> {
         let info = self.legend.tile(tile);
         if !info.description.gives.is_empty() {
-            return info.description.gives.iter().map(|&(item, amount)| (item, amount.value(self, |_| 0))).collect();
+            return info
+                .description
+                .gives
+                .iter()
+                .map(|&(item, amount)| (item, amount.value(self, |_| 0)))
+                .collect();
         }
         if info.items.is_empty() {
             return Vec::new();

@@ -9,7 +9,11 @@ use crate::model::{Direction, Sides};
 pub(crate) struct Stack(pub(crate) Vec<Arc<dyn CellRule>>);
 
 impl Stack {
-    fn in_turn(&self, step: &mut Step, ask: impl Fn(&dyn CellRule, &mut Step) -> Outcome) -> Outcome {
+    fn in_turn(
+        &self,
+        step: &mut Step,
+        ask: impl Fn(&dyn CellRule, &mut Step) -> Outcome,
+    ) -> Outcome {
         let mut result = Outcome::Pass;
         for rule in &self.0 {
             match ask(&**rule, step) {
@@ -47,7 +51,10 @@ impl CellRule for Stack {
     /// The first part that looks like something gives the look; all give their items.
     fn describe(&self) -> Description {
         let parts: Vec<Description> = self.0.iter().map(|rule| rule.describe()).collect();
-        let face = parts.iter().find(|part| !matches!(part.role, Role::Other | Role::Floor)).or(parts.first());
+        let face = parts
+            .iter()
+            .find(|part| !matches!(part.role, Role::Other | Role::Floor))
+            .or(parts.first());
         Description {
             gives: parts.iter().flat_map(|part| part.gives.clone()).collect(),
             needs: parts.iter().flat_map(|part| part.needs.clone()).collect(),
@@ -61,7 +68,11 @@ pub(crate) struct Sided(pub(crate) Sides, pub(crate) Arc<dyn CellRule>);
 
 impl Sided {
     fn cross(&self, outward: Option<Direction>, step: &mut Step) -> Outcome {
-        if outward.is_some_and(|way| way.sides().intersects(self.0)) { self.1.enter(step) } else { Outcome::Pass }
+        if outward.is_some_and(|direction| direction.sides().intersects(self.0)) {
+            self.1.enter(step)
+        } else {
+            Outcome::Pass
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
 use super::{CellRule, Description, Properties};
-use crate::model::{Inventory, Item, Tile};
+use crate::model::{Border, Direction, Inventory, Item, Tile};
 
 /// A kind of cell with its handler.
 #[derive(Clone)]
@@ -35,7 +35,8 @@ impl TileInfo {
 
     /// Its word with its glyph: "door `A`".
     pub(crate) fn title(&self) -> String {
-        self.glyph().map_or_else(|| self.noun().to_owned(), |glyph| format!("{} `{glyph}`", self.noun()))
+        self.glyph()
+            .map_or_else(|| self.noun().to_owned(), |glyph| format!("{} `{glyph}`", self.noun()))
     }
 }
 
@@ -74,11 +75,14 @@ pub(crate) struct Legend {
     /// What a taken thing leaves behind.
     pub(crate) floor: Tile,
     pub(crate) carry_limit: Option<u32>,
-    pub(crate) wraps: bool,
+    /// The directions of the movement, and what lies past the edge of a map.
+    pub(crate) directions: Vec<Direction>,
+    pub(crate) border: Border,
     /// Whether every tile is simple or a pickup, with no carrying limit: then any level is too.
     pub(crate) is_simple: bool,
     /// What a strategy has learnt from the handlers, and keeps for the next level.
     pub(crate) memo: OnceLock<Box<dyn Any + Send + Sync>>,
+    pub(crate) cache: super::cache::RuleCache,
 }
 
 impl Legend {
@@ -90,7 +94,10 @@ impl Legend {
     }
 
     pub(crate) fn bound(&self) -> impl Iterator<Item = (Tile, &TileInfo)> + Clone {
-        self.tiles.iter().enumerate().filter_map(|(index, info)| Some((Tile(index as u16), info.as_ref()?)))
+        self.tiles
+            .iter()
+            .enumerate()
+            .filter_map(|(index, info)| Some((Tile(index as u16), info.as_ref()?)))
     }
 
     pub(crate) fn tile_named(&self, name: &str) -> Option<Tile> {
@@ -114,7 +121,8 @@ impl Legend {
     #[inline]
     pub(crate) fn is_unread_pickup(&self, tile: Tile) -> bool {
         let info = self.tile(tile);
-        info.properties.contains(Properties::PICKUP) && info.items.iter().all(|&item| !self.item(item).watched)
+        info.properties.contains(Properties::PICKUP)
+            && info.items.iter().all(|&item| !self.item(item).watched)
     }
 
     pub(crate) fn empty_inventory(&self) -> Inventory {

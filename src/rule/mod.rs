@@ -2,6 +2,7 @@
 //! handlers.
 
 mod board;
+pub(crate) mod cache;
 mod cell_rule;
 mod combinators;
 mod description;
@@ -15,6 +16,7 @@ mod properties;
 mod quantity;
 mod setup;
 mod step;
+mod transition;
 
 pub(crate) use board::Board;
 pub use cell_rule::{CellRule, Outcome};
@@ -31,3 +33,4 @@ pub use quantity::{Number, Quantity};
 pub use setup::Setup;
 pub use step::Step;
 pub(crate) use step::{Reads, Writes};
+pub(crate) use transition::{Participant, Transition};

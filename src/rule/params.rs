@@ -16,7 +16,9 @@ pub(crate) fn expand_glyphs(text: &str) -> Result<Vec<char>, String> {
     let (mut glyphs, mut rest) = (Vec::new(), &chars[..]);
     while glyphs.len() <= usize::from(u16::MAX) {
         rest = match rest {
-            [first, '-', last, ..] if first > last => return Err(format!("the range `{first}-{last}` runs backwards")),
+            [first, '-', last, ..] if first > last => {
+                return Err(format!("the range `{first}-{last}` runs backwards"));
+            }
             [first, '-', last, rest @ ..] => {
                 glyphs.extend(*first..=*last);
                 rest
@@ -85,13 +87,20 @@ impl Names {
         let mut names = Vec::new();
         for value in one_or_many(value) {
             match value {
-                Value::String(text) if text.is_empty() => return Err("a name cannot be empty".into()),
+                Value::String(text) if text.is_empty() => {
+                    return Err("a name cannot be empty".into());
+                }
                 Value::String(text) => match expand_range(&text) {
                     Some(range) => names.extend(range.into_iter().map(String::from)),
                     None => names.push(text),
                 },
                 Value::Integer(number) => names.push(number.to_string()),
-                other => return Err(format!("expected a name or a list of names, not {}", other.type_str())),
+                other => {
+                    return Err(format!(
+                        "expected a name or a list of names, not {}",
+                        other.type_str()
+                    ));
+                }
             }
         }
         if names.len() > 1 {
@@ -129,12 +138,16 @@ impl Amounts {
 
     fn from_value(value: Value) -> Result<Self, String> {
         let Value::Table(table) = value else {
-            return Ok(Self(Names::from_value(value)?.0.into_iter().map(|name| (name, 1.into())).collect()));
+            return Ok(Self(
+                Names::from_value(value)?.0.into_iter().map(|name| (name, 1.into())).collect(),
+            ));
         };
         let mut amounts = Vec::new();
         for (names, amount) in table {
             let amount = Quantity::from_value(&amount)?;
-            amounts.extend(Names::from_value(names.into())?.0.into_iter().map(|name| (name, amount.clone())));
+            amounts.extend(
+                Names::from_value(names.into())?.0.into_iter().map(|name| (name, amount.clone())),
+            );
         }
         Ok(Self(amounts))
     }
@@ -154,9 +167,11 @@ pub struct Directions(Vec<Direction>);
 impl Directions {
     fn from_value(value: Value) -> Result<Self, String> {
         let values = match value {
-            Value::Integer(count @ (4 | 8)) => {
-                ["U", "D", "L", "R", "UL", "UR", "DL", "DR"].into_iter().take(count as usize).map(Value::from).collect()
-            }
+            Value::Integer(count @ (4 | 8)) => ["U", "D", "L", "R", "UL", "UR", "DL", "DR"]
+                .into_iter()
+                .take(count as usize)
+                .map(Value::from)
+                .collect(),
             value => one_or_many(value),
         };
         let mut directions = Vec::new();
@@ -178,13 +193,18 @@ impl Directions {
     fn one(value: &Value) -> Option<Direction> {
         let length = |value: &Value| i32::try_from(value.as_integer()?).ok();
         match value {
-            Value::Array(pair) if pair.len() == 2 => Direction::new(length(&pair[0])?, length(&pair[1])?),
+            Value::Array(pair) if pair.len() == 2 => {
+                Direction::new(length(&pair[0])?, length(&pair[1])?)
+            }
             Value::String(text) => {
                 let words = [("up", "U"), ("down", "D"), ("left", "L"), ("right", "R"), ("-", "")];
-                let letters = words.iter().fold(text.to_lowercase(), |text, (word, letter)| text.replace(word, letter));
+                let letters = words
+                    .iter()
+                    .fold(text.to_lowercase(), |text, (word, letter)| text.replace(word, letter));
                 // "UD" would be two directions to some readers and "UDL" would silently be left.
                 let direction = Direction::from_letters(&letters)?;
-                (direction.rows().abs() + direction.columns().abs() == letters.len() as i32).then_some(direction)
+                (direction.rows().abs() + direction.columns().abs() == letters.len() as i32)
+                    .then_some(direction)
             }
             _ => None,
         }

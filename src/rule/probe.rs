@@ -1,12 +1,14 @@
 //! Asks a handler what it would do, away from any game. This is how strategies learn the rules.
 
-use super::{Board, CellRule, Change, Journal, Outcome, Reads, Step, Writes};
+use super::{Board, Change, Journal, Outcome, Participant, Reads, Step, Transition, Writes};
 use crate::model::{Direction, Inventory, Item, Position, State, Tile};
 
 /// What a handler answered. Its effect on the inventory stays in the [`Probe`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Reply {
     pub(crate) outcome: Outcome,
+    /// Whether the step reached an exit, which it can do on the way to a forced step.
+    pub(crate) is_exit: bool,
     pub(crate) cost: u32,
     pub(crate) changed_inventory: bool,
     /// The fingerprints of the items on which the answer may depend.
@@ -37,7 +39,14 @@ pub(crate) struct Probe<'a> {
 impl<'a> Probe<'a> {
     pub(crate) fn new(board: &'a Board, inventory: Inventory) -> Self {
         let state = State { inventory, ..State::default() };
-        Self { board, state, journal: Journal::default(), position: Position::default(), counts_supply: false, cost: 1 }
+        Self {
+            board,
+            state,
+            journal: Journal::default(),
+            position: Position::default(),
+            counts_supply: false,
+            cost: 1,
+        }
     }
 
     pub(super) fn without_supply(board: &'a Board) -> Self {
@@ -83,31 +92,49 @@ impl<'a> Probe<'a> {
 
     /// Whether no counter or slot has changed since the last [`Self::hold`] or [`Self::commit`].
     pub(crate) fn changed_only_keys(&self) -> bool {
-        self.journal.changes.iter().all(|change| matches!(change, Change::Item(item, _) if item.is_kept_key()))
+        self.journal
+            .changes
+            .iter()
+            .all(|change| matches!(change, Change::Item(item, _) if item.is_kept_key()))
     }
 
     /// Keeps what happened, and returns the fingerprints of the items that changed.
     pub(crate) fn commit(&mut self) -> u64 {
-        let fingerprint = |change| if let Change::Item(item, _) = change { item.fingerprint() } else { 0 };
+        let fingerprint =
+            |change| if let Change::Item(item, _) = change { item.fingerprint() } else { 0 };
         self.journal.changes.drain(..).map(fingerprint).fold(0, |all, one| all | one)
     }
 
     #[inline]
     pub(crate) fn enter(&mut self, tile: Tile, direction: Option<Direction>) -> Reply {
-        self.ask(tile, direction, |rule, step| rule.enter(step))
+        self.cross(None, Some(tile), direction)
+    }
+
+    /// A whole step out of one tile and into another. Either is `None` if it has nothing to say.
+    #[inline]
+    pub(crate) fn cross(
+        &mut self,
+        left: Option<Tile>,
+        entered: Option<Tile>,
+        direction: Option<Direction>,
+    ) -> Reply {
+        let position = self.position;
+        let cell = |tile| Participant { position, tile, is_frozen: true };
+        self.ask(self.board.legend.floor, direction, |step| {
+            step.cross(left.map(cell), |_| entered.map(cell))
+        })
     }
 
     pub(crate) fn leave(&mut self, tile: Tile, direction: Direction) -> Reply {
-        self.ask(tile, Some(direction), |rule, step| rule.leave(step))
+        self.cross(Some(tile), None, Some(direction))
     }
 
     /// A reply that gets through, at the jump's cost, if `tile` offers a jump.
     pub(crate) fn jump(&mut self, tile: Tile) -> Reply {
-        self.ask(tile, None, |rule, step| {
-            rule.jump_cost(step).map_or(Outcome::Blocked, |cost| {
-                step.set_cost(cost);
-                Outcome::Pass
-            })
+        let rule = &self.board.legend.tile(tile).rule;
+        self.ask(tile, None, |step| match rule.jump_cost(step) {
+            Some(cost) => Transition::plain(cost),
+            None => step.conclude(Outcome::Blocked),
         })
     }
 
@@ -116,15 +143,19 @@ impl<'a> Probe<'a> {
         &mut self,
         tile: Tile,
         direction: Option<Direction>,
-        call: impl FnOnce(&dyn CellRule, &mut Step) -> Outcome,
+        call: impl FnOnce(&mut Step) -> Transition,
     ) -> Reply {
         let logged = self.journal.changes.len();
-        let mut step = Step::new(self.board, &mut self.state, &mut self.journal, self.position, tile);
+        let mut step =
+            Step::new(self.board, &mut self.state, &mut self.journal, self.position, tile);
         (step.direction, step.cost) = (direction, self.cost);
         (step.leaves_cell, step.counts_supply) = (true, self.counts_supply);
-        let outcome = call(&*self.board.legend.tile(tile).rule, &mut step);
-        let (cost, asked, reads, writes) = (step.cost, step.asked.get(), step.reads.get(), step.writes);
-        let changed_inventory = self.journal.changes[logged..].iter().any(|change| matches!(change, Change::Item(..)));
-        Reply { outcome, cost, changed_inventory, asked, reads, writes }
+        let Transition { outcome, is_exit, cost } = call(&mut step);
+        let asked = step.asked.get();
+        let reads = step.reads.get();
+        let writes = step.writes;
+        let changed_inventory =
+            self.journal.changes[logged..].iter().any(|change| matches!(change, Change::Item(..)));
+        Reply { outcome, is_exit, cost, changed_inventory, asked, reads, writes }
     }
 }

@@ -31,19 +31,26 @@ impl Quantity {
 
     pub(super) fn from_value(value: &Value) -> Result<Self, String> {
         let constant = |number: i64| {
-            u32::try_from(number).map(Self::from).map_err(|_| format!("{number} is not between 0 and {}", u32::MAX))
+            u32::try_from(number)
+                .map(Self::from)
+                .map_err(|_| format!("{number} is not between 0 and {}", u32::MAX))
         };
         let text = match value {
             Value::Integer(number) => return constant(*number),
             Value::String(text) => text.trim().trim_start_matches('{').replace('}', ""),
             other => {
-                return Err(format!("expected a whole number or a header number's name, not {}", other.type_str()));
+                return Err(format!(
+                    "expected a whole number or a header number's name, not {}",
+                    other.type_str()
+                ));
             }
         };
         if let Ok(number) = text.parse() {
             return constant(number);
         }
-        let sum = text.rfind(['+', '-']).and_then(|sign| Some((sign, text[sign..].replace(' ', "").parse().ok()?)));
+        let sum = text
+            .rfind(['+', '-'])
+            .and_then(|sign| Some((sign, text[sign..].replace(' ', "").parse().ok()?)));
         Ok(Self(match sum {
             Some((sign, offset)) => Written::Header(text[..sign].trim().into(), offset),
             None if text == "all" => Written::All,

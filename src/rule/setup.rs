@@ -69,7 +69,11 @@ impl Setup {
     /// If the rule set has no such glyph.
     pub fn tile(&mut self, glyph: &str) -> Result<Tile, Error> {
         let Some(&tile) = self.tiles.get(&glyph.replace('\u{fe0f}', "")) else {
-            return Err(Error::unknown("glyph", glyph, self.tiles.keys().map(String::as_str).take(200)));
+            return Err(Error::unknown(
+                "glyph",
+                glyph,
+                self.tiles.keys().map(String::as_str).take(200),
+            ));
         };
         self.asked_tiles.push(tile);
         Ok(tile)
@@ -83,10 +87,16 @@ impl Setup {
         match &quantity.0 {
             Written::Constant(number) => Ok((*number).into()),
             Written::All => Err(Error::new("\"all\" has no meaning here; give a number")),
-            Written::Header(name, offset) => match self.header_numbers.iter().position(|known| known == name) {
-                Some(index) => Ok(Number(Source::Header(index, *offset))),
-                None => Err(Error::unknown("header number", name, self.header_numbers.iter().map(String::as_str))),
-            },
+            Written::Header(name, offset) => {
+                match self.header_numbers.iter().position(|known| known == name) {
+                    Some(index) => Ok(Number(Source::Header(index, *offset))),
+                    None => Err(Error::unknown(
+                        "header number",
+                        name,
+                        self.header_numbers.iter().map(String::as_str),
+                    )),
+                }
+            }
         }
     }
 
@@ -99,7 +109,10 @@ impl Setup {
             Written::Constant(0 | 1) => self.item(name, ItemKind::Kept),
             _ => self.item(name, ItemKind::Counted),
         };
-        Ok((item, if quantity.0 == Written::All { Number::all(item) } else { self.number(quantity)? }))
+        Ok((
+            item,
+            if quantity.0 == Written::All { Number::all(item) } else { self.number(quantity)? },
+        ))
     }
 
     /// [`amount`](Self::amount) for each entry of a parameter.
@@ -136,7 +149,10 @@ impl Setup {
     /// Setting and adding do not commute, so one item must not get both.
     pub(crate) fn check_slots(&mut self) -> Result<(), Error> {
         let Some(&item) = self.counters.intersection(&self.slots).next() else { return Ok(()) };
-        let error = Error::new(format!("`{}` names both a counter and a switch or slot", self.info(item).name));
+        let error = Error::new(format!(
+            "`{}` names both a counter and a switch or slot",
+            self.info(item).name
+        ));
         Err(error.with_help("give one of the two another name").in_field("cells"))
     }
 
@@ -145,7 +161,11 @@ impl Setup {
     }
 
     pub(crate) fn info(&mut self, item: Item) -> &mut ItemInfo {
-        if item.is_kept_key() { &mut self.keys[item.index()] } else { &mut self.numbered[item.index()] }
+        if item.is_kept_key() {
+            &mut self.keys[item.index()]
+        } else {
+            &mut self.numbered[item.index()]
+        }
     }
 
     pub(crate) fn item(&mut self, name: &str, wanted: ItemKind) -> Item {

@@ -33,7 +33,15 @@ pub struct Step<'a> {
     pub(crate) position: Position,
     pub(crate) tile: Tile,
     pub(crate) direction: Option<Direction>,
+    /// What the step costs so far: its price, and all extra costs.
     pub(crate) cost: u32,
+    /// The extra costs within `cost`, and those of them that earlier handlers added.
+    pub(super) extra_cost: u32,
+    pub(super) earlier_extra_cost: u32,
+    /// Whether a handler has answered [`Outcome::Exit`].
+    pub(super) met_exit: bool,
+    /// The last outcome that moves the walker on.
+    pub(super) forced: Option<Outcome>,
     pub(crate) at_exit: bool,
     /// Set where the search has proved that a change to this cell could never be noticed.
     pub(crate) leaves_cell: bool,
@@ -62,6 +70,10 @@ impl<'a> Step<'a> {
             tile,
             direction: None,
             cost: 0,
+            extra_cost: 0,
+            earlier_extra_cost: 0,
+            met_exit: false,
+            forced: None,
             at_exit: false,
             leaves_cell: false,
             counts_supply: false,
@@ -143,13 +155,16 @@ impl Step<'_> {
         self.direction
     }
 
-    /// Makes this step cost `cost`.
+    /// Makes this step cost `cost`, in place of the move's own cost. What other handlers
+    /// [add](Self::add_cost) to the same step still comes on top.
     pub fn set_cost(&mut self, cost: u32) {
-        self.cost = cost;
+        self.extra_cost = self.earlier_extra_cost;
+        self.cost = cost.saturating_add(self.extra_cost);
     }
 
     /// Makes this step cost `extra` more.
     pub fn add_cost(&mut self, extra: u32) {
+        self.extra_cost = self.extra_cost.saturating_add(extra);
         self.cost = self.cost.saturating_add(extra);
     }
 
@@ -174,7 +189,11 @@ impl Step<'_> {
     pub fn value(&self, number: Number) -> u32 {
         number.constant().unwrap_or_else(|| {
             self.note(Reads::LEVEL);
-            if self.counts_supply { number.value(self.board, |_| 0) } else { self.board.value(number) }
+            if self.counts_supply {
+                number.value(self.board, |_| 0)
+            } else {
+                self.board.value(number)
+            }
         })
     }
 }
@@ -228,7 +247,10 @@ impl<'a> Step<'a> {
 
     /// The cell one move from this one, if there is one.
     pub fn neighbor(&self, direction: Direction) -> Option<Position> {
-        self.board.grid.contains(self.position()).then(|| self.board.neighbor(self.position, direction))?
+        self.board
+            .grid
+            .contains(self.position())
+            .then(|| self.board.topology.neighbor(self.position, direction))?
     }
 
     /// The tile now at `position`, if that is on the map.
@@ -276,7 +298,12 @@ impl<'a> Step<'a> {
 
     /// The cell's own floor if it started as one, so that a cell restored is a cell unchanged.
     fn floor_under(&self, position: Position) -> Tile {
-        self.board.first().grid.get(position).filter(|&tile| self.is_plain(tile)).unwrap_or(self.board.legend.floor)
+        self.board
+            .first()
+            .grid
+            .get(position)
+            .filter(|&tile| self.is_plain(tile))
+            .unwrap_or(self.board.legend.floor)
     }
 
     fn replace(&mut self, position: Position, tile: Tile) {

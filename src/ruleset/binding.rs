@@ -39,9 +39,8 @@ impl Binding {
             (Some(Value::String(rule)), _) => Ok(Self { rule, params, fault: None }),
             (None, Some(rule)) => Ok(Self { params, ..Self::new(rule) }),
             (Some(_), _) => Err(Error::new("`rule` is a name in quotes").in_field("rule")),
-            (None, None) => {
-                Err(Error::new("`rule` is missing").with_help("name the handler, as in { rule = \"door\" }"))
-            }
+            (None, None) => Err(Error::new("`rule` is missing")
+                .with_help("name the handler, as in { rule = \"door\" }")),
         }
     }
 
@@ -49,7 +48,9 @@ impl Binding {
     pub(crate) fn map_values(&self, rewrite: &mut Rewrite) -> Result<Self, Error> {
         fn visit(value: &mut Value, rewrite: &mut Rewrite) -> Result<(), Error> {
             match value {
-                Value::String(text) => rewrite(text).map(|new| new.into_iter().for_each(|new| *value = new)),
+                Value::String(text) => {
+                    rewrite(text).map(|new| new.into_iter().for_each(|new| *value = new))
+                }
                 Value::Array(list) => list.iter_mut().try_for_each(|value| visit(value, rewrite)),
                 Value::Table(table) => visit_table(table, rewrite),
                 _ => Ok(()),
@@ -89,7 +90,11 @@ impl Binding {
         let params = self.params.iter().filter(|(name, _)| *name != "look");
         let params: Vec<String> =
             params.map(|(name, value)| format!("{name} = {}", serde_json::json!(value))).collect();
-        if params.is_empty() { self.rule.clone() } else { format!("{} ({})", self.rule, params.join(", ")) }
+        if params.is_empty() {
+            self.rule.clone()
+        } else {
+            format!("{} ({})", self.rule, params.join(", "))
+        }
     }
 
     /// Sets a parameter unless it is set.
@@ -115,21 +120,34 @@ impl Bindings {
         let one = |value: Value| match value {
             Value::String(rule) => Ok(Binding::new(rule)),
             Value::Table(table) => Binding::from_table(table, None),
-            other => Err(Error::new(format!("expected a handler's name or a table, not {}", other.type_str()))),
+            other => Err(Error::new(format!(
+                "expected a handler's name or a table, not {}",
+                other.type_str()
+            ))),
         };
         match value {
-            Value::Array(list) if list.is_empty() => Err(Error::new("a cell needs at least one handler")),
+            Value::Array(list) if list.is_empty() => {
+                Err(Error::new("a cell needs at least one handler"))
+            }
             Value::Array(list) => {
                 let each = list.into_iter().enumerate();
-                each.map(|(index, value)| one(value).map_err(|error| error.in_field(index.to_string()))).collect()
+                each.map(|(index, value)| {
+                    one(value).map_err(|error| error.in_field(index.to_string()))
+                })
+                .collect()
             }
             value => one(value).map(Self::from),
         }
     }
 
     /// Rewrites each parameter that is a string, however deep it lies.
-    pub(crate) fn map_strings(&self, rewrite: &impl Fn(&str) -> Result<Option<String>, Error>) -> Result<Self, Error> {
-        self.iter().map(|binding| binding.map_values(&mut |text| Ok(rewrite(text)?.map(Value::from)))).collect()
+    pub(crate) fn map_strings(
+        &self,
+        rewrite: &impl Fn(&str) -> Result<Option<String>, Error>,
+    ) -> Result<Self, Error> {
+        self.iter()
+            .map(|binding| binding.map_values(&mut |text| Ok(rewrite(text)?.map(Value::from))))
+            .collect()
     }
 
     pub(crate) fn iter(&self) -> std::slice::Iter<'_, Binding> {
@@ -151,6 +169,7 @@ impl FromIterator<Binding> for Bindings {
 
 impl<'de> Deserialize<'de> for Bindings {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::from_value(Value::deserialize(deserializer)?).map_err(|error| D::Error::custom(error.message()))
+        Self::from_value(Value::deserialize(deserializer)?)
+            .map_err(|error| D::Error::custom(error.message()))
     }
 }

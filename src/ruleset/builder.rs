@@ -39,7 +39,10 @@ impl RuleSetBuilder {
     pub fn cell(mut self, glyphs: &str, bindings: impl Into<Bindings>) -> Self {
         let bindings = bindings.into().0;
         self.fault = self.fault.or(bindings.iter().find_map(|binding| binding.fault.clone()));
-        self.insert(&["cells", glyphs], Value::Array(bindings.into_iter().map(Binding::into_value).collect()))
+        self.insert(
+            &["cells", glyphs],
+            Value::Array(bindings.into_iter().map(Binding::into_value).collect()),
+        )
     }
 
     /// Sets the field at a dotted path, such as `movement.directions` or `extends`.
@@ -57,7 +60,11 @@ impl RuleSetBuilder {
     /// Whatever a rule file that said the same would get.
     pub fn build(self) -> Result<RuleSet, Error> {
         self.fault.map_or(Ok(()), Err)?;
-        RuleSet::compile(&self.registry, Document::new("<builder>", ""), Document::fields(self.fields)?)
+        RuleSet::compile(
+            &self.registry,
+            Document::new("<builder>", ""),
+            Document::fields(self.fields)?,
+        )
     }
 
     fn insert(mut self, path: &[&str], value: Value) -> Self {

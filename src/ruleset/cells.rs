@@ -12,8 +12,8 @@ use super::{Binding, Bindings, Registry};
 use crate::error::Error;
 use crate::model::{Direction, Sides, Tile};
 use crate::rule::{
-    CellRule, Description, Priced, Properties, Quantity, Role, Setup, Sided, Stack, TileInfo, expand_glyphs,
-    expand_range,
+    CellRule, Description, Priced, Properties, Quantity, Role, Setup, Sided, Stack, TileInfo,
+    expand_glyphs, expand_range,
 };
 
 /// One glyph's handlers, with its parameters filled in for that glyph.
@@ -24,14 +24,21 @@ pub(super) struct Cell {
 }
 
 /// Adds one file's `[cells]` to those of the files that it extends.
-pub(super) fn bind(table: &Table, cells: &mut BTreeMap<char, Cell>, expansion: &mut Expansion) -> Result<(), Error> {
+pub(super) fn bind(
+    table: &Table,
+    cells: &mut BTreeMap<char, Cell>,
+    expansion: &mut Expansion,
+) -> Result<(), Error> {
     let mut own: BTreeMap<char, &str> = BTreeMap::new();
     for (key, value) in table {
         let blame_key = |error: Error| error.in_field(key).blaming_name();
         if key.len() > 3 && matches!(value, Value::Integer(_) | Value::Boolean(true)) {
-            let error =
-                Error::new(format!("`{key}` stands in [cells], where each key is glyphs and each value a handler"));
-            return Err(blame_key(error.with_help("a field of the whole file goes above its first [table]")));
+            let error = Error::new(format!(
+                "`{key}` stands in [cells], where each key is glyphs and each value a handler"
+            ));
+            return Err(blame_key(
+                error.with_help("a field of the whole file goes above its first [table]"),
+            ));
         }
         let glyphs = expand_glyphs(key).map_err(|cause| blame_key(Error::new(cause)))?;
         let is_dropped = *value == Value::Boolean(false);
@@ -42,8 +49,12 @@ pub(super) fn bind(table: &Table, cells: &mut BTreeMap<char, Cell>, expansion: &
         let (shared_key, ranges) = (Arc::<str>::from(key.as_str()), Ranges::default());
         for (index, &glyph) in glyphs.iter().enumerate() {
             if let Some(other) = own.insert(glyph, key) {
-                let error = Error::new(format!("the glyph `{glyph}` is bound twice, by \"{other}\" and by \"{key}\""));
-                let help = format!("leave it out of one; for two handlers in one cell, write \"{glyph}\" = [..., ...]");
+                let error = Error::new(format!(
+                    "the glyph `{glyph}` is bound twice, by \"{other}\" and by \"{key}\""
+                ));
+                let help = format!(
+                    "leave it out of one; for two handlers in one cell, write \"{glyph}\" = [..., ...]"
+                );
                 return Err(blame_key(error.with_help(help)));
             }
             cells.remove(&glyph);
@@ -51,11 +62,14 @@ pub(super) fn bind(table: &Table, cells: &mut BTreeMap<char, Cell>, expansion: &
                 let bindings = bindings.map_strings(&|text| fill_in(text, &glyphs, index, &ranges));
                 cells.insert(
                     glyph,
-                    Cell { key: shared_key.clone(), bindings: bindings.map_err(|error| error.in_field(key))? },
+                    Cell {
+                        key: shared_key.clone(),
+                        bindings: bindings.map_err(|error| error.in_field(key))?,
+                    },
                 );
             }
         }
-        if cells.len() > Tile::ASCII + Tile::MOST_OTHERS {
+        if cells.len() > Tile::ASCII + Tile::MAX_OTHERS {
             return Err(blame_key(Tile::too_many()));
         }
     }
@@ -64,12 +78,16 @@ pub(super) fn bind(table: &Table, cells: &mut BTreeMap<char, Cell>, expansion: &
 
 fn check_glyphs(glyphs: &[char]) -> Result<(), Error> {
     let is_unseen = |c: char| {
-        c != ' ' && (c.is_control() || c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200d}' | '\u{feff}'))
+        c != ' '
+            && (c.is_control()
+                || c.is_whitespace()
+                || matches!(c, '\u{200b}'..='\u{200d}' | '\u{feff}'))
     };
     match glyphs.iter().find(|&&glyph| is_unseen(glyph)) {
-        Some(glyph) => {
-            Err(Error::new(format!("{} cannot be a glyph: a glyph is one visible character", glyph.escape_unicode())))
-        }
+        Some(glyph) => Err(Error::new(format!(
+            "{} cannot be a glyph: a glyph is one visible character",
+            glyph.escape_unicode()
+        ))),
         None if glyphs.is_empty() => Err(Error::new("no glyph is given")),
         None => Ok(()),
     }
@@ -79,15 +97,27 @@ fn check_glyphs(glyphs: &[char]) -> Result<(), Error> {
 type Ranges = RefCell<BTreeMap<String, Option<Vec<char>>>>;
 
 /// A parameter's text for one of the glyphs bound together, if it differs from what is written.
-fn fill_in(text: &str, glyphs: &[char], index: usize, ranges: &Ranges) -> Result<Option<String>, Error> {
+fn fill_in(
+    text: &str,
+    glyphs: &[char],
+    index: usize,
+    ranges: &Ranges,
+) -> Result<Option<String>, Error> {
     let glyph = glyphs[index];
     let mut ranges = ranges.borrow_mut();
-    match ranges.entry(text.into()).or_insert_with(|| expand_range(text).filter(|_| glyphs.len() > 1)) {
+    match ranges
+        .entry(text.into())
+        .or_insert_with(|| expand_range(text).filter(|_| glyphs.len() > 1))
+    {
         Some(range) if range.len() == glyphs.len() => Ok(Some(range[index].into())),
         Some(range) => {
-            let error =
-                Error::new(format!("`{text}` has {} members to pair with {} glyphs", range.len(), glyphs.len()));
-            Err(error.with_help("make the two ranges equally long, or write the names out as a list"))
+            let error = Error::new(format!(
+                "`{text}` has {} members to pair with {} glyphs",
+                range.len(),
+                glyphs.len()
+            ));
+            Err(error
+                .with_help("make the two ranges equally long, or write the names out as a list"))
         }
         None if text.contains('{') => {
             let text = text.replace("{lower}", &glyph.to_lowercase().to_string());
@@ -152,7 +182,9 @@ pub(super) fn build(
     setup.asked_tiles.clear();
     let (mut parts, mut looks) = (Vec::new(), Vec::new());
     for (index, binding) in bindings.0.iter().enumerate() {
-        let blame = |error: Error| if bindings.0.len() > 1 { error.in_field(index.to_string()) } else { error };
+        let blame = |error: Error| {
+            if bindings.0.len() > 1 { error.in_field(index.to_string()) } else { error }
+        };
         let (rule, look) = build_one(binding.clone(), registry, setup).map_err(blame)?;
         parts.push(rule);
         looks.push(look);
@@ -169,7 +201,10 @@ pub(super) fn build(
         name: name.into(),
         handler: names.join(" + "),
         properties: rule.properties(),
-        description: looks.into_iter().rev().fold(rule.describe(), |description, look| look.apply(description)),
+        description: looks
+            .into_iter()
+            .rev()
+            .fold(rule.describe(), |description, look| look.apply(description)),
         rule,
         items: setup.asked_items.drain(..).collect::<BTreeSet<_>>().into_iter().collect(),
         tiles: std::mem::take(&mut setup.asked_tiles),
@@ -181,18 +216,25 @@ fn build_one(
     registry: &Registry,
     setup: &mut Setup,
 ) -> Result<(Arc<dyn CellRule>, LookFields), Error> {
-    let common: Table =
-        ["sides", "cost", "look"].into_iter().filter_map(|field| binding.params.remove_entry(field)).collect();
-    let common: CommonFields = if common.is_empty() { CommonFields::default() } else { decode(common)? };
+    let common: Table = ["sides", "cost", "look"]
+        .into_iter()
+        .filter_map(|field| binding.params.remove_entry(field))
+        .collect();
+    let common: CommonFields =
+        if common.is_empty() { CommonFields::default() } else { decode(common)? };
     let mut rule = registry.cells.build(binding, setup)?;
     if let Some(cost) = &common.cost {
         rule = Arc::new(Priced(setup.number(cost).map_err(|error| error.in_field("cost"))?, rule));
     }
     if let Some(letters) = &common.sides {
-        let sides: Option<Sides> =
-            letters.chars().map(|letter| Direction::from_letter(letter).map(Direction::sides)).collect();
-        let malformed = || Error::new("`sides` is some of the letters U, D, L and R").in_field("sides");
-        rule = Arc::new(Sided(sides.filter(|sides| !sides.is_empty()).ok_or_else(malformed)?, rule));
+        let sides: Option<Sides> = letters
+            .chars()
+            .map(|letter| Direction::from_letter(letter).map(Direction::sides))
+            .collect();
+        let malformed =
+            || Error::new("`sides` is some of the letters U, D, L and R").in_field("sides");
+        rule =
+            Arc::new(Sided(sides.filter(|sides| !sides.is_empty()).ok_or_else(malformed)?, rule));
     }
     Ok((rule, common.look))
 }

@@ -20,7 +20,9 @@ pub(super) fn decode<T: DeserializeOwned>(value: impl Into<Value>) -> Result<T, 
 /// Serde reports "unknown field `x`, expected one of `a`, `b`": enough to make a suggestion from.
 fn reword(message: &str) -> Error {
     for (opening, what) in [("unknown field `", "field"), ("unknown variant `", "value")] {
-        if let Some((name, known)) = message.strip_prefix(opening).and_then(|rest| rest.split_once("`, ")) {
+        if let Some((name, known)) =
+            message.strip_prefix(opening).and_then(|rest| rest.split_once("`, "))
+        {
             let error = Error::unknown(what, name, known.split('`').skip(1).step_by(2));
             return if what == "field" { error.blaming_name() } else { error };
         }

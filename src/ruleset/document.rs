@@ -12,7 +12,7 @@ use super::file::{FORMAT, RuleFile, spell_out};
 use crate::error::Error;
 use crate::input::Input;
 
-const MOST_BYTES: usize = 4 << 20;
+const MAX_BYTES: usize = 4 << 20;
 
 pub(super) struct Document {
     /// What errors call it.
@@ -28,7 +28,7 @@ impl Document {
 
     pub(super) fn open(path: PathBuf) -> Result<Self, Error> {
         let mut input = Input::file(&path)?;
-        let mut text = input.read_text(MOST_BYTES)?;
+        let mut text = input.read_text(MAX_BYTES)?;
         if !text.contains('\n') {
             text = text.replace('\r', "\n");
         }
@@ -45,14 +45,19 @@ impl Document {
         match table.get("format").map(toml::Value::as_integer) {
             Some(Some(FORMAT)) => {}
             Some(Some(newer)) if newer > FORMAT => {
-                let error = Error::new(format!("this file has format {newer}, and this keygrid reads format {FORMAT}"));
+                let error = Error::new(format!(
+                    "this file has format {newer}, and this keygrid reads format {FORMAT}"
+                ));
                 return Err(error.with_help("use a newer keygrid").in_field("format"));
             }
-            Some(_) => return Err(Error::new(format!("`format` must be the number {FORMAT}")).in_field("format")),
-            None => {
+            Some(_) => {
                 return Err(
-                    Error::new("`format` is missing").with_help(format!("start the file with `format = {FORMAT}`"))
+                    Error::new(format!("`format` must be the number {FORMAT}")).in_field("format")
                 );
+            }
+            None => {
+                return Err(Error::new("`format` is missing")
+                    .with_help(format!("start the file with `format = {FORMAT}`")));
             }
         }
         spell_out(&mut table);
@@ -62,15 +67,17 @@ impl Document {
     fn syntax_error(&self, fault: &toml::de::Error) -> Error {
         let span = fault.span().unwrap_or_default();
         let culprit = self.text.get(span.clone()).unwrap_or_default();
-        let line = self.text.get(span.start..).and_then(|rest| rest.lines().next()).unwrap_or_default();
+        let line =
+            self.text.get(span.start..).and_then(|rest| rest.lines().next()).unwrap_or_default();
         let error = match fault.message() {
-            "duplicate key" => Error::new(format!("{culprit} is given twice")).with_help("keep one of the two"),
-            message if line.contains(['“', '”', '‘', '’', '\u{a0}']) => {
-                Error::new(message).with_help("TOML takes plain quotes and spaces, not typographic ones")
+            "duplicate key" => {
+                Error::new(format!("{culprit} is given twice")).with_help("keep one of the two")
             }
-            message if self.text.lines().any(is_fence) => {
-                Error::new(message).with_help("if this was copied from Markdown, keep only what is between the fences")
-            }
+            message if line.contains(['“', '”', '‘', '’', '\u{a0}']) => Error::new(message)
+                .with_help("TOML takes plain quotes and spaces, not typographic ones"),
+            message if self.text.lines().any(is_fence) => Error::new(message).with_help(
+                "if this was copied from Markdown, keep only what is between the fences",
+            ),
             message => Error::new(message),
         };
         error.at_offset(&self.text, span.start).in_file(&self.label)
@@ -84,15 +91,19 @@ impl Document {
         let mut value = &root;
         for step in field {
             let (span, inner) = match value {
-                DeValue::Table(table) => match table.iter().find(|(name, _)| name.get_ref() == step) {
-                    Some((name, inner)) if blames_name => (name.span(), inner),
-                    Some((_, inner)) => (inner.span(), inner),
-                    None => break,
-                },
-                DeValue::Array(list) => match step.parse().ok().and_then(|index: usize| list.get(index)) {
-                    Some(inner) => (inner.span(), inner),
-                    None => break,
-                },
+                DeValue::Table(table) => {
+                    match table.iter().find(|(name, _)| name.get_ref() == step) {
+                        Some((name, inner)) if blames_name => (name.span(), inner),
+                        Some((_, inner)) => (inner.span(), inner),
+                        None => break,
+                    }
+                }
+                DeValue::Array(list) => {
+                    match step.parse().ok().and_then(|index: usize| list.get(index)) {
+                        Some(inner) => (inner.span(), inner),
+                        None => break,
+                    }
+                }
                 _ => break,
             };
             (value, found) = (inner.get_ref(), (found.0 + 1, span));
@@ -117,7 +128,9 @@ fn unfenced(text: Cow<'static, str>) -> Cow<'static, str> {
     let above = &text[..text.len() - text.trim_start().len()];
     let Some((opening, rest)) = text.trim().split_once('\n') else { return text };
     match rest.rsplit_once('\n') {
-        Some((inside, closing)) if is_fence(opening) && is_fence(closing) => format!("{above}\n{inside}\n").into(),
+        Some((inside, closing)) if is_fence(opening) && is_fence(closing) => {
+            format!("{above}\n{inside}\n").into()
+        }
         _ => text,
     }
 }

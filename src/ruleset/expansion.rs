@@ -4,7 +4,7 @@ use toml::Value;
 
 use crate::error::Error;
 
-const MOST_BYTES: usize = 16 << 20;
+const MAX_BYTES: usize = 16 << 20;
 /// What a value or a name counts beside its text.
 pub(super) const VALUE_BYTES: usize = 16;
 
@@ -16,11 +16,13 @@ impl Expansion {
     /// Counts `copies` of so many `bytes`, before they are made.
     pub(super) fn add(&mut self, copies: usize, bytes: usize) -> Result<(), Error> {
         self.0 = self.0.saturating_add(copies.saturating_mul(bytes));
-        if self.0 <= MOST_BYTES {
+        if self.0 <= MAX_BYTES {
             return Ok(());
         }
-        let limit = MOST_BYTES >> 20;
-        Err(Error::new(format!("with their ranges spelt out, the rules are longer than the limit of {limit} MiB")))
+        let limit = MAX_BYTES >> 20;
+        Err(Error::new(format!(
+            "with their ranges spelt out, the rules are longer than the limit of {limit} MiB"
+        )))
     }
 }
 

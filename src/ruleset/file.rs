@@ -93,11 +93,15 @@ pub(super) fn spell_out(file: &mut Table) {
     };
     for (name, value) in file {
         match (name.as_str(), value.as_str()) {
-            ("goal", Some("every-key")) => *value = Table::from_iter([("every-key".to_owned(), true.into())]).into(),
+            ("goal", Some("every-key")) => {
+                *value = Table::from_iter([("every-key".to_owned(), true.into())]).into()
+            }
             ("goal", _) => wrap(value, "reach"),
             ("start", _) => wrap(value, "at"),
             ("reader" | "movement", Some(_)) => wrap(value, "rule"),
-            ("inventory", _) => value.as_table_mut().into_iter().flatten().for_each(|(_, item)| wrap(item, "kind")),
+            ("inventory", _) => {
+                value.as_table_mut().into_iter().flatten().for_each(|(_, item)| wrap(item, "kind"))
+            }
             _ => {}
         }
     }

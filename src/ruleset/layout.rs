@@ -96,8 +96,12 @@ impl Layout {
             numbers: Vec::new(),
             space_is_glyph,
         };
-        for (index, text) in fields.layout.as_deref().unwrap_or(&["{grid}".into()]).iter().enumerate() {
-            let line = layout.line(text).map_err(|error| error.in_field(index.to_string()).in_field("layout"))?;
+        for (index, text) in
+            fields.layout.as_deref().unwrap_or(&["{grid}".into()]).iter().enumerate()
+        {
+            let line = layout
+                .line(text)
+                .map_err(|error| error.in_field(index.to_string()).in_field("layout"))?;
             layout.lines.push(line);
         }
         layout.check()?;
@@ -110,18 +114,26 @@ impl Layout {
             "{keys}" => return Ok(Line::Keys),
             _ => {}
         }
-        let malformed =
-            || Error::new("a line of the layout is \"{grid}\", \"{keys}\", or numbers such as \"{height} {width}\"");
+        let malformed = || {
+            Error::new(
+                "a line of the layout is \"{grid}\", \"{keys}\", or numbers such as \"{height} {width}\"",
+            )
+        };
         let mut fields = Vec::new();
         for word in text.split_whitespace() {
-            let name = word.strip_prefix('{').and_then(|word| word.strip_suffix('}')).ok_or_else(malformed)?;
-            let is_name =
-                name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+            let name = word
+                .strip_prefix('{')
+                .and_then(|word| word.strip_suffix('}'))
+                .ok_or_else(malformed)?;
+            let is_name = name.starts_with(char::is_alphabetic)
+                && name.chars().all(|c| c.is_alphanumeric() || c == '_');
             fields.push(match name {
                 "height" => Field::Height,
                 "width" => Field::Width,
                 "size" => Field::Size,
-                _ if !is_name || ["grid", "keys", "all", "any"].contains(&name) => return Err(malformed()),
+                _ if !is_name || ["grid", "keys", "all", "any"].contains(&name) => {
+                    return Err(malformed());
+                }
                 _ if self.numbers.iter().any(|known| known == name) => {
                     return Err(Error::new(format!("`{word}` is given twice")));
                 }
@@ -138,18 +150,26 @@ impl Layout {
         let fault = |field, message| Err(Error::new(message).in_field(field));
         let times = |wanted: &Line| self.lines.iter().filter(|&line| line == wanted).count();
         let count = |lines: &[Line], wanted: Field| {
-            let fields = lines.iter().flat_map(|line| if let Line::Numbers(fields) = line { &fields[..] } else { &[] });
+            let fields = lines
+                .iter()
+                .flat_map(|line| if let Line::Numbers(fields) = line { &fields[..] } else { &[] });
             fields.filter(|&&field| field == wanted || field == Field::Size).count()
         };
-        let (above, below) = self.lines.split_at(self.lines.iter().position(|line| *line == Line::Grid).unwrap_or(0));
+        let (above, below) = self
+            .lines
+            .split_at(self.lines.iter().position(|line| *line == Line::Grid).unwrap_or(0));
         let sizes = [Field::Height, Field::Width];
         if times(&Line::Grid) != 1 || times(&Line::Keys) > 1 {
             fault("layout", "the layout needs one \"{grid}\" and at most one \"{keys}\"")
         } else if sizes.iter().any(|&size| count(above, size) > 1 || count(below, size) > 0) {
             fault("layout", "the height and the width can each be given once, before the grid")
-        } else if count(above, Field::Height) == 0 && below.len() > 1 && self.style != GridStyle::Json {
+        } else if count(above, Field::Height) == 0
+            && below.len() > 1
+            && self.style != GridStyle::Json
+        {
             fault("layout", "nothing can follow a grid whose height is not given")
-        } else if self.cases == Cases::ZeroTerminated && !matches!(self.lines[0], Line::Numbers(_)) {
+        } else if self.cases == Cases::ZeroTerminated && !matches!(self.lines[0], Line::Numbers(_))
+        {
             fault("cases", "zero-terminated cases must start with a line of numbers")
         } else if self.no_keys.is_empty() {
             fault("no-keys", "`no-keys` cannot be blank, as blank lines are skipped")
@@ -161,11 +181,14 @@ impl Layout {
     /// The whole input in a sentence.
     #[cfg(feature = "cli")]
     pub(crate) fn summary(&self) -> String {
-        let case = self.lines.iter().map(|line| self.in_words(line)).collect::<Vec<_>>().join(", then ");
+        let case =
+            self.lines.iter().map(|line| self.in_words(line)).collect::<Vec<_>>().join(", then ");
         match self.cases {
             Cases::Single => case,
             Cases::Counted => format!("the number of cases, and for each {case}"),
-            Cases::ZeroTerminated => format!("for each case {case}; after the last, a line of zeros"),
+            Cases::ZeroTerminated => {
+                format!("for each case {case}; after the last, a line of zeros")
+            }
             Cases::UntilEnd => format!("for each case {case}"),
         }
     }
@@ -177,7 +200,9 @@ impl Layout {
                 let names: Vec<&str> = fields.iter().map(|&field| self.name_of(field)).collect();
                 format!("the line `{}`", names.join(" "))
             }
-            Line::Grid if self.style == GridStyle::Json => "the grid as a JSON array of strings".into(),
+            Line::Grid if self.style == GridStyle::Json => {
+                "the grid as a JSON array of strings".into()
+            }
             Line::Grid => "the rows of a grid".into(),
             Line::Keys => "the key line".into(),
         }

@@ -3,10 +3,10 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Objective, Place, PositionNames, RuleSet, Start};
+use super::{LevelGoal, PositionNames, RuleSet, Start, WinPlace};
 use crate::error::Error;
-use crate::model::{Changes, Fate, Grid, Item, Position, State, Tile};
-use crate::rule::{Board, Journal, Properties, Step};
+use crate::model::{Changes, Fate, Grid, Item, Position, State, Tile, Topology};
+use crate::rule::{Board, Journal, Legend, Movement, Properties, Step};
 
 /// A grid under a rule set, with its start and goal: one thing to solve, check or play.
 #[derive(Clone)]
@@ -14,7 +14,7 @@ pub struct Level {
     pub(crate) rules: RuleSet,
     pub(crate) board: Board,
     pub(crate) start: State,
-    pub(crate) objective: Objective,
+    pub(crate) goal: LevelGoal,
     /// The most that a route may cost.
     pub(crate) limit: Option<u64>,
     pub(super) origin: Option<Arc<Origin>>,
@@ -46,57 +46,72 @@ pub(crate) struct Parts {
 }
 
 /// Why a grid makes no level, with the cell at fault and its row.
-pub(crate) struct Misfit {
+pub(crate) struct AssembleError {
     pub(crate) error: Error,
     pub(crate) cell: Position,
     pub(crate) row: Vec<Tile>,
 }
 
-impl Misfit {
+impl AssembleError {
     fn new(message: String, grid: &Grid, cell: Position) -> Self {
-        let row = (0..grid.width()).filter_map(|column| grid.get(Position::new(cell.row, column))).collect();
+        let row = (0..grid.width())
+            .filter_map(|column| grid.get(Position::new(cell.row, column)))
+            .collect();
         Self { error: Error::new(message), cell, row }
     }
 }
 
 impl Level {
-    pub(crate) fn assemble(rules: &RuleSet, grid: Grid, mut parts: Parts) -> Result<Self, Misfit> {
+    pub(crate) fn assemble(
+        rules: &RuleSet,
+        grid: Grid,
+        mut parts: Parts,
+    ) -> Result<Self, AssembleError> {
         let legend = &rules.0.legend;
         parts.numbers.resize(rules.0.layout.numbers.len(), 0);
-        let walkers = if parts.starts.is_empty() { walkers(rules, &grid)? } else { parts.starts.into() };
-        if walkers.len() > State::MOST_WALKERS {
-            let message = format!("a level can have at most {} walkers", State::MOST_WALKERS);
-            return Err(Misfit::new(message, &grid, walkers[State::MOST_WALKERS]));
+        let walkers =
+            if parts.starts.is_empty() { walkers(rules, &grid)? } else { parts.starts.into() };
+        if walkers.len() > State::MAX_WALKERS {
+            let message = format!("a level can have at most {} walkers", State::MAX_WALKERS);
+            return Err(AssembleError::new(message, &grid, walkers[State::MAX_WALKERS]));
         }
         let board = Board::new(legend.clone(), grid, parts.numbers);
-        let objective = rules.0.aim.on(&board, parts.goal);
+        let objective = rules.0.goal.on(&board, parts.goal);
         let goal = objective.cell().map(|cell| ("goal", cell));
-        let starts = walkers.iter().filter(|_| rules.0.start != Start::Outside || walkers[0] != Position::OUTSIDE);
-        if let Some((what, cell)) =
-            starts.map(|&cell| ("start", cell)).chain(goal).find(|&(_, cell)| !board.grid.contains(cell))
+        let starts = walkers
+            .iter()
+            .filter(|_| rules.0.start != Start::Outside || walkers[0] != Position::OUTSIDE);
+        if let Some((what, cell)) = starts
+            .map(|&cell| ("start", cell))
+            .chain(goal)
+            .find(|&(_, cell)| !board.grid.contains(cell))
         {
-            return Err(Misfit::new(
+            return Err(AssembleError::new(
                 format!("the {what}, at {cell}, is off the map"),
                 &board.grid,
                 Position::default(),
             ));
         }
         let mut inventory = legend.empty_inventory();
-        let starting = rules.0.starting_items.iter().map(|&(item, amount)| (item, board.value(amount)));
+        let starting =
+            rules.0.starting_items.iter().map(|&(item, amount)| (item, board.value(amount)));
         for (item, amount) in starting.chain(parts.held) {
-            inventory.set(item, inventory.count(item).saturating_add(amount).min(legend.item(item).max));
+            inventory
+                .set(item, inventory.count(item).saturating_add(amount).min(legend.item(item).max));
         }
-        let limit = parts.limit.or(rules.0.limit.map(|limit| limit.exact(&board, |_| 0).max(0) as u64));
+        let limit =
+            parts.limit.or(rules.0.limit.map(|limit| limit.exact(&board, |_| 0).max(0) as u64));
         let start = State { walkers, inventory, ..State::default() };
-        let mut level = Self { rules: rules.clone(), board, start, objective, limit, origin: None };
+        let mut level =
+            Self { rules: rules.clone(), board, start, goal: objective, limit, origin: None };
         level.judge_start();
         Ok(level)
     }
 
     /// A level can be won before the first move.
     fn judge_start(&mut self) {
-        let is_won =
-            self.objective.place != Place::Nowhere && self.view(&self.start, |step| self.objective.is_met(step));
+        let is_won = self.goal.place != WinPlace::NoWin
+            && self.view(&self.start, |step| self.goal.is_met(step));
         self.start.fate = if is_won { Fate::Won } else { Fate::default() };
     }
 
@@ -106,7 +121,7 @@ impl Level {
             self.start.walkers = [start][..].into();
         }
         if goal.is_some() {
-            self.objective = self.rules.0.aim.on(&self.board, goal);
+            self.goal = self.rules.0.goal.on(&self.board, goal);
         }
         self.judge_start();
         self.warn_of_walled_ends();
@@ -114,13 +129,11 @@ impl Level {
 
     /// A start or a goal in a wall is most likely a slip.
     pub(crate) fn warn_of_walled_ends(&mut self) {
-        let goal = self.objective.cell().map(|cell| ("goal", cell));
+        let goal = self.goal.cell().map(|cell| ("goal", cell));
         for (what, cell) in goal.into_iter().chain([("start", self.start.walkers[0])]) {
-            if self
-                .grid()
-                .get(cell)
-                .is_some_and(|tile| self.board.legend.tile(tile).properties.contains(Properties::WALL))
-            {
+            if self.grid().get(cell).is_some_and(|tile| {
+                self.board.legend.tile(tile).properties.contains(Properties::WALL)
+            }) {
                 self.warn(format!("the {what}, at {}, is in a wall", self.describe_position(cell)));
             }
         }
@@ -165,7 +178,7 @@ impl Level {
             rules: self.rules.clone(),
             board,
             start: State { changes: Changes::default(), ..state.clone() },
-            objective: self.objective.clone(),
+            goal: self.goal.clone(),
             limit: self.limit.map(|limit| limit.saturating_sub(spent)),
             origin: self.origin.clone(),
         }
@@ -174,18 +187,33 @@ impl Level {
     /// Lets a plugin look at `state`, from where the first walker stands.
     pub(crate) fn view<T>(&self, state: &State, look: impl FnOnce(&Step) -> T) -> T {
         let (at, grid) = (state.walkers[0], &self.board.grid);
-        let tile = if grid.contains(at) { state.tile_at(grid, at) } else { self.board.legend.floor };
+        let tile =
+            if grid.contains(at) { state.tile_at(grid, at) } else { self.board.legend.floor };
         look(&Step::new(&self.board, &mut state.clone(), &mut Journal::default(), at, tile))
     }
 
-    /// Whether walking off the map leads to an outside, from which any edge can be entered.
-    pub(crate) fn has_outside(&self) -> bool {
-        self.rules.0.start == Start::Outside
+    /// Which of its places adjoin.
+    #[inline]
+    pub(crate) fn topology(&self) -> &Topology {
+        &self.board.topology
+    }
+
+    #[inline]
+    pub(crate) fn legend(&self) -> &Legend {
+        &self.board.legend
+    }
+
+    #[inline]
+    pub(crate) fn movement(&self) -> &dyn Movement {
+        self.rules.movement()
     }
 
     /// "reach an exit holding every key".
     pub(crate) fn goal_in_words(&self) -> String {
-        self.rules.0.aim.in_words(&self.board.legend, self.objective.cell().map(|cell| self.describe_position(cell)))
+        self.rules
+            .0
+            .goal
+            .in_words(&self.board.legend, self.goal.cell().map(|cell| self.describe_position(cell)))
     }
 
     /// How much of `item` there is, in hand at the start and on the map.
@@ -225,19 +253,31 @@ impl Level {
     }
 }
 
-fn walkers(rules: &RuleSet, grid: &Grid) -> Result<SmallVec<[Position; 2]>, Misfit> {
+fn walkers(rules: &RuleSet, grid: &Grid) -> Result<SmallVec<[Position; 2]>, AssembleError> {
     let (tile, several) = match rules.0.start {
         Start::Outside => return Ok([Position::OUTSIDE][..].into()),
         Start::At(spot) => return Ok([spot.on(grid)][..].into()),
-        Start::Placed => return Err(Misfit::new("the level has no start".into(), grid, Position::default())),
+        Start::Placed => {
+            return Err(AssembleError::new(
+                "the level has no start".into(),
+                grid,
+                Position::default(),
+            ));
+        }
         Start::Glyph { tile, several } => (tile, several),
     };
     let (cells, glyph) = (grid.find(tile), &rules.0.legend.tile(tile).name);
     match cells[..] {
-        [] => Err(Misfit::new(format!("the map has no start `{glyph}`"), grid, Position::default())),
-        [first, second, ..] if !several => {
-            Err(Misfit::new(format!("a second start `{glyph}`; the first is at {first} of the map"), grid, second))
-        }
+        [] => Err(AssembleError::new(
+            format!("the map has no start `{glyph}`"),
+            grid,
+            Position::default(),
+        )),
+        [first, second, ..] if !several => Err(AssembleError::new(
+            format!("a second start `{glyph}`; the first is at {first} of the map"),
+            grid,
+            second,
+        )),
         _ => Ok(cells.into()),
     }
 }
@@ -245,7 +285,10 @@ fn walkers(rules: &RuleSet, grid: &Grid) -> Result<SmallVec<[Position; 2]>, Misf
 impl fmt::Debug for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut level = f.debug_struct("Level");
-        level.field("rules", &self.rules).field("height", &self.grid().height()).field("width", &self.grid().width());
+        level
+            .field("rules", &self.rules)
+            .field("height", &self.grid().height())
+            .field("width", &self.grid().width());
         level.finish_non_exhaustive()
     }
 }

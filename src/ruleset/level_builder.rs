@@ -36,7 +36,7 @@ impl RuleSet {
     /// # Errors
     /// If it would have no cells, or more than 2 billion, or more than there is memory for.
     pub fn level_builder(&self, height: u32, width: u32) -> Result<LevelBuilder, Error> {
-        if !(1..=Grid::MOST_CELLS).contains(&(u64::from(height) * u64::from(width))) {
+        if !(1..=Grid::MAX_CELLS).contains(&(u64::from(height) * u64::from(width))) {
             return Err(Error::new(format!("a level cannot have {height} x {width} cells")));
         }
         Grid::check_memory::<u8>(height as usize * width as usize)?;
@@ -62,20 +62,27 @@ impl LevelBuilder {
     /// The bindings are checked by [`build`](Self::build).
     pub fn define(&mut self, name: &str, bindings: impl Into<Bindings>) -> Result<Tile, Error> {
         // Defined tiles are numbered after those of the rule file.
-        let (bindings, first) = (bindings.into(), self.rules.0.legend.tiles.len() - self.rules.0.defined.len());
+        let (bindings, first) =
+            (bindings.into(), self.rules.0.legend.tiles.len() - self.rules.0.defined.len());
         if let Some(&tile) = self.by_name.get(name) {
-            return match usize::from(tile.0).checked_sub(first).map(|index| &self.defined[index].1) {
+            return match usize::from(tile.0).checked_sub(first).map(|index| &self.defined[index].1)
+            {
                 Some(earlier) if *earlier != bindings => {
-                    let error = Error::new(format!("the tile `{name}` is already defined with other bindings"));
+                    let error = Error::new(format!(
+                        "the tile `{name}` is already defined with other bindings"
+                    ));
                     Err(error.with_help("give each kind of cell a name of its own"))
                 }
                 _ => Ok(tile),
             };
         }
         if name.chars().nth(1).is_none() {
-            return Err(Error::new(format!("`{name}` is too short for a tile's name: one character is a glyph")));
+            return Err(Error::new(format!(
+                "`{name}` is too short for a tile's name: one character is a glyph"
+            )));
         }
-        let number = u16::try_from(first + self.defined.len()).ok().filter(|&number| number < u16::MAX);
+        let number =
+            u16::try_from(first + self.defined.len()).ok().filter(|&number| number < u16::MAX);
         let tile = Tile(number.ok_or_else(Tile::too_many)?);
         // From this tile on, a cell takes two bytes.
         if tile.0 == 1 << u8::BITS {
@@ -154,16 +161,22 @@ impl LevelBuilder {
         let has_new_tiles = self.defined.len() > self.rules.0.defined.len();
         let rules = if has_new_tiles { self.rules.with_tiles(&self.defined)? } else { self.rules };
         for (name, count) in &self.held {
-            let unknown = || Error::unknown("item", name, rules.0.legend.items().map(|info| info.name.as_str()));
+            let unknown = || {
+                Error::unknown("item", name, rules.0.legend.items().map(|info| info.name.as_str()))
+            };
             self.parts.held.push((rules.item(name).ok_or_else(unknown)?, *count));
         }
-        let level = Level::assemble(&rules, self.grid, self.parts).map_err(|misfit| misfit.error)?;
+        let level =
+            Level::assemble(&rules, self.grid, self.parts).map_err(|misfit| misfit.error)?;
         Ok(Level { origin: Some(Arc::new(self.origin)), ..level })
     }
 }
 
 impl fmt::Debug for LevelBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("LevelBuilder").field("rules", &self.rules).field("parts", &self.parts).finish_non_exhaustive()
+        f.debug_struct("LevelBuilder")
+            .field("rules", &self.rules)
+            .field("parts", &self.parts)
+            .finish_non_exhaustive()
     }
 }

@@ -78,7 +78,8 @@ impl Span {
 
     fn from_value(value: &Value) -> Option<Self> {
         let end = |value: &Value| u32::try_from(value.as_integer()?).ok();
-        let optional = |value: Option<&Value>| value.map_or(Some(None), |value| end(value).map(Some));
+        let optional =
+            |value: Option<&Value>| value.map_or(Some(None), |value| end(value).map(Some));
         let (min, max) = match value {
             Value::Array(ends) if ends.len() == 2 => (ends.first(), ends.last()),
             Value::Table(ends) if ends.keys().all(|name| name == "min" || name == "max") => {
@@ -149,15 +150,23 @@ impl Limits {
 
     fn check_amounts(&self, layout: &Layout) -> Result<(), Error> {
         let fault = |field, message| Err(Error::new(message).in_field(field));
-        for (field, span) in [("height", self.height), ("width", self.width), ("cases", self.cases)] {
+        for (field, span) in [("height", self.height), ("width", self.width), ("cases", self.cases)]
+        {
             if span.is_some_and(|span| span.max == Some(0)) {
                 return fault(field, "the range must reach 1 or more");
             }
         }
         let known = || layout.numbers.iter().map(String::as_str);
-        if let Some(name) = self.numbers.iter().flat_map(BTreeMap::keys).find(|name| !layout.numbers.contains(name)) {
-            Err(Error::unknown("header number", name, known()).in_field(name).in_field("numbers").blaming_name())
-        } else if layout.cases == Cases::Single && self.cases.is_some_and(|span| span.max != Some(1)) {
+        if let Some(name) =
+            self.numbers.iter().flat_map(BTreeMap::keys).find(|name| !layout.numbers.contains(name))
+        {
+            Err(Error::unknown("header number", name, known())
+                .in_field(name)
+                .in_field("numbers")
+                .blaming_name())
+        } else if layout.cases == Cases::Single
+            && self.cases.is_some_and(|span| span.max != Some(1))
+        {
             fault("cases", "an input holds one case, unless `cases` of [input] says otherwise")
         } else if self.seconds.is_some_and(|seconds| !(seconds > 0.0 && seconds < 1e9)) {
             fault("seconds", "expected a positive number of seconds")
@@ -175,7 +184,8 @@ impl Limits {
         };
         for (field, table) in [("count", &self.count), ("each", &self.each)] {
             for glyphs in table.iter().flat_map(BTreeMap::keys) {
-                length(glyphs).map_err(|error| error.in_field(glyphs).in_field(field).blaming_name())?;
+                length(glyphs)
+                    .map_err(|error| error.in_field(glyphs).in_field(field).blaming_name())?;
             }
         }
         let mut first = None;
@@ -189,7 +199,8 @@ impl Limits {
         for (place, &glyph) in self.fixed.iter().flatten() {
             let blame = |error: Error| error.in_field(place).in_field("fixed");
             if place != Self::BORDER {
-                Anchor::new(&place.as_str().into(), &[Self::BORDER]).map_err(|error| blame(error).blaming_name())?;
+                Anchor::new(&place.as_str().into(), &[Self::BORDER])
+                    .map_err(|error| blame(error).blaming_name())?;
             }
             known(glyph).map_err(blame)?;
         }

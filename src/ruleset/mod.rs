@@ -9,11 +9,12 @@ mod document;
 mod expansion;
 mod file;
 mod file_type;
+mod goal;
 mod layout;
 mod level;
 mod level_builder;
 mod limits;
-mod objective;
+mod mechanics;
 mod output;
 mod reader;
 #[cfg(test)]
@@ -30,12 +31,13 @@ pub use builder::RuleSetBuilder;
 #[cfg(feature = "cli")]
 pub(crate) use file::Example;
 pub use file_type::FileType;
+pub(crate) use goal::{GoalSpec, LevelGoal, WinPlace};
 pub(crate) use layout::{Cases, Field, GridStyle, Layout, Line};
 pub use level::Level;
-pub(crate) use level::{Misfit, Parts};
+pub(crate) use level::{AssembleError, Parts};
 pub use level_builder::LevelBuilder;
 pub(crate) use limits::{BlankLine, Limits, Span};
-pub(crate) use objective::{Aim, Objective, Place};
+pub(crate) use mechanics::Mechanics;
 pub use reader::{LevelStream, PositionNames, Reader};
 pub use registry::Registry;
 pub(crate) use start::{Anchor, Start};
@@ -48,26 +50,24 @@ use crate::rule::{Legend, Movement, Number};
 ///
 /// Get one from [`RuleSet::load`] or a [`Registry`]. Clones are cheap and share everything.
 #[derive(Clone)]
-pub struct RuleSet(pub(crate) Arc<Rules>);
+pub struct RuleSet(Arc<Rules>);
 
 #[derive(Clone)]
-pub(crate) struct Rules {
+struct Rules {
     source: Arc<source::Source>,
     /// The tiles that a reader added to those of the file.
     defined: Vec<(String, Bindings)>,
-    pub(crate) legend: Arc<Legend>,
-    pub(crate) movement: Arc<dyn Movement>,
-    pub(crate) reader: Option<Arc<dyn Reader>>,
-    pub(crate) start: Start,
-    pub(crate) aim: Aim,
-    /// The most that a route may cost.
-    pub(crate) limit: Option<Number>,
-    pub(crate) starting_items: Vec<(Item, Number)>,
-    pub(crate) layout: Layout,
-    pub(crate) output: output::Output,
-    /// Whether an editor's map that lacks its start or its exit is read all the same, to be drawn.
+    legend: Arc<Legend>,
+    movement: Arc<dyn Movement>,
+    reader: Option<Arc<dyn Reader>>,
+    start: Start,
+    goal: GoalSpec,
+    limit: Option<Number>,
+    starting_items: Vec<(Item, Number)>,
+    layout: Layout,
+    output: output::Output,
     #[cfg_attr(not(any(feature = "tiled", feature = "ldtk")), allow(dead_code))]
-    pub(crate) takes_unfinished: bool,
+    takes_unfinished: bool,
 }
 
 impl RuleSet {
@@ -103,13 +103,62 @@ impl RuleSet {
         Route::parse(text, self.0.movement.actions())
     }
 
+    #[inline]
+    pub(crate) fn legend(&self) -> &Legend {
+        &self.0.legend
+    }
+
+    #[inline]
+    pub(crate) fn movement(&self) -> &dyn Movement {
+        &*self.0.movement
+    }
+
+    /// The plugin that reads its levels; `None` if they are text.
+    pub(crate) fn reader(&self) -> Option<&Arc<dyn Reader>> {
+        self.0.reader.as_ref()
+    }
+
+    pub(crate) fn start(&self) -> Start {
+        self.0.start
+    }
+
+    pub(crate) fn goal(&self) -> &GoalSpec {
+        &self.0.goal
+    }
+
+    /// The most that a route may cost.
+    pub(crate) fn limit(&self) -> Option<Number> {
+        self.0.limit
+    }
+
+    pub(crate) fn starting_items(&self) -> &[(Item, Number)] {
+        &self.0.starting_items
+    }
+
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.0.layout
+    }
+
+    pub(crate) fn output(&self) -> &output::Output {
+        &self.0.output
+    }
+
+    /// Whether an editor's map that lacks its start or its exit is read all the same, to be drawn.
+    #[cfg(any(feature = "tiled", feature = "ldtk"))]
+    pub(crate) fn takes_unfinished(&self) -> bool {
+        self.0.takes_unfinished
+    }
+
     pub(crate) fn limits(&self) -> &Limits {
         &self.0.source.file.limits
     }
 
     /// The start and the goal, where they are fixed cells.
     pub(crate) fn anchors(&self) -> [Option<Anchor>; 2] {
-        [if let Start::At(anchor) = self.0.start { Some(anchor) } else { None }, self.0.aim.anchor()]
+        [
+            if let Start::At(anchor) = self.0.start { Some(anchor) } else { None },
+            self.0.goal.anchor(),
+        ]
     }
 
     /// Gives an error that blames a field its line in the rule file.
@@ -140,7 +189,11 @@ impl RuleSet {
 
     /// Whether it is, or extends, the registry's rule set of this name.
     pub(crate) fn descends_from(&self, name: &str) -> bool {
-        self.0.source.documents.iter().any(|document| document.path.is_none() && document.label == name)
+        self.0
+            .source
+            .documents
+            .iter()
+            .any(|document| document.path.is_none() && document.label == name)
     }
 }
 

@@ -19,7 +19,10 @@ pub(super) struct OutputFields {
 
 impl OutputFields {
     pub(super) fn inherit(self, parent: Self) -> Self {
-        Self { solved: self.solved.or(parent.solved), unsolvable: self.unsolvable.or(parent.unsolvable) }
+        Self {
+            solved: self.solved.or(parent.solved),
+            unsolvable: self.unsolvable.or(parent.unsolvable),
+        }
     }
 }
 
@@ -39,8 +42,10 @@ pub(crate) struct Output {
 impl Output {
     pub(super) fn new(fields: &OutputFields, yes_no: bool) -> Result<Self, Error> {
         let (solved, unsolvable) = if yes_no { ("yes", "no") } else { ("{answer}", "-1") };
-        let (solved, unsolvable) =
-            (fields.solved.as_deref().unwrap_or(solved), fields.unsolvable.as_deref().unwrap_or(unsolvable));
+        let (solved, unsolvable) = (
+            fields.solved.as_deref().unwrap_or(solved),
+            fields.unsolvable.as_deref().unwrap_or(unsolvable),
+        );
         Ok(Self {
             solved: pieces(solved, !yes_no).map_err(|error| error.in_field("solved"))?,
             unsolvable: pieces(unsolvable, false).map_err(|error| error.in_field("unsolvable"))?,

@@ -15,12 +15,12 @@ use crate::rule::{CellRule, Goal, Movement, Setup};
 type Factory<T> = Arc<dyn Fn(Table, &mut Setup) -> Result<Arc<T>, Error> + Send + Sync>;
 
 /// The plugins of one kind, by name.
-pub(super) struct Shelf<T: ?Sized> {
+pub(super) struct Factories<T: ?Sized> {
     kind: &'static str,
     pub(super) factories: BTreeMap<&'static str, Factory<T>>,
 }
 
-impl<T: ?Sized + 'static> Shelf<T> {
+impl<T: ?Sized + 'static> Factories<T> {
     fn new(kind: &'static str) -> Self {
         Self { kind, factories: BTreeMap::new() }
     }
@@ -35,14 +35,17 @@ impl<T: ?Sized + 'static> Shelf<T> {
 
     pub(super) fn build(&self, binding: Binding, setup: &mut Setup) -> Result<Arc<T>, Error> {
         match (self.factories.get(binding.rule.as_str()), binding.fault) {
-            (None, _) => Err(Error::unknown(self.kind, &binding.rule, self.factories.keys().copied()).in_field("rule")),
+            (None, _) => {
+                Err(Error::unknown(self.kind, &binding.rule, self.factories.keys().copied())
+                    .in_field("rule"))
+            }
             (_, Some(fault)) => Err(fault),
             (Some(factory), None) => factory(binding.params, setup),
         }
     }
 }
 
-impl<T: ?Sized> Clone for Shelf<T> {
+impl<T: ?Sized> Clone for Factories<T> {
     fn clone(&self) -> Self {
         Self { kind: self.kind, factories: self.factories.clone() }
     }
@@ -57,10 +60,10 @@ impl<T: ?Sized> Clone for Shelf<T> {
 /// plugin that has none takes [`NoParams`](crate::NoParams).
 #[derive(Clone)]
 pub struct Registry {
-    pub(super) cells: Shelf<dyn CellRule>,
-    pub(super) movements: Shelf<dyn Movement>,
-    pub(super) goals: Shelf<dyn Goal>,
-    pub(super) readers: Shelf<dyn Reader>,
+    pub(super) cells: Factories<dyn CellRule>,
+    pub(super) movements: Factories<dyn Movement>,
+    pub(super) goals: Factories<dyn Goal>,
+    pub(super) readers: Factories<dyn Reader>,
     rule_files: BTreeMap<&'static str, &'static str>,
     /// Each with the name of the rule set that it picks.
     pub(crate) file_types: Vec<(&'static str, FileType)>,
@@ -69,10 +72,10 @@ pub struct Registry {
 impl Registry {
     pub(crate) fn empty() -> Self {
         Self {
-            cells: Shelf::new("handler"),
-            movements: Shelf::new("movement"),
-            goals: Shelf::new("goal"),
-            readers: Shelf::new("reader"),
+            cells: Factories::new("handler"),
+            movements: Factories::new("movement"),
+            goals: Factories::new("goal"),
+            readers: Factories::new("reader"),
             rule_files: BTreeMap::new(),
             file_types: Vec::new(),
         }
@@ -170,7 +173,11 @@ impl Registry {
         RuleSet::compile(self, document, file)
     }
 
-    pub(super) fn document(&self, name_or_path: impl AsRef<Path>, folder: &Path) -> Result<Document, Error> {
+    pub(super) fn document(
+        &self,
+        name_or_path: impl AsRef<Path>,
+        folder: &Path,
+    ) -> Result<Document, Error> {
         let name = name_or_path.as_ref().to_string_lossy();
         if let Some(&text) = self.rule_files.get(&*name) {
             return Ok(Document::new(name, text));

@@ -26,18 +26,25 @@ pub(super) struct Source {
 }
 
 impl Source {
-    pub(super) fn new(registry: &Registry, document: Document, file: RuleFile) -> Result<Self, Error> {
+    pub(super) fn new(
+        registry: &Registry,
+        document: Document,
+        file: RuleFile,
+    ) -> Result<Self, Error> {
         let stem = Path::new(&document.label).file_stem().unwrap_or_default().to_string_lossy();
         let name = file.name.clone().unwrap_or_else(|| stem.into());
         let (documents, files) = ancestry(registry, document, file)?;
-        let (mut cells, mut items, mut merged) = (BTreeMap::new(), BTreeMap::new(), RuleFile::default());
+        let (mut cells, mut items, mut merged) =
+            (BTreeMap::new(), BTreeMap::new(), RuleFile::default());
         let mut expansion = Expansion::default();
         for (document, file) in documents.iter().zip(files).rev() {
             cells::bind(&file.cells, &mut cells, &mut expansion)
                 .map_err(|error| document.locate(error.in_field("cells")))?;
             for (key, fields) in &file.inventory {
-                let blame = |error: Error| document.locate(error.in_field(key).in_field("inventory"));
-                let names = Names::from_value(key.as_str().into()).map_err(Error::new).map_err(blame)?;
+                let blame =
+                    |error: Error| document.locate(error.in_field(key).in_field("inventory"));
+                let names =
+                    Names::from_value(key.as_str().into()).map_err(Error::new).map_err(blame)?;
                 expansion.add(names.iter().count(), VALUE_BYTES).map_err(blame)?;
                 let declaration = (Arc::<str>::from(key.as_str()), Arc::new(fields.clone()));
                 items.extend(names.iter().map(|name| (name.clone(), declaration.clone())));
@@ -57,23 +64,33 @@ impl Source {
 }
 
 /// The file and each one that it extends, nearest first.
-fn ancestry(registry: &Registry, document: Document, file: RuleFile) -> Result<(Vec<Document>, Vec<RuleFile>), Error> {
+fn ancestry(
+    registry: &Registry,
+    document: Document,
+    file: RuleFile,
+) -> Result<(Vec<Document>, Vec<RuleFile>), Error> {
     let identity = |document: &Document| match &document.path {
         Some(path) => path.canonicalize().unwrap_or_else(|_| path.clone()),
         None => document.label.as_str().into(),
     };
     let (mut documents, mut files) = (vec![document], vec![file]);
-    while let (Some(child), Some(name)) = (documents.last(), files.last().and_then(|file| file.extends.as_ref())) {
+    while let (Some(child), Some(name)) =
+        (documents.last(), files.last().and_then(|file| file.extends.as_ref()))
+    {
         let blame = |error: Error| child.locate(error.in_field("extends"));
         let folder = child.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         let parent = registry.document(name, folder).map_err(blame)?;
         if documents.iter().any(|earlier| identity(earlier) == identity(&parent)) {
-            let chain: Vec<&str> = documents.iter().chain([&parent]).map(|document| document.label.as_str()).collect();
-            let error = Error::new(format!("`extends` goes round in a cycle: {}", chain.join(" -> ")));
+            let chain: Vec<&str> =
+                documents.iter().chain([&parent]).map(|document| document.label.as_str()).collect();
+            let error =
+                Error::new(format!("`extends` goes round in a cycle: {}", chain.join(" -> ")));
             return Err(blame(error.with_help("remove one of these links")));
         }
         if documents.len() == LONGEST_CHAIN {
-            return Err(blame(Error::new(format!("`extends` links more than {LONGEST_CHAIN} files"))));
+            return Err(blame(Error::new(format!(
+                "`extends` links more than {LONGEST_CHAIN} files"
+            ))));
         }
         files.push(parent.parse()?);
         documents.push(parent);

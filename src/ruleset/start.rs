@@ -21,22 +21,27 @@ impl Anchor {
     pub(super) fn new(value: &Value, others: &[&str]) -> Result<Self, Error> {
         if let Some(name) = value.as_str() {
             let corner = CORNERS.iter().position(|&corner| corner == name).map(Self::Corner);
-            return corner.ok_or_else(|| Error::unknown("place", name, others.iter().copied().chain(CORNERS)));
+            return corner.ok_or_else(|| {
+                Error::unknown("place", name, others.iter().copied().chain(CORNERS))
+            });
         }
         let index = |value: &Value| u32::try_from(value.as_integer()?).ok()?.checked_sub(1);
         let cell = match value.as_array().map(Vec::as_slice) {
             Some([row, column]) => index(row).zip(index(column)),
             _ => None,
         };
-        let cell = cell.ok_or_else(|| Error::new("expected a corner's name, or [row, column] counted from 1"))?;
+        let cell = cell.ok_or_else(|| {
+            Error::new("expected a corner's name, or [row, column] counted from 1")
+        })?;
         Ok(Self::Cell(Position::new(cell.0, cell.1)))
     }
 
     pub(crate) fn on(self, grid: &Grid) -> Position {
         match self {
-            Self::Corner(corner) => {
-                Position::new(corner as u32 / 2 * (grid.height() - 1), corner as u32 % 2 * (grid.width() - 1))
-            }
+            Self::Corner(corner) => Position::new(
+                corner as u32 / 2 * (grid.height() - 1),
+                corner as u32 % 2 * (grid.width() - 1),
+            ),
             Self::Cell(cell) => cell,
         }
     }
@@ -83,7 +88,9 @@ impl Start {
             None if setup.has_reader => Ok(Self::Placed),
             Some(StartFields { at: Some(at), glyph: None, several: false }) => match at.as_str() {
                 Some("outside") => Ok(Self::Outside),
-                _ => Anchor::new(at, &["outside"]).map(Self::At).map_err(|error| error.with_help(help).in_field("at")),
+                _ => Anchor::new(at, &["outside"])
+                    .map(Self::At)
+                    .map_err(|error| error.with_help(help).in_field("at")),
             },
             Some(&StartFields { at: None, glyph: Some(glyph), several }) => {
                 if glyph.is_control() || glyph.is_whitespace() {
@@ -91,7 +98,10 @@ impl Start {
                 }
                 Ok(Self::Glyph { tile: setup.tile(&glyph.to_string())?, several })
             }
-            Some(_) => Err(Error::new("`start` takes either `at`, or `glyph` and `several`").with_help(help)),
+            Some(_) => {
+                Err(Error::new("`start` takes either `at`, or `glyph` and `several`")
+                    .with_help(help))
+            }
             None => Err(Error::new("`start` is missing").with_help(help)),
         }
     }
@@ -99,10 +109,14 @@ impl Start {
     #[cfg(feature = "cli")]
     pub(crate) fn in_words(self, legend: &crate::rule::Legend) -> String {
         match self {
-            Self::Outside => "outside the map, which can be entered and left along its whole edge".into(),
+            Self::Outside => {
+                "outside the map, which can be entered and left along its whole edge".into()
+            }
             Self::At(anchor) => anchor.in_words(),
             Self::Glyph { tile, several: false } => format!("on `{}`", legend.tile(tile).name),
-            Self::Glyph { tile, several: true } => format!("a walker on each `{}`", legend.tile(tile).name),
+            Self::Glyph { tile, several: true } => {
+                format!("a walker on each `{}`", legend.tile(tile).name)
+            }
             Self::Placed => "where the map says".into(),
         }
     }

@@ -2,14 +2,16 @@
 
 use std::cell::OnceCell;
 
-use crate::graph::{Meter, OutOfBudget, Profile};
+use crate::budget::{Meter, OutOfBudget};
+use crate::graph::Profile;
 use crate::model::Route;
 use crate::rule::{Properties, TileInfo};
-use crate::ruleset::Level;
+use crate::ruleset::{Level, Mechanics};
 
 pub(crate) struct Job<'a> {
     pub(crate) level: &'a Level,
     pub(crate) wants_route: bool,
+    pub(super) mechanics: Mechanics,
     /// Left for a strategy to ask for, as it takes a pass over the whole grid.
     profile: OnceCell<Profile>,
 }
@@ -40,7 +42,7 @@ pub(super) type Search = fn(&Job, &mut Meter) -> Result<Found, Stop>;
 
 impl<'a> Job<'a> {
     pub(crate) fn new(level: &'a Level, wants_route: bool) -> Self {
-        Self { level, wants_route, profile: OnceCell::new() }
+        Self { level, wants_route, mechanics: level.mechanics(), profile: OnceCell::new() }
     }
 
     pub(crate) fn profile(&self) -> &Profile {
@@ -52,12 +54,6 @@ impl<'a> Job<'a> {
         if holds { Ok(()) } else { Err(Stop::Declined(reason.into())) }
     }
 
-    /// Declines unless the walkers only walk, toward a goal that no plugin decides.
-    pub(super) fn require_walking(&self) -> Result<(), Stop> {
-        Self::require(self.level.rules.0.movement.actions().is_empty(), "the movement has actions of its own")?;
-        Self::require(self.level.objective.plugin.is_none(), "a plugin decides the goal")
-    }
-
     /// Declines unless every handler present promises `properties`.
     pub(super) fn require_all(&self, properties: Properties) -> Result<(), Stop> {
         let profile = self.profile();
@@ -65,7 +61,7 @@ impl<'a> Job<'a> {
             return Ok(());
         };
         Err(Stop::Declined(match profile.lacking(self.level, missing) {
-            Some(tile) => unpromised(self.level.board.legend.tile(tile), missing),
+            Some(tile) => unpromised(self.level.legend().tile(tile), missing),
             None => "there is a carrying limit".into(),
         }))
     }

@@ -20,7 +20,7 @@ impl Solution {
             #[serde(skip_serializing_if = "Option::is_none")]
             file: Option<&'a str>,
         }
-        let own = rules.0.movement.actions();
+        let own = rules.movement().actions();
         let number = |action| own.iter().position(|&name| action == Action::Own(name));
         let route = self.route.as_ref();
         let line = Line {

@@ -1,6 +1,5 @@
 //! Finding the answer: the front door, and one folder for each strategy behind it.
 
-mod buckets;
 mod closure;
 mod general;
 mod job;

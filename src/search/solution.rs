@@ -1,5 +1,5 @@
 use super::Strategy;
-use crate::graph::OutOfBudget;
+use crate::budget::OutOfBudget;
 use crate::model::Route;
 use crate::ruleset::{Level, RuleSet};
 
@@ -49,7 +49,7 @@ impl Solution {
 
     /// The cost or the count itself, without the `plus` that the rules of `level` add to an answer.
     pub(crate) fn achieved(&self, level: &Level) -> Option<u64> {
-        self.number().map(|number| number - u64::from(level.rules.0.aim.plus))
+        self.number().map(|number| number - u64::from(level.rules.goal().plus))
     }
 
     /// What a judge of `rules` expects, with no line end, or `unknown`.
@@ -59,8 +59,10 @@ impl Solution {
     pub fn text(&self, rules: &RuleSet, case: usize) -> String {
         let mut text = String::new();
         match self.status {
-            Status::Solved => rules.0.output.write(&mut text, case, Some(self.number().unwrap_or_default())),
-            Status::Unsolvable => rules.0.output.write(&mut text, case, None),
+            Status::Solved => {
+                rules.output().write(&mut text, case, Some(self.number().unwrap_or_default()))
+            }
+            Status::Unsolvable => rules.output().write(&mut text, case, None),
             Status::Unknown(_) => text.push_str("unknown"),
         }
         text

@@ -1,8 +1,8 @@
 //! The front door: offers a level to each strategy in turn.
 
 use super::{Answer, Found, Job, Solution, Status, Stop, Strategy, general};
+use crate::budget::{Budget, Meter, OutOfBudget};
 use crate::error::Error;
-use crate::graph::{Budget, Meter, OutOfBudget};
 use crate::model::{Fate, Route};
 use crate::ruleset::Level;
 
@@ -56,14 +56,22 @@ impl Solver {
     /// If the strategy cannot be exact on this level; the error says why.
     pub fn solve_by(&self, strategy: Strategy, level: &Level) -> Result<Solution, Error> {
         attempt(strategy, false, &Job::new(level, self.wants_route), &mut Meter::new(&self.budget))
-            .map_err(|reason| Error::new(format!("the {strategy} strategy cannot solve this level: {reason}")))
+            .map_err(|reason| {
+                Error::new(format!("the {strategy} strategy cannot solve this level: {reason}"))
+            })
     }
 }
 
 /// The strategy's solution, or its reason for handing the level back.
-fn attempt(strategy: Strategy, may_pass: bool, job: &Job, meter: &mut Meter) -> Result<Solution, String> {
+fn attempt(
+    strategy: Strategy,
+    may_pass: bool,
+    job: &Job,
+    meter: &mut Meter,
+) -> Result<Solution, String> {
     let entry = strategy.entry();
-    let result = (entry.accepts)(job)
+    let result = entry
+        .accepts(job)
         .and_then(|()| if may_pass { (entry.volunteers)(job) } else { Ok(()) })
         .and_then(|()| settled(job).map_or_else(|| (entry.search)(job, meter), Ok));
     match result {
@@ -76,7 +84,7 @@ fn attempt(strategy: Strategy, may_pass: bool, job: &Job, meter: &mut Meter) -> 
 /// The outcome of a game that is over before its first move.
 fn settled(job: &Job) -> Option<Found> {
     let start = &job.level.start;
-    let value = || job.level.objective.most.map_or(0, |item| start.inventory.count(item).into());
+    let value = || job.level.goal.most.map_or(0, |item| start.inventory.count(item).into());
     match start.fate {
         Fate::Playing => None,
         Fate::Won => Some(Found::Solved(value(), job.wants_route.then(Route::default))),
@@ -84,12 +92,23 @@ fn settled(job: &Job) -> Option<Found> {
     }
 }
 
-fn solution(level: &Level, strategy: Strategy, result: Result<Found, OutOfBudget>, meter: &Meter) -> Solution {
-    let aim = &level.rules.0.aim;
+fn solution(
+    level: &Level,
+    strategy: Strategy,
+    result: Result<Found, OutOfBudget>,
+    meter: &Meter,
+) -> Solution {
+    let aim = level.rules.goal();
     let (status, answer, route) = match result {
-        Ok(Found::Solved(_, route)) if aim.yes_no => (Status::Solved, Some(Answer::YesNo(true)), route),
-        Ok(Found::Solved(value, route)) => (Status::Solved, Some(Answer::Number(value + u64::from(aim.plus))), route),
-        Ok(Found::Unsolvable) => (Status::Unsolvable, aim.yes_no.then_some(Answer::YesNo(false)), None),
+        Ok(Found::Solved(_, route)) if aim.yes_no => {
+            (Status::Solved, Some(Answer::YesNo(true)), route)
+        }
+        Ok(Found::Solved(value, route)) => {
+            (Status::Solved, Some(Answer::Number(value + u64::from(aim.plus))), route)
+        }
+        Ok(Found::Unsolvable) => {
+            (Status::Unsolvable, aim.yes_no.then_some(Answer::YesNo(false)), None)
+        }
         Err(cause) => (Status::Unknown(cause), None, None),
     };
     Solution { status, answer, route, strategy, states: meter.states() }

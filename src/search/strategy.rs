@@ -4,6 +4,7 @@ use std::str::FromStr;
 use super::job::Search;
 use super::{Job, Stop, closure, general, landmarks, layered};
 use crate::error::Error;
+use crate::ruleset::Mechanics;
 
 /// A way to find the answer. All that accept a level give the same answer on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,11 +26,23 @@ pub enum Strategy {
 /// What the front door needs of a strategy.
 pub(super) struct Entry {
     name: &'static str,
-    /// Whether it is exact on the level.
-    pub(super) accepts: fn(&Job) -> Result<(), Stop>,
+    /// The mechanics with which it can be exact. It is offered no level that has any other.
+    supported: Mechanics,
+    /// Whether it is exact on a level that has only those mechanics.
+    accepts: fn(&Job) -> Result<(), Stop>,
     /// Whether it is also likely to beat those after it.
     pub(super) volunteers: fn(&Job) -> Result<(), Stop>,
     pub(super) search: Search,
+}
+
+impl Entry {
+    /// Declines unless the strategy is exact on the level.
+    pub(super) fn accepts(&self, job: &Job) -> Result<(), Stop> {
+        match job.mechanics.difference(self.supported).in_words() {
+            Some(reason) => Err(Stop::Declined(reason.into())),
+            None => (self.accepts)(job),
+        }
+    }
 }
 
 impl Strategy {
@@ -37,14 +50,25 @@ impl Strategy {
     pub const ALL: &[Self] = &[Self::Closure, Self::Landmarks, Self::Layered, Self::General];
 
     pub(super) fn entry(self) -> Entry {
-        let entry = |name, accepts, search| Entry { name, accepts, volunteers: |_| Ok(()), search };
+        let entry = |name, supported, accepts, search| Entry {
+            name,
+            supported,
+            accepts,
+            volunteers: |_| Ok(()),
+            search,
+        };
         match self {
-            Self::Closure => entry("closure", closure::accepts, closure::search),
-            Self::Landmarks => {
-                Entry { volunteers: landmarks::volunteers, ..entry("landmarks", landmarks::accepts, landmarks::search) }
+            Self::Closure => {
+                entry("closure", closure::SUPPORTED, closure::accepts, closure::search)
             }
-            Self::Layered => entry("layered", layered::accepts, layered::search),
-            Self::General => entry("general", |_| Ok(()), general::search),
+            Self::Landmarks => Entry {
+                volunteers: landmarks::volunteers,
+                ..entry("landmarks", landmarks::SUPPORTED, landmarks::accepts, landmarks::search)
+            },
+            Self::Layered => {
+                entry("layered", layered::SUPPORTED, layered::accepts, layered::search)
+            }
+            Self::General => entry("general", Mechanics::all(), |_| Ok(()), general::search),
         }
     }
 
@@ -57,9 +81,13 @@ impl Strategy {
     #[cfg(feature = "cli")]
     pub(crate) fn condition(self) -> &'static str {
         match self {
-            Self::Closure => "nothing is ever lost and every move can be undone, so one flood is enough",
+            Self::Closure => {
+                "nothing is ever lost and every move can be undone, so one flood is enough"
+            }
             Self::Landmarks => "few cells matter, and keys are kept and only open things",
-            Self::Layered => "a step depends only on glyph, direction and inventory, and changes no cell",
+            Self::Layered => {
+                "a step depends only on glyph, direction and inventory, and changes no cell"
+            }
             Self::General => "it takes whatever the others cannot",
         }
     }
@@ -68,7 +96,7 @@ impl Strategy {
     #[cfg(feature = "cli")]
     pub(crate) fn objection(self, level: &crate::ruleset::Level) -> Option<String> {
         let (entry, job) = (self.entry(), Job::new(level, false));
-        match (entry.accepts)(&job).and_then(|()| (entry.volunteers)(&job)) {
+        match entry.accepts(&job).and_then(|()| (entry.volunteers)(&job)) {
             Err(Stop::Declined(reason)) => Some(reason),
             _ => None,
         }

@@ -1,9 +1,10 @@
 //! Judging a route.
 
 use super::{Solver, Status};
-use crate::graph::{OutOfBudget, Refusal, Walk};
+use crate::budget::OutOfBudget;
+use crate::graph::{Refusal, Walk};
 use crate::model::{Fate, Route};
-use crate::ruleset::{Level, Place};
+use crate::ruleset::{Level, WinPlace};
 
 /// What came of walking a route.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -49,10 +50,12 @@ pub enum Verdict {
 impl Verdict {
     /// What came of `route`, in a line.
     pub(crate) fn in_words(&self, route: &Route) -> String {
-        use crate::error::counted;
+        use crate::words::counted;
 
         let moves = counted(route.moves().len(), "move");
-        let nth = |index: usize| format!("move {} (`{}`)", index + 1, Route::from_iter([route.moves()[index]]));
+        let nth = |index: usize| {
+            format!("move {} (`{}`)", index + 1, Route::from_iter([route.moves()[index]]))
+        };
         match *self {
             Self::Wins { collected: Some(count), .. } => {
                 format!("wins: {moves}, collecting {count}, all that can be had")
@@ -65,7 +68,9 @@ impl Verdict {
                 format!("does not win: it collects {collected}, and {best} can be had")
             }
             Self::Unknown(cause) => {
-                format!("unknown: its {moves} are legal, but {cause} before the most that can be had was known")
+                format!(
+                    "unknown: its {moves} are legal, but {cause} before the most that can be had was known"
+                )
             }
         }
     }
@@ -84,10 +89,12 @@ impl Solver {
                 Ok(_) => {}
             }
         }
-        if walk.state().fate() != Fate::Won && level.objective.place != Place::Nowhere {
+        if walk.state().fate() != Fate::Won && level.goal.place != WinPlace::NoWin {
             return Verdict::Unfinished;
         }
-        let Some(item) = level.objective.most else { return Verdict::Wins { cost: walk.cost(), collected: None } };
+        let Some(item) = level.goal.most else {
+            return Verdict::Wins { cost: walk.cost(), collected: None };
+        };
         let collected = walk.state().inventory().count(item).into();
         let solution = self.clone().with_route(false).solve(level);
         match (solution.status, solution.achieved(level)) {

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::case::{Case, input};
 use super::paint::Style;
 use super::problem::{Problem, Size, is_won};
+use crate::budget::Budget;
 use crate::check::Checker;
 use crate::error::Error;
-use crate::graph::Budget;
-use crate::model::Random;
+use crate::random::Random;
 use crate::ruleset::RuleSet;
 use crate::search::{Solver, Status};
 
@@ -46,10 +46,10 @@ enum Proof {
 
 impl Generator {
     const MODEST: Size = (12, 24);
-    const MOST_DRAWS: u32 = 2000;
+    const MAX_DRAWS: u32 = 2000;
     /// The most cells to draw, and searches to give up on, for one case.
-    const MOST_CELLS_DRAWN: u64 = 200_000_000;
-    const MOST_SEARCHES_LOST: u32 = 24;
+    const MAX_CELLS_DRAWN: u64 = 200_000_000;
+    const MAX_SEARCHES_LOST: u32 = 24;
 
     /// A generator of as few cases as the limits allow, each of a modest size and of any style.
     ///
@@ -57,7 +57,14 @@ impl Generator {
     /// If `rules` has a reader in place of text input, or its limits leave no size.
     pub fn new(rules: &RuleSet) -> Result<Self, Error> {
         let problem = Problem::new(rules)?;
-        Ok(Self { problem, size: None, cases: None, style: None, guarantee: Guarantee::default(), watcher: None })
+        Ok(Self {
+            problem,
+            size: None,
+            cases: None,
+            style: None,
+            guarantee: Guarantee::default(),
+            watcher: None,
+        })
     }
 
     /// Gives every grid this size.
@@ -100,7 +107,8 @@ impl Generator {
         problem.allow(size.unwrap_or(problem.fit(Self::MODEST)), count)?;
         let (mut cases, mut drawn) = (Vec::new(), 0);
         for index in 0..count {
-            let Some(case) = self.case(&mut Random::new(seed, index.into()), size, &mut drawn)? else {
+            let Some(case) = self.case(&mut Random::new(seed, index.into()), size, &mut drawn)?
+            else {
                 return Ok(None);
             };
             cases.push(case);
@@ -108,10 +116,15 @@ impl Generator {
         Ok(Some(input(&problem.rules, &cases)))
     }
 
-    fn case(&self, random: &mut Random, size: Option<Size>, drawn: &mut u64) -> Result<Option<Case>, Error> {
+    fn case(
+        &self,
+        random: &mut Random,
+        size: Option<Size>,
+        drawn: &mut u64,
+    ) -> Result<Option<Case>, Error> {
         let (mut lost, mut failed, mut cells) = (0, 0, 0);
         let mut last = self.problem.smallest();
-        for _ in 0..Self::MOST_DRAWS {
+        for _ in 0..Self::MAX_DRAWS {
             *drawn += 1;
             self.watcher.iter().for_each(|watcher| watcher(*drawn));
             let modest = (random.between(5, Self::MODEST.0), random.between(7, Self::MODEST.1));
@@ -125,7 +138,7 @@ impl Generator {
                 }
             }
             cells += u64::from(last.0) * u64::from(last.1);
-            if lost == Self::MOST_SEARCHES_LOST || cells > Self::MOST_CELLS_DRAWN {
+            if lost == Self::MAX_SEARCHES_LOST || cells > Self::MAX_CELLS_DRAWN {
                 break;
             }
         }
@@ -156,7 +169,13 @@ impl Generator {
 impl fmt::Debug for Generator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut generator = f.debug_struct("Generator");
-        generator.field("rules", &self.problem.rules).field("size", &self.size).field("cases", &self.cases);
-        generator.field("style", &self.style).field("guarantee", &self.guarantee).finish_non_exhaustive()
+        generator
+            .field("rules", &self.problem.rules)
+            .field("size", &self.size)
+            .field("cases", &self.cases);
+        generator
+            .field("style", &self.style)
+            .field("guarantee", &self.guarantee)
+            .finish_non_exhaustive()
     }
 }

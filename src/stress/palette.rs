@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::error::Error;
-use crate::model::{Item, Random, Tile};
+use crate::model::{Item, Tile};
+use crate::random::Random;
 use crate::rule::{Properties, Role};
 use crate::ruleset::{Line, RuleSet};
 
@@ -32,24 +33,37 @@ pub(super) struct Palette {
 
 impl Palette {
     pub(super) fn new(rules: &RuleSet) -> Result<Self, Error> {
-        let (legend, layout, start) = (&rules.0.legend, &rules.0.layout, rules.0.start.glyph());
-        let glyphs = || legend.bound().filter(|&(tile, info)| info.glyph().is_some() && Some(tile) != start);
-        let in_role = |role| glyphs().filter(move |(_, info)| info.description.role == role).map(|(tile, _)| tile);
-        let having = |wanted| glyphs().filter(move |(_, info)| info.properties.contains(wanted)).map(|(tile, _)| tile);
+        let (legend, layout, start) = (rules.legend(), rules.layout(), rules.start().glyph());
+        let glyphs =
+            || legend.bound().filter(|&(tile, info)| info.glyph().is_some() && Some(tile) != start);
+        let in_role = |role| {
+            glyphs().filter(move |(_, info)| info.description.role == role).map(|(tile, _)| tile)
+        };
+        let having = |wanted| {
+            glyphs().filter(move |(_, info)| info.properties.contains(wanted)).map(|(tile, _)| tile)
+        };
         let visible_first = |tile: &Tile| (legend.tile(*tile).name == " ", *tile != legend.floor);
-        let floor = having(Properties::FLOOR).min_by_key(visible_first).or(in_role(Role::Floor).next());
-        let open = glyphs().find(|(_, info)| info.description.role != Role::Wall).map(|(tile, _)| tile);
+        let floor =
+            having(Properties::FLOOR).min_by_key(visible_first).or(in_role(Role::Floor).next());
+        let open =
+            glyphs().find(|(_, info)| info.description.role != Role::Wall).map(|(tile, _)| tile);
         let floor = floor.or(open).or(in_role(Role::Wall).next()).or(start);
-        let floor = floor.ok_or_else(|| Error::new("the rule set has no glyphs to make a grid of"))?;
+        let floor =
+            floor.ok_or_else(|| Error::new("the rule set has no glyphs to make a grid of"))?;
         let wall = having(Properties::WALL).chain(in_role(Role::Wall)).next().unwrap_or(floor);
 
         let mut locks = BTreeMap::new();
         for (order, info) in legend.items().enumerate().filter(|(_, info)| info.is_key) {
             let can_be_held = layout.lines.contains(&Line::Keys)
-                && info.name.parse().is_ok_and(|letter: char| !letter.is_whitespace() && !letter.is_control())
+                && info
+                    .name
+                    .parse()
+                    .is_ok_and(|letter: char| !letter.is_whitespace() && !letter.is_control())
                 && info.name != layout.no_keys;
-            locks
-                .insert(info.item, (order, Lock { item: info.item, keys: Vec::new(), doors: Vec::new(), can_be_held }));
+            locks.insert(
+                info.item,
+                (order, Lock { item: info.item, keys: Vec::new(), doors: Vec::new(), can_be_held }),
+            );
         }
         let mut specials = BTreeMap::<Role, Vec<Tile>>::new();
         for (tile, info) in glyphs() {
@@ -66,7 +80,9 @@ impl Palette {
         }
         // By glyph, as the numbering of items is no part of a rule file's meaning.
         let mut locks: Vec<(usize, Lock)> = locks.into_values().collect();
-        locks.sort_by_key(|(order, lock)| (lock.keys.first().copied(), lock.doors.first().copied(), *order));
+        locks.sort_by_key(|(order, lock)| {
+            (lock.keys.first().copied(), lock.doors.first().copied(), *order)
+        });
         Ok(Self {
             floor,
             wall,
@@ -79,8 +95,15 @@ impl Palette {
     }
 
     /// Picks `locks` locks and up to `variety` glyphs of each role. With few letters, keys meet their doors.
-    pub(super) fn cast(&self, random: &mut Random, locks: usize, in_order: bool, variety: usize) -> Cast<'_> {
-        let mut chosen: Vec<&Lock> = self.locks.iter().take(if in_order { locks } else { usize::MAX }).collect();
+    pub(super) fn cast(
+        &self,
+        random: &mut Random,
+        locks: usize,
+        in_order: bool,
+        variety: usize,
+    ) -> Cast<'_> {
+        let mut chosen: Vec<&Lock> =
+            self.locks.iter().take(if in_order { locks } else { usize::MAX }).collect();
         random.keep(&mut chosen, locks);
         let mut specials = Vec::new();
         for role in &self.specials {

@@ -2,7 +2,8 @@
 
 use super::case::{Case, is_on_border};
 use super::palette::Palette;
-use crate::model::{Grid, Position, Random, Tile};
+use crate::model::{Grid, Position, Tile};
+use crate::random::Random;
 use crate::rule::expand_glyphs;
 use crate::ruleset::{Anchor, RuleSet, Span, Start};
 
@@ -41,27 +42,37 @@ impl Promises {
         for (glyphs, &span) in limits.each.iter().flatten() {
             quotas.extend(tiles(glyphs).flatten().map(|tile| Quota { tiles: vec![tile], span }));
         }
-        let is_stated = |tiles: &[Tile]| quotas.iter().any(|quota| quota.tiles.iter().all(|tile| tiles.contains(tile)));
+        let is_stated = |tiles: &[Tile]| {
+            quotas.iter().any(|quota| quota.tiles.iter().all(|tile| tiles.contains(tile)))
+        };
         let mut implied = Vec::new();
-        if let Start::Glyph { tile, several } = rules.0.start {
-            let max = if several { (!is_stated(&[tile])).then_some(Self::USUAL_WALKERS) } else { Some(1) };
+        if let Start::Glyph { tile, several } = rules.start() {
+            let max = if several {
+                (!is_stated(&[tile])).then_some(Self::USUAL_WALKERS)
+            } else {
+                Some(1)
+            };
             implied.push(Quota { tiles: vec![tile], span: Span { min: 1, max } });
         }
-        if rules.0.aim.asks_for_exit() && !palette.exits.is_empty() && !is_stated(&palette.exits) {
+        if rules.goal().asks_for_exit() && !palette.exits.is_empty() && !is_stated(&palette.exits) {
             implied.push(Quota { tiles: palette.exits.clone(), span: Span { min: 1, max: None } });
         }
         quotas.append(&mut implied);
 
-        let runs: Vec<Vec<Option<Tile>>> = limits.series.iter().flatten().map(|run| tiles(run).collect()).collect();
-        let column = |index: usize| runs.iter().map(|run| *run.get(index)?).collect::<Option<Vec<Tile>>>();
+        let runs: Vec<Vec<Option<Tile>>> =
+            limits.series.iter().flatten().map(|run| tiles(run).collect()).collect();
+        let column =
+            |index: usize| runs.iter().map(|run| *run.get(index)?).collect::<Option<Vec<Tile>>>();
         let anchors = rules.anchors().into_iter().flatten().map(|anchor| (anchor, palette.floor));
         Self {
             quotas,
             series: (0..runs.first().map_or(0, Vec::len)).map_while(column).collect(),
             border: limits.border().and_then(tile),
-            pins: anchors.chain(limits.corners().filter_map(|(anchor, glyph)| Some((anchor, tile(glyph)?)))).collect(),
+            pins: anchors
+                .chain(limits.corners().filter_map(|(anchor, glyph)| Some((anchor, tile(glyph)?))))
+                .collect(),
             doors_have_keys: limits.doors_have_keys.unwrap_or(false),
-            kinds: rules.0.legend.tiles.len(),
+            kinds: rules.legend().tiles.len(),
         }
     }
 
@@ -82,14 +93,21 @@ impl Promises {
     }
 
     fn pinned(&self, grid: &Grid) -> Vec<(Position, Tile)> {
-        let border = self.border.iter().flat_map(|_| grid.iter().filter(|&(cell, _)| is_on_border(grid, cell)));
-        let cells = border.map(|(cell, _)| cell).chain(self.pins.iter().map(|(anchor, _)| anchor.on(grid)));
-        cells.filter(|&cell| grid.contains(cell)).filter_map(|cell| Some((cell, self.pin(grid, cell)?))).collect()
+        let border = self
+            .border
+            .iter()
+            .flat_map(|_| grid.iter().filter(|&(cell, _)| is_on_border(grid, cell)));
+        let cells =
+            border.map(|(cell, _)| cell).chain(self.pins.iter().map(|(anchor, _)| anchor.on(grid)));
+        cells
+            .filter(|&cell| grid.contains(cell))
+            .filter_map(|cell| Some((cell, self.pin(grid, cell)?)))
+            .collect()
     }
 
     pub(super) fn hold(&self, case: &Case, palette: &Palette) -> bool {
         let grid = &case.grid;
-        let census = grid.census(self.kinds);
+        let census = grid.tile_counts(self.kinds);
         let are = |tiles: &[Tile], count| tiles.iter().all(|tile| census[tile.index()] == count);
         let k = self.series.iter().take_while(|tiles| are(tiles, 1)).count();
         self.quotas.iter().all(|quota| quota.span.contains(total(&census, &quota.tiles)))
@@ -103,37 +121,49 @@ impl Promises {
         if !self.doors_have_keys {
             return Vec::new();
         }
-        let census = case.grid.census(self.kinds);
-        let keyless =
-            palette.locks.iter().filter(|lock| total(&census, &lock.keys) == 0 && !case.keys.contains(&lock.item));
-        keyless.flat_map(|lock| &lock.doors).copied().filter(|door| census[door.index()] > 0).collect()
+        let census = case.grid.tile_counts(self.kinds);
+        let keyless = palette
+            .locks
+            .iter()
+            .filter(|lock| total(&census, &lock.keys) == 0 && !case.keys.contains(&lock.item));
+        keyless
+            .flat_map(|lock| &lock.doors)
+            .copied()
+            .filter(|door| census[door.index()] > 0)
+            .collect()
     }
 
     /// Changes as few cells as it readily can to keep the promises. A grid may be too small for them.
     pub(super) fn mend(&self, case: &mut Case, palette: &Palette, random: &mut Random) {
         let grid = &mut case.grid;
         self.pinned(grid).into_iter().for_each(|(cell, tile)| grid.set(cell, tile));
-        let census = grid.census(self.kinds);
+        let census = grid.tile_counts(self.kinds);
         let k = self.series.iter().rposition(|tiles| total(&census, tiles) > 0).unwrap_or(0) + 1;
         let exactly = |count| Span { min: count, max: Some(count) };
         let members = self.series.iter().enumerate().flat_map(|(index, tiles)| {
-            tiles.iter().map(move |&tile| Quota { tiles: vec![tile], span: exactly(u32::from(index < k)) })
+            tiles
+                .iter()
+                .map(move |&tile| Quota { tiles: vec![tile], span: exactly(u32::from(index < k)) })
         });
         let series: Vec<Quota> = members.collect();
         let quotas = || series.iter().chain(&self.quotas);
 
         for quota in quotas() {
             if let Some(max) = quota.span.max.filter(|&max| total(&census, &quota.tiles) > max) {
-                let mut cells: Vec<Position> = quota.tiles.iter().flat_map(|&tile| grid.find(tile)).collect();
+                let mut cells: Vec<Position> =
+                    quota.tiles.iter().flat_map(|&tile| grid.find(tile)).collect();
                 let excess = cells.len().saturating_sub(max as usize);
                 cells.retain(|&cell| self.pin(grid, cell).is_none());
                 random.keep(&mut cells, excess);
-                let filler = if quota.tiles.contains(&palette.floor) { palette.wall } else { palette.floor };
+                let filler =
+                    if quota.tiles.contains(&palette.floor) { palette.wall } else { palette.floor };
                 cells.into_iter().for_each(|cell| grid.set(cell, filler));
             }
         }
         for quota in quotas().filter(|quota| quota.span.min > 0) {
-            let missing = quota.span.min.saturating_sub(total(&grid.census(self.kinds), &quota.tiles)) as usize;
+            let missing =
+                quota.span.min.saturating_sub(total(&grid.tile_counts(self.kinds), &quota.tiles))
+                    as usize;
             if missing > 0 {
                 self.add(grid, &quota.tiles, missing, palette, random);
             }
@@ -144,12 +174,20 @@ impl Promises {
     }
 
     /// Puts `count` of `tiles` on floor if there is enough, or else on anything that can be spared.
-    fn add(&self, grid: &mut Grid, tiles: &[Tile], count: usize, palette: &Palette, random: &mut Random) {
+    fn add(
+        &self,
+        grid: &mut Grid,
+        tiles: &[Tile],
+        count: usize,
+        palette: &Palette,
+        random: &mut Random,
+    ) {
         let is_free = |cell, tile| !tiles.contains(&tile) && self.pin(grid, cell).is_none();
         let mut cells = grid.find(palette.floor);
         cells.retain(|&cell| is_free(cell, palette.floor));
         if cells.len() < count {
-            let spare = grid.iter().filter(|&(cell, tile)| is_free(cell, tile) && !self.requires(tile));
+            let spare =
+                grid.iter().filter(|&(cell, tile)| is_free(cell, tile) && !self.requires(tile));
             cells = spare.map(|(cell, _)| cell).collect();
         }
         random.keep(&mut cells, count);

@@ -5,21 +5,23 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::{Fault, Finding, Report};
-use crate::error::{counted, printable};
-use crate::graph::Budget;
+use crate::budget::Budget;
 use crate::ruleset::Level;
 use crate::view::Scene;
+use crate::words::{counted, printable};
 
 /// The most lines of a text, and characters of a line, that are shown.
-const MOST_LINES: usize = 40;
-const MOST_COLUMNS: usize = 200;
+const MAX_LINES: usize = 40;
+const MAX_COLUMNS: usize = 200;
 const LONGEST_EXPLAINING: Duration = Duration::from_secs(2);
 
 /// What a hunt that found nothing has tried.
 pub(crate) fn summary(report: &Report) -> String {
-    let opening = if report.was_cancelled { "Interrupted. No fault so far" } else { "No fault found" };
+    let opening =
+        if report.was_cancelled { "Interrupted. No fault so far" } else { "No fault found" };
     let (cases, runs) = (counted(report.cases, "case"), counted(report.runs, "run"));
-    let ((low, narrow), (high, wide), time) = (report.smallest, report.largest, report.elapsed.as_secs_f64());
+    let ((low, narrow), (high, wide), time) =
+        (report.smallest, report.largest, report.elapsed.as_secs_f64());
     let mut text = match (report.runs, report.judge_limit) {
         (0, _) => "No verdict: no run was finished.\n".into(),
         (_, limit) => format!(
@@ -32,19 +34,30 @@ pub(crate) fn summary(report: &Report) -> String {
         ),
     };
     if report.skipped > 0 {
-        text += &format!("Left out: {} that keygrid could not answer quickly.\n", counted(report.skipped, "case"));
+        text += &format!(
+            "Left out: {} that keygrid could not answer quickly.\n",
+            counted(report.skipped, "case")
+        );
     }
     text
 }
 
 /// What `command` got wrong, why, and how to see it again from the file where the input is `saved`.
-pub(crate) fn account(finding: &Finding, report: &Report, command: &[OsString], saved: Option<&Path>) -> String {
+pub(crate) fn account(
+    finding: &Finding,
+    report: &Report,
+    command: &[OsString],
+    saved: Option<&Path>,
+) -> String {
     let cells: u64 = finding.levels.iter().map(|level| level.grid().area() as u64).sum();
     let size = match counted(finding.cells_at_first, "cell") {
-        at_first if cells < finding.cells_at_first => format!("and shrank the input from {at_first} to {cells}"),
+        at_first if cells < finding.cells_at_first => {
+            format!("and shrank the input from {at_first} to {cells}")
+        }
         at_first => format!("on an input of {at_first}"),
     };
-    let mut text = format!("Found a {} after {:.1} s, {size}.\n", finding.fault, report.elapsed.as_secs_f64());
+    let mut text =
+        format!("Found a {} after {:.1} s, {size}.\n", finding.fault, report.elapsed.as_secs_f64());
     if finding.was_cut_short {
         let cause = if report.was_cancelled { "was interrupted" } else { "ran out of time" };
         text += &format!("Shrinking {cause}; this is the smallest failure so far.\n");
@@ -54,12 +67,20 @@ pub(crate) fn account(finding: &Finding, report: &Report, command: &[OsString], 
     text += &section("Your program printed", &finding.actual, true);
     if !finding.stderr.trim().is_empty() {
         let lines: Vec<&str> = finding.stderr.trim_matches('\n').lines().collect();
-        text += &section("Its standard error ended with", &lines[lines.len().saturating_sub(12)..].join("\n"), true);
+        text += &section(
+            "Its standard error ended with",
+            &lines[lines.len().saturating_sub(12)..].join("\n"),
+            true,
+        );
     }
     // Output that was cut off may only have been waiting in a buffer, so it points at no case.
     let at_fault = finding.first_wrong.filter(|_| finding.fault == Fault::WrongAnswer);
     let index = at_fault.unwrap_or(finding.levels.len() - 1);
-    let title = if finding.levels.len() == 1 { "Why".into() } else { format!("Why, for case {}", index + 1) };
+    let title = if finding.levels.len() == 1 {
+        "Why".into()
+    } else {
+        format!("Why, for case {}", index + 1)
+    };
     text += &section(&title, &explanation(&finding.levels[index]), true);
     if let Some(saved) = saved {
         let command: Vec<String> = command.iter().map(|word| quoted(word)).collect();
@@ -76,16 +97,21 @@ fn explanation(level: &Level) -> String {
 
 /// `body` under a title, set in, and safe for a terminal.
 fn section(title: &str, body: &str, may_cut: bool) -> String {
-    let (most_lines, most_columns) = if may_cut { (MOST_LINES, MOST_COLUMNS) } else { (usize::MAX, usize::MAX) };
+    let (most_lines, most_columns) =
+        if may_cut { (MAX_LINES, MAX_COLUMNS) } else { (usize::MAX, usize::MAX) };
     let mut text = format!("\n{title}:\n");
     for line in body.trim_end_matches('\n').lines().take(most_lines) {
-        let (shown, rest) = line.split_at(line.char_indices().nth(most_columns).map_or(line.len(), |(at, _)| at));
+        let (shown, rest) =
+            line.split_at(line.char_indices().nth(most_columns).map_or(line.len(), |(at, _)| at));
         let indent = if line.is_empty() { "" } else { "  " };
-        text += &format!("{indent}{}{}\n", printable(shown), if rest.is_empty() { "" } else { " ..." });
+        text +=
+            &format!("{indent}{}{}\n", printable(shown), if rest.is_empty() { "" } else { " ..." });
     }
     match body.trim_end_matches('\n').lines().count() {
         0 => text + "  (nothing)\n",
-        lines if lines > most_lines => text + &format!("  ... and {}\n", counted(lines - most_lines, "more line")),
+        lines if lines > most_lines => {
+            text + &format!("  ... and {}\n", counted(lines - most_lines, "more line"))
+        }
         _ => text,
     }
 }
@@ -93,7 +119,8 @@ fn section(title: &str, body: &str, may_cut: bool) -> String {
 /// `word` as one word of this system's shell.
 fn quoted(word: &OsStr) -> String {
     let word = word.to_string_lossy();
-    let is_plain = |c: char| c.is_alphanumeric() || "_-+./:".contains(c) || (cfg!(windows) && c == '\\');
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "_-+./:".contains(c) || (cfg!(windows) && c == '\\');
     if !word.is_empty() && word.chars().all(is_plain) {
         word.into()
     } else if cfg!(windows) {
@@ -102,7 +129,11 @@ fn quoted(word: &OsStr) -> String {
         format!("'{}'", word.replace('\'', r"'\''"))
     } else {
         let escape = |byte: u8| {
-            if is_plain(byte.into()) && byte.is_ascii() { char::from(byte).into() } else { format!("\\x{byte:02x}") }
+            if is_plain(byte.into()) && byte.is_ascii() {
+                char::from(byte).into()
+            } else {
+                format!("\\x{byte:02x}")
+            }
         };
         format!("$'{}'", word.bytes().map(escape).collect::<String>())
     }

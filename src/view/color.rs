@@ -49,8 +49,8 @@ const NAMED: [(&str, u32); 20] = [
 
 /// For things with no colour of their own. Neighbours in the list differ most.
 const PALETTE: [u32; 12] = [
-    0xff6b6b, 0x4dabf7, 0x51cf66, 0xb98aff, 0xff9f43, 0x2fd6c9, 0xff8ac2, 0xb5d943, 0x8c9bff, 0xd4a276, 0x8ddcff,
-    0xe36be0,
+    0xff6b6b, 0x4dabf7, 0x51cf66, 0xb98aff, 0xff9f43, 0x2fd6c9, 0xff8ac2, 0xb5d943, 0x8c9bff,
+    0xd4a276, 0x8ddcff, 0xe36be0,
 ];
 
 impl Rgb {
@@ -68,7 +68,11 @@ impl Rgb {
     /// The palette, with the colours that could be mistaken for any of `others` last.
     pub(super) fn unlike(others: &[Self]) -> Vec<Self> {
         let gap = |one: Self, other: Self| -> u32 {
-            one.channels().into_iter().zip(other.channels()).map(|(a, b)| u32::from(a.abs_diff(b))).sum()
+            one.channels()
+                .into_iter()
+                .zip(other.channels())
+                .map(|(a, b)| u32::from(a.abs_diff(b)))
+                .sum()
         };
         let mut palette = PALETTE.map(Self).to_vec();
         palette.sort_by_key(|&color| others.iter().any(|&other| gap(color, other) < 140));
@@ -79,8 +83,12 @@ impl Rgb {
     pub(crate) fn parse(text: &str) -> Option<Self> {
         if let Some(digits) = text.strip_prefix('#') {
             let value = u32::from_str_radix(digits, 16).ok()?;
-            let doubled = || (value & 0xf00) * 0x1100 + (value & 0xf0) * 0x110 + (value & 0xf) * 0x11;
-            return (digits.len() == 6).then_some(value).or((digits.len() == 3).then(doubled)).map(Self);
+            let doubled =
+                || (value & 0xf00) * 0x1100 + (value & 0xf0) * 0x110 + (value & 0xf) * 0x11;
+            return (digits.len() == 6)
+                .then_some(value)
+                .or((digits.len() == 3).then(doubled))
+                .map(Self);
         }
         let named = |word: &str| NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
         text.split(|c: char| !c.is_alphabetic()).find_map(named).map(|&(_, value)| Self(value))
@@ -102,7 +110,9 @@ impl Rgb {
     /// This colour with a `share` of `other` in it.
     pub(crate) fn mixed(self, other: Self, share: f32) -> Self {
         let pairs = self.channels().into_iter().zip(other.channels());
-        let blend = |(own, other): (u8, u8)| (f32::from(own) * (1.0 - share) + f32::from(other) * share).round() as u32;
+        let blend = |(own, other): (u8, u8)| {
+            (f32::from(own) * (1.0 - share) + f32::from(other) * share).round() as u32
+        };
         Self(pairs.map(blend).fold(0, |all, channel| all << 8 | channel))
     }
 
@@ -144,7 +154,10 @@ impl Paint {
 
     pub(crate) fn mixed(self, other: impl Into<Self>, share: f32) -> Self {
         let other = other.into();
-        Self { dark: self.dark.mixed(other.dark, share), light: self.light.mixed(other.light, share) }
+        Self {
+            dark: self.dark.mixed(other.dark, share),
+            light: self.light.mixed(other.light, share),
+        }
     }
 
     /// The colour of a route, a `share` of the way along it.

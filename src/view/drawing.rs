@@ -49,14 +49,23 @@ pub(super) struct Drawing {
 }
 
 impl Text {
-    pub(super) fn new(words: impl Into<String>, at: Point, size: f32, paint: impl Into<Paint>) -> Self {
+    pub(super) fn new(
+        words: impl Into<String>,
+        at: Point,
+        size: f32,
+        paint: impl Into<Paint>,
+    ) -> Self {
         Self { words: words.into(), at, size, paint: paint.into(), bold: false, centered: false }
     }
 
     /// Bold, with the middle of its capitals at `(x, y)`.
     pub(super) fn label(words: &str, (x, y): Point, size: f32, paint: impl Into<Paint>) -> Shape {
         let size = size / (0.45 + 0.55 * words.width().max(1) as f32);
-        Shape::Text(Self { bold: true, centered: true, ..Self::new(words, (x, y + 0.36 * size), size, paint) })
+        Shape::Text(Self {
+            bold: true,
+            centered: true,
+            ..Self::new(words, (x, y + 0.36 * size), size, paint)
+        })
     }
 
     /// Room enough for `words` in any usual sans-serif font.

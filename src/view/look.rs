@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::color::Rgb;
-use crate::error::{listed, printable};
 use crate::model::{Direction, Inventory, Item, Position, Sides, State, Tile};
 use crate::rule::{ItemInfo, ItemKind, Probe, Properties, Role, TileInfo};
 use crate::ruleset::Level;
+use crate::words::{listed, printable};
 
 /// The colour and label that an item shares with every cell that gives or needs it.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,15 +49,26 @@ pub(crate) struct Looks<'a> {
 }
 
 fn items_of(info: &TileInfo) -> impl Iterator<Item = Item> {
-    info.description.needs.iter().copied().chain(info.description.gives.iter().map(|&(item, _)| item))
+    info.description
+        .needs
+        .iter()
+        .copied()
+        .chain(info.description.gives.iter().map(|&(item, _)| item))
 }
 
 impl<'a> Looks<'a> {
     pub(crate) fn new(level: &'a Level) -> Self {
-        let legend = &level.board.legend;
+        let legend = level.legend();
         let shown_slots = legend.bound().flat_map(|(_, info)| items_of(info)).collect();
-        let mut looks = Self { level, tiles: vec![None; legend.tiles.len()], badges: badges(level), shown_slots };
-        legend.bound().for_each(|(tile, info)| looks.tiles[tile.index()] = Some(looks.dress(tile, info)));
+        let mut looks = Self {
+            level,
+            tiles: vec![None; legend.tiles.len()],
+            badges: badges(level),
+            shown_slots,
+        };
+        legend
+            .bound()
+            .for_each(|(tile, info)| looks.tiles[tile.index()] = Some(looks.dress(tile, info)));
         looks
     }
 
@@ -71,31 +82,35 @@ impl<'a> Looks<'a> {
         printable(&if self.of(tile).is_ground {
             place
         } else {
-            format!("{} at {place}", self.level.board.legend.tile(tile).title())
+            format!("{} at {place}", self.level.legend().tile(tile).title())
         })
         .into()
     }
 
     pub(crate) fn item_name(&self, item: Item) -> String {
-        printable(&self.level.board.legend.item(item).name).into()
+        printable(&self.level.legend().item(item).name).into()
     }
 
     pub(crate) fn held(&self, inventory: &Inventory) -> Vec<Held> {
-        let kind = |item| self.level.board.legend.item(item).kind;
-        let shown =
-            inventory.iter().filter(|&(item, _)| kind(item) != ItemKind::Slot || self.shown_slots.contains(&item));
+        let kind = |item| self.level.legend().item(item).kind;
+        let shown = inventory
+            .iter()
+            .filter(|&(item, _)| kind(item) != ItemKind::Slot || self.shown_slots.contains(&item));
         let text = |item, count| match kind(item) {
             ItemKind::Kept => self.item_name(item),
             ItemKind::Slot if count == 1 => format!("{} on", self.item_name(item)),
             _ => format!("{} {count}", self.item_name(item)),
         };
-        shown.map(|(item, count)| Held { text: text(item, count), color: self.badges[&item].color }).collect()
+        shown
+            .map(|(item, count)| Held { text: text(item, count), color: self.badges[&item].color })
+            .collect()
     }
 
     /// The way the walker faces, and the movement's notes.
     pub(crate) fn bearing(&self, state: &State) -> (Option<Direction>, Vec<String>) {
-        let movement = &self.level.rules.0.movement;
-        let (heading, notes) = self.level.view(state, |step| (movement.heading(step), movement.notes(step)));
+        let movement = self.level.movement();
+        let (heading, notes) =
+            self.level.view(state, |step| (movement.heading(step), movement.notes(step)));
         (heading, notes.iter().map(|note| printable(note).into()).collect())
     }
 
@@ -103,13 +118,17 @@ impl<'a> Looks<'a> {
     pub(crate) fn open_tiles(&self, inventory: &Inventory) -> Vec<Tile> {
         let board = &self.level.board;
         let mut probe = Probe::new(board, inventory.clone());
-        let barriers = board.legend.bound().filter(|&(tile, _)| matches!(self.of(tile).role, Role::Door | Role::Gate));
+        let barriers = board
+            .legend
+            .bound()
+            .filter(|&(tile, _)| matches!(self.of(tile).role, Role::Door | Role::Gate));
         let is_open = |&(tile, info): &(Tile, &TileInfo)| {
             if !info.properties.contains(Properties::LOCAL) {
                 probe.stand_at(board.cells_of(tile).first().copied().unwrap_or_default());
             }
             let sides = info.description.sides;
-            let crosses = |way: &Direction| sides.is_empty() || sides.intersects(way.reversed().sides());
+            let crosses =
+                |way: &Direction| sides.is_empty() || sides.intersects(way.reversed().sides());
             Direction::ORTHOGONAL.into_iter().filter(crosses).any(|way| {
                 let reply = probe.enter(tile, Some(way));
                 probe.undo();
@@ -137,20 +156,26 @@ impl<'a> Looks<'a> {
         let color_name = description.color.as_deref().and_then(Rgb::label);
         let label = match (description.symbol, role) {
             // With no item to tie them, a key and its door have only their colour in common.
-            (_, Role::Key | Role::Door) if badges.is_empty() && color_name.is_some() => color_name.unwrap_or_default(),
+            (_, Role::Key | Role::Door) if badges.is_empty() && color_name.is_some() => {
+                color_name.unwrap_or_default()
+            }
             (Some('#' | '.' | ' '), Role::Wall | Role::Floor) => String::new(),
             (_, Role::Key | Role::Door | Role::Switch | Role::Gate) if !badges.is_empty() => {
                 let more = if badges.len() > 2 { "+" } else { "" };
                 badges.iter().take(2).map(|badge| badge.label.as_str()).chain([more]).collect()
             }
             (Some(symbol), _) => symbol.into(),
-            (_, Role::Other | Role::Floor | Role::Teleporter) => own.map_or(initial(info.noun()), String::from),
+            (_, Role::Other | Role::Floor | Role::Teleporter) => {
+                own.map_or(initial(info.noun()), String::from)
+            }
             _ => String::new(),
         };
-        let is_uncolored = stated.is_none_or(|color| color == Rgb::PLAIN) && description.sides.is_empty();
-        let is_plain_floor = info.properties.contains(Properties::FLOOR) && description.symbol.is_none();
-        let is_bare =
-            role == Role::Wall && label.is_empty() || role == Role::Floor && (is_plain_floor || label.is_empty());
+        let is_uncolored =
+            stated.is_none_or(|color| color == Rgb::PLAIN) && description.sides.is_empty();
+        let is_plain_floor =
+            info.properties.contains(Properties::FLOOR) && description.symbol.is_none();
+        let is_bare = role == Role::Wall && label.is_empty()
+            || role == Role::Floor && (is_plain_floor || label.is_empty());
         Look {
             role,
             color: stated.or(badges.first().map(|badge| badge.color)).unwrap_or(usual),
@@ -172,44 +197,70 @@ impl<'a> Looks<'a> {
             Role::Gate | Role::Switch => ("follows", "works"),
             _ => ("needs", "gives"),
         };
-        let facts = [(asks, needs), (does, gives)].into_iter().filter(|(_, items)| !items.is_empty());
+        let facts =
+            [(asks, needs), (does, gives)].into_iter().filter(|(_, items)| !items.is_empty());
         facts.fold(info.title(), |text, (verb, items)| format!("{text}, {verb} {items}"))
     }
 }
 
 /// Items on the map choose first, so that they get the most distinct colours and the shortest labels.
 fn badges(level: &Level) -> BTreeMap<Item, Badge> {
-    let (board, legend) = (&level.board, &level.board.legend);
-    let on_map: BTreeSet<Item> = board.tiles_on_grid().flat_map(|tile| items_of(legend.tile(tile))).collect();
+    let (board, legend) = (&level.board, level.legend());
+    let on_map: BTreeSet<Item> =
+        board.tiles_on_grid().flat_map(|tile| items_of(legend.tile(tile))).collect();
     let mut givers = BTreeMap::new();
     // A key's own cell speaks for it, rather than a chest that it comes from.
     let mut cells: Vec<&TileInfo> = legend.bound().map(|(_, info)| info).collect();
     cells.sort_by_key(|info| info.description.role != Role::Key);
     for info in cells {
-        info.description.gives.iter().for_each(|&(item, _)| _ = givers.entry(item).or_insert(&info.description));
+        info.description
+            .gives
+            .iter()
+            .for_each(|&(item, _)| _ = givers.entry(item).or_insert(&info.description));
     }
     let mut items: Vec<_> = legend.items().collect();
-    let needed: BTreeSet<Item> = legend.bound().flat_map(|(_, info)| info.description.needs.clone()).collect();
+    let needed: BTreeSet<Item> =
+        legend.bound().flat_map(|(_, info)| info.description.needs.clone()).collect();
     items.sort_by_key(|info| {
-        (!on_map.contains(&info.item), !needed.contains(&info.item), info.name.chars().count() > 1, &info.name)
+        (
+            !on_map.contains(&info.item),
+            !needed.contains(&info.item),
+            info.name.chars().count() > 1,
+            &info.name,
+        )
     });
     let stated = |info: &ItemInfo| {
-        givers.get(&info.item).and_then(|giver| Rgb::parse(giver.color.as_deref()?)).or(Rgb::parse(&info.name))
+        givers
+            .get(&info.item)
+            .and_then(|giver| Rgb::parse(giver.color.as_deref()?))
+            .or(Rgb::parse(&info.name))
     };
-    let in_use: Vec<Rgb> =
-        items.iter().filter(|info| on_map.contains(&info.item)).filter_map(|info| stated(info)).collect();
+    let in_use: Vec<Rgb> = items
+        .iter()
+        .filter(|info| on_map.contains(&info.item))
+        .filter_map(|info| stated(info))
+        .collect();
     let (mut taken, mut spare_colors) = (BTreeSet::new(), Rgb::unlike(&in_use).into_iter().cycle());
     let badge = |info: &ItemInfo| {
         let giver = givers.get(&info.item);
         let is_treasure = giver.is_some_and(|giver| giver.role == Role::Treasure);
-        let color =
-            stated(info).or(is_treasure.then_some(Rgb::GOLD)).or_else(|| spare_colors.next()).unwrap_or(Rgb::PLAIN);
-        let first = info.name.split(' ').find_map(Rgb::label).or_else(|| giver?.symbol.map(String::from));
+        let color = stated(info)
+            .or(is_treasure.then_some(Rgb::GOLD))
+            .or_else(|| spare_colors.next())
+            .unwrap_or(Rgb::PLAIN);
+        let first =
+            info.name.split(' ').find_map(Rgb::label).or_else(|| giver?.symbol.map(String::from));
         let first = first.unwrap_or_else(|| initial(&info.name));
-        let longer = info.name.chars().skip(1).filter(|c| c.is_alphanumeric()).map(|c| format!("{first}{c}"));
+        let longer = info
+            .name
+            .chars()
+            .skip(1)
+            .filter(|c| c.is_alphanumeric())
+            .map(|c| format!("{first}{c}"));
         let numbered = (taken.len()..).map(|number| number.to_string());
         let mut choices = [first.clone()].into_iter().chain(longer).chain(numbered);
-        let label = choices.find(|label| is_treasure || taken.insert(label.clone())).unwrap_or_default();
+        let label =
+            choices.find(|label| is_treasure || taken.insert(label.clone())).unwrap_or_default();
         (info.item, Badge { color, label })
     };
     items.into_iter().map(badge).collect()
@@ -238,5 +289,6 @@ fn stand_in(role: Role, label: &str, arrow: Option<Direction>) -> char {
 }
 
 pub(crate) fn pointer(way: Direction) -> char {
-    ['↖', '↑', '↗', '←', '·', '→', '↙', '↓', '↘'][(4 + 3 * way.rows().signum() + way.columns().signum()) as usize]
+    ['↖', '↑', '↗', '←', '·', '→', '↙', '↓', '↘']
+        [(4 + 3 * way.rows().signum() + way.columns().signum()) as usize]
 }

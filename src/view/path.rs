@@ -27,7 +27,8 @@ pub(super) fn distance(from: Point, to: Point) -> f32 {
 
 impl Path {
     pub(super) fn line(points: &[Point]) -> Self {
-        let segment = |(index, &point)| if index == 0 { Segment::Move(point) } else { Segment::Line(point) };
+        let segment =
+            |(index, &point)| if index == 0 { Segment::Move(point) } else { Segment::Line(point) };
         Self(points.iter().enumerate().map(segment).collect())
     }
 
@@ -70,7 +71,9 @@ impl Path {
         for segment in &mut self.0 {
             match segment {
                 Segment::Move(point) | Segment::Line(point) => *point = map(*point),
-                Segment::Curve(first, second, end) => (*first, *second, *end) = (map(*first), map(*second), map(*end)),
+                Segment::Curve(first, second, end) => {
+                    (*first, *second, *end) = (map(*first), map(*second), map(*end))
+                }
                 Segment::Close => {}
             }
         }
@@ -78,7 +81,12 @@ impl Path {
     }
 
     /// The outline of the cells of a grid for which `inside` holds. Holes run the other way round.
-    pub(super) fn around(width: usize, height: usize, inside: impl Fn(usize) -> bool, radius: f32) -> Self {
+    pub(super) fn around(
+        width: usize,
+        height: usize,
+        inside: impl Fn(usize) -> bool,
+        radius: f32,
+    ) -> Self {
         const WAYS: [(isize, isize); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
         // For each way along an edge: the cell on its right, from the corner where it starts.
         const RIGHT: [(isize, isize); 4] = [(0, 0), (-1, 0), (-1, -1), (0, -1)];
@@ -101,7 +109,10 @@ impl Path {
                     traced[at.1 as usize * width + at.0 as usize] = true;
                 }
                 at = (at.0 + WAYS[way].0, at.1 + WAYS[way].1);
-                let next = [1, 0, 3].map(|turn| (way + turn) % 4).into_iter().find(|&next| is_edge(at, next));
+                let next = [1, 0, 3]
+                    .map(|turn| (way + turn) % 4)
+                    .into_iter()
+                    .find(|&next| is_edge(at, next));
                 if next != Some(way) {
                     corners.push((at.0 as f32, at.1 as f32));
                 }
@@ -116,7 +127,9 @@ impl Path {
 /// SVG path data, in relative hundredths and as short as that allows.
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let fixed = |(x, y): Point| ((f64::from(x) * 100.0).round() as i64, (f64::from(y) * 100.0).round() as i64);
+        let fixed = |(x, y): Point| {
+            ((f64::from(x) * 100.0).round() as i64, (f64::from(y) * 100.0).round() as i64)
+        };
         let (mut pen, mut start) = ((0, 0), (0, 0));
         for &segment in &self.0 {
             let offset = move |point: Point| [fixed(point).0 - pen.0, fixed(point).1 - pen.1];

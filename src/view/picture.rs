@@ -12,11 +12,12 @@ use super::sprite;
 use super::stage::Stage;
 use super::story::{Finding, Round, Story, goal, goal_flag};
 use super::words::{shortened, unquoted};
-use crate::error::{Error, counted};
+use crate::error::Error;
 use crate::model::Position;
+use crate::words::counted;
 
-const MOST_ROUNDS_LISTED: usize = 27;
-const MOST_FINDINGS_LISTED: usize = 6;
+const MAX_ROUNDS_LISTED: usize = 27;
+const MAX_FINDINGS_LISTED: usize = 6;
 
 pub(super) struct Picture<'a> {
     looks: &'a Looks<'a>,
@@ -27,10 +28,13 @@ pub(super) struct Picture<'a> {
 
 impl<'a> Picture<'a> {
     pub(super) fn new(scene: &Scene, looks: &'a Looks) -> Result<Self, Error> {
-        let story = (scene.show != Show::Map).then(|| Story::new(scene.level, &scene.budget, scene.show));
+        let story =
+            (scene.show != Show::Map).then(|| Story::new(scene.level, &scene.budget, scene.show));
         let (mut reel, mut flags) = (Reel::still(looks), BTreeMap::<Position, Flag>::new());
         let mut legend = vec![poster::things(looks, &reel.statuses[0])];
-        legend[0].extend(goal_flag(scene.level).map(|(_, flag)| Entry(vec![sprite::sign(flag)], "goal".into())));
+        legend[0].extend(
+            goal_flag(scene.level).map(|(_, flag)| Entry(vec![sprite::sign(flag)], "goal".into())),
+        );
         let mut headline = goal(scene.level);
         if let Some(story) = &story {
             let show = story.resolve(scene.level, scene.show);
@@ -42,8 +46,10 @@ impl<'a> Picture<'a> {
             };
             if let Some(route) = route {
                 reel = Reel::walk(looks, route)?;
-                legend[0]
-                    .push(Entry(vec![sprite::stretch()], format!("{name}, {}", counted(route.moves().len(), "move"))));
+                legend[0].push(Entry(
+                    vec![sprite::stretch()],
+                    format!("{name}, {}", counted(route.moves().len(), "move")),
+                ));
             } else if show != Show::Route {
                 reel = Reel::flood(looks, &story.rounds)?;
                 legend.push(rounds(looks, story));
@@ -55,15 +61,26 @@ impl<'a> Picture<'a> {
             }
             findings.dedup_by_key(|finding| &finding.text);
             let entry = |finding: &&Finding| {
-                vec![Entry(vec![sprite::sign(finding.flag)], shortened(&unquoted(&finding.text), 300))]
+                vec![Entry(
+                    vec![sprite::sign(finding.flag)],
+                    shortened(&unquoted(&finding.text), 300),
+                )]
             };
-            legend.extend(findings.iter().take(MOST_FINDINGS_LISTED).map(entry));
-            if let Some(more @ 1..) = findings.len().checked_sub(MOST_FINDINGS_LISTED) {
-                legend.push(vec![Entry(Vec::new(), format!("and {more} more, which keygrid check lists"))]);
+            legend.extend(findings.iter().take(MAX_FINDINGS_LISTED).map(entry));
+            if let Some(more @ 1..) = findings.len().checked_sub(MAX_FINDINGS_LISTED) {
+                legend.push(vec![Entry(
+                    Vec::new(),
+                    format!("and {more} more, which keygrid check lists"),
+                )]);
             }
             headline = story.headline(scene.level);
         }
-        Ok(Self { looks, reel, poster: Poster::new(looks, scene.title.clone(), unquoted(&headline), legend), flags })
+        Ok(Self {
+            looks,
+            reel,
+            poster: Poster::new(looks, scene.title.clone(), unquoted(&headline), legend),
+            flags,
+        })
     }
 
     pub(super) fn opening(&self) -> Stage<'_> {
@@ -80,7 +97,10 @@ impl<'a> Picture<'a> {
     /// The level at its start, with all of the reel traced on it.
     pub(super) fn still(&self) -> Drawing {
         let mut stage = self.opening();
-        self.reel.frames.iter().for_each(|frame| stage.trace(frame, &self.reel.statuses[frame.status]));
+        self.reel
+            .frames
+            .iter()
+            .for_each(|frame| stage.trace(frame, &self.reel.statuses[frame.status]));
         self.poster.draw(&stage, self.hops(), None)
     }
 }
@@ -94,7 +114,7 @@ fn rounds(looks: &Looks, story: &Story) -> Vec<Entry> {
         };
         Entry(vec![sprite::swatch(Paint::round(index), &number)], words)
     };
-    let more = story.rounds.len().checked_sub(MOST_ROUNDS_LISTED).filter(|&more| more > 0);
-    let listed = story.rounds.iter().enumerate().take(MOST_ROUNDS_LISTED).map(entry);
+    let more = story.rounds.len().checked_sub(MAX_ROUNDS_LISTED).filter(|&more| more > 0);
+    let listed = story.rounds.iter().enumerate().take(MAX_ROUNDS_LISTED).map(entry);
     listed.chain(more.map(|more| Entry(Vec::new(), format!("and {more} more")))).collect()
 }

@@ -10,9 +10,9 @@ use crate::graph::Walk;
 use crate::model::{Action, Direction, Fate, Move, Position, Route, State, Tile};
 use crate::ruleset::Level;
 
-const MOST_MOVES: usize = 1_000_000;
+const MAX_MOVES: usize = 1_000_000;
 /// Each status lists all that is held and open, so these grow as the pickups times the kinds of key.
-const MOST_LISTED: usize = 5_000_000;
+const MAX_LISTED: usize = 5_000_000;
 
 /// Column and row. The outside is the ring of cells round the map.
 pub(crate) type Spot = (i32, i32);
@@ -86,36 +86,48 @@ impl Status {
 
 impl Reel {
     pub(super) fn still(looks: &Looks) -> Self {
-        Self { frames: vec![Frame::default()], statuses: vec![Status::of(looks, looks.level.start())], listed: 0 }
+        Self {
+            frames: vec![Frame::default()],
+            statuses: vec![Status::of(looks, looks.level.start())],
+            listed: 0,
+        }
     }
 
     /// Adds a status.
     pub(super) fn note(&mut self, status: Status) -> Result<(), Error> {
         self.listed += status.held.len() + status.open.len();
         self.statuses.push(status);
-        if self.listed <= MOST_LISTED {
+        if self.listed <= MAX_LISTED {
             return Ok(());
         }
-        let message = format!("its frames would list more than {MOST_LISTED} items and open doors in all");
+        let message =
+            format!("its frames would list more than {MAX_LISTED} items and open doors in all");
         Err(Error::new(format!("the level is too long to show: {message}"))
             .mended_by(Setting::Show, "show the map instead"))
     }
 
     pub(super) fn walk(looks: &Looks, route: &Route) -> Result<Self, Error> {
-        if route.moves().len() > MOST_MOVES {
-            let message =
-                format!("a route of {} moves is too long to show: the most is {MOST_MOVES}", route.moves().len());
-            return Err(Error::new(message).mended_by(Setting::Show, "show the rounds or the map instead"));
+        if route.moves().len() > MAX_MOVES {
+            let message = format!(
+                "a route of {} moves is too long to show: the most is {MAX_MOVES}",
+                route.moves().len()
+            );
+            return Err(
+                Error::new(message).mended_by(Setting::Show, "show the rounds or the map instead")
+            );
         }
         let (level, mut reel) = (looks.level, Self::still(looks));
         let (mut walk, mut before) = (Walk::new(level), level.start().clone());
-        let acts = !level.rules.0.movement.actions().is_empty();
+        let acts = !level.movement().actions().is_empty();
         let mut changed: BTreeMap<Position, Tile> = BTreeMap::new();
         for &by in route.moves() {
             let Ok((trail, written)) = walk.step_noting_changes(by) else { break };
             let (state, from) = (walk.state(), before.walkers[by.walker]);
-            let is_new = |&(at, now): &(Position, Tile)| changed.insert(at, now).or(level.grid().get(at)) != Some(now);
-            let changes = written.map(|at| (at, state.tile_at(level.grid(), at))).filter(is_new).collect();
+            let is_new = |&(at, now): &(Position, Tile)| {
+                changed.insert(at, now).or(level.grid().get(at)) != Some(now)
+            };
+            let changes =
+                written.map(|at| (at, state.tile_at(level.grid(), at))).filter(is_new).collect();
             if acts || state.inventory != before.inventory || state.fate != before.fate {
                 reel.note(Status::of(looks, state))?;
                 before.inventory.clone_from(&state.inventory);
@@ -156,15 +168,17 @@ fn hops(
     if let Action::Go(direction) | Action::Enter(direction, _) = action {
         way = Some((direction.columns(), direction.rows()));
     }
-    let ring = |(x, y): Spot| (x.clamp(-1, level.grid().width() as i32), y.clamp(-1, level.grid().height() as i32));
+    let ring = |(x, y): Spot| {
+        (x.clamp(-1, level.grid().width() as i32), y.clamp(-1, level.grid().height() as i32))
+    };
     if let (Action::Enter(_, cell), Some((x, y))) = (action, way) {
         last = ring((spot(cell).0 - x, spot(cell).1 - y));
         hops.push((last, Link::Unseen));
     }
     for next in trail.iter().map(|&at| spot(at)) {
         let offset = (next.0 - last.0, next.1 - last.1);
-        let is_step =
-            !matches!(action, Action::Jump(_)) && (Some(offset) == way || offset.0.abs().max(offset.1.abs()) <= 1);
+        let is_step = !matches!(action, Action::Jump(_))
+            && (Some(offset) == way || offset.0.abs().max(offset.1.abs()) <= 1);
         hops.push((next, if is_step { Link::Step } else { Link::Leap }));
         (last, way) = (next, if is_step { Some(offset) } else { way });
     }

@@ -5,9 +5,10 @@ use super::look::Looks;
 use super::picture::Picture;
 use super::story::Story;
 use super::svg::Svg;
-use crate::error::{Error, printable};
-use crate::graph::Budget;
+use crate::budget::Budget;
+use crate::error::Error;
 use crate::ruleset::Level;
+use crate::words::printable;
 
 /// What a picture draws on the map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -34,8 +35,12 @@ pub(super) struct Limit {
     pub(super) advice: &'static str,
 }
 
-const STILL: Limit =
-    Limit { output: "an SVG or PNG", cells: 1_000_000, side: 2000, advice: "draw a page (.html), which can be zoomed" };
+const STILL: Limit = Limit {
+    output: "an SVG or PNG",
+    cells: 1_000_000,
+    side: 2000,
+    advice: "draw a page (.html), which can be zoomed",
+};
 const TEXT: Limit = Limit {
     output: "an explanation",
     cells: 16_000_000,
@@ -59,7 +64,14 @@ impl<'a> Scene<'a> {
     /// A scene that is titled by the level's name, or else by its rule set's.
     pub fn new(level: &'a Level) -> Self {
         let title = printable(level.name().unwrap_or(level.rules().name())).into();
-        Self { level, title, show: Show::Auto, budget: Budget::default(), theme: Theme::default(), colored: false }
+        Self {
+            level,
+            title,
+            show: Show::Auto,
+            budget: Budget::default(),
+            theme: Theme::default(),
+            colored: false,
+        }
     }
 
     /// Sets the title.
@@ -144,7 +156,10 @@ impl Limit {
             _ if height.max(width) > self.side => format!("{} cells a side", self.side),
             _ => return Ok(()),
         };
-        let message = format!("a level of {height} x {width} is too large for {}, which takes {most}", self.output);
+        let message = format!(
+            "a level of {height} x {width} is too large for {}, which takes {most}",
+            self.output
+        );
         Err(Error::new(message).with_help(self.advice))
     }
 }

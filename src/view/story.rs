@@ -6,13 +6,13 @@ use super::look::Looks;
 use super::reel::Flag;
 use super::scene::Show;
 use super::words::capitalized;
+use crate::budget::{Budget, OutOfBudget};
 use crate::check::{self, Checker, Kind, Progression};
-use crate::error::{counted, printable, some_of};
-use crate::graph::{Budget, OutOfBudget};
 use crate::model::{Inventory, Position, Route};
 use crate::rule::Role;
 use crate::ruleset::Level;
 use crate::search::{Solution, Solver, Status};
+use crate::words::{counted, printable, some_of};
 
 pub(super) struct Story {
     pub(super) solution: Solution,
@@ -45,26 +45,32 @@ pub(super) struct Finding {
 }
 
 /// How many rounds are told in full.
-pub(super) const MOST_ROUNDS_TOLD: usize = 1000;
+pub(super) const MAX_ROUNDS_TOLD: usize = 1000;
 
 impl Story {
     /// Searches no more than `show` needs; [`Show::Findings`] needs everything.
     pub(super) fn new(level: &Level, budget: &Budget, show: Show) -> Self {
-        let show = if show == Show::Auto && level.objective.most.is_some() { Show::Rounds } else { show };
+        let show =
+            if show == Show::Auto && level.goal.most.is_some() { Show::Rounds } else { show };
         let budget = budget.started();
-        let solution = Solver::new().with_budget(budget.clone()).with_route(show != Show::Rounds).solve(level);
+        let solution =
+            Solver::new().with_budget(budget.clone()).with_route(show != Show::Rounds).solve(level);
         let checker = Checker::new().with_budget(budget);
         let (progression, findings, gap) = match show {
-            Show::Route | Show::Rounds if solution.status != Status::Unsolvable => match checker.progression(level) {
-                Ok(mut progression) => {
-                    let findings = std::mem::take(&mut progression.out_of_reach);
-                    (Some(progression), findings, None)
+            Show::Route | Show::Rounds if solution.status != Status::Unsolvable => {
+                match checker.progression(level) {
+                    Ok(mut progression) => {
+                        let findings = std::mem::take(&mut progression.out_of_reach);
+                        (Some(progression), findings, None)
+                    }
+                    Err(cause) => (None, Vec::new(), Some(cause)),
                 }
-                Err(cause) => (None, Vec::new(), Some(cause)),
-            },
+            }
             _ => {
                 let report = checker.check(level);
-                let gap = report.out_of_budget.filter(|_| !Kind::ALL.iter().all(|&kind| report.is_settled(kind)));
+                let gap = report
+                    .out_of_budget
+                    .filter(|_| !Kind::ALL.iter().all(|&kind| report.is_settled(kind)));
                 (report.progression, report.findings, gap)
             }
         };
@@ -76,7 +82,9 @@ impl Story {
     pub(super) fn resolve(&self, level: &Level, show: Show) -> Show {
         match show {
             Show::Auto if self.findings.iter().any(|finding| finding.is_fault) => Show::Findings,
-            Show::Auto if level.objective.most.is_some() || self.solution.route.is_none() => Show::Rounds,
+            Show::Auto if level.goal.most.is_some() || self.solution.route.is_none() => {
+                Show::Rounds
+            }
             Show::Auto => Show::Route,
             other => other,
         }
@@ -86,23 +94,27 @@ impl Story {
     pub(super) fn headline(&self, level: &Level) -> String {
         let number = self.solution.achieved(level);
         let moves = self.solution.route.as_ref().map(|route| route.moves().len() as u64);
-        let answer = match (self.solution.status, level.objective.most, number) {
+        let answer = match (self.solution.status, level.goal.most, number) {
             (Status::Unknown(cause), ..) => format!("unknown, as {cause}"),
             (Status::Unsolvable, ..) => "it cannot be done".into(),
             (_, Some(item), Some(most)) => {
                 let all = level.total_of(item);
                 let of_all = if most <= all { format!(" of {all}") } else { String::new() };
-                let rounds = (!self.rounds.is_empty()).then(|| format!(", in {}", counted(self.rounds.len(), "round")));
+                let rounds = (!self.rounds.is_empty())
+                    .then(|| format!(", in {}", counted(self.rounds.len(), "round")));
                 format!("{most}{of_all}{}", rounds.unwrap_or_default())
             }
-            (_, _, Some(cost)) if moves == Some(cost) => format!("{} at best", counted(cost, "move")),
+            (_, _, Some(cost)) if moves == Some(cost) => {
+                format!("{} at best", counted(cost, "move"))
+            }
             (_, _, Some(cost)) => format!("a cost of {cost} at best"),
             _ => "it can be done".into(),
         };
         let has_trap = self.findings.iter().any(|finding| finding.route.is_some());
         let trap = if has_trap { " The player can get stuck." } else { "" };
         let gap = self.gap.filter(|_| !matches!(self.solution.status, Status::Unknown(_)));
-        let gap = gap.map_or_else(String::new, |cause| format!(" Other findings are unknown, as {cause}."));
+        let gap = gap
+            .map_or_else(String::new, |cause| format!(" Other findings are unknown, as {cause}."));
         format!("{}: {answer}.{trap}{gap}", goal(level))
     }
 }
@@ -114,16 +126,19 @@ pub(crate) fn goal(level: &Level) -> String {
 
 /// The cell to reach, if the goal is a place that no tile shows.
 pub(super) fn goal_flag(level: &Level) -> Option<(Position, Flag)> {
-    level.objective.cell().map(|cell| (cell, Flag::Goal))
+    level.goal.cell().map(|cell| (cell, Flag::Goal))
 }
 
 fn rounds(level: &Level, progression: &Progression) -> Vec<Round> {
-    let (grid, legend, mut held) = (level.grid(), &level.board.legend, level.start.inventory.clone());
+    let (grid, legend, mut held) = (level.grid(), level.legend(), level.start.inventory.clone());
     let round = |(index, round): (usize, &check::Round)| {
-        for (item, amount) in round.found.iter().flat_map(|&at| level.board.gifts(grid.tile(grid.index(at)))) {
+        for (item, amount) in
+            round.found.iter().flat_map(|&at| level.board.gifts(grid.tile(grid.index(at))))
+        {
             held.set(item, held.count(item).saturating_add(amount).min(legend.item(item).max));
         }
-        let waiting = if index < MOST_ROUNDS_TOLD { progression.waiting(index).collect() } else { Vec::new() };
+        let waiting =
+            if index < MAX_ROUNDS_TOLD { progression.waiting(index).collect() } else { Vec::new() };
         Round {
             cells: Vec::new(),
             found: round.found.clone(),
@@ -142,9 +157,11 @@ fn rounds(level: &Level, progression: &Progression) -> Vec<Round> {
 impl Round {
     /// The keys and switches that it finds, by name.
     pub(super) fn keys(&self, looks: &Looks) -> String {
-        let (grid, legend) = (looks.level.grid(), &looks.level.board.legend);
-        let found = self.found.iter().map(|&at| &legend.tile(grid.tile(grid.index(at))).description);
-        let gifts = found.filter(|found| found.role != Role::Treasure).flat_map(|found| &found.gives);
+        let (grid, legend) = (looks.level.grid(), looks.level.legend());
+        let found =
+            self.found.iter().map(|&at| &legend.tile(grid.tile(grid.index(at))).description);
+        let gifts =
+            found.filter(|found| found.role != Role::Treasure).flat_map(|found| &found.gives);
         let names: BTreeSet<String> = gifts.map(|&(item, _)| looks.item_name(item)).collect();
         some_of(names.into_iter(), 4)
     }
@@ -160,7 +177,11 @@ impl Finding {
         let lead = if found.kind == Kind::SoftLock { "soft-lock: " } else { "" };
         let text = capitalized(&printable(&format!("{lead}{}", found.message)));
         // One flag is enough for a whole room.
-        let cells = found.cells.into_iter().take(if found.kind == Kind::RoomOutOfReach { 1 } else { usize::MAX });
+        let cells = found.cells.into_iter().take(if found.kind == Kind::RoomOutOfReach {
+            1
+        } else {
+            usize::MAX
+        });
         Self {
             text,
             flag,
@@ -174,6 +195,9 @@ impl Finding {
 
     /// Its own cells, then those that it blames.
     pub(super) fn flags(&self) -> impl Iterator<Item = (Position, Flag)> {
-        self.cells.iter().map(|&at| (at, self.flag)).chain(self.blamed.iter().map(|&at| (at, Flag::Blamed)))
+        self.cells
+            .iter()
+            .map(|&at| (at, self.flag))
+            .chain(self.blamed.iter().map(|&at| (at, Flag::Blamed)))
     }
 }

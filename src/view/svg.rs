@@ -7,7 +7,7 @@ use super::drawing::{Drawing, Figure, SPRITE, Shape};
 use super::path::{Path, Point};
 
 /// Past this many copies a sprite becomes the marker of a path, at a sixth of the bytes.
-const MOST_USES: usize = 24;
+const MAX_USES: usize = 24;
 
 /// Text that stays text in XML and HTML.
 pub(super) struct Escaped<'a>(pub(super) &'a str);
@@ -34,10 +34,18 @@ impl fmt::Display for Svg<'_> {
              font-family=\"system-ui,'Segoe UI',Helvetica,Arial,sans-serif\" text-rendering=\"geometricPrecision\">"
         )?;
         writeln!(f, "<title>{}</title>", Escaped(title))?;
-        writeln!(f, "<rect width=\"{width}\" height=\"{height}\" rx=\"14\" fill=\"{}\"/>", Paint::PAPER.under(self.1))?;
+        writeln!(
+            f,
+            "<rect width=\"{width}\" height=\"{height}\" rx=\"14\" fill=\"{}\"/>",
+            Paint::PAPER.under(self.1)
+        )?;
         let mut sprites = 0;
         for layer in layers {
-            writeln!(f, "<g transform=\"translate({} {}) scale({})\">", layer.origin.0, layer.origin.1, layer.unit)?;
+            writeln!(
+                f,
+                "<g transform=\"translate({} {}) scale({})\">",
+                layer.origin.0, layer.origin.1, layer.unit
+            )?;
             for figure in &layer.figures {
                 match figure {
                     Figure::Shape(shape) => self.shape(f, shape)?,
@@ -57,7 +65,9 @@ impl fmt::Display for Svg<'_> {
 impl Svg<'_> {
     fn shape(&self, f: &mut fmt::Formatter<'_>, shape: &Shape) -> fmt::Result {
         match shape {
-            Shape::Fill(path, paint) => write!(f, "<path fill=\"{}\" d=\"{path}\"/>", paint.under(self.1)),
+            Shape::Fill(path, paint) => {
+                write!(f, "<path fill=\"{}\" d=\"{path}\"/>", paint.under(self.1))
+            }
             Shape::Stroke(path, paint, width) => {
                 write!(
                     f,
@@ -69,13 +79,22 @@ impl Svg<'_> {
                 let ((x, y), size, color) = (text.at, text.size, text.paint.under(self.1));
                 let bold = if text.bold { " font-weight=\"700\"" } else { "" };
                 let centered = if text.centered { " text-anchor=\"middle\"" } else { "" };
-                write!(f, "<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size:.1}\" fill=\"{color}\"{bold}{centered}>")?;
+                write!(
+                    f,
+                    "<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size:.1}\" fill=\"{color}\"{bold}{centered}>"
+                )?;
                 write!(f, "{}</text>", Escaped(&text.words))
             }
         }
     }
 
-    fn stamps(&self, f: &mut fmt::Formatter<'_>, id: usize, sprite: &[Shape], points: &[Point]) -> fmt::Result {
+    fn stamps(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        id: usize,
+        sprite: &[Shape],
+        points: &[Point],
+    ) -> fmt::Result {
         let group = |f: &mut fmt::Formatter<'_>, attributes: fmt::Arguments| {
             write!(f, "<g {attributes}scale({})\">", 1.0 / SPRITE)?;
             sprite.iter().try_for_each(|shape| self.shape(f, shape))?;
@@ -84,16 +103,20 @@ impl Svg<'_> {
         if let [(x, y)] = points {
             return group(f, format_args!("transform=\"translate({x} {y}) "));
         }
-        if points.len() <= MOST_USES {
+        if points.len() <= MAX_USES {
             f.write_str("<defs>")?;
             group(f, format_args!("id=\"s{id}\" transform=\""))?;
             f.write_str("</defs>")?;
-            return points.iter().try_for_each(|(x, y)| write!(f, "<use href=\"#s{id}\" x=\"{x}\" y=\"{y}\"/>"));
+            return points
+                .iter()
+                .try_for_each(|(x, y)| write!(f, "<use href=\"#s{id}\" x=\"{x}\" y=\"{y}\"/>"));
         }
         write!(f, "<marker id=\"s{id}\" markerUnits=\"userSpaceOnUse\" overflow=\"visible\">")?;
         group(f, format_args!("transform=\""))?;
         f.write_str("</marker><path fill=\"none\"")?;
-        ["start", "mid", "end"].iter().try_for_each(|vertex| write!(f, " marker-{vertex}=\"url(#s{id})\""))?;
+        ["start", "mid", "end"]
+            .iter()
+            .try_for_each(|vertex| write!(f, " marker-{vertex}=\"url(#s{id})\""))?;
         write!(f, " d=\"{}\"/>", Path::line(points))
     }
 }

@@ -38,7 +38,9 @@ impl Block {
             Role::Door | Role::Gate if open => {
                 (pair(look.symbol, if mark == ' ' { '/' } else { mark }), look.color, floor)
             }
-            Role::Door | Role::Gate | Role::Exit | Role::Block | Role::Wall if look.sides.is_empty() => {
+            Role::Door | Role::Gate | Role::Exit | Role::Block | Role::Wall
+                if look.sides.is_empty() =>
+            {
                 (pair(look.symbol, mark), look.color.ink(), look.color)
             }
             _ if mark == ' ' => (pair(look.symbol, side(look.sides)), look.color, floor),
@@ -59,14 +61,26 @@ impl Block {
 
     pub(super) fn write(&self, out: &mut String, colored: bool) {
         let _ = match colored {
-            true => write!(out, "\x1b[1;38;5;{};48;5;{}m{}\x1b[0m", self.ink.ansi(), self.ground.ansi(), self.text),
+            true => write!(
+                out,
+                "\x1b[1;38;5;{};48;5;{}m{}\x1b[0m",
+                self.ink.ansi(),
+                self.ground.ansi(),
+                self.text
+            ),
             false => write!(out, "{}", self.text),
         };
     }
 }
 
 fn side(sides: Sides) -> char {
-    let marks = [(Sides::empty(), ' '), (Sides::UP, '▔'), (Sides::DOWN, '▁'), (Sides::LEFT, '▏'), (Sides::RIGHT, '▕')];
+    let marks = [
+        (Sides::empty(), ' '),
+        (Sides::UP, '▔'),
+        (Sides::DOWN, '▁'),
+        (Sides::LEFT, '▏'),
+        (Sides::RIGHT, '▕'),
+    ];
     marks.into_iter().find(|&(one, _)| one == sides).map_or('□', |(_, mark)| mark)
 }
 
@@ -78,12 +92,20 @@ impl Rgb {
             Some(grey) => [8 + 10 * grey; 3],
             None => [36, 6, 1].map(|step| LEVELS[usize::from((index - 16) / step % 6)]),
         };
-        let level = |value: u8| (0..6).min_by_key(|&level| LEVELS[usize::from(level)].abs_diff(value)).unwrap_or(0);
+        let level = |value: u8| {
+            (0..6).min_by_key(|&level| LEVELS[usize::from(level)].abs_diff(value)).unwrap_or(0)
+        };
         let [red, green, blue] = self.channels();
-        let (cube, grey) =
-            (16 + 36 * level(red) + 6 * level(green) + level(blue), 232 + (green.saturating_sub(3) / 10).min(23));
+        let (cube, grey) = (
+            16 + 36 * level(red) + 6 * level(green) + level(blue),
+            232 + (green.saturating_sub(3) / 10).min(23),
+        );
         let gap = |index| {
-            channels(index).iter().zip(self.channels()).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>()
+            channels(index)
+                .iter()
+                .zip(self.channels())
+                .map(|(a, b)| u32::from(a.abs_diff(b)).pow(2))
+                .sum::<u32>()
         };
         if gap(grey) < gap(cube) { grey } else { cube }
     }

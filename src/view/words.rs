@@ -20,7 +20,9 @@ pub(super) fn wrapped(text: &str, columns: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in text.split(' ').map(|word| shortened(word, columns)) {
         match lines.last_mut() {
-            Some(line) if line.width() + 1 + word.width() <= columns => *line += &format!(" {word}"),
+            Some(line) if line.width() + 1 + word.width() <= columns => {
+                *line += &format!(" {word}")
+            }
             _ => lines.push(word),
         }
     }

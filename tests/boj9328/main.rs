@@ -34,7 +34,10 @@ fn answer(building: &Building) -> u64 {
 #[track_caller]
 fn assert_documents(rows: &str, keys: &str, expected: u64) {
     let building = Building { rows: rows.split(' ').map(Vec::from).collect(), keys: keys.into() };
-    assert_eq!([Strategy::Closure, Strategy::General].map(|strategy| by(strategy, &building.text())), [expected; 2]);
+    assert_eq!(
+        [Strategy::Closure, Strategy::General].map(|strategy| by(strategy, &building.text())),
+        [expected; 2]
+    );
 }
 
 #[test]
@@ -83,7 +86,10 @@ fn the_key_line_zero_means_no_keys() {
 
 #[test]
 fn keys_are_not_carried_between_cases() {
-    let run = common::keygrid(&["solve"], "3\n3 3\naA*\n*$*\n***\nb\n3 3\n*A*\n*$*\n***\n0\n3 3\n*B*\n*$*\n***\n0\n");
+    let run = common::keygrid(
+        &["solve"],
+        "3\n3 3\naA*\n*$*\n***\nb\n3 3\n*A*\n*$*\n***\n0\n3 3\n*B*\n*$*\n***\n0\n",
+    );
     assert_eq!((run.code, run.out.as_str()), (0, "1\n0\n0\n"));
 }
 
@@ -91,29 +97,44 @@ fn keys_are_not_carried_between_cases() {
 fn closure_equals_general_equals_naive() {
     let mut random = fastrand::Rng::with_seed(1);
     for (height, width) in SIZES.into_iter().flat_map(|height| SIZES.map(|width| (height, width))) {
-        let building = Building::random(&mut random, height, width, if height * width < 300 { 4 } else { 2 });
+        let building =
+            Building::random(&mut random, height, width, if height * width < 300 { 4 } else { 2 });
         let (text, expected) = (building.text(), building.documents());
-        assert_eq!([Strategy::Closure, Strategy::General].map(|strategy| by(strategy, &text)), [expected; 2], "{text}");
+        assert_eq!(
+            [Strategy::Closure, Strategy::General].map(|strategy| by(strategy, &text)),
+            [expected; 2],
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn every_vector_path_and_any_number_of_jobs_equal_naive() {
     let mut random = fastrand::Rng::with_seed(2);
-    let sizes =
-        SIZES.into_iter().flat_map(|height| SIZES.map(|width| (height, width))).chain([(3, 30_000), (129, 257)]);
+    let sizes = SIZES
+        .into_iter()
+        .flat_map(|height| SIZES.map(|width| (height, width)))
+        .chain([(3, 30_000), (129, 257)]);
     let mut buildings: Vec<Building> =
         sizes.map(|(height, width)| Building::random(&mut random, height, width, 26)).collect();
     buildings.extend((0..120).map(|round| {
         let (height, width) = (random.usize(5..200), random.usize(5..140));
         Building::corridors(&mut random, height, width, [3, 20, 150][round % 3])
     }));
-    let input = format!("{}\n{}", buildings.len(), buildings.iter().map(Building::text).collect::<String>());
-    let expected: Vec<String> = buildings.iter().map(|building| building.documents().to_string()).collect();
+    let input = format!(
+        "{}\n{}",
+        buildings.len(),
+        buildings.iter().map(Building::text).collect::<String>()
+    );
+    let expected: Vec<String> =
+        buildings.iter().map(|building| building.documents().to_string()).collect();
     let mut outputs = Vec::new();
     for (path, jobs) in [("portable", "1"), ("avx2", "2"), ("pext", "7")] {
         let mut command = Command::new(common::KEYGRID);
-        let run = common::run(command.args(["solve", "--route", "--jobs", jobs]).env("KEYGRID_VECTORS", path), &input);
+        let run = common::run(
+            command.args(["solve", "--route", "--jobs", jobs]).env("KEYGRID_VECTORS", path),
+            &input,
+        );
         assert_eq!(run.out.lines().step_by(2).collect::<Vec<_>>(), expected, "{path}");
         outputs.push(run.out);
     }
@@ -126,17 +147,26 @@ fn rotating_mirroring_or_renaming_letters_keeps_the_answer() {
     for _ in 0..200 {
         let (height, width) = (random.usize(1..40), random.usize(1..40));
         let building = Building::random(&mut random, height, width, 26);
-        let rows = (0..width).map(|column| building.rows.iter().rev().map(|row| row[column]).collect()).collect();
+        let rows = (0..width)
+            .map(|column| building.rows.iter().rev().map(|row| row[column]).collect())
+            .collect();
         let rotated = Building { rows, ..building.clone() };
-        let mirrored = Building { rows: building.rows.iter().rev().cloned().collect(), ..building.clone() };
+        let mirrored =
+            Building { rows: building.rows.iter().rev().cloned().collect(), ..building.clone() };
         let mut letters: Vec<u8> = (0..26).collect();
         random.shuffle(&mut letters);
         let rename = |glyph: &u8| {
-            if glyph.is_ascii_alphabetic() { (glyph & 0x60) + 1 + letters[usize::from(glyph & 31) - 1] } else { *glyph }
+            if glyph.is_ascii_alphabetic() {
+                (glyph & 0x60) + 1 + letters[usize::from(glyph & 31) - 1]
+            } else {
+                *glyph
+            }
         };
         let rename_all = |glyphs: &Vec<u8>| glyphs.iter().map(rename).collect();
-        let renamed =
-            Building { rows: building.rows.iter().map(rename_all).collect(), keys: rename_all(&building.keys) };
+        let renamed = Building {
+            rows: building.rows.iter().map(rename_all).collect(),
+            keys: rename_all(&building.keys),
+        };
         assert_eq!(
             [rotated, mirrored, renamed].map(|other| answer(&other)),
             [answer(&building); 3],
@@ -161,8 +191,11 @@ fn a_further_key_never_lowers_the_answer() {
 
 #[test]
 fn an_edited_copy_with_other_glyphs_gets_the_closure_too() {
-    let edited = include_str!("../../rules/boj9328.toml").replace("\"*\" =", "\"█\" =").replace("\"$\" =", "\"💎\" =");
-    let level = Registry::builtin().parse(&edited).unwrap().level("3 4\n████\na.A💎\n█💎██\n0").unwrap();
+    let edited = include_str!("../../rules/boj9328.toml")
+        .replace("\"*\" =", "\"█\" =")
+        .replace("\"$\" =", "\"💎\" =");
+    let level =
+        Registry::builtin().parse(&edited).unwrap().level("3 4\n████\na.A💎\n█💎██\n0").unwrap();
     let solution = keygrid::solve(&level);
     assert_eq!((solution.number(), solution.strategy), (Some(2), Strategy::Closure));
 }

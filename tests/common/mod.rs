@@ -26,12 +26,21 @@ pub fn keygrid_in(folder: &Path, args: &[&str], input: impl AsRef<[u8]>) -> Run 
 }
 
 pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Run {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
     // A program may stop reading early, which is no failure of the test.
     let feeder = std::thread::spawn(move || drop(stdin.write_all(&input)));
     let output = child.wait_with_output().unwrap();
     feeder.join().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { code: output.status.code().expect("ended by a signal"), out: text(output.stdout), err: text(output.stderr) }
+    Run {
+        code: output.status.code().expect("ended by a signal"),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
 }

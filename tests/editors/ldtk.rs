@@ -30,7 +30,8 @@ fn adjoining_levels_are_one_puzzle() {
     assert_eq!(answer("", &[("a.json", CELLAR)]), "11");
     let level = keygrid::RuleSet::load("ldtk").unwrap().level(CELLAR).unwrap();
     assert_eq!(level.name(), Some("Hall and Store"));
-    let door = "level Store, x 2, y 2 (layer Entities, entity 0000000c-0000-4000-8000-000000000000)";
+    let door =
+        "level Store, x 2, y 2 (layer Entities, entity 0000000c-0000-4000-8000-000000000000)";
     assert_eq!(level.describe_position(keygrid::Position::new(2, 8)), door);
 }
 
@@ -39,7 +40,8 @@ fn levels_lie_where_the_world_puts_them() {
     let lower = changed(|project| project["levels"][1]["worldY"] = json!(16));
     assert_eq!(answer("", &[("a.ldtk", &lower)]), "12");
     let in_worlds = changed(|project| {
-        project["worlds"] = json!([{ "worldLayout": "GridVania", "levels": project["levels"].take() }]);
+        project["worlds"] =
+            json!([{ "worldLayout": "GridVania", "levels": project["levels"].take() }]);
         project["levels"] = json!([]);
     });
     assert_eq!(answer("", &[("a.ldtk", &in_worlds)]), "11");
@@ -59,17 +61,25 @@ fn levels_that_do_not_adjoin_are_cases_and_one_fault_loses_no_answer() {
         assert!(run.err.contains("level `Hall` has no exit"), "{}", run.err);
     }
     let rules = extending("ldtk", "[reader]\njoin = false");
-    assert_eq!(answer("-r r.toml --start 1,1 --goal 1,2", &[("a.ldtk", CELLAR), ("r.toml", &rules)]), "1 1");
+    assert_eq!(
+        answer("-r r.toml --start 1,1 --goal 1,2", &[("a.ldtk", CELLAR), ("r.toml", &rules)]),
+        "1 1"
+    );
 }
 
 #[test]
 fn a_button_in_a_wall_works_from_beside_it_and_opens_each_target() {
     let rules = extending("ldtk", LEVER);
     assert_eq!(answer("-r r.toml", &[("a.ldtk", CELLAR), ("r.toml", &rules)]), "13");
-    assert_eq!(answer("-r r.toml", &[("a.ldtk", CELLAR), ("r.toml", &rules.replace("beside = true", ""))]), "-1");
+    assert_eq!(
+        answer("-r r.toml", &[("a.ldtk", CELLAR), ("r.toml", &rules.replace("beside = true", ""))]),
+        "-1"
+    );
     let both = changed(|project| {
-        let targets: Vec<Value> =
-            entities(project, 1)[..2].iter().map(|door| json!({ "entityIid": door["iid"] })).collect();
+        let targets: Vec<Value> = entities(project, 1)[..2]
+            .iter()
+            .map(|door| json!({ "entityIid": door["iid"] }))
+            .collect();
         entities(project, 0)[2]["fieldInstances"][0]["__value"] = targets.into();
     });
     assert_eq!(answer("-r r.toml", &[("a.ldtk", &both), ("r.toml", &rules)]), "9");
@@ -85,14 +95,19 @@ fn levels_may_lie_in_files_of_their_own() {
     });
     assert_eq!(answer("", &[("a.ldtk", &project), ("a/Store.ldtkl", &store)]), "11");
     refuses("", &[("a.ldtk", &project)], &["cannot open the level file", "Store.ldtkl"]);
-    refuses("", &[("a.ldtk", &project), ("a/Store.ldtkl", &store[..200])], &["truncated", "Store.ldtkl"]);
+    refuses(
+        "",
+        &[("a.ldtk", &project), ("a/Store.ldtkl", &store[..200])],
+        &["truncated", "Store.ldtkl"],
+    );
     refuses("", &[("Store.ldtkl", &store)], &["one level of an LDtk project"]);
 }
 
 #[test]
 fn tagged_tiles_count_even_when_stacked() {
     let project = changed(|project| {
-        project["defs"]["tilesets"] = json!([{ "uid": 50, "enumTags": [{ "enumValueId": "Solid", "tileIds": [7] }] }]);
+        project["defs"]["tilesets"] =
+            json!([{ "uid": 50, "enumTags": [{ "enumValueId": "Solid", "tileIds": [7] }] }]);
         let tiles = json!({ "__identifier": "Props", "__type": "Tiles", "__cWid": 6, "__cHei": 4, "__gridSize": 16,
             "__tilesetDefUid": 50, "gridTiles": [{ "px": [64, 16], "t": 0 }, { "px": [64, 16], "t": 7, "f": 3 }] });
         project["levels"][0]["layerInstances"].as_array_mut().unwrap().push(tiles);

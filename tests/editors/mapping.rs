@@ -32,8 +32,7 @@ fn references_and_numbers_fill_parameters() {
         <property name="toll" type="class"><properties><property name="cost" type="int" value="5"/></properties></property>
         </properties></object><object id="2" x="56" y="8"/>"#,
     );
-    let rules =
-        "[[reader.match]]\nis = \"p*d\"\ncell = { rule = \"teleporter\", to = \"{to}\", cost = \"{#toll.cost}\" }";
+    let rules = "[[reader.match]]\nis = \"p*d\"\ncell = { rule = \"teleporter\", to = \"{to}\", cost = \"{#toll.cost}\" }";
     assert_eq!(solve_with(rules, &tmx(5, 1, &(csv("2,0,1,0,3") + &placed))), "6");
 }
 
@@ -41,24 +40,44 @@ fn references_and_numbers_fill_parameters() {
 fn an_empty_cell_is_floor_unless_the_mapping_says_otherwise() {
     let map = tmx(3, 2, &csv("2,0,3, 9,9,9"));
     assert_eq!(solve_with("", &map), "2");
-    assert_eq!(solve_with("[reader]\nempty = \"wall\"\n[[reader.match]]\ntile = 8\ncell = \"empty\"", &map), "4");
+    assert_eq!(
+        solve_with(
+            "[reader]\nempty = \"wall\"\n[[reader.match]]\ntile = 8\ncell = \"empty\"",
+            &map
+        ),
+        "4"
+    );
 }
 
 #[test]
 fn a_wall_wins_unless_it_is_replaced() {
-    let map = tmx(4, 1, &(csv("2,4,1,3") + &objects(r#"<object id="7" type="door" x="40" y="8"/>"#)));
+    let map =
+        tmx(4, 1, &(csv("2,4,1,3") + &objects(r#"<object id="7" type="door" x="40" y="8"/>"#)));
     let run = keygrid("solve a.tmx", &[("a.tmx", &map)]);
-    assert_eq!((&*run.out, &*run.err), ("-1\n", "warning: in a wall or off the map, so out of reach: object 7\n"));
-    assert_eq!(solve_with("[[reader.match]]\nis = \"door\"\ncell = \"door\"\nreplaces = true", &map), "3");
+    assert_eq!(
+        (&*run.out, &*run.err),
+        ("-1\n", "warning: in a wall or off the map, so out of reach: object 7\n")
+    );
+    assert_eq!(
+        solve_with("[[reader.match]]\nis = \"door\"\ncell = \"door\"\nreplaces = true", &map),
+        "3"
+    );
 }
 
 #[test]
 fn what_is_passed_over_is_listed() {
-    let map = tmx(5, 1, &(csv("2,9,9,5,3") + &objects(r#"<object id="7" name="torch&#x9b;" x="8" y="8"/>"#)));
+    let map = tmx(
+        5,
+        1,
+        &(csv("2,9,9,5,3") + &objects(r#"<object id="7" name="torch&#x9b;" x="8" y="8"/>"#)),
+    );
     let warnings = "warning: not matched in layer `main`, so ignored: tile 8 (2 times)\n\
         warning: not matched in layer `things`, so ignored: object 7 `torch\\u{9b}`\n\
         warning: nothing gives `key`, which tile 4 of layer main needs\n";
-    assert_eq!(keygrid("solve a.tmx", &[("a.tmx", &map)]), Run { code: 0, out: "-1\n".into(), err: warnings.into() });
+    assert_eq!(
+        keygrid("solve a.tmx", &[("a.tmx", &map)]),
+        Run { code: 0, out: "-1\n".into(), err: warnings.into() }
+    );
 }
 
 #[test]
@@ -97,12 +116,20 @@ fn start_and_goal_count_rows_and_columns_in_text() {
 
 #[test]
 fn a_draft_works_as_it_is() {
-    let odd = VAULT.replace("type=\"key\"", "name=\"Big &quot;Key&quot;\"").replace("color", "Key type");
-    for (name, map, moves) in [("a.tmx", VAULT, "21"), ("a.tmx", &odd, "21"), ("a.ldtk", CELLAR, "13")] {
+    let odd =
+        VAULT.replace("type=\"key\"", "name=\"Big &quot;Key&quot;\"").replace("color", "Key type");
+    for (name, map, moves) in
+        [("a.tmx", VAULT, "21"), ("a.tmx", &odd, "21"), ("a.ldtk", CELLAR, "13")]
+    {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join(name), map).unwrap();
-        assert_eq!(common::keygrid_in(folder.path(), &["rules", "new", "mine", "--from", name], "").code, 0);
-        assert!(std::fs::read_to_string(folder.path().join("mine.toml")).unwrap().contains("# GUESS"));
+        assert_eq!(
+            common::keygrid_in(folder.path(), &["rules", "new", "mine", "--from", name], "").code,
+            0
+        );
+        assert!(
+            std::fs::read_to_string(folder.path().join("mine.toml")).unwrap().contains("# GUESS")
+        );
         let run = common::keygrid_in(folder.path(), &["solve", "--rules", "mine.toml", name], "");
         assert_eq!((run.out.trim(), &*run.err), (moves, ""));
     }
@@ -110,16 +137,28 @@ fn a_draft_works_as_it_is() {
 
 #[test]
 fn check_takes_the_maps_of_a_folder_and_names_their_keys() {
-    let files = [("m/a.tmx", VAULT), ("m/b.json", CELLAR), ("m/set.tsx", "<tileset/>"), ("m/package.json", "{}")];
+    let files = [
+        ("m/a.tmx", VAULT),
+        ("m/b.json", CELLAR),
+        ("m/set.tsx", "<tileset/>"),
+        ("m/package.json", "{}"),
+    ];
     let run = keygrid("check m", &files);
     assert_eq!(run.code, 0, "{run:?}");
-    assert!(["2 levels", "finds red key", "gold door"].iter().all(|words| run.out.contains(words)), "{}", run.out);
+    assert!(
+        ["2 levels", "finds red key", "gold door"].iter().all(|words| run.out.contains(words)),
+        "{}",
+        run.out
+    );
 }
 
 #[test]
 fn both_editors_have_one_convention() {
     let entries = |file: &'static str| file.split_once("[[reader.fallback]]").unwrap().1;
-    assert_eq!(entries(include_str!("../../rules/tiled.toml")), entries(include_str!("../../rules/ldtk.toml")));
+    assert_eq!(
+        entries(include_str!("../../rules/tiled.toml")),
+        entries(include_str!("../../rules/ldtk.toml"))
+    );
 }
 
 #[test]
@@ -130,25 +169,36 @@ fn the_manual_lists_exactly_the_fields_and_placeholders_that_exist() {
         ("### An entry", "[[reader.match]]\nzzzzzz = 1"),
         ("### Placeholders", "[[reader.match]]\ncell = { rule = \"key\", item = \"{@zzzzzz}\" }"),
     ] {
-        let error = keygrid::Registry::builtin().parse(&extending("tiled", rules)).unwrap_err().to_string();
+        let error =
+            keygrid::Registry::builtin().parse(&extending("tiled", rules)).unwrap_err().to_string();
         let known: Vec<&str> = error.rsplit_once("known: ").unwrap().1.split(", ").collect();
         let section = manual.split_once(heading).unwrap().1.split("\n#").next().unwrap();
         let names = section.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next());
         let names = names.filter(|name| !name.starts_with('{') || name.starts_with("{@"));
-        let listed: Vec<&str> =
-            names.map(|name| name.trim_matches(['{', '}'])).filter(|&name| name != "rule").collect();
+        let listed: Vec<&str> = names
+            .map(|name| name.trim_matches(['{', '}']))
+            .filter(|&name| name != "rule")
+            .collect();
         assert_eq!(listed, known, "{heading}");
     }
 }
 
 #[test]
 fn rules_show_lists_the_entries_in_the_order_in_which_they_are_tried() {
-    let rules = extending("ldtk", "[[reader.match]]\ntargeted-by = 'Lever'\nvisible = true\ncell = 'pit'");
+    let rules =
+        extending("ldtk", "[[reader.match]]\ntargeted-by = 'Lever'\nvisible = true\ncell = 'pit'");
     let shown = keygrid("rules show mine.toml", &[("mine.toml", &rules)]).out;
-    let rows: Vec<String> = shown.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")).collect();
+    let rows: Vec<String> =
+        shown.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")).collect();
     let legend = &rows[rows.iter().position(|row| row == "Legend").unwrap() + 1..];
     assert_eq!(legend[0], "pit targeted by lever; visible");
-    assert_eq!(legend[1], "door is door, doors, gate, lock or locked*door; `color` is unset; `colour` is unset");
-    assert_eq!(legend[2], r#"door (opened-by = "{color|colour} key") is door, doors, gate, lock or locked*door"#);
+    assert_eq!(
+        legend[1],
+        "door is door, doors, gate, lock or locked*door; `color` is unset; `colour` is unset"
+    );
+    assert_eq!(
+        legend[2],
+        r#"door (opened-by = "{color|colour} key") is door, doors, gate, lock or locked*door"#
+    );
     assert!(legend.contains(&"floor a cell with none of these".into()), "{shown}");
 }

@@ -8,14 +8,21 @@ mod puzzle;
 
 use std::collections::HashMap;
 
-use keygrid::{Answer, Budget, Level, OutOfBudget, Registry, RuleSet, Solution, Solver, Status, Strategy, Verdict};
+use keygrid::{
+    Answer, Budget, Level, OutOfBudget, Registry, RuleSet, Solution, Solver, Status, Strategy,
+    Verdict,
+};
 use puzzle::{Goal, Puzzle};
 
 /// The answer of each strategy that accepts `level`, with and without a route. Each route is replayed.
 fn answers(level: &Level, context: &str) -> Vec<(Strategy, Option<Answer>)> {
     let mut answers = Vec::new();
-    for (&strategy, with_route) in Strategy::ALL.iter().flat_map(|strategy| [(strategy, false), (strategy, true)]) {
-        let Ok(solution) = Solver::new().with_route(with_route).solve_by(strategy, level) else { continue };
+    for (&strategy, with_route) in
+        Strategy::ALL.iter().flat_map(|strategy| [(strategy, false), (strategy, true)])
+    {
+        let Ok(solution) = Solver::new().with_route(with_route).solve_by(strategy, level) else {
+            continue;
+        };
         assert_eq!(
             solution.route.is_some(),
             with_route && solution.status == Status::Solved,
@@ -46,9 +53,15 @@ fn generated_rule_sets_give_the_naive_answer_under_every_strategy() {
         let puzzle = Puzzle::random(&mut fastrand::Rng::with_seed(seed));
         let Ok(expected) = naive::solve(&puzzle) else { continue };
         let context = format!("seed {seed}\n{}\n{}", puzzle.rules(), puzzle.level());
-        let rules = registry.parse(&puzzle.rules()).unwrap_or_else(|error| panic!("{error}\n{context}"));
-        let level = rules.level(&puzzle.level()).unwrap_or_else(|error| panic!("{error}\n{context}"));
-        let answer = if puzzle.yes_no { Some(Answer::YesNo(expected.is_some())) } else { expected.map(Answer::Number) };
+        let rules =
+            registry.parse(&puzzle.rules()).unwrap_or_else(|error| panic!("{error}\n{context}"));
+        let level =
+            rules.level(&puzzle.level()).unwrap_or_else(|error| panic!("{error}\n{context}"));
+        let answer = if puzzle.yes_no {
+            Some(Answer::YesNo(expected.is_some()))
+        } else {
+            expected.map(Answer::Number)
+        };
         assert_eq!(keygrid::solve(&level).answer, answer, "{context}");
         for (strategy, found) in answers(&level, &context) {
             assert_eq!(found, answer, "{strategy} on\n{context}");
@@ -56,7 +69,10 @@ fn generated_rule_sets_give_the_naive_answer_under_every_strategy() {
                 usize::from(expected > Some(1) || (puzzle.yes_no && puzzle.goal != Goal::EveryKey));
         }
     }
-    assert!(Strategy::ALL.iter().all(|strategy| solved[strategy] > 40), "some strategy was hardly tried: {solved:?}");
+    assert!(
+        Strategy::ALL.iter().all(|strategy| solved[strategy] > 40),
+        "some strategy was hardly tried: {solved:?}"
+    );
 }
 
 #[test]
@@ -69,8 +85,12 @@ fn on_large_maps_the_strategies_that_work_in_words_equal_general() {
         let puzzle = Puzzle::random(&mut random).enlarged(&mut random);
         let level = registry.parse(&puzzle.rules()).unwrap().level(&puzzle.level()).unwrap();
         let is_settled = |solution: &Solution| !matches!(solution.status, Status::Unknown(_));
-        let by = |strategy, route| solver.clone().with_route(route).solve_by(strategy, &level).ok().filter(is_settled);
-        for (strategy, route) in [(Strategy::Closure, false), (Strategy::Layered, false), (Strategy::Layered, true)] {
+        let by = |strategy, route| {
+            solver.clone().with_route(route).solve_by(strategy, &level).ok().filter(is_settled)
+        };
+        for (strategy, route) in
+            [(Strategy::Closure, false), (Strategy::Layered, false), (Strategy::Layered, true)]
+        {
             let Some(found) = by(strategy, route) else { continue };
             let Some(expected) = by(Strategy::General, false) else { break };
             assert_eq!(
@@ -83,26 +103,39 @@ fn on_large_maps_the_strategies_that_work_in_words_equal_general() {
             *compared.entry(strategy).or_default() += usize::from(expected.states > 256);
         }
     }
-    assert!(compared.len() == 2 && compared.values().all(|&count| count > 20), "hardly tried: {compared:?}");
+    assert!(
+        compared.len() == 2 && compared.values().all(|&count| count > 20),
+        "hardly tried: {compared:?}"
+    );
 }
 
 #[test]
 fn every_vector_path_finds_the_same_shortest_routes() {
     let mut random = fastrand::Rng::with_seed(6);
-    for (rules, header, glyphs) in [("boj14442", "70 130 3", "0000000111"), ("abc420d", "70 130", "............##ox?")]
+    for (rules, header, glyphs) in
+        [("boj14442", "70 130 3", "0000000111"), ("abc420d", "70 130", "............##ox?")]
     {
         let glyphs: Vec<char> = glyphs.chars().collect();
-        let mut rows: Vec<String> =
-            (0..70).map(|_| (0..130).map(|_| glyphs[random.usize(..glyphs.len())]).collect()).collect();
+        let mut rows: Vec<String> = (0..70)
+            .map(|_| (0..130).map(|_| glyphs[random.usize(..glyphs.len())]).collect())
+            .collect();
         rows[0].replace_range(..3, if rules == "abc420d" { "S.." } else { "000" });
         rows[69].replace_range(127.., if rules == "abc420d" { "..G" } else { "000" });
         let input = format!("{header}\n{}\n", rows.join("\n"));
         let run = |path: &str, flags: &[&str]| {
             let mut command = std::process::Command::new(common::KEYGRID);
-            common::run(command.args(["solve", "--rules", rules]).args(flags).env("KEYGRID_VECTORS", path), &input).out
+            common::run(
+                command.args(["solve", "--rules", rules]).args(flags).env("KEYGRID_VECTORS", path),
+                &input,
+            )
+            .out
         };
-        let (answer, routed) = (run("portable", &["--strategy", "general"]), run("portable", &["--route"]));
-        assert!(answer.trim().parse::<u32>().is_ok() && routed.starts_with(&answer), "{answer} and {routed}");
+        let (answer, routed) =
+            (run("portable", &["--strategy", "general"]), run("portable", &["--route"]));
+        assert!(
+            answer.trim().parse::<u32>().is_ok() && routed.starts_with(&answer),
+            "{answer} and {routed}"
+        );
         for path in ["portable", "avx2", "pext"] {
             assert_eq!(
                 [run(path, &[]), run(path, &["--route"])],
@@ -117,7 +150,8 @@ fn every_vector_path_finds_the_same_shortest_routes() {
 fn generated_rule_sets_keep_their_promises() {
     for seed in 0..60 {
         let rules = Puzzle::random(&mut fastrand::Rng::with_seed(seed)).rules();
-        keygrid::audit(&Registry::builtin().parse(&rules).unwrap()).unwrap_or_else(|error| panic!("{error}\n{rules}"));
+        keygrid::audit(&Registry::builtin().parse(&rules).unwrap())
+            .unwrap_or_else(|error| panic!("{error}\n{rules}"));
     }
 }
 
@@ -126,12 +160,22 @@ fn more_than_64_keys_work_under_every_strategy() {
     let rules = "format = 1\nstart = 'top-left'\ngoal = { reach = 'exit', yes-no = YES_NO }\n[cells]\n'.' = 'empty'\n'!' = 'exit'\n\
                  '\u{4e00}-\u{4e95}' = 'key'\n'\u{5000}-\u{5095}' = { rule = 'door', opened-by = '\u{4e00}-\u{4e95}' }";
     for (pairs, yes_no) in [(64, false), (65, true), (65, false), (150, true), (150, false)] {
-        let rules = Registry::builtin().parse(&rules.replace("YES_NO", &yes_no.to_string())).unwrap();
-        let corridor: String =
-            (0..pairs).flat_map(|pair| [0x4e00 + pair, 0x5000 + pair]).filter_map(char::from_u32).collect();
-        let (open, last_key) = (format!(".{corridor}!"), char::from_u32(0x4e00 + pairs - 1).unwrap());
-        for (text, moves) in [(open.replace(last_key, "."), None), (open, Some(2 * u64::from(pairs) + 1))] {
-            let expected = if yes_no { Some(Answer::YesNo(moves.is_some())) } else { moves.map(Answer::Number) };
+        let rules =
+            Registry::builtin().parse(&rules.replace("YES_NO", &yes_no.to_string())).unwrap();
+        let corridor: String = (0..pairs)
+            .flat_map(|pair| [0x4e00 + pair, 0x5000 + pair])
+            .filter_map(char::from_u32)
+            .collect();
+        let (open, last_key) =
+            (format!(".{corridor}!"), char::from_u32(0x4e00 + pairs - 1).unwrap());
+        for (text, moves) in
+            [(open.replace(last_key, "."), None), (open, Some(2 * u64::from(pairs) + 1))]
+        {
+            let expected = if yes_no {
+                Some(Answer::YesNo(moves.is_some()))
+            } else {
+                moves.map(Answer::Number)
+            };
             let answers = answers(&rules.level(&text).unwrap(), &text);
             assert!(
                 answers.len() >= if pairs < 100 { 4 } else { 2 }
@@ -175,8 +219,13 @@ fn a_spent_budget_is_unknown_and_never_unsolvable() {
     ];
     for (budget, cause) in budgets {
         for strategy in [Strategy::Layered, Strategy::General] {
-            let solution = Solver::new().with_budget(budget.clone()).solve_by(strategy, &level).unwrap();
-            assert_eq!((solution.status, solution.answer), (Status::Unknown(cause), None), "{strategy}");
+            let solution =
+                Solver::new().with_budget(budget.clone()).solve_by(strategy, &level).unwrap();
+            assert_eq!(
+                (solution.status, solution.answer),
+                (Status::Unknown(cause), None),
+                "{strategy}"
+            );
         }
     }
     assert_eq!(keygrid::solve(&level).status, Status::Unsolvable);
@@ -188,17 +237,25 @@ fn an_endless_search_reports_progress_and_can_be_cancelled_from_there() {
     let level = Registry::builtin().parse(rules).unwrap().level(".+").unwrap();
     let flag = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
     let budget = Budget::default().with_cancel(flag.clone());
-    let budget =
-        budget.with_progress(move |progress| flag.store(progress.states > 0, std::sync::atomic::Ordering::Relaxed));
-    assert_eq!(Solver::new().with_budget(budget).solve(&level).status, Status::Unknown(OutOfBudget::Cancelled));
+    let budget = budget.with_progress(move |progress| {
+        flag.store(progress.states > 0, std::sync::atomic::Ordering::Relaxed)
+    });
+    assert_eq!(
+        Solver::new().with_budget(budget).solve(&level).status,
+        Status::Unknown(OutOfBudget::Cancelled)
+    );
 }
 
 /// Every strategy's answer under a rule file with these `lines`, which must all be `expected`.
 #[track_caller]
 fn assert_all_answer(lines: &str, text: &str, expected: Option<Answer>) {
-    let rules = Registry::builtin().parse(&format!("format = 1\nstart.glyph = '@'\n{lines}")).unwrap();
+    let rules =
+        Registry::builtin().parse(&format!("format = 1\nstart.glyph = '@'\n{lines}")).unwrap();
     let answers = answers(&rules.level(text).unwrap(), text);
-    assert!(!answers.is_empty() && answers.iter().all(|(_, answer)| *answer == expected), "{answers:?}");
+    assert!(
+        !answers.is_empty() && answers.iter().all(|(_, answer)| *answer == expected),
+        "{answers:?}"
+    );
 }
 
 #[test]

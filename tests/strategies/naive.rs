@@ -45,7 +45,8 @@ pub(crate) fn solve(puzzle: &Puzzle) -> Result<Option<u64>, ()> {
         won: false,
     };
     start.won = puzzle.is_won(&start, false);
-    let (mut queue, mut seen, mut most) = (BinaryHeap::from([Reverse((0, start))]), HashSet::new(), None);
+    let (mut queue, mut seen, mut most) =
+        (BinaryHeap::from([Reverse((0, start))]), HashSet::new(), None);
     while let Some(Reverse((cost, state))) = queue.pop() {
         if cost > puzzle.limit.unwrap_or(u64::MAX) || !seen.insert(state.clone()) {
             continue;
@@ -58,7 +59,12 @@ pub(crate) fn solve(puzzle: &Puzzle) -> Result<Option<u64>, ()> {
             _ => {}
         }
         if !state.won {
-            queue.extend(puzzle.successors(&state).into_iter().map(|(more, next)| Reverse((cost + more, next))));
+            queue.extend(
+                puzzle
+                    .successors(&state)
+                    .into_iter()
+                    .map(|(more, next)| Reverse((cost + more, next))),
+            );
         }
     }
     Ok(most)
@@ -66,7 +72,9 @@ pub(crate) fn solve(puzzle: &Puzzle) -> Result<Option<u64>, ()> {
 
 impl Puzzle {
     fn cells_of(&self, glyph: char) -> Vec<Cell> {
-        self.all_cells().filter(|&(row, column)| self.rows[row as usize][column as usize] == glyph).collect()
+        self.all_cells()
+            .filter(|&(row, column)| self.rows[row as usize][column as usize] == glyph)
+            .collect()
     }
 
     fn size(&self) -> Cell {
@@ -98,7 +106,9 @@ impl Puzzle {
             Goal::Corner => state.walkers.contains(&Some((height - 1, width - 1))),
             Goal::EveryKey => {
                 state.small_keys >= small_keys
-                    && "abc".chars().all(|key| self.cells_of(key).is_empty() || state.keys.contains(&key))
+                    && "abc"
+                        .chars()
+                        .all(|key| self.cells_of(key).is_empty() || state.keys.contains(&key))
             }
         }
     }
@@ -110,17 +120,22 @@ impl Puzzle {
                 let firsts = match at {
                     Some(_) => vec![self.walk(state, walker, way, self.move_cost(way))],
                     None => {
-                        let edge = self.all_cells().filter(|&cell| self.beside(cell, (-way.0, -way.1)).is_none());
-                        edge.map(|cell| self.enter(state, walker, cell, Some(way), self.move_cost(way))).collect()
+                        let edge = self
+                            .all_cells()
+                            .filter(|&cell| self.beside(cell, (-way.0, -way.1)).is_none());
+                        edge.map(|cell| {
+                            self.enter(state, walker, cell, Some(way), self.move_cost(way))
+                        })
+                        .collect()
                     }
                 };
-                found.extend(firsts.into_iter().flatten().filter_map(|first| self.ride(walker, first)));
+                found.extend(
+                    firsts.into_iter().flatten().filter_map(|first| self.ride(walker, first)),
+                );
             }
-            for pad in self
-                .cells_of('j')
-                .into_iter()
-                .filter(|&pad| at.is_some_and(|at| at != pad && state.rows[at.0 as usize][at.1 as usize] == 'j'))
-            {
+            for pad in self.cells_of('j').into_iter().filter(|&pad| {
+                at.is_some_and(|at| at != pad && state.rows[at.0 as usize][at.1 as usize] == 'j')
+            }) {
                 let mut next = state.clone();
                 next.walkers[walker] = Some(pad);
                 found.extend(self.ride(walker, (next, 2, Next::Rest)));
@@ -129,7 +144,11 @@ impl Puzzle {
         found
     }
 
-    fn ride(&self, walker: usize, (mut state, mut total, mut next): (State, u64, Next)) -> Option<(u64, State)> {
+    fn ride(
+        &self,
+        walker: usize,
+        (mut state, mut total, mut next): (State, u64, Next),
+    ) -> Option<(u64, State)> {
         for _ in 0..300 {
             let step = match next {
                 Next::Die => return None,
@@ -146,7 +165,13 @@ impl Puzzle {
         None
     }
 
-    fn walk(&self, state: &State, walker: usize, way: Cell, cost: u64) -> Option<(State, u64, Next)> {
+    fn walk(
+        &self,
+        state: &State,
+        walker: usize,
+        way: Cell,
+        cost: u64,
+    ) -> Option<(State, u64, Next)> {
         let at = state.walkers[walker]?;
         match (state.rows[at.0 as usize][at.1 as usize], self.beside(at, way)) {
             ('_', _) if way.0 > 0 => None,
@@ -170,7 +195,9 @@ impl Puzzle {
         let (mut state, mut next) = (before.clone(), Next::Rest);
         let (row, column) = (cell.0 as usize, cell.1 as usize);
         let (glyph, holds) = (state.rows[row][column], |key| before.keys.contains(&key));
-        let has_room = self.carry_limit.is_none_or(|limit| before.keys.len() as u32 + before.small_keys < limit);
+        let has_room = self
+            .carry_limit
+            .is_none_or(|limit| before.keys.len() as u32 + before.small_keys < limit);
         let floor = if self.rows[row][column] == '@' { '@' } else { '.' };
         match glyph {
             '#' => return None,
@@ -185,8 +212,12 @@ impl Puzzle {
             '>' if way.is_some_and(|way| way != (0, 1)) => return None,
             '_' if way.is_some_and(|way| way.0 < 0) => return None,
             '|' if way.is_some_and(|way| way.1 < 0) && !holds('a') => return None,
-            'a'..='c' if has_room || holds(glyph) => (_, state.rows[row][column]) = (state.keys.insert(glyph), floor),
-            'k' if has_room => (state.small_keys, state.rows[row][column]) = (state.small_keys + 1, floor),
+            'a'..='c' if has_room || holds(glyph) => {
+                (_, state.rows[row][column]) = (state.keys.insert(glyph), floor)
+            }
+            'k' if has_room => {
+                (state.small_keys, state.rows[row][column]) = (state.small_keys + 1, floor)
+            }
             'K' => (state.small_keys, state.rows[row][column]) = (state.small_keys - 1, floor),
             'W' => state.small_keys -= 1,
             '$' => (state.documents, state.rows[row][column]) = (state.documents + 1, floor),
@@ -208,7 +239,9 @@ impl Puzzle {
                 next = Next::Warp(*pads.iter().find(|&&pad| pad > cell).unwrap_or(&pads[0]));
             }
             '%' => {
-                let beyond = self.beside(cell, way?).filter(|&beyond| !state.walkers.contains(&Some(beyond)))?;
+                let beyond = self
+                    .beside(cell, way?)
+                    .filter(|&beyond| !state.walkers.contains(&Some(beyond)))?;
                 let target = &mut state.rows[beyond.0 as usize][beyond.1 as usize];
                 *target = ".@".contains(*target).then_some('%')?;
                 state.rows[row][column] = floor;

@@ -37,12 +37,15 @@ const CELLS: [(char, &str); 35] = [
     ('j', r#"{ rule = "teleporter", jump-cost = 2 }"#),
     ('i', r#""ice""#),
 ];
-const RIDES: [(char, &str); 3] =
-    [('I', r#"{ rule = "ice", paid = true }"#), ('v', r#""conveyor""#), ('^', r#"{ rule = "conveyor", paid = true }"#)];
+const RIDES: [(char, &str); 3] = [
+    ('I', r#"{ rule = "ice", paid = true }"#),
+    ('v', r#""conveyor""#),
+    ('^', r#"{ rule = "conveyor", paid = true }"#),
+];
 /// Glyphs that make sense together.
 const PARTS: [&str; 25] = [
-    "aA", "aAbB", "bcCE", "abD", "bF", "$&", "$$G", "kK", "kW", "kkN", "aS", "aAL", "f", "?ox", ">", "_", "a|", "m",
-    "z", "~", "%", "tt", "jj", "iiI", "v^",
+    "aA", "aAbB", "bcCE", "abD", "bF", "$&", "$$G", "kK", "kW", "kkN", "aS", "aAL", "f", "?ox",
+    ">", "_", "a|", "m", "z", "~", "%", "tt", "jj", "iiI", "v^",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,14 +82,26 @@ pub(crate) struct Puzzle {
 
 impl Puzzle {
     pub(crate) fn random(random: &mut fastrand::Rng) -> Self {
-        let start =
-            [Start::Glyphs(1), Start::Glyphs(1), Start::Glyphs(1), Start::Glyphs(2), Start::Corner, Start::Outside]
-                [random.usize(..6)];
-        let goal =
-            [Goal::Exit, Goal::Exit, Goal::ExitHolding, Goal::Corner, Goal::EveryKey, Goal::Most, Goal::MostThenExit]
-                [random.usize(..7)];
+        let start = [
+            Start::Glyphs(1),
+            Start::Glyphs(1),
+            Start::Glyphs(1),
+            Start::Glyphs(2),
+            Start::Corner,
+            Start::Outside,
+        ][random.usize(..6)];
+        let goal = [
+            Goal::Exit,
+            Goal::Exit,
+            Goal::ExitHolding,
+            Goal::Corner,
+            Goal::EveryKey,
+            Goal::Most,
+            Goal::MostThenExit,
+        ][random.usize(..7)];
         let counts = matches!(goal, Goal::Most | Goal::MostThenExit);
-        let mut parts: String = (0..random.usize(1..=4)).map(|_| PARTS[random.usize(..PARTS.len())]).collect();
+        let mut parts: String =
+            (0..random.usize(1..=4)).map(|_| PARTS[random.usize(..PARTS.len())]).collect();
         parts += if counts {
             "$"
         } else if goal == Goal::ExitHolding || goal == Goal::EveryKey {
@@ -94,9 +109,11 @@ impl Puzzle {
         } else {
             ""
         };
-        let pool: Vec<char> = format!("{parts}#{}", ".".repeat(random.usize(1..12))).chars().collect();
+        let pool: Vec<char> =
+            format!("{parts}#{}", ".".repeat(random.usize(1..12))).chars().collect();
         let (height, width) = (random.usize(1..=4), random.usize(3..=6));
-        let mut cells: Vec<char> = (0..height * width).map(|_| pool[random.usize(..pool.len())]).collect();
+        let mut cells: Vec<char> =
+            (0..height * width).map(|_| pool[random.usize(..pool.len())]).collect();
         cells[0] = '!';
         if let Start::Glyphs(walkers) = start {
             cells[1..=walkers].fill('@');
@@ -126,18 +143,34 @@ impl Puzzle {
 
     /// The same rules, perhaps with far leaps, on a map of many patches where some glyphs are rare.
     pub(crate) fn enlarged(self, random: &mut fastrand::Rng) -> Self {
-        let mut pool: Vec<char> = self.rows.concat().into_iter().filter(|glyph| !"@!".contains(*glyph)).collect();
+        let mut pool: Vec<char> =
+            self.rows.concat().into_iter().filter(|glyph| !"@!".contains(*glyph)).collect();
         pool.extend("....#".chars().cycle().take([5, 20, 300][random.usize(..3)]));
         let (height, width) = (random.usize(1..50), random.usize(2..70));
-        let mut cells: Vec<char> = (0..height * width).map(|_| pool[random.usize(..pool.len())]).collect();
-        cells[..2].copy_from_slice(&['!', if matches!(self.start, Start::Glyphs(_)) { '@' } else { '.' }]);
+        let mut cells: Vec<char> =
+            (0..height * width).map(|_| pool[random.usize(..pool.len())]).collect();
+        cells[..2].copy_from_slice(&[
+            '!',
+            if matches!(self.start, Start::Glyphs(_)) { '@' } else { '.' },
+        ]);
         random.shuffle(&mut cells);
         let mut ways = self.ways;
         if random.u8(..4) == 0 {
-            ways.extend([(random.i32(3..40), random.i32(-40..40)), (-16, 16), (random.i32(-15..-2), -32)]);
+            ways.extend([
+                (random.i32(3..40), random.i32(-40..40)),
+                (-16, 16),
+                (random.i32(-15..-2), -32),
+            ]);
         }
-        let (diagonal_cost, limit) = ([0, 1, 1, 1, 2][random.usize(..5)], self.limit.map(|limit| 8 * limit));
-        Self { rows: cells.chunks(width).map(Vec::from).collect(), ways, diagonal_cost, limit, ..self }
+        let (diagonal_cost, limit) =
+            ([0, 1, 1, 1, 2][random.usize(..5)], self.limit.map(|limit| 8 * limit));
+        Self {
+            rows: cells.chunks(width).map(Vec::from).collect(),
+            ways,
+            diagonal_cost,
+            limit,
+            ..self
+        }
     }
 
     pub(crate) fn rules(&self) -> String {
@@ -154,14 +187,18 @@ impl Puzzle {
             Goal::Most => r#"most = "documents""#,
             Goal::MostThenExit => r#"most = "documents", reach = "exit""#,
         };
-        let optional =
-            |name: &str, value: Option<u64>| value.map_or(String::new(), |value| format!("{name} = {value}\n"));
+        let optional = |name: &str, value: Option<u64>| {
+            value.map_or(String::new(), |value| format!("{name} = {value}\n"))
+        };
         let ways: Vec<[i32; 2]> = self.ways.iter().map(|&way| way.into()).collect();
         let bound = CELLS.iter().chain(&RIDES).filter(|(glyph, _)| self.glyphs.contains(*glyph));
-        let cells: String = bound.map(|(glyph, handler)| format!("'{glyph}' = {handler}\n")).collect();
+        let cells: String =
+            bound.map(|(glyph, handler)| format!("'{glyph}' = {handler}\n")).collect();
         let Self { yes_no, wrap, diagonal_cost, small_keys, .. } = self;
-        let (carry_limit, limit) =
-            (optional("carry-limit", self.carry_limit.map(u64::from)), optional("limit", self.limit));
+        let (carry_limit, limit) = (
+            optional("carry-limit", self.carry_limit.map(u64::from)),
+            optional("limit", self.limit),
+        );
         format!(
             "format = 1\nstart = {start}\ngoal = {{ {goal}, yes-no = {yes_no} }}\n{carry_limit}\
              [movement]\ndirections = {ways:?}\nwrap = {wrap}\ndiagonal-cost = {diagonal_cost}\n{limit}\

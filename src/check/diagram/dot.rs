@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, Write};
 
 use super::{Diagram, Edge, Node};
-use crate::error::printable;
+use crate::words::printable;
 
 impl Diagram {
     pub(crate) fn write_dot(&self, out: &mut impl Write) -> io::Result<()> {
@@ -18,14 +18,21 @@ impl Diagram {
                 "hub" | "jump" => "shape=plain",
                 _ => "shape=box",
             };
-            writeln!(out, "  {id} [label=\"{}\", {look}{}]", escaped(label), if *start { ", style=bold" } else { "" })?;
+            writeln!(
+                out,
+                "  {id} [label=\"{}\", {look}{}]",
+                escaped(label),
+                if *start { ", style=bold" } else { "" }
+            )?;
         }
         let depths = self.depths();
         for Edge { from, to, kind, by, .. } in &self.edges {
             match (*kind, by) {
                 (_, Some(by)) => writeln!(out, "  {from} -> {to} [label=\"{}\"]", escaped(by)),
                 // Graphviz ranks nodes along their edges, so the picture unfolds from the start.
-                ("two-way", _) if depths[*to] < depths[*from] => writeln!(out, "  {to} -> {from} [dir=none]"),
+                ("two-way", _) if depths[*to] < depths[*from] => {
+                    writeln!(out, "  {to} -> {from} [dir=none]")
+                }
                 ("two-way", _) => writeln!(out, "  {from} -> {to} [dir=none]"),
                 ("opens", _) => writeln!(out, "  {from} -> {to} [style=dashed, constraint=false]"),
                 ("teleports", _) => writeln!(out, "  {from} -> {to} [style=dotted]"),
@@ -43,7 +50,8 @@ impl Diagram {
             onward[edge.to].extend((edge.kind == "two-way").then_some(edge.from));
         }
         let mut depths = vec![usize::MAX; self.nodes.len()];
-        let mut queue: VecDeque<_> = self.nodes.iter().filter(|node| node.start).map(|node| (node.id, 0)).collect();
+        let mut queue: VecDeque<_> =
+            self.nodes.iter().filter(|node| node.start).map(|node| (node.id, 0)).collect();
         while let Some((node, depth)) = queue.pop_front() {
             if depth < depths[node] {
                 depths[node] = depth;
@@ -56,6 +64,7 @@ impl Diagram {
 
 /// Graphviz reads backslashes and HTML entities within a quoted label.
 fn escaped(label: &str) -> String {
-    let line = |line| printable(line).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+    let line =
+        |line| printable(line).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
     label.split('\n').map(line).collect::<Vec<_>>().join("\\n")
 }

@@ -5,7 +5,7 @@ use petgraph::graph::NodeIndex;
 use super::{Locks, Stop};
 use crate::model::{Inventory, Tile};
 use crate::rule::{Outcome, Probe, Properties, Writes};
-use crate::ruleset::Place;
+use crate::ruleset::WinPlace;
 
 pub(super) struct Flood {
     /// By region.
@@ -22,7 +22,8 @@ impl Locks<'_> {
     pub(super) fn flood(&self, is_open: impl Fn(NodeIndex) -> bool) -> Result<Flood, Stop> {
         let (level, graph) = (self.subject.level, &self.regions.graph);
         let mut probe = Probe::new(&level.board, level.start.inventory.clone());
-        let (mut touched, mut reached) = (vec![false; graph.node_count()], vec![false; graph.node_count()]);
+        let (mut touched, mut reached) =
+            (vec![false; graph.node_count()], vec![false; graph.node_count()]);
         let mut stack: Vec<NodeIndex> = self.regions.starts(level).collect();
         stack.iter().for_each(|start| touched[start.index()] = true);
         let mut waiting: Vec<(Tile, Vec<NodeIndex>)> = Vec::new();
@@ -38,7 +39,9 @@ impl Locks<'_> {
                             continue;
                         }
                         None => match self.enter(tile, &mut probe)? {
-                            Outcome::Exit => (found_exit, is_end) = (true, self.subject.exits_end()),
+                            Outcome::Exit => {
+                                (found_exit, is_end) = (true, self.subject.exits_end())
+                            }
                             Outcome::Pass => {}
                             _ => {
                                 match waiting.iter_mut().find(|(door, _)| *door == tile) {
@@ -52,7 +55,11 @@ impl Locks<'_> {
                 }
                 reached[node.index()] = true;
                 if !is_end {
-                    stack.extend(graph.neighbors(node).filter(|to| !std::mem::replace(&mut touched[to.index()], true)));
+                    stack.extend(
+                        graph
+                            .neighbors(node)
+                            .filter(|to| !std::mem::replace(&mut touched[to.index()], true)),
+                    );
                 }
             }
             waiting.retain_mut(|(door, doors)| {
@@ -68,13 +75,18 @@ impl Locks<'_> {
         for &(item, count) in debts.into_iter().flatten() {
             inventory.set(item, inventory.count(item).saturating_sub(count));
         }
-        let is_there = match level.objective.place {
-            Place::Nowhere => false,
-            Place::Anywhere => true,
-            Place::Exit => found_exit,
-            Place::Cell(cell) => self.regions.at(cell).is_some_and(|goal| reached[goal.index()]),
+        let is_there = match level.goal.place {
+            WinPlace::NoWin => false,
+            WinPlace::Anywhere => true,
+            WinPlace::Exit => found_exit,
+            WinPlace::Cell(cell) => self.regions.at(cell).is_some_and(|goal| reached[goal.index()]),
         };
-        Ok(Flood { is_won: is_there && level.objective.is_content_with(&inventory), reached, inventory, frontier })
+        Ok(Flood {
+            is_won: is_there && level.goal.has_required_items(&inventory),
+            reached,
+            inventory,
+            frontier,
+        })
     }
 
     /// Enters a cell that is no lock, for the first time.
@@ -86,10 +98,12 @@ impl Locks<'_> {
         }
         probe.commit();
         let stays = !reply.writes.contains(Writes::TAKEN);
-        let gives_again = stays && reply.changed_inventory && probe.enter(tile, None).changed_inventory;
+        let gives_again =
+            stays && reply.changed_inventory && probe.enter(tile, None).changed_inventory;
         // An exit that is gone once entered could be used up before the goal is ready.
         let is_fleeting = !stays && reply.outcome == Outcome::Exit && !self.subject.exits_end();
-        let changes = !self.subject.promises(tile, Properties::STAYS) && reply.writes.contains(Writes::OWN_CELL);
+        let changes = !self.subject.promises(tile, Properties::STAYS)
+            && reply.writes.contains(Writes::OWN_CELL);
         if gives_again || is_fleeting || changes { Err(Stop::Declined) } else { Ok(reply.outcome) }
     }
 }

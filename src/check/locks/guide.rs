@@ -13,7 +13,7 @@ use super::Locks;
 use crate::graph::{Handling, Walk};
 use crate::model::{Action, Fate, Move, Position, Route};
 use crate::rule::{Outcome, Probe, Role};
-use crate::ruleset::Place;
+use crate::ruleset::WinPlace;
 
 bitflags::bitflags! {
     /// What a tile is to the walker now.
@@ -58,16 +58,17 @@ pub(super) fn through(locks: &Locks, plan: &[NodeIndex]) -> Option<Route> {
 
 /// A route that wins, by a `plan` after which no choice can go wrong.
 pub(super) fn to_win(locks: &Locks, plan: &[NodeIndex], bound: &[bool]) -> Option<Route> {
-    let (mut guide, objective) = (Guide::new(locks), &locks.subject.level.objective);
+    let (mut guide, objective) = (Guide::new(locks), &locks.subject.level.goal);
     guide.open_all(plan)?;
     let on_the_way = locks_on_the_way(locks, bound);
     while guide.walk.state().fate() != Fate::Won {
-        let is_ready = objective.is_content_with(guide.walk.state().inventory());
+        let is_ready = objective.has_required_items(guide.walk.state().inventory());
         let is_goal = |cell, mark: Mark| match objective.place {
-            Place::Exit => mark.contains(Mark::EXIT),
-            place => place == Place::Cell(cell) && !mark.is_empty(),
+            WinPlace::Exit => mark.contains(Mark::EXIT),
+            place => place == WinPlace::Cell(cell) && !mark.is_empty(),
         };
-        let is_next = |cell, mark: Mark| mark.contains(Mark::LOCK) && on_the_way.binary_search(&cell).is_ok();
+        let is_next =
+            |cell, mark: Mark| mark.contains(Mark::LOCK) && on_the_way.binary_search(&cell).is_ok();
         let _ = (is_ready && guide.try_for(is_goal)?)
             || guide.go(|_, mark| mark.contains(Mark::GIFT))?
             || (!on_the_way.is_empty() && guide.go(is_next)?)
@@ -79,14 +80,15 @@ pub(super) fn to_win(locks: &Locks, plan: &[NodeIndex], bound: &[bool]) -> Optio
 /// The locks on one short way from the start to the goal, sorted.
 fn locks_on_the_way(locks: &Locks, bound: &[bool]) -> Vec<Position> {
     let (subject, graph) = (locks.subject, &locks.regions.graph);
-    let is_goal = |node: NodeIndex| match subject.level.objective.place {
-        Place::Cell(cell) => graph[node].cell == cell,
+    let is_goal = |node: NodeIndex| match subject.level.goal.place {
+        WinPlace::Cell(cell) => graph[node].cell == cell,
         _ => graph[node].tile.is_some_and(|tile| subject.role(tile) == Role::Exit),
     };
     let start = locks.regions.starts(subject.level).next().filter(|_| !locks.prices.is_empty());
     let within = NodeFiltered::from_fn(graph, |node| bound[node.index()]);
     let path = start.and_then(|start| astar(&within, start, is_goal, |_| 1u32, |_| 0));
-    let mut cells: Vec<Position> = path.into_iter().flat_map(|(_, path)| path).map(|node| graph[node].cell).collect();
+    let mut cells: Vec<Position> =
+        path.into_iter().flat_map(|(_, path)| path).map(|node| graph[node].cell).collect();
     cells.sort_unstable();
     cells
 }
@@ -98,7 +100,7 @@ impl<'a> Guide<'a> {
             locks,
             walk: Walk::new(level),
             moves: Vec::new(),
-            marks: vec![Mark::empty(); level.board.legend.tiles.len()],
+            marks: vec![Mark::empty(); level.legend().tiles.len()],
             cleared: vec![false; level.grid().area()],
             traces: vec![Trace::default(); level.grid().area() + 1],
             leg: 0,
@@ -134,7 +136,8 @@ impl<'a> Guide<'a> {
             mark.set(Mark::EXIT, reply.outcome == Outcome::Exit);
             mark = if self.locks.price(tile).is_some() { Mark::LOCK } else { mark };
             mark = if reply.gets_through() { mark } else { Mark::empty() };
-            self.has_news |= std::mem::replace(&mut self.marks[tile.index()], mark).is_empty() && !mark.is_empty();
+            self.has_news |= std::mem::replace(&mut self.marks[tile.index()], mark).is_empty()
+                && !mark.is_empty();
         }
     }
 
@@ -158,7 +161,8 @@ impl<'a> Guide<'a> {
             self.moves.push(next);
             for cell in entered {
                 self.has_news |= self.locks.price(subject.tile_at(cell)).is_some();
-                self.cleared[grid.index(cell)] = self.walk.state().tile_at(grid, cell) != subject.tile_at(cell);
+                self.cleared[grid.index(cell)] =
+                    self.walk.state().tile_at(grid, cell) != subject.tile_at(cell);
             }
         }
         self.mark_tiles();
@@ -167,7 +171,7 @@ impl<'a> Guide<'a> {
 
     fn path(&mut self, wanted: impl Fn(Position, Mark) -> bool) -> Option<Vec<Move>> {
         let level = self.locks.subject.level;
-        let (grid, directions) = (level.grid(), level.rules.0.movement.directions());
+        let (grid, directions) = (level.grid(), level.movement().directions());
         let index = |at| if at == Position::OUTSIDE { grid.area() } else { grid.index(at) };
         let (walkers, leg) = (&self.walk.state().walkers, self.leg + 1);
         self.leg = leg;
@@ -180,7 +184,8 @@ impl<'a> Guide<'a> {
                 let mut is_found = |&to: &Position| {
                     let place = index(to);
                     let is_clear = self.cleared.get(place).is_none_or(|&cleared| cleared);
-                    let mark = if is_clear { Mark::OPEN } else { self.marks[grid.tile(place).index()] };
+                    let mark =
+                        if is_clear { Mark::OPEN } else { self.marks[grid.tile(place).index()] };
                     if mark.contains(Mark::OPEN) && self.traces[place].leg != leg {
                         self.traces[place] = trace;
                         queue.push_back(to);
@@ -188,10 +193,10 @@ impl<'a> Guide<'a> {
                     wanted(to, mark)
                 };
                 let found = match from {
-                    Position::OUTSIDE => grid.entrances(way).find(&mut is_found),
+                    Position::OUTSIDE => level.topology().entrances(way).find(&mut is_found),
                     _ => {
-                        let outside = level.has_outside().then_some(Position::OUTSIDE);
-                        level.board.neighbor(from, way).or(outside).filter(&mut is_found)
+                        let outside = level.topology().has_outside().then_some(Position::OUTSIDE);
+                        level.topology().neighbor(from, way).or(outside).filter(&mut is_found)
                     }
                 };
                 if let Some(to) = found {
@@ -202,9 +207,15 @@ impl<'a> Guide<'a> {
         let mut actions = Vec::new();
         loop {
             let way = directions[usize::from(trace.direction)];
-            actions.push(if trace.from == Position::OUTSIDE { Action::Enter(way, to) } else { Action::Go(way) });
+            actions.push(if trace.from == Position::OUTSIDE {
+                Action::Enter(way, to)
+            } else {
+                Action::Go(way)
+            });
             if let Some(walker) = walkers.iter().position(|&at| at == trace.from) {
-                return Some(actions.into_iter().rev().map(|action| Move::new(walker, action)).collect());
+                return Some(
+                    actions.into_iter().rev().map(|action| Move::new(walker, action)).collect(),
+                );
             }
             (to, trace) = (trace.from, self.traces[index(trace.from)]);
         }

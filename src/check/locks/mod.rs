@@ -13,9 +13,10 @@ mod search;
 
 use search::Sets;
 
-use super::survey::{MOST_TRAPS, Trap};
+use super::survey::{MAX_TRAPS, Trap};
 use super::{Ask, Subject, Survey};
-use crate::graph::{Handling, Meter, OutOfBudget, Regions};
+use crate::budget::{Meter, OutOfBudget};
+use crate::graph::{Handling, Regions};
 use crate::model::{Fate, Item, Tile};
 use crate::rule::{Outcome, Probe, Properties, Writes};
 
@@ -59,8 +60,11 @@ impl<'a> Locks<'a> {
             if let Some(plan) = sets.winning_plan().filter(|_| !subject.needs_solver()) {
                 win = Some(guide::to_win(&locks, &plan, &sets.bound)?);
             }
-            for (plan, is_last_move_fatal) in fatal.iter().take(MOST_TRAPS) {
-                traps.push(Trap { route: guide::through(&locks, plan)?, is_last_move_fatal: *is_last_move_fatal });
+            for (plan, is_last_move_fatal) in fatal.iter().take(MAX_TRAPS) {
+                traps.push(Trap {
+                    route: guide::through(&locks, plan)?,
+                    is_last_move_fatal: *is_last_move_fatal,
+                });
             }
         }
         Some(Survey {
@@ -83,7 +87,11 @@ impl<'a> Locks<'a> {
         without: &[Tile],
         meter: &mut Meter,
     ) -> Option<Result<bool, OutOfBudget>> {
-        let sets = Sets::search(&Locks { subject, regions, prices: prices(subject)?, without }, Ask::Win, meter)?;
+        let sets = Sets::search(
+            &Locks { subject, regions, prices: prices(subject)?, without },
+            Ask::Win,
+            meter,
+        )?;
         sets.solvable().map(Ok).or(sets.stopped.map(Err))
     }
 
@@ -94,12 +102,13 @@ impl<'a> Locks<'a> {
 
 /// The price of each kind of lock, if the level meets every condition that can be told in advance.
 fn prices(subject: &Subject) -> Option<Vec<(Tile, Price)>> {
-    let (level, profile, legend) = (subject.level, &subject.profile, &*subject.level.board.legend);
+    let (level, profile, legend) = (subject.level, &subject.profile, subject.level.legend());
     let is_plain = |cell| profile.handling[subject.tile_at(cell).index()] == Handling::Floor;
-    let fits = profile.shared.contains(Properties::SIMPLE - Properties::STAYS - Properties::KEEPS_COUNTS)
-        && Regions::is_two_way(level)
-        && level.start.fate == Fate::Playing
-        && level.start.walkers().flatten().all(is_plain);
+    let fits =
+        profile.shared.contains(Properties::SIMPLE - Properties::STAYS - Properties::KEEPS_COUNTS)
+            && Regions::is_two_way(level)
+            && level.start.fate == Fate::Playing
+            && level.start.walkers().flatten().all(is_plain);
     if !fits {
         return None;
     }
@@ -110,7 +119,10 @@ fn prices(subject: &Subject) -> Option<Vec<(Tile, Price)>> {
         legend.items().for_each(|info| ample.set(info.item, info.max));
         let mut probe = Probe::new(&level.board, ample.clone());
         let reply = probe.enter(lock, None);
-        if reply.outcome != Outcome::Pass || reply.writes != Writes::TAKEN || !subject.gifts(lock).is_empty() {
+        if reply.outcome != Outcome::Pass
+            || reply.writes != Writes::TAKEN
+            || !subject.gifts(lock).is_empty()
+        {
             return None;
         }
         let taken = ample.iter().map(|(item, count)| (item, count - probe.inventory().count(item)));
@@ -118,12 +130,18 @@ fn prices(subject: &Subject) -> Option<Vec<(Tile, Price)>> {
     }
     let is_only_for_locks = |item: Item| {
         let is_other_user = |tile: &Tile| {
-            !is_lock(tile) && !subject.promises(*tile, Properties::PICKUP) && subject.info(*tile).items.contains(&item)
+            !is_lock(tile)
+                && !subject.promises(*tile, Properties::PICKUP)
+                && subject.info(*tile).items.contains(&item)
         };
         // A key fetched while the pocket is full would be wasted.
         subject.supply().count(item) <= legend.item(item).max
             && !profile.tiles.iter().any(is_other_user)
-            && level.objective.needs.iter().all(|&(needed, _)| needed != item)
+            && level.goal.needs.iter().all(|&(needed, _)| needed != item)
     };
-    prices.iter().flat_map(|(_, price)| price).all(|&(item, _)| is_only_for_locks(item)).then_some(prices)
+    prices
+        .iter()
+        .flat_map(|(_, price)| price)
+        .all(|&(item, _)| is_only_for_locks(item))
+        .then_some(prices)
 }

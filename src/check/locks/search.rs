@@ -5,9 +5,10 @@ use smallvec::SmallVec;
 
 use super::flood::Flood;
 use super::{Locks, Stop};
+use crate::budget::{Meter, OutOfBudget};
 use crate::check::Ask;
 use crate::check::survey::spread_backward;
-use crate::graph::{Map, Meter, OutOfBudget};
+use crate::collections::Map;
 use crate::model::{Inventory, Tile};
 use crate::rule::Probe;
 
@@ -54,12 +55,18 @@ impl Sets {
         let graph = &locks.regions.graph;
         meter.spend(graph.node_count(), || locks.regions.bytes())?;
         let bound = locks.flood(|_| true)?;
-        let is_lock = |node: &NodeIndex| graph[*node].tile.is_some_and(|tile| locks.price(tile).is_some());
-        self.locks = graph.node_indices().filter(|node| bound.reached[node.index()]).filter(is_lock).collect();
+        let is_lock =
+            |node: &NodeIndex| graph[*node].tile.is_some_and(|tile| locks.price(tile).is_some());
+        self.locks = graph
+            .node_indices()
+            .filter(|node| bound.reached[node.index()])
+            .filter(is_lock)
+            .collect();
         (self.bound, self.is_hopeless) = (bound.reached, !bound.is_won);
         self.add(SmallVec::from_elem(0, self.locks.len().div_ceil(64)), (0, NodeIndex::end()));
         if self.locks.is_empty() || (self.is_hopeless && ask == Ask::Win) {
-            (self.reached, self.won, self.knows_traps) = (self.bound.clone(), vec![bound.is_won], true);
+            (self.reached, self.won, self.knows_traps) =
+                (self.bound.clone(), vec![bound.is_won], true);
             return Ok(());
         }
         // The player can always go back to a win that was once within reach, so no set beyond a won
@@ -103,17 +110,25 @@ impl Sets {
     ) -> Result<(bool, Plan), Stop> {
         // Each lock may add a set, and each set is held twice, in tables that need room to grow.
         let sets = self.ids.len() + waiting + self.locks.len();
-        let bytes = locks.regions.bytes() + sets * (160 + 16 * opened.len()) + 32 * self.edges.len();
+        let bytes =
+            locks.regions.bytes() + sets * (160 + 16 * opened.len()) + 32 * self.edges.len();
         meter.spend(1, || bytes).and_then(|()| meter.check(bytes))?;
-        let is_open = |lock| self.locks.binary_search(&lock).is_ok_and(|bit| opened[bit / 64] >> (bit % 64) & 1 == 1);
+        let is_open = |lock| {
+            self.locks.binary_search(&lock).is_ok_and(|bit| opened[bit / 64] >> (bit % 64) & 1 == 1)
+        };
         let Flood { reached, inventory, mut frontier, is_won } = locks.flood(is_open)?;
         let tile = |lock: NodeIndex| locks.subject.tile_at(locks.regions.graph[lock].cell);
-        if can_pay_all(locks, &inventory, self.locks.iter().filter(|&&lock| !is_open(lock)).map(|&lock| tile(lock))) {
+        if can_pay_all(
+            locks,
+            &inventory,
+            self.locks.iter().filter(|&&lock| !is_open(lock)).map(|&lock| tile(lock)),
+        ) {
             self.reached.clone_from(&self.bound);
             return Ok((!self.is_hopeless, Vec::new()));
         }
         self.reached.iter_mut().zip(reached).for_each(|(ever, now)| *ever |= now);
-        let (mut probe, mut is_pure) = (Probe::new(&locks.subject.level.board, inventory.clone()), true);
+        let (mut probe, mut is_pure) =
+            (Probe::new(&locks.subject.level.board, inventory.clone()), true);
         frontier.retain(|&lock| {
             let opens = probe.enter(tile(lock), None).gets_through();
             is_pure &= !opens || inventory.covers(probe.inventory());
@@ -161,7 +176,11 @@ impl Sets {
         for (is_certain, before) in [(true, &solvable), (false, &maybe)] {
             for &(from, to, lock) in &self.edges {
                 let is_wanted = is_certain || plans.is_empty();
-                if is_wanted && before[from as usize] && !maybe[to as usize] && seen.insert(lock, ()).is_none() {
+                if is_wanted
+                    && before[from as usize]
+                    && !maybe[to as usize]
+                    && seen.insert(lock, ()).is_none()
+                {
                     plans.push(([self.plan(from), vec![lock]].concat(), is_certain));
                 }
             }
@@ -182,16 +201,22 @@ impl Sets {
 
 /// Whether each of the `shut` locks would still open after all the others were paid for. Then their
 /// order cannot matter, and they are as good as free.
-fn can_pay_all(locks: &Locks, inventory: &Inventory, shut: impl Iterator<Item = Tile> + Clone) -> bool {
+fn can_pay_all(
+    locks: &Locks,
+    inventory: &Inventory,
+    shut: impl Iterator<Item = Tile> + Clone,
+) -> bool {
     let mut left = inventory.clone();
     for &(item, count) in shut.clone().filter_map(|tile| locks.price(tile)).flatten() {
         let Some(rest) = left.count(item).checked_sub(count) else { return false };
         left.set(item, rest);
     }
-    locks.prices.iter().filter(|(lock, _)| shut.clone().any(|tile| tile == *lock)).all(|(lock, price)| {
-        let mut last = left.clone();
-        price.iter().for_each(|&(item, count)| last.set(item, last.count(item) + count));
-        let mut probe = Probe::new(&locks.subject.level.board, last.clone());
-        probe.enter(*lock, None).gets_through() && last.covers(probe.inventory())
-    })
+    locks.prices.iter().filter(|(lock, _)| shut.clone().any(|tile| tile == *lock)).all(
+        |(lock, price)| {
+            let mut last = left.clone();
+            price.iter().for_each(|&(item, count)| last.set(item, last.count(item) + count));
+            let mut probe = Probe::new(&locks.subject.level.board, last.clone());
+            probe.enter(*lock, None).gets_through() && last.covers(probe.inventory())
+        },
+    )
 }

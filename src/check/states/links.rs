@@ -3,7 +3,8 @@
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use crate::check::Subject;
-use crate::graph::{Map, Node, Regions, Space, Tracer};
+use crate::collections::Map;
+use crate::graph::{Node, Regions, Space, Tracer};
 use crate::model::{Action, Move, Position, State};
 use crate::rule::Properties;
 use crate::ruleset::Level;
@@ -11,7 +12,7 @@ use crate::ruleset::Level;
 /// The cell that `by` sets out for from `from`: for an action of the movement's own, that same cell.
 pub(super) fn aim(level: &Level, from: Position, by: Move) -> Position {
     match by.action {
-        Action::Go(way) => level.board.neighbor(from, way).unwrap_or(Position::OUTSIDE),
+        Action::Go(way) => level.topology().neighbor(from, way).unwrap_or(Position::OUTSIDE),
         Action::Enter(_, cell) | Action::Jump(cell) => cell,
         Action::Own(_) => from,
     }
@@ -32,10 +33,12 @@ pub(super) struct Links<'a> {
 impl<'a> Links<'a> {
     pub(super) fn new(subject: &'a Subject<'a>, regions: &'a Regions) -> Self {
         let resting = Properties::UNDIRECTED | Properties::MONOTONE;
-        let tiles = subject.level.board.legend.tiles.iter();
-        let carries =
-            tiles.map(|info| info.as_ref().is_some_and(|info| !info.properties.intersects(resting))).collect();
-        let (tracer, graph) = (Tracer::new(subject.level), regions.graph.filter_map(|_, _| Some(()), |_, _| None));
+        let tiles = subject.level.legend().tiles.iter();
+        let carries = tiles
+            .map(|info| info.as_ref().is_some_and(|info| !info.properties.intersects(resting)))
+            .collect();
+        let (tracer, graph) =
+            (Tracer::new(subject.level), regions.graph.filter_map(|_, _| Some(()), |_, _| None));
         Self { subject, regions, tracer, carries, loaded: None, graph, known: Map::default() }
     }
 
@@ -43,7 +46,9 @@ impl<'a> Links<'a> {
     pub(super) fn record(&mut self, space: &Space, node: Node, parent: Node, moves: &[Move]) {
         let (level, grid) = (self.subject.level, self.subject.level.grid());
         let mut state = match self.loaded.take() {
-            Some((world, mut state)) if world == node.world && (node.place as usize) < grid.area() => {
+            Some((world, mut state))
+                if world == node.world && (node.place as usize) < grid.area() =>
+            {
                 state.walkers[0] = grid.position(node.place as usize);
                 state
             }
@@ -61,8 +66,11 @@ impl<'a> Links<'a> {
                 false => &[to],
             };
             for &cell in cells {
-                let ends = self.regions.at(std::mem::replace(&mut from, cell)).zip(self.regions.at(cell));
-                if let Some((a, b)) = ends.filter(|&(a, b)| a != b && self.known.insert((a, b), ()).is_none()) {
+                let ends =
+                    self.regions.at(std::mem::replace(&mut from, cell)).zip(self.regions.at(cell));
+                if let Some((a, b)) =
+                    ends.filter(|&(a, b)| a != b && self.known.insert((a, b), ()).is_none())
+                {
                     self.graph.add_edge(a, b, ());
                 }
             }
@@ -74,7 +82,9 @@ impl<'a> Links<'a> {
     pub(super) fn finish(self) -> (Vec<bool>, DiGraph<(), ()>) {
         let mut reached = vec![false; self.regions.count()];
         let entered = self.graph.raw_edges().iter().map(|edge| edge.target());
-        entered.chain(self.regions.starts(self.subject.level)).for_each(|region| reached[region.index()] = true);
+        entered
+            .chain(self.regions.starts(self.subject.level))
+            .for_each(|region| reached[region.index()] = true);
         (reached, self.graph)
     }
 }

@@ -12,7 +12,9 @@ use links::Links;
 
 use super::survey::spread_backward;
 use super::{Ask, Subject, Survey};
-use crate::graph::{Map, Meter, Node, OutOfBudget, Regions, Space};
+use crate::budget::{Meter, OutOfBudget};
+use crate::collections::Map;
+use crate::graph::{Node, Regions, Space};
 use crate::model::Position;
 use crate::rule::Properties;
 
@@ -34,7 +36,11 @@ struct States<'a> {
 pub(super) fn survey(subject: &Subject, ask: Ask, meter: &mut Meter) -> Survey {
     let level = subject.level;
     let contracts = areas_stay_plain(subject) && (level.limit.is_none() || ask != Ask::Everything);
-    let regions = if contracts { Regions::contracted(level, &subject.profile) } else { Regions::cell_by_cell(level) };
+    let regions = if contracts {
+        Regions::contracted(level, &subject.profile)
+    } else {
+        Regions::cell_by_cell(level)
+    };
     let mut states = States::new(subject, &regions);
     let mut links = (ask != Ask::Win).then(|| Links::new(subject, &regions));
     let stopped = states.explore(links.as_mut(), meter).err();
@@ -61,10 +67,12 @@ pub(super) fn survey(subject: &Subject, ask: Ask, meter: &mut Meter) -> Survey {
 /// Whether one walker only walks, can turn back, and nothing can change the floor or win on it.
 fn areas_stay_plain(subject: &Subject) -> bool {
     let level = subject.level;
-    let spares_floor = |&tile| subject.promises(tile, Properties::LOCAL) || subject.promises(tile, Properties::STAYS);
+    let spares_floor = |&tile| {
+        subject.promises(tile, Properties::LOCAL) || subject.promises(tile, Properties::STAYS)
+    };
     level.start.walkers.len() == 1
-        && level.rules.0.movement.actions().is_empty()
-        && level.objective.plugin.is_none()
+        && level.movement().actions().is_empty()
+        && level.goal.plugin.is_none()
         && Regions::is_two_way(level)
         && subject.profile.tiles.iter().all(spares_floor)
 }
@@ -73,7 +81,9 @@ fn areas_stay_plain(subject: &Subject) -> bool {
 #[inline]
 fn home(regions: &Regions, width: u32, node: Node) -> Node {
     match regions.of_place(node.place as usize).map(|region| regions.graph[region]) {
-        Some(area) if area.size > 1 => Node { place: area.cell.row * width + area.cell.column, ..node },
+        Some(area) if area.size > 1 => {
+            Node { place: area.cell.row * width + area.cell.column, ..node }
+        }
         _ => node,
     }
 }
@@ -83,30 +93,55 @@ impl<'a> States<'a> {
         let (level, grid) = (subject.level, subject.level.grid());
         let mut ports = vec![Vec::new(); regions.count()];
         for (cell, _) in grid.iter() {
-            let Some(area) = regions.at(cell).filter(|&area| regions.graph[area].size > 1) else { continue };
-            let beside = |&way| regions.at(level.board.neighbor(cell, way).unwrap_or(Position::OUTSIDE));
-            if level.rules.0.movement.directions().iter().filter_map(beside).any(|other| other != area) {
+            let Some(area) = regions.at(cell).filter(|&area| regions.graph[area].size > 1) else {
+                continue;
+            };
+            let beside = |&way| {
+                regions.at(level.topology().neighbor(cell, way).unwrap_or(Position::OUTSIDE))
+            };
+            if level.movement().directions().iter().filter_map(beside).any(|other| other != area) {
                 ports[area.index()].push(grid.index(cell) as u32);
             }
         }
         let space = Space::new(level, &subject.profile.handling);
         let start = home(regions, grid.width(), space.start());
         let (ids, nodes) = (Map::from_iter([(start, 0)]), vec![start]);
-        Self { subject, regions, space, ports, ids, nodes, parents: vec![0], targets: Vec::new(), ends: vec![0] }
+        Self {
+            subject,
+            regions,
+            space,
+            ports,
+            ids,
+            nodes,
+            parents: vec![0],
+            targets: Vec::new(),
+            ends: vec![0],
+        }
     }
 
     /// The states of `node` from which a move may lead to another node.
     fn outlets(&self, node: Node, outlets: &mut Vec<Node>) {
         outlets.clear();
-        match self.regions.of_place(node.place as usize).filter(|&area| self.regions.graph[area].size > 1) {
-            Some(area) => outlets.extend(self.ports[area.index()].iter().map(|&place| Node { place, ..node })),
+        match self
+            .regions
+            .of_place(node.place as usize)
+            .filter(|&area| self.regions.graph[area].size > 1)
+        {
+            Some(area) => {
+                outlets.extend(self.ports[area.index()].iter().map(|&place| Node { place, ..node }))
+            }
             None => outlets.push(node),
         }
     }
 
     /// Without `links` to fill in, it stops at the first win.
-    fn explore(&mut self, mut links: Option<&mut Links>, meter: &mut Meter) -> Result<(), OutOfBudget> {
-        let (width, mut outlets, mut moves) = (self.subject.level.grid().width(), Vec::new(), Vec::new());
+    fn explore(
+        &mut self,
+        mut links: Option<&mut Links>,
+        meter: &mut Meter,
+    ) -> Result<(), OutOfBudget> {
+        let (width, mut outlets, mut moves) =
+            (self.subject.level.grid().width(), Vec::new(), Vec::new());
         while let Some(&node) = self.nodes.get(self.ends.len() - 1) {
             if links.is_none() && self.space.is_won(node) {
                 break;
@@ -127,7 +162,12 @@ impl<'a> States<'a> {
                     }
                 });
                 if let Some(links) = links.as_deref_mut() {
-                    links.record(&self.space, outlet, self.nodes[self.parents[id as usize] as usize], &moves);
+                    links.record(
+                        &self.space,
+                        outlet,
+                        self.nodes[self.parents[id as usize] as usize],
+                        &moves,
+                    );
                 }
             }
             self.ends.push(self.targets.len() as u32);
@@ -136,7 +176,8 @@ impl<'a> States<'a> {
             }
             // With room for the tables to grow, and for the edges reversed.
             let (nodes, edges) = (self.nodes.len(), self.targets.len());
-            let tables = || self.regions.bytes() + self.space.bytes() + 2 * self.ids.allocation_size();
+            let tables =
+                || self.regions.bytes() + self.space.bytes() + 2 * self.ids.allocation_size();
             meter.spend(outlets.len().max(1), || tables() + 28 * nodes + 8 * edges)?;
         }
         Ok(())
@@ -152,9 +193,11 @@ impl<'a> States<'a> {
 
     /// By node: whether it leads to a win, or with `hopeful` to a node that was never expanded.
     fn solvable(&self, hopeful: bool) -> Vec<bool> {
-        let is_seed = |(id, &node)| self.space.is_won(node) || (hopeful && id >= self.expanded() as usize);
+        let is_seed =
+            |(id, &node)| self.space.is_won(node) || (hopeful && id >= self.expanded() as usize);
         let mut marked: Vec<bool> = self.nodes.iter().enumerate().map(is_seed).collect();
-        let edges = (0..self.expanded()).flat_map(|from| self.successors(from).iter().map(move |&to| (from, to)));
+        let edges = (0..self.expanded())
+            .flat_map(|from| self.successors(from).iter().map(move |&to| (from, to)));
         spread_backward(&mut marked, edges);
         marked
     }

@@ -35,7 +35,11 @@ impl Written<'_> {
             soft_locks_omitted: Some(report.soft_locks_omitted).filter(|&count| count > 0),
             rounds: rounds.map(Vec::from_iter),
             keys: keys
-                .map(|key| KeyJson { name: &key.name, required: key.required, cells: cells(&key.cells) })
+                .map(|key| KeyJson {
+                    name: &key.name,
+                    required: key.required,
+                    cells: cells(&key.cells),
+                })
                 .collect(),
         };
         serde_json::to_string(&line).unwrap_or_default() + "\n"

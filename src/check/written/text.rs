@@ -4,13 +4,13 @@ use std::fmt::Write;
 
 use super::{Written, excerpt};
 use crate::check::{Kind, Progression};
-use crate::error::{counted, listed, printable};
 use crate::model::{Position, Route, Tile};
-use crate::ruleset::{Cases, Place};
+use crate::ruleset::{Cases, WinPlace};
+use crate::words::{counted, listed, printable};
 
-const MOST_MAPS: usize = 5;
-const MOST_NAMED: usize = 12;
-const MOST_MOVES_SHOWN: usize = 10_000;
+const MAX_MAPS: usize = 5;
+const MAX_NAMED: usize = 12;
+const MAX_MOVES_SHOWN: usize = 10_000;
 
 impl Written<'_> {
     pub(crate) fn text(&self, file: &str, case: usize) -> String {
@@ -18,7 +18,9 @@ impl Written<'_> {
         let mut title = String::from(if file == "-" { "standard input" } else { file });
         match self.level.name() {
             Some(name) => title += &format!(", {name}"),
-            None if case > 1 || self.level.rules.0.layout.cases != Cases::Single => title += &format!(", case {case}"),
+            None if case > 1 || self.level.rules.layout().cases != Cases::Single => {
+                title += &format!(", case {case}")
+            }
             None => {}
         }
         let _ = writeln!(out, "{}: {}", printable(&title), self.verdict());
@@ -27,9 +29,10 @@ impl Written<'_> {
         }
         for (index, finding) in report.findings.iter().enumerate() {
             let severity = self.policy.severity(finding.kind);
-            let _ = writeln!(out, "  {severity}[{}]: {}", finding.kind, printable(&finding.message));
+            let _ =
+                writeln!(out, "  {severity}[{}]: {}", finding.kind, printable(&finding.message));
             finding.route.iter().for_each(|route| write_route(&mut out, "    route", route));
-            if index < MOST_MAPS {
+            if index < MAX_MAPS {
                 excerpt::write(&mut out, self.level, finding);
             }
         }
@@ -50,17 +53,19 @@ impl Written<'_> {
         match (report.solvable, traps, report.is_settled(Kind::SoftLock)) {
             (None, ..) => "unknown whether it can be won".into(),
             (Some(false), ..) => "cannot be won".into(),
-            _ if self.level.objective.place == Place::Nowhere => self.haul(),
+            _ if self.level.goal.place == WinPlace::NoWin => self.haul(),
             (_, 0, true) => "can be won, with no soft-lock".into(),
             (_, 0, false) => "can be won; unknown whether it has a soft-lock".into(),
             (_, _, true) => format!("can be won, but has {}", counted(traps, "soft-lock")),
-            (_, _, false) => format!("can be won, but has at least {}", counted(traps, "soft-lock")),
+            (_, _, false) => {
+                format!("can be won, but has at least {}", counted(traps, "soft-lock"))
+            }
         }
     }
 
     /// For a goal that only counts.
     fn haul(&self) -> String {
-        let (board, item) = (&self.level.board, self.level.objective.most);
+        let (board, item) = (&self.level.board, self.level.goal.most);
         match item.zip(self.report.collected) {
             Some((item, count)) => {
                 let all = self.level.total_of(item);
@@ -87,23 +92,28 @@ impl Written<'_> {
 
     /// "key `a` and small key `k` x3".
     fn things(&self, cells: &[Position]) -> String {
-        let mut tiles: Vec<Tile> = cells.iter().filter_map(|&cell| self.level.grid().get(cell)).collect();
+        let mut tiles: Vec<Tile> =
+            cells.iter().filter_map(|&cell| self.level.grid().get(cell)).collect();
         tiles.sort_unstable();
         let kinds = tiles.chunk_by(Tile::eq);
-        let more = kinds.clone().skip(MOST_NAMED).map(<[Tile]>::len).sum::<usize>();
-        let named =
-            kinds.take(MOST_NAMED).map(|same| match (self.level.board.legend.tile(same[0]).title(), same.len()) {
+        let more = kinds.clone().skip(MAX_NAMED).map(<[Tile]>::len).sum::<usize>();
+        let named = kinds.take(MAX_NAMED).map(|same| {
+            match (self.level.legend().tile(same[0]).title(), same.len()) {
                 (title, 1) => title,
                 (title, count) => format!("{title} x{count}"),
-            });
-        printable(&listed(named.chain((more > 0).then(|| format!("{more} more"))), "and")).into_owned()
+            }
+        });
+        printable(&listed(named.chain((more > 0).then(|| format!("{more} more"))), "and"))
+            .into_owned()
     }
 }
 
 fn write_route(out: &mut String, label: &str, route: &Route) {
     let _ = match route.moves().len() {
         0 => writeln!(out, "{label}: no moves"),
-        count @ ..=MOST_MOVES_SHOWN => writeln!(out, "{label}: {route} ({})", counted(count, "move")),
+        count @ ..=MAX_MOVES_SHOWN => {
+            writeln!(out, "{label}: {route} ({})", counted(count, "move"))
+        }
         count => writeln!(out, "{label}: {count} moves, which the JSON report lists"),
     };
 }

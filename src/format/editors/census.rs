@@ -5,15 +5,15 @@ use memchr::{memchr_iter, memchr2, memchr3};
 use crate::error::Error;
 
 /// The most JSON objects and XML elements, beside those of tiles in layers.
-pub(super) const MOST_RECORDS: u64 = 1_000_000;
+pub(super) const MAX_RECORDS: u64 = 1_000_000;
 /// The most JSON values, XML attributes and points, beside those of tiles in layers.
-const MOST_VALUES: u64 = 4_000_000;
+const MAX_VALUES: u64 = 4_000_000;
 /// The most tiles in all layers together: 256 MiB once decompressed.
-pub(super) const MOST_TILES: u64 = 64 << 20;
+pub(super) const MAX_TILES: u64 = 64 << 20;
 /// The XML parser compares each attribute of an element with every other.
-const MOST_ATTRIBUTES: u64 = 100;
+const MAX_ATTRIBUTES: u64 = 100;
 /// The XML parser copies the namespaces in force for each element that declares one.
-const MOST_NAMESPACES: usize = 100;
+const MAX_NAMESPACES: usize = 100;
 
 /// Where an editor's JSON lists the tiles of its layers.
 pub(super) struct TileLists {
@@ -31,7 +31,7 @@ pub(super) struct Census {
 }
 
 pub(super) fn too_many_tiles() -> Error {
-    Error::new(format!("the layers hold more tiles than the limit of {MOST_TILES}"))
+    Error::new(format!("the layers hold more tiles than the limit of {MAX_TILES}"))
 }
 
 impl Census {
@@ -44,7 +44,8 @@ impl Census {
         while let Some(&byte) = bytes.get(next) {
             let offset = next;
             next += 1;
-            let is_one_of = |names: &[&str]| is_in_object && names.iter().any(|known| known.as_bytes() == name);
+            let is_one_of =
+                |names: &[&str]| is_in_object && names.iter().any(|known| known.as_bytes() == name);
             match byte {
                 b'"' => {
                     next = string_end(bytes, next);
@@ -53,16 +54,20 @@ impl Census {
                     continue;
                 }
                 b',' => self.values += 1,
-                b'[' if astray == 0 && is_one_of(lists.names) => next = self.add_tile_list(bytes, next),
+                b'[' if astray == 0 && is_one_of(lists.names) => {
+                    next = self.add_tile_list(bytes, next)
+                }
                 b'[' | b'{' => {
-                    let is_on_way = if byte == b'{' { !is_in_object } else { is_one_of(lists.within) };
+                    let is_on_way =
+                        if byte == b'{' { !is_in_object } else { is_one_of(lists.within) };
                     if astray == 0 && is_on_way {
                         is_in_object = !is_in_object
                     } else {
                         astray += 1
                     }
                     self.records += u64::from(byte == b'{');
-                    self.values += u64::from(!matches!(bytes[next..].trim_ascii_start(), [b']' | b'}', ..]));
+                    self.values +=
+                        u64::from(!matches!(bytes[next..].trim_ascii_start(), [b']' | b'}', ..]));
                 }
                 b']' | b'}' if astray > 0 => astray -= 1,
                 b']' | b'}' => is_in_object = !is_in_object,
@@ -94,8 +99,10 @@ impl Census {
     /// Comments count as elements, and each `=` as an attribute: the parser makes room for them too.
     pub(super) fn add_xml(&mut self, text: &str) -> Result<(), Error> {
         let bytes = text.as_bytes();
-        if let Some(offset) = memchr::memmem::find_iter(bytes, b"xmlns").nth(MOST_NAMESPACES) {
-            let error = Error::new(format!("the XML has more namespaces than the limit of {MOST_NAMESPACES}"));
+        if let Some(offset) = memchr::memmem::find_iter(bytes, b"xmlns").nth(MAX_NAMESPACES) {
+            let error = Error::new(format!(
+                "the XML has more namespaces than the limit of {MAX_NAMESPACES}"
+            ));
             return Err(error.at_offset(text, offset));
         }
         let mut offset = 0;
@@ -121,8 +128,10 @@ impl Census {
                 _ => quote = quote.filter(|&quote| quote != byte),
             }
         }
-        if attributes > MOST_ATTRIBUTES && !markup.starts_with(b"<!") {
-            return Err(Error::new(format!("the element has more attributes than the limit of {MOST_ATTRIBUTES}")));
+        if attributes > MAX_ATTRIBUTES && !markup.starts_with(b"<!") {
+            return Err(Error::new(format!(
+                "the element has more attributes than the limit of {MAX_ATTRIBUTES}"
+            )));
         }
         self.tiles += count(b',', rest.as_slice());
         self.check("XML elements")
@@ -130,12 +139,13 @@ impl Census {
 
     #[inline]
     fn check(&self, records: &str) -> Result<(), Error> {
-        let too_many = |what, most| Error::new(format!("the map has more {what} than the limit of {most}"));
-        if self.records > MOST_RECORDS {
-            Err(too_many(records, MOST_RECORDS))
-        } else if self.values > MOST_VALUES {
-            Err(too_many("values", MOST_VALUES))
-        } else if self.tiles > MOST_TILES {
+        let too_many =
+            |what, most| Error::new(format!("the map has more {what} than the limit of {most}"));
+        if self.records > MAX_RECORDS {
+            Err(too_many(records, MAX_RECORDS))
+        } else if self.values > MAX_VALUES {
+            Err(too_many("values", MAX_VALUES))
+        } else if self.tiles > MAX_TILES {
             Err(too_many_tiles())
         } else {
             Ok(())
@@ -170,7 +180,10 @@ mod tests {
 
     #[test]
     fn only_the_tiles_of_layers_are_left_out_of_the_count() {
-        assert_eq!(of_json(r#"{"layers": [{"data": [1, 2, 3]}, {"data": [{"a": ["]", 2]}], "x": 1}]}"#), (3, 6));
+        assert_eq!(
+            of_json(r#"{"layers": [{"data": [1, 2, 3]}, {"data": [{"a": ["]", 2]}], "x": 1}]}"#),
+            (3, 6)
+        );
         assert_eq!(of_json(r#"{"layers": [{"properties": {"data": [1, 2, 3]}}]}"#), (3, 7));
         assert_eq!(of_json(r#"{"layers": [[{"data": [1, 2, 3]}]]}"#), (2, 7));
     }
@@ -183,7 +196,9 @@ mod tests {
     #[test]
     fn xml_has_elements_attributes_points_and_tiles() {
         let mut census = Census::default();
-        census.add_xml("<map a='\">'><polygon points=\"0,0 1,1\"/><data>1,2,3,</data></map>").unwrap();
+        census
+            .add_xml("<map a='\">'><polygon points=\"0,0 1,1\"/><data>1,2,3,</data></map>")
+            .unwrap();
         assert_eq!((census.records, census.values, census.tiles), (3, 4, 3));
     }
 }

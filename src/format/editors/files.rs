@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::census::{Census, MOST_TILES, too_many_tiles};
+use super::census::{Census, MAX_TILES, too_many_tiles};
 use super::shape::Area;
 use crate::error::{Error, Setting};
 use crate::input::Input;
 
 /// The most text in a map and all the files that it names.
-const MOST_BYTES: usize = 256 << 20;
+const MAX_BYTES: usize = 256 << 20;
 /// The most objects and kinds of tile, a kind counting once for each layer that holds it.
-const MOST_THINGS: usize = 1_000_000;
+const MAX_THINGS: usize = 1_000_000;
 /// The most names and outlines that those and the layers hold. Each has a copy of what it inherits.
-const MOST_COPIED_BYTES: usize = 128 << 20;
+const MAX_COPIED_BYTES: usize = 128 << 20;
 /// The deepest that `serde_json` goes.
 const DEEPEST_JSON: usize = 127;
 
@@ -39,10 +39,10 @@ pub(super) struct File {
 impl Files {
     pub(super) fn start(input: &mut Input) -> Result<(Self, File), Error> {
         let mut files = Self {
-            bytes: MOST_BYTES,
-            tiles: MOST_TILES,
-            things: MOST_THINGS,
-            copied_bytes: MOST_COPIED_BYTES,
+            bytes: MAX_BYTES,
+            tiles: MAX_TILES,
+            things: MAX_THINGS,
+            copied_bytes: MAX_COPIED_BYTES,
             max_cells: input.max_cells(),
             census: Census::default(),
         };
@@ -53,8 +53,9 @@ impl Files {
     /// Opens a file that another names. `what` it is goes into errors.
     pub(super) fn open(&mut self, what: &str, path: &Path) -> Result<File, Error> {
         let fault = |cause: &dyn std::fmt::Display| {
-            Error::new(format!("cannot open the {what} `{}`: {cause}", path.display()))
-                .with_help("its path counts from the file that names it, so keep the two in their folders")
+            Error::new(format!("cannot open the {what} `{}`: {cause}", path.display())).with_help(
+                "its path counts from the file that names it, so keep the two in their folders",
+            )
         };
         // A pipe or a device might never end.
         if !path.metadata().map_err(|cause| fault(&cause))?.is_file() {
@@ -65,17 +66,25 @@ impl Files {
 
     fn read(&mut self, input: &mut Input) -> Result<File, Error> {
         let name = input.name().to_owned();
-        let length = input.path().and_then(|path| path.metadata().ok()).map_or(0, |metadata| metadata.len());
+        let length =
+            input.path().and_then(|path| path.metadata().ok()).map_or(0, |metadata| metadata.len());
         if length > self.bytes as u64 {
-            let limit = MOST_BYTES >> 20;
-            return Err(Error::new(format!("the map's files are longer than the limit of {limit} MiB")).in_file(&name));
+            let limit = MAX_BYTES >> 20;
+            return Err(Error::new(format!(
+                "the map's files are longer than the limit of {limit} MiB"
+            ))
+            .in_file(&name));
         }
         let text = input.read_text(self.bytes)?;
         if text.trim().is_empty() {
             return Err(Error::new("the file is empty").in_file(&name));
         }
         self.bytes -= text.len();
-        Ok(File { name, text, folder: input.path().and_then(Path::parent).unwrap_or(Path::new("")).into() })
+        Ok(File {
+            name,
+            text,
+            folder: input.path().and_then(Path::parent).unwrap_or(Path::new("")).into(),
+        })
     }
 
     /// Counts a layer's tiles, before any memory is taken for them.
@@ -86,15 +95,22 @@ impl Files {
 
     /// Counts an object or a kind of tile, which holds so many `bytes` of its own.
     pub(super) fn count_thing(&mut self, bytes: usize) -> Result<(), Error> {
-        let too_many =
-            || Error::new(format!("the map has more objects and kinds of tile than the limit of {MOST_THINGS}"));
+        let too_many = || {
+            Error::new(format!(
+                "the map has more objects and kinds of tile than the limit of {MAX_THINGS}"
+            ))
+        };
         self.things = self.things.checked_sub(1).ok_or_else(too_many)?;
         self.count_copy(bytes)
     }
 
     pub(super) fn count_copy(&mut self, bytes: usize) -> Result<(), Error> {
-        let limit = MOST_COPIED_BYTES >> 20;
-        let too_much = || Error::new(format!("the map's names and outlines take more than the limit of {limit} MiB"));
+        let limit = MAX_COPIED_BYTES >> 20;
+        let too_much = || {
+            Error::new(format!(
+                "the map's names and outlines take more than the limit of {limit} MiB"
+            ))
+        };
         self.copied_bytes = self.copied_bytes.checked_sub(bytes).ok_or_else(too_much)?;
         Ok(())
     }
@@ -128,22 +144,41 @@ impl File {
             let text = fault.to_string();
             let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
             let message = match fault.classify() {
-                serde_json::error::Category::Eof => "the file is truncated: its JSON ends early".into(),
+                serde_json::error::Category::Eof => {
+                    "the file is truncated: its JSON ends early".into()
+                }
                 serde_json::error::Category::Data => format!("this is not {what}: {cause}"),
                 _ if cause.starts_with("recursion") => {
                     format!("the JSON is nested deeper than the limit of {DEEPEST_JSON}")
                 }
                 _ => format!("this is not valid JSON: {cause}"),
             };
-            let line: usize = self.text.split_inclusive('\n').take(fault.line().saturating_sub(1)).map(str::len).sum();
-            Error::new(message).at_offset(&self.text, line + fault.column().saturating_sub(1)).in_file(&self.name)
+            let line: usize = self
+                .text
+                .split_inclusive('\n')
+                .take(fault.line().saturating_sub(1))
+                .map(str::len)
+                .sum();
+            Error::new(message)
+                .at_offset(&self.text, line + fault.column().saturating_sub(1))
+                .in_file(&self.name)
         })
     }
 
     /// Refuses a `version` of the format of `editor` that came after the `newest` one known.
-    pub(super) fn check_version(&self, editor: &str, version: &str, newest: (u64, u64)) -> Result<(), Error> {
-        let when_faulty = |fault: ParseIntError| if *fault.kind() == IntErrorKind::PosOverflow { u64::MAX } else { 0 };
-        let mut numbers = version.trim().split(['.', '-']).map(|number| number.parse().unwrap_or_else(when_faulty));
+    pub(super) fn check_version(
+        &self,
+        editor: &str,
+        version: &str,
+        newest: (u64, u64),
+    ) -> Result<(), Error> {
+        let when_faulty = |fault: ParseIntError| {
+            if *fault.kind() == IntErrorKind::PosOverflow { u64::MAX } else { 0 }
+        };
+        let mut numbers = version
+            .trim()
+            .split(['.', '-'])
+            .map(|number| number.parse().unwrap_or_else(when_faulty));
         if (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0)) <= newest {
             return Ok(());
         }
@@ -151,6 +186,8 @@ impl File {
         let message = format!(
             "the file has {editor} format version {version:.40}, newer than the {major}.{minor} that keygrid reads"
         );
-        Err(Error::new(message).with_help("use a newer keygrid, or save it in an older format").in_file(&self.name))
+        Err(Error::new(message)
+            .with_help("use a newer keygrid, or save it in an older format")
+            .in_file(&self.name))
     }
 }

@@ -100,10 +100,12 @@ pub(super) enum Value {
 
 impl Map {
     pub(super) fn new(mut rooms: Vec<Room>, object_noun: &'static str) -> Self {
-        let (mut labels, mut referrers) = (BTreeMap::new(), BTreeMap::<String, BTreeSet<String>>::new());
+        let (mut labels, mut referrers) =
+            (BTreeMap::new(), BTreeMap::<String, BTreeSet<String>>::new());
         let mut uses = BTreeMap::<String, usize>::new();
         for object in rooms.iter_mut().flat_map(|room| &mut room.objects) {
-            let count = *uses.entry(object.label.clone()).and_modify(|count| *count += 1).or_insert(1);
+            let count =
+                *uses.entry(object.label.clone()).and_modify(|count| *count += 1).or_insert(1);
             if count > 1 {
                 object.label = format!("{} ({count})", object.label);
             }
@@ -120,9 +122,11 @@ impl Map {
     pub(super) fn text(&self, value: &Value) -> String {
         match value {
             Value::Text(text) => text.clone(),
-            Value::Reference(id) => {
-                self.labels.get(id).cloned().unwrap_or_else(|| format!("missing {} {id}", self.object_noun))
-            }
+            Value::Reference(id) => self
+                .labels
+                .get(id)
+                .cloned()
+                .unwrap_or_else(|| format!("missing {} {id}", self.object_noun)),
         }
     }
 
@@ -135,16 +139,27 @@ impl Map {
 impl Room {
     /// Each kind of tile and then each object, with how often it occurs.
     pub(super) fn things(&self) -> impl Iterator<Item = (&Thing, Option<&Object>, usize)> {
-        let tiles = self.sheets.iter().flat_map(|sheet| &sheet.kinds).map(|(thing, count)| (thing, None, *count));
+        let tiles = self
+            .sheets
+            .iter()
+            .flat_map(|sheet| &sheet.kinds)
+            .map(|(thing, count)| (thing, None, *count));
         tiles.chain(self.objects.iter().map(|object| (&object.thing, Some(object), 1)))
     }
 }
 
 impl Sheet {
     /// Numbers the editor's own ids in `patches`, of which 0 is no tile, and asks what each is.
-    pub(super) fn new<E>(mut patches: Vec<Patch>, mut kind: impl FnMut(u32) -> Result<Thing, E>) -> Result<Self, E> {
+    pub(super) fn new<E>(
+        mut patches: Vec<Patch>,
+        mut kind: impl FnMut(u32) -> Result<Thing, E>,
+    ) -> Result<Self, E> {
         let (mut numbers, mut kinds) = (foldhash::HashMap::<u32, u32>::default(), Vec::new());
-        for run in patches.iter_mut().flat_map(|patch| patch.tiles.chunk_by_mut(u32::eq)).filter(|run| run[0] != 0) {
+        for run in patches
+            .iter_mut()
+            .flat_map(|patch| patch.tiles.chunk_by_mut(u32::eq))
+            .filter(|run| run[0] != 0)
+        {
             let number = *numbers.entry(run[0]).or_insert(kinds.len() as u32 + 1);
             if number as usize > kinds.len() {
                 kinds.push((kind(run[0])?, 0));
@@ -178,7 +193,10 @@ impl Thing {
 
     /// Every property that it has, those that are overridden included.
     fn all_properties(&self) -> impl Iterator<Item = &(String, Vec<Value>)> {
-        self.properties.iter().chain(&self.layer.properties).flat_map(|properties| properties.iter())
+        self.properties
+            .iter()
+            .chain(&self.layer.properties)
+            .flat_map(|properties| properties.iter())
     }
 
     /// The values of the property called `name`, in any letter case.
@@ -193,23 +211,25 @@ impl Thing {
     /// The properties that are in force, each once.
     pub(super) fn properties(&self) -> impl Iterator<Item = (&str, &[Value])> {
         let mut seen = BTreeSet::new();
-        let in_force = self.all_properties().filter(move |(name, _)| seen.insert(name.to_lowercase()));
+        let in_force =
+            self.all_properties().filter(move |(name, _)| seen.insert(name.to_lowercase()));
         in_force.map(|(name, values)| (name.as_str(), &values[..]))
     }
 
     /// Each reference that it holds: the property's name and the object's id.
     pub(super) fn references(&self) -> impl Iterator<Item = (&str, &str)> {
         self.properties().flat_map(|(name, values)| {
-            values
-                .iter()
-                .filter_map(move |value| if let Value::Reference(id) = value { Some((name, &**id)) } else { None })
+            values.iter().filter_map(move |value| {
+                if let Value::Reference(id) = value { Some((name, &**id)) } else { None }
+            })
         })
     }
 
     /// All that it is called: its class, name and tags, and its properties `class`, `type` and `name`.
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
         let written = ["class", "type", "name"].into_iter().flat_map(|name| self.property(name));
-        let written = written.filter_map(|value| if let Value::Text(text) = value { Some(text) } else { None });
+        let written = written
+            .filter_map(|value| if let Value::Text(text) = value { Some(text) } else { None });
         let names = [&self.class, &self.name].into_iter().chain(written).chain(&self.tags);
         names.map(|name| name.trim()).filter(|name| !name.is_empty())
     }
@@ -220,7 +240,9 @@ impl Value {
     pub(super) fn from_json(value: &serde_json::Value) -> Option<Self> {
         match value {
             serde_json::Value::String(text) => (!text.is_empty()).then(|| text.clone()),
-            serde_json::Value::Number(number) if number.is_f64() => number.as_f64().map(|number| number.to_string()),
+            serde_json::Value::Number(number) if number.is_f64() => {
+                number.as_f64().map(|number| number.to_string())
+            }
             serde_json::Value::Number(_) | serde_json::Value::Bool(_) => Some(value.to_string()),
             _ => None,
         }

@@ -91,14 +91,23 @@ impl Reader for MapReader {
 
 pub(super) fn register(registry: Registry) -> Registry {
     EDITORS.iter().fold(registry.with_cell("linked", linked::Linked::new), |registry, editor| {
-        let reader = move |mapping: Mapping, _: &mut _| mapping.check().map(|()| MapReader { editor, mapping });
-        let registry = registry.with_reader(editor.name, reader).with_rule_file(editor.name, editor.rule_file);
-        editor.file_types.iter().fold(registry, |registry, &file_type| registry.with_file_type(editor.name, file_type))
+        let reader = move |mapping: Mapping, _: &mut _| {
+            mapping.check().map(|()| MapReader { editor, mapping })
+        };
+        let registry =
+            registry.with_reader(editor.name, reader).with_rule_file(editor.name, editor.rule_file);
+        editor
+            .file_types
+            .iter()
+            .fold(registry, |registry, &file_type| registry.with_file_type(editor.name, file_type))
     })
 }
 
 /// A rule file called `name` for the map in `input`, if `editor` is one that can be read.
 pub(super) fn draft(name: &str, editor: &str, input: &mut Input) -> Option<Result<String, Error>> {
     let editor = EDITORS.iter().find(|known| known.name == editor)?;
-    Some((editor.load)(input, &Mapping::default()).map(|map| draft::rule_file(name, editor.name, &map)))
+    Some(
+        (editor.load)(input, &Mapping::default())
+            .map(|map| draft::rule_file(name, editor.name, &map)),
+    )
 }

@@ -93,7 +93,8 @@ pub(super) enum Shape {
 impl Shape {
     /// A closed outline, which is a box if it is one.
     pub(super) fn closed(points: Vec<Point>) -> Self {
-        let is_upright = |(a, b): (Point, Point)| (a.0 - b.0).abs() < SLACK || (a.1 - b.1).abs() < SLACK;
+        let is_upright =
+            |(a, b): (Point, Point)| (a.0 - b.0).abs() < SLACK || (a.1 - b.1).abs() < SLACK;
         let is_box = points.len() <= 4 && edges(&points, true).all(is_upright);
         let (low, high) = corners(&points);
         if is_box { Self::Box(low, high) } else { Self::Polygon(points) }
@@ -139,11 +140,14 @@ impl Shape {
         let or_own = |cells: Range<i64>, own| if cells.is_empty() { own..own + 1 } else { cells };
         match self {
             Self::Box(low, high) => {
-                vec![Area { x: or_own(middles(low.0, high.0), anchor.0), y: or_own(middles(low.1, high.1), anchor.1) }]
+                vec![Area {
+                    x: or_own(middles(low.0, high.0), anchor.0),
+                    y: or_own(middles(low.1, high.1), anchor.1),
+                }]
             }
-            Self::Polygon(points) => {
-                Some(inside(points, room)).filter(|runs| !runs.is_empty()).unwrap_or_else(|| self.touched(room))
-            }
+            Self::Polygon(points) => Some(inside(points, room))
+                .filter(|runs| !runs.is_empty())
+                .unwrap_or_else(|| self.touched(room)),
             Self::Line(_) => self.touched(room),
         }
     }
@@ -162,7 +166,9 @@ impl Shape {
             for y in (Area { x: 0..0, y: touched(top, bottom) }).within(&bounds).y {
                 let at = |y: i64| crossing(a, b, (y as f64).max(top).min(bottom));
                 let (from, to) = if bottom - top < SLACK { (a.0, b.0) } else { (at(y), at(y + 1)) };
-                runs.push(Area { x: touched(from.min(to), from.max(to)), y: y..y + 1 }.within(&bounds));
+                runs.push(
+                    Area { x: touched(from.min(to), from.max(to)), y: y..y + 1 }.within(&bounds),
+                );
             }
         }
         runs.retain(|run| run.size() > 0);
@@ -172,8 +178,9 @@ impl Shape {
 
 fn corners(points: &[Point]) -> (Point, Point) {
     let first = points.first().copied().unwrap_or_default();
-    let widen =
-        |(low, high): (Point, Point), &(x, y): &Point| ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y)));
+    let widen = |(low, high): (Point, Point), &(x, y): &Point| {
+        ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y)))
+    };
     points.iter().fold((first, first), widen)
 }
 
@@ -195,7 +202,11 @@ fn inside(points: &[Point], room: &Area) -> Vec<Area> {
         let crossed = edges(points, true).filter(|(a, b)| (a.1 < middle) != (b.1 < middle));
         let mut crossings: Vec<f64> = crossed.map(|(a, b)| crossing(a, b, middle)).collect();
         crossings.sort_by(f64::total_cmp);
-        let spans = crossings.as_chunks().0.iter().map(|&[from, to]| Area { x: middles(from, to), y: y..y + 1 });
+        let spans = crossings
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[from, to]| Area { x: middles(from, to), y: y..y + 1 });
         runs.extend(spans.filter(|run| run.size() > 0));
     }
     runs

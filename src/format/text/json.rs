@@ -19,7 +19,8 @@ enum Due {
 pub(super) fn opens_array(line: &Line) -> bool {
     line.text.split_once('[').is_some_and(|(before, after)| {
         let (before, after) = (before.trim_matches(is_blank), after.trim_start_matches(is_blank));
-        (before.is_empty() || before.ends_with(['=', ':'])) && !after.starts_with(char::is_alphabetic)
+        (before.is_empty() || before.ends_with(['=', ':']))
+            && !after.starts_with(char::is_alphabetic)
     })
 }
 
@@ -31,14 +32,19 @@ impl TextReader {
                 .lines
                 .next_filled(LONGEST_BARE_ROW)?
                 .ok_or_else(|| self.ended_before("the `]` that closes the grid"))?;
-            let error_at = |offset: usize, message: &str| line.error_at(line.text[..offset].chars().count(), message);
+            let error_at = |offset: usize, message: &str| {
+                line.error_at(line.text[..offset].chars().count(), message)
+            };
             if due == Due::Opening && !opens_array(&line) {
-                let has_end = rows.height.is_some() || self.rules.0.layout.lines.last() == Some(&Slot::Grid);
+                let has_end =
+                    rows.height.is_some() || self.rules.layout().lines.last() == Some(&Slot::Grid);
                 if has_end && self.alphabet.could_be_row(&line, None) {
                     self.lines.hand_back(line);
                     return self.read_rows(rows);
                 }
-                return Err(line.error("expected the grid as a JSON array of strings, such as [\"@.a\",\"#.#\"]"));
+                return Err(line.error(
+                    "expected the grid as a JSON array of strings, such as [\"@.a\",\"#.#\"]",
+                ));
             }
             let mut offset = if due == Due::Opening { line.text.find('[').unwrap_or(0) } else { 0 };
             while let Some(next) = line.text[offset..].chars().next() {
@@ -52,11 +58,14 @@ impl TextReader {
                     (Due::Row | Due::Comma, ']') => Due::Nothing,
                     (Due::Nothing, ';' | ',') => due,
                     (Due::Row, '"' | '\'' | '“' | '‘') => {
-                        let (text, taken) = quoted(&line.text[offset..])
-                            .ok_or_else(|| error_at(offset, "this string is malformed or never closed"))?;
+                        let (text, taken) = quoted(&line.text[offset..]).ok_or_else(|| {
+                            error_at(offset, "this string is malformed or never closed")
+                        })?;
                         let row = Line { text, number: line.number, follows_gap: false };
                         self.push_row(&row, rows).map_err(|error| {
-                            let column = line.text[..offset].chars().count() + 1 + error.column().unwrap_or(1);
+                            let column = line.text[..offset].chars().count()
+                                + 1
+                                + error.column().unwrap_or(1);
                             error.at_line(line.number, column, &line.text)
                         })?;
                         self.check_size(rows.count, rows.width.unwrap_or(0))?;
@@ -71,8 +80,11 @@ impl TextReader {
             }
         }
         match rows.height.filter(|&height| height != rows.count) {
-            Some(height) => Err(Error::new(format!("the grid has {} rows, but its header says {height}", rows.count))
-                .at_line(self.lines.count, 1, "")),
+            Some(height) => Err(Error::new(format!(
+                "the grid has {} rows, but its header says {height}",
+                rows.count
+            ))
+            .at_line(self.lines.count, 1, "")),
             None => Ok(()),
         }
     }
@@ -85,7 +97,8 @@ fn quoted(text: &str) -> Option<(String, usize)> {
         let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
         return Some((strings.next()?.ok()?, strings.byte_offset()));
     }
-    let close = [('“', '”'), ('‘', '’')].iter().find(|pair| pair.0 == open).map_or(open, |pair| pair.1);
+    let close =
+        [('“', '”'), ('‘', '’')].iter().find(|pair| pair.0 == open).map_or(open, |pair| pair.1);
     let (inside, _) = text[open.len_utf8()..].split_once(close)?;
     Some((inside.into(), open.len_utf8() + inside.len() + close.len_utf8()))
 }

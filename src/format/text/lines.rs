@@ -7,11 +7,12 @@ use crate::input::Input;
 const CHUNK: usize = 64 << 10;
 /// The first read is smaller, so that a small input touches few pages.
 const FIRST_CHUNK: usize = 4 << 10;
-const MOST_BLANK_LINES: usize = 1_000_000;
+const MAX_BLANK_LINES: usize = 1_000_000;
 
 /// Whether `c` is a blank or a mark that takes no room, as pasted text is full of.
 pub(super) fn is_blank(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}' | '\u{1a}')
+    c.is_whitespace()
+        || matches!(c, '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}' | '\u{1a}')
 }
 
 #[derive(Clone, Debug, Default)]
@@ -107,17 +108,23 @@ impl Lines {
     }
 
     /// As [`Self::next_filled`], passing over the lines that do not `count` too.
-    pub(super) fn next_that(&mut self, longest: usize, counts: impl Fn(&Line) -> bool) -> Result<Option<Line>, Error> {
+    pub(super) fn next_that(
+        &mut self,
+        longest: usize,
+        counts: impl Fn(&Line) -> bool,
+    ) -> Result<Option<Line>, Error> {
         if let Some(line) = self.returned.pop() {
             return Ok(Some(line));
         }
-        for skipped in 0..MOST_BLANK_LINES {
+        for skipped in 0..MAX_BLANK_LINES {
             match self.next_raw(longest)? {
-                Some(line) if self.is_gap(&line) || !counts(&line) || self.is_fence(line.trimmed()) => {}
+                Some(line)
+                    if self.is_gap(&line) || !counts(&line) || self.is_fence(line.trimmed()) => {}
                 line => return Ok(line.map(|line| Line { follows_gap: skipped > 0, ..line })),
             }
         }
-        Err(Error::new(format!("more than {MOST_BLANK_LINES} blank lines in a row")).at_line(self.count, 1, ""))
+        Err(Error::new(format!("more than {MAX_BLANK_LINES} blank lines in a row"))
+            .at_line(self.count, 1, ""))
     }
 
     fn is_gap(&self, line: &Line) -> bool {
@@ -135,10 +142,12 @@ impl Lines {
         let length = loop {
             self.skip_line_feed();
             let ready = &self.buffer[self.start..self.end];
-            let found = memchr::memchr3(b'\n', b'\r', 0, &ready[searched..]).map(|place| searched + place);
+            let found =
+                memchr::memchr3(b'\n', b'\r', 0, &ready[searched..]).map(|place| searched + place);
             searched = found.unwrap_or(ready.len());
             let fault = |message: String| {
-                let shown = String::from_utf8_lossy(&ready[..ready.len().min(searched + 1).min(256)]);
+                let shown =
+                    String::from_utf8_lossy(&ready[..ready.len().min(searched + 1).min(256)]);
                 Err(Error::new(message).at_line(
                     self.count + 1,
                     if searched < 256 { shown.chars().count() } else { 1 },
@@ -146,9 +155,13 @@ impl Lines {
                 ))
             };
             match found {
-                Some(place) if ready[place] == 0 => return fault("this is binary data, not text".into()),
+                Some(place) if ready[place] == 0 => {
+                    return fault("this is binary data, not text".into());
+                }
                 _ if searched > longest => {
-                    return fault(format!("this line is longer than the {longest} bytes that it can be"));
+                    return fault(format!(
+                        "this line is longer than the {longest} bytes that it can be"
+                    ));
                 }
                 Some(place) => break place,
                 None if !self.is_exhausted => self.refill()?,
@@ -157,7 +170,8 @@ impl Lines {
             }
         };
         let text = decode(&self.buffer[self.start..][..length]);
-        self.after_return = self.start + length < self.end && self.buffer[self.start + length] == b'\r';
+        self.after_return =
+            self.start + length < self.end && self.buffer[self.start + length] == b'\r';
         self.consume(1, (length + 1).min(self.end - self.start));
         Ok(Some(Line { number: self.count, text, follows_gap: false }))
     }

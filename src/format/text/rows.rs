@@ -3,10 +3,12 @@
 use super::TextReader;
 use super::lines::Line;
 use super::prose::is_comment;
-use crate::error::{Error, Setting, counted};
-use crate::machine::{Vectors, with_capacity};
+use crate::error::{Error, Setting};
+use crate::huge_pages::with_capacity;
 use crate::model::{Cells, Grid, Position, Tile};
 use crate::ruleset::Cases;
+use crate::simd::Vectors;
+use crate::words::counted;
 
 /// The longest row whose width no header gives.
 pub(super) const LONGEST_BARE_ROW: usize = 16 << 20;
@@ -50,7 +52,7 @@ impl Rows {
 
 impl TextReader {
     pub(super) fn read_rows(&mut self, rows: &mut Rows) -> Result<(), Error> {
-        let layout = &self.rules.0.layout;
+        let layout = self.rules.layout();
         let (space_is_glyph, gap_ends_case) =
             (layout.space_is_glyph, layout.cases != Cases::Single && rows.height.is_none());
         if space_is_glyph && rows.width.is_none() {
@@ -63,8 +65,9 @@ impl TextReader {
             if Some(rows.count) == rows.height {
                 return Ok(());
             }
-            let longest =
-                rows.width.map_or(LONGEST_BARE_ROW, |width| width.saturating_mul(8).saturating_add(Self::LONGEST_LINE));
+            let longest = rows.width.map_or(LONGEST_BARE_ROW, |width| {
+                width.saturating_mul(8).saturating_add(Self::LONGEST_LINE)
+            });
             let line = self.lines.next_filled(longest)?;
             match (line, rows.height) {
                 (None, None) if rows.count > 0 => return Ok(()),
@@ -79,7 +82,8 @@ impl TextReader {
                     self.lines.hand_back(line);
                     return Ok(());
                 }
-                (Some(line), _) if is_comment(&line) && !self.alphabet.could_be_row(&line, rows.width) => {}
+                (Some(line), _)
+                    if is_comment(&line) && !self.alphabet.could_be_row(&line, rows.width) => {}
                 (Some(line), _) => self.push_row(&line, rows)?,
             }
         }
@@ -90,7 +94,8 @@ impl TextReader {
         let (Some(width), Cells::Narrow(tiles)) = (rows.width, &mut rows.cells) else { return };
         let ready = self.lines.ready();
         let ending: &[u8] = if ready.get(width) == Some(&b'\r') { b"\r\n" } else { b"\n" };
-        let (before, due) = (tiles.len(), rows.height.map_or(usize::MAX, |height| height - rows.count));
+        let (before, due) =
+            (tiles.len(), rows.height.map_or(usize::MAX, |height| height - rows.count));
         for line in ready.chunks_exact(width + ending.len()).take(due) {
             if line[width] != ending[0] || line[line.len() - 1] != b'\n' {
                 break;
@@ -98,7 +103,9 @@ impl TextReader {
             tiles.extend_from_slice(&line[..width]);
         }
         let copied = &tiles[before..];
-        let clean = self.alphabet.ascii.first_stranger(copied, Vectors::chosen()).unwrap_or(copied.len()) / width;
+        let clean =
+            self.alphabet.ascii.first_non_member(copied, Vectors::chosen()).unwrap_or(copied.len())
+                / width;
         tiles.truncate(before + clean * width);
         if clean > 0 {
             rows.add(clean, self.lines.count + 1);
@@ -110,7 +117,8 @@ impl TextReader {
         let pushed = self.alphabet.push_row(line, &mut rows.cells);
         let found = pushed.map_err(|error| self.missing_rows(line, rows).unwrap_or(error))?;
         let width = *rows.width.get_or_insert(found);
-        if self.rules.0.layout.space_is_glyph && self.alphabet.cells_of(line).skip(width).all(|(_, glyph)| glyph == ' ')
+        if self.rules.layout().space_is_glyph
+            && self.alphabet.cells_of(line).skip(width).all(|(_, glyph)| glyph == ' ')
         {
             // Editors strip and add spaces at the ends of lines as they please.
             rows.cells.resize((rows.count + 1) * width, Tile(b' '.into()));
@@ -119,7 +127,11 @@ impl TextReader {
             let caret = last.map_or(0, |(index, _)| index + usize::from(found < width));
             let error = line.error_at(
                 caret,
-                format!("row {} has {}, but the grid is {width} wide", rows.count + 1, counted(found, "cell")),
+                format!(
+                    "row {} has {}, but the grid is {width} wide",
+                    rows.count + 1,
+                    counted(found, "cell")
+                ),
             );
             return Err(self.missing_rows(line, rows).unwrap_or(match rows.height {
                 Some(_) => error,
@@ -136,15 +148,24 @@ impl TextReader {
     /// The likelier cause of a faulty row that looks like what should follow the grid.
     fn missing_rows(&self, line: &Line, rows: &Rows) -> Option<Error> {
         let height = rows.height?;
-        let is_header = line.words().count() <= 3 && line.words().all(|word| word.parse::<u32>().is_ok());
-        let is_cells = self.alphabet.is_all_glyphs(line) || Some(self.alphabet.cells_of(line).count()) == rows.width;
+        let is_header =
+            line.words().count() <= 3 && line.words().all(|word| word.parse::<u32>().is_ok());
+        let is_cells = self.alphabet.is_all_glyphs(line)
+            || Some(self.alphabet.cells_of(line).count()) == rows.width;
         (is_header && !is_cells).then(|| {
-            line.error(format!("the grid ends after {}, but its header says {height}", counted(rows.count, "row")))
+            line.error(format!(
+                "the grid ends after {}, but its header says {height}",
+                counted(rows.count, "row")
+            ))
         })
     }
 
     /// The width of a ragged grid whose blanks are cells: that of its longest row.
-    fn widest_ahead(&mut self, height: Option<usize>, gap_ends_case: bool) -> Result<Option<usize>, Error> {
+    fn widest_ahead(
+        &mut self,
+        height: Option<usize>,
+        gap_ends_case: bool,
+    ) -> Result<Option<usize>, Error> {
         let (mut ahead, mut widest) = (Vec::new(), 0);
         while Some(ahead.len()) != height {
             let Some(line) = self.lines.next_filled(LONGEST_BARE_ROW)? else { break };
@@ -152,7 +173,12 @@ impl TextReader {
                 self.lines.hand_back(line);
                 break;
             }
-            let length = self.alphabet.cells_of(&line).enumerate().filter(|&(_, (_, glyph))| glyph != ' ').last();
+            let length = self
+                .alphabet
+                .cells_of(&line)
+                .enumerate()
+                .filter(|&(_, (_, glyph))| glyph != ' ')
+                .last();
             widest = widest.max(length.map_or(0, |(last, _)| last + 1));
             self.check_size(ahead.len() + 1, widest.max(size_of::<Line>()))
                 .map_err(|error| error.at_line(line.number, 1, &line.text))?;
@@ -167,7 +193,8 @@ impl TextReader {
         if (height as u64).saturating_mul(width as u64) <= most {
             return Ok(());
         }
-        let error = Error::new(format!("a grid of {height} x {width} is past the limit of {most} cells"));
+        let error =
+            Error::new(format!("a grid of {height} x {width} is past the limit of {most} cells"));
         Err(error.mended_by(Setting::MaxCells, "raise the limit, up to 2 billion"))
     }
 }

@@ -23,9 +23,15 @@ impl Block {
 
 impl CellRule for Block {
     fn enter(&self, step: &mut Step) -> Outcome {
-        match step.direction().and_then(|way| step.neighbor(way)).filter(|&beyond| !step.has_walker(beyond)) {
+        match step
+            .direction()
+            .and_then(|direction| step.neighbor(direction))
+            .filter(|&beyond| !step.has_walker(beyond))
+        {
             Some(beyond) if step.is_floor(beyond) => step.set_tile(beyond, step.tile()),
-            Some(beyond) if step.tile_at(beyond).is_some_and(|tile| self.fills.contains(&tile)) => step.clear(beyond),
+            Some(beyond) if step.tile_at(beyond).is_some_and(|tile| self.fills.contains(&tile)) => {
+                step.clear(beyond)
+            }
             _ => return step.refuse(|_| "there is no floor to push it onto".into()),
         }
         step.take();

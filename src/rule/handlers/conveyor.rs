@@ -1,5 +1,7 @@
-use super::one_way::ways;
-use crate::{CellRule, Description, Direction, Directions, Error, Outcome, Properties, Role, Setup, Step};
+use super::one_way::directions;
+use crate::{
+    CellRule, Description, Direction, Directions, Error, Outcome, Properties, Role, Setup, Step,
+};
 
 /// Moves the walker on in its own direction, unless that step is refused.
 #[derive(serde::Deserialize)]
@@ -14,14 +16,14 @@ pub(crate) struct Params {
 }
 
 pub(crate) struct Conveyor {
-    way: Direction,
+    direction: Direction,
     paid: bool,
 }
 
 impl Conveyor {
     pub(crate) fn new(params: Params, setup: &mut Setup) -> Result<Self, Error> {
-        match ways(params.direction, setup)?[..] {
-            [way] => Ok(Self { way, paid: params.paid }),
+        match directions(params.direction, setup)?[..] {
+            [direction] => Ok(Self { direction, paid: params.paid }),
             _ => Err(Error::new("a conveyor runs in one direction").in_field("direction")),
         }
     }
@@ -29,7 +31,7 @@ impl Conveyor {
 
 impl CellRule for Conveyor {
     fn enter(&self, _step: &mut Step) -> Outcome {
-        if self.paid { Outcome::Slide(self.way) } else { Outcome::Carry(self.way) }
+        if self.paid { Outcome::Slide(self.direction) } else { Outcome::Carry(self.direction) }
     }
 
     fn properties(&self) -> Properties {
@@ -37,6 +39,6 @@ impl CellRule for Conveyor {
     }
 
     fn describe(&self) -> Description {
-        Description::new(Role::Conveyor).with_arrow(self.way)
+        Description::new(Role::Conveyor).with_arrow(self.direction)
     }
 }

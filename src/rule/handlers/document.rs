@@ -1,4 +1,6 @@
-use crate::{CellRule, Description, Error, Item, Number, Outcome, Properties, Quantity, Role, Setup, Step};
+use crate::{
+    CellRule, Description, Error, Item, Number, Outcome, Properties, Quantity, Role, Setup, Step,
+};
 
 /// Something to collect: it adds to a counter and leaves floor.
 #[derive(serde::Deserialize)]
@@ -18,7 +20,9 @@ pub(crate) struct Document {
 
 impl Document {
     pub(crate) fn new(params: Params, setup: &mut Setup) -> Result<Self, Error> {
-        let amount = setup.number(&params.amount.unwrap_or(1.into())).map_err(|error| error.in_field("amount"))?;
+        let amount = setup
+            .number(&params.amount.unwrap_or(1.into()))
+            .map_err(|error| error.in_field("amount"))?;
         Ok(Self { counter: setup.counter(params.item.as_deref().unwrap_or("documents")), amount })
     }
 }

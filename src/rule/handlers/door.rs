@@ -1,4 +1,7 @@
-use crate::{CellRule, Description, Error, Item, Names, Number, Outcome, Properties, Quantity, Role, Setup, Step};
+use crate::{
+    CellRule, Description, Error, Item, Names, Number, Outcome, Properties, Quantity, Role, Setup,
+    Step,
+};
 
 /// Lets in a walker who holds its keys.
 #[derive(serde::Deserialize)]
@@ -31,7 +34,9 @@ pub(crate) struct Door {
 
 impl Door {
     pub(crate) fn new(params: Params, setup: &mut Setup) -> Result<Self, Error> {
-        let names = params.opened_by.map_or_else(|| vec![setup.glyph().to_lowercase()], |names| names.to_vec());
+        let names = params
+            .opened_by
+            .map_or_else(|| vec![setup.glyph().to_lowercase()], |names| names.to_vec());
         if names.is_empty() {
             return Err(Error::new("a door needs at least one key").in_field("opened-by"));
         }
@@ -40,7 +45,9 @@ impl Door {
             Some((_, Some("any"))) => Needs::Copies(1.into()),
             Some((_, Some("every-copy"))) => Needs::EveryCopy,
             Some((copies, _)) => Needs::Copies(setup.number(copies).map_err(|error| {
-                error.with_help("`needs` is \"all\", \"any\", \"every-copy\" or a number").in_field("needs")
+                error
+                    .with_help("`needs` is \"all\", \"any\", \"every-copy\" or a number")
+                    .in_field("needs")
             })?),
         };
         let counts = match (&needs, &params.needs) {
@@ -59,7 +66,8 @@ impl Door {
 
     /// Shows each key to the door, and says whether that was enough.
     fn unlock(&self, step: &mut Step) -> bool {
-        let mut missing = if let Needs::Copies(copies) = self.needs { step.value(copies) } else { 0 };
+        let mut missing =
+            if let Needs::Copies(copies) = self.needs { step.value(copies) } else { 0 };
         for &(key, spent) in &self.keys {
             let shown = match self.needs {
                 Needs::All => 1,
@@ -78,12 +86,17 @@ impl Door {
     }
 
     fn demand(&self, step: &Step) -> String {
-        let names: Vec<String> = self.keys.iter().map(|&(key, _)| format!("`{}`", step.name_of(key))).collect();
+        let names: Vec<String> =
+            self.keys.iter().map(|&(key, _)| format!("`{}`", step.name_of(key))).collect();
         match self.needs {
             Needs::All => format!("needs {}", names.join(" and ")),
             Needs::EveryCopy => format!("needs every {} on the map", names.join(" and ")),
-            Needs::Copies(copies) if step.value(copies) == 1 => format!("needs {}", names.join(" or ")),
-            Needs::Copies(copies) => format!("needs {} of {}", step.value(copies), names.join(", ")),
+            Needs::Copies(copies) if step.value(copies) == 1 => {
+                format!("needs {}", names.join(" or "))
+            }
+            Needs::Copies(copies) => {
+                format!("needs {} of {}", step.value(copies), names.join(", "))
+            }
         }
     }
 }
@@ -100,9 +113,11 @@ impl CellRule for Door {
     }
 
     fn properties(&self) -> Properties {
-        let spends = |kept: bool| self.keys.iter().any(|&(key, spent)| spent && key.is_kept_key() == kept);
-        let chooses_what_to_spend =
-            matches!(self.needs, Needs::Copies(_)) && self.keys.len() > 1 && (spends(true) || spends(false));
+        let spends =
+            |kept: bool| self.keys.iter().any(|&(key, spent)| spent && key.is_kept_key() == kept);
+        let chooses_what_to_spend = matches!(self.needs, Needs::Copies(_))
+            && self.keys.len() > 1
+            && (spends(true) || spends(false));
         let mut properties = Properties::LOCAL | Properties::UNDIRECTED;
         properties.set(Properties::STAYS, self.stays);
         properties.set(Properties::KEEPS_KEYS, !spends(true));

@@ -26,11 +26,19 @@ impl Gate {
 
 impl CellRule for Gate {
     fn enter(&self, step: &mut Step) -> Outcome {
-        if step.holds(self.slot) == self.starts_open { step.refuse(|_| "it is shut".into()) } else { Outcome::Pass }
+        if step.holds(self.slot) == self.starts_open {
+            step.refuse(|_| "it is shut".into())
+        } else {
+            Outcome::Pass
+        }
     }
 
     fn properties(&self) -> Properties {
-        if self.starts_open { Properties::SIMPLE - Properties::MONOTONE } else { Properties::SIMPLE }
+        if self.starts_open {
+            Properties::SIMPLE - Properties::MONOTONE
+        } else {
+            Properties::SIMPLE
+        }
     }
 
     fn describe(&self) -> Description {

@@ -12,7 +12,8 @@ pub(crate) struct Ice {
 
 impl CellRule for Ice {
     fn enter(&self, step: &mut Step) -> Outcome {
-        step.direction().map_or(Outcome::Pass, if self.paid { Outcome::Slide } else { Outcome::Carry })
+        step.direction()
+            .map_or(Outcome::Pass, if self.paid { Outcome::Slide } else { Outcome::Carry })
     }
 
     fn properties(&self) -> Properties {

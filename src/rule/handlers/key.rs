@@ -1,4 +1,6 @@
-use crate::{CellRule, Description, Error, Item, Number, Outcome, Properties, Quantity, Role, Setup, Step};
+use crate::{
+    CellRule, Description, Error, Item, Number, Outcome, Properties, Quantity, Role, Setup, Step,
+};
 
 /// Gives a key and leaves floor. A walker at the carrying limit walks over it.
 #[derive(serde::Deserialize)]
@@ -27,7 +29,8 @@ pub(crate) struct Key {
 impl Key {
     pub(crate) fn new(params: Params, setup: &mut Setup) -> Result<Self, Error> {
         let Params { item, amount, stays, blocks_when_full } = params;
-        let (name, amount) = (item.unwrap_or_else(|| setup.glyph().into()), amount.unwrap_or(1.into()));
+        let (name, amount) =
+            (item.unwrap_or_else(|| setup.glyph().into()), amount.unwrap_or(1.into()));
         let number = setup.number(&amount).map_err(|error| error.in_field("amount"))?;
         let (key, _) = setup.amount(&name, &amount)?;
         if !key.is_kept_key() {

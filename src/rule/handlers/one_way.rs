@@ -1,4 +1,6 @@
-use crate::{CellRule, Description, Direction, Directions, Error, Outcome, Properties, Role, Setup, Step};
+use crate::{
+    CellRule, Description, Direction, Directions, Error, Outcome, Properties, Role, Setup, Step,
+};
 
 /// Can be entered only by a move in its direction.
 #[derive(serde::Deserialize)]
@@ -13,29 +15,37 @@ pub(crate) struct Params {
 }
 
 pub(crate) struct OneWay {
-    ways: Vec<Direction>,
+    directions: Vec<Direction>,
     leaving: bool,
 }
 
 /// The directions given, or else the one that the glyph points in.
-pub(super) fn ways(given: Option<Directions>, setup: &Setup) -> Result<Vec<Direction>, Error> {
+pub(super) fn directions(
+    given: Option<Directions>,
+    setup: &Setup,
+) -> Result<Vec<Direction>, Error> {
     let arrow = ["^↑", "v↓", "<←", ">→"].iter().position(|arrows| arrows.contains(setup.glyph()));
-    let ways = given.map(|ways| ways.to_vec()).or(arrow.map(|index| vec![Direction::ORTHOGONAL[index]]));
-    ways.filter(|ways| !ways.is_empty()).ok_or_else(|| {
-        Error::new(format!("`{}` is no arrow, so it needs a `direction`", setup.glyph())).in_field("direction")
+    let directions = given
+        .map(|directions| directions.to_vec())
+        .or(arrow.map(|index| vec![Direction::ORTHOGONAL[index]]));
+    directions.filter(|directions| !directions.is_empty()).ok_or_else(|| {
+        Error::new(format!("`{}` is no arrow, so it needs a `direction`", setup.glyph()))
+            .in_field("direction")
     })
 }
 
 impl OneWay {
     pub(crate) fn new(params: Params, setup: &mut Setup) -> Result<Self, Error> {
-        Ok(Self { ways: ways(params.direction, setup)?, leaving: params.leaving })
+        Ok(Self { directions: directions(params.direction, setup)?, leaving: params.leaving })
     }
 }
 
 impl CellRule for OneWay {
     fn enter(&self, step: &mut Step) -> Outcome {
         match step.direction() {
-            Some(way) if !self.ways.contains(&way) => step.refuse(|_| "it does not lead that way".into()),
+            Some(direction) if !self.directions.contains(&direction) => {
+                step.refuse(|_| "it does not lead that way".into())
+            }
             _ => Outcome::Pass,
         }
     }
@@ -49,6 +59,6 @@ impl CellRule for OneWay {
     }
 
     fn describe(&self) -> Description {
-        Description::new(Role::OneWay).with_arrow(self.ways[0])
+        Description::new(Role::OneWay).with_arrow(self.directions[0])
     }
 }

@@ -22,7 +22,10 @@ pub(crate) struct Switch {
 
 impl Switch {
     pub(crate) fn new(params: Params, setup: &mut Setup) -> Result<Self, Error> {
-        Ok(Self { slot: setup.slot(params.switch.as_deref().unwrap_or(DEFAULT)), latches: params.latches })
+        Ok(Self {
+            slot: setup.slot(params.switch.as_deref().unwrap_or(DEFAULT)),
+            latches: params.latches,
+        })
     }
 }
 
@@ -34,7 +37,8 @@ impl CellRule for Switch {
     }
 
     fn properties(&self) -> Properties {
-        let always = Properties::LOCAL | Properties::STAYS | Properties::UNDIRECTED | Properties::KEEPS_KEYS;
+        let always =
+            Properties::LOCAL | Properties::STAYS | Properties::UNDIRECTED | Properties::KEEPS_KEYS;
         if self.latches { Properties::SIMPLE } else { always }
     }
 

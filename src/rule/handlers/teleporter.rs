@@ -1,4 +1,6 @@
-use crate::{CellRule, Description, Error, Number, Outcome, Properties, Quantity, Role, Setup, Step, Tile};
+use crate::{
+    CellRule, Description, Error, Number, Outcome, Properties, Quantity, Role, Setup, Step, Tile,
+};
 
 /// Sends a walker who walks in to the next cell of its glyph in reading order, the last to the first.
 #[derive(serde::Deserialize)]
@@ -22,9 +24,15 @@ impl Teleporter {
     pub(crate) fn new(params: Params, setup: &mut Setup) -> Result<Self, Error> {
         match (params.to, params.jump_cost) {
             (None, None) => Ok(Self::ToNext),
-            (Some(glyph), None) => setup.tile(&glyph).map(Self::To).map_err(|error| error.in_field("to")),
-            (None, Some(cost)) => setup.number(&cost).map(Self::Optional).map_err(|error| error.in_field("jump-cost")),
-            (Some(_), Some(_)) => Err(Error::new("a teleporter has `to` or `jump-cost`, not both").in_field("to")),
+            (Some(glyph), None) => {
+                setup.tile(&glyph).map(Self::To).map_err(|error| error.in_field("to"))
+            }
+            (None, Some(cost)) => {
+                setup.number(&cost).map(Self::Optional).map_err(|error| error.in_field("jump-cost"))
+            }
+            (Some(_), Some(_)) => {
+                Err(Error::new("a teleporter has `to` or `jump-cost`, not both").in_field("to"))
+            }
         }
     }
 }
@@ -51,7 +59,12 @@ impl CellRule for Teleporter {
     fn properties(&self) -> Properties {
         match self {
             Self::Optional(_) => Properties::SIMPLE - Properties::UNDIRECTED,
-            _ => Properties::STAYS | Properties::KEEPS_KEYS | Properties::KEEPS_COUNTS | Properties::STEADY,
+            _ => {
+                Properties::STAYS
+                    | Properties::KEEPS_KEYS
+                    | Properties::KEEPS_COUNTS
+                    | Properties::STEADY
+            }
         }
     }
 

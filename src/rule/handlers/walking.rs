@@ -25,12 +25,19 @@ pub(crate) struct Walking {
 
 impl Walking {
     pub(crate) fn new(params: Params, _setup: &mut Setup) -> Result<Self, Error> {
-        let directions = params.directions.map_or(Direction::ORTHOGONAL.to_vec(), |directions| directions.to_vec());
+        let directions = params
+            .directions
+            .map_or(Direction::ORTHOGONAL.to_vec(), |directions| directions.to_vec());
         if directions.is_empty() {
             return Err(Error::new("a walker needs at least one direction").in_field("directions"));
         }
         let cost = params.cost.unwrap_or(1);
-        Ok(Self { directions, wrap: params.wrap, cost, diagonal_cost: params.diagonal_cost.unwrap_or(cost) })
+        Ok(Self {
+            directions,
+            wrap: params.wrap,
+            cost,
+            diagonal_cost: params.diagonal_cost.unwrap_or(cost),
+        })
     }
 }
 
@@ -40,7 +47,11 @@ impl Movement for Walking {
     }
 
     fn cost(&self, direction: Direction) -> u32 {
-        if direction.rows() != 0 && direction.columns() != 0 { self.diagonal_cost } else { self.cost }
+        if direction.rows() != 0 && direction.columns() != 0 {
+            self.diagonal_cost
+        } else {
+            self.cost
+        }
     }
 
     fn wraps(&self) -> bool {

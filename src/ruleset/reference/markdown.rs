@@ -25,9 +25,15 @@ const ORDERS: &[(&str, &str)] = &[
     ("effect", "spend lose gain toggle turn-into extra-cost die refuse exit"),
     ("goal", "reach holding every-key most yes-no plus"),
     ("input", "cases layout"),
-    ("limits", "height width cases numbers count each series fixed doors-have-keys solvable blank-line seconds"),
+    (
+        "limits",
+        "height width cases numbers count each series fixed doors-have-keys solvable blank-line seconds",
+    ),
     ("look", "name role"),
-    ("match", "is layer tileset tile flip object properties targeted-by visible cell start cover grow"),
+    (
+        "match",
+        "is layer tileset tile flip object properties targeted-by visible cell start cover grow",
+    ),
     ("movement", "directions wrap cost"),
     ("reader", "rule match fallback empty join"),
 ];
@@ -35,10 +41,12 @@ const ORDERS: &[(&str, &str)] = &[
 pub(super) fn page(schema: &Value) -> String {
     let definitions = schema["definitions"].as_object().unwrap();
     let cases = definitions["cell"]["allOf"].as_array().unwrap().iter();
-    let handlers = cases.map(|case| (case["if"]["properties"]["rule"]["const"].as_str().unwrap(), &case["then"]));
+    let handlers = cases
+        .map(|case| (case["if"]["properties"]["rule"]["const"].as_str().unwrap(), &case["then"]));
     let named = definitions.iter().filter(|(_, definition)| words(definition).is_none());
-    let (tables, types): (Vec<_>, Vec<_>) =
-        named.map(|(name, definition)| (name.as_str(), definition)).partition(|(_, it)| it["properties"].is_object());
+    let (tables, types): (Vec<_>, Vec<_>) = named
+        .map(|(name, definition)| (name.as_str(), definition))
+        .partition(|(_, it)| it["properties"].is_object());
     let shared = "Beside its own parameters, each takes the fields of a [cell](#cell).\n\n";
     [
         format!("{OPENING}\n## The file\n\n{}", fields("file", schema, schema)),
@@ -51,7 +59,8 @@ pub(super) fn page(schema: &Value) -> String {
 
 fn chapter(title: &str, lead: &str, parts: &[(&str, &Value)], schema: &Value) -> String {
     let links: Vec<String> = parts.iter().map(|(name, _)| link(name)).collect();
-    let sections: String = parts.iter().map(|(name, definition)| section(name, definition, schema)).collect();
+    let sections: String =
+        parts.iter().map(|(name, definition)| section(name, definition, schema)).collect();
     format!("\n## {title}\n\n{lead}{}\n{sections}", links.join(" · "))
 }
 
@@ -60,19 +69,27 @@ fn link(name: &str) -> String {
 }
 
 fn section(name: &str, definition: &Value, schema: &Value) -> String {
-    let description = definition["description"].as_str().unwrap_or_else(|| panic!("`{name}` has no doc comment"));
-    format!("\n### {name}\n\n{}\n", [description, &fields(name, definition, schema)].join("\n\n").trim())
+    let description =
+        definition["description"].as_str().unwrap_or_else(|| panic!("`{name}` has no doc comment"));
+    format!(
+        "\n### {name}\n\n{}\n",
+        [description, &fields(name, definition, schema)].join("\n\n").trim()
+    )
 }
 
 fn fields(title: &str, table: &Value, schema: &Value) -> String {
     let mut own: Vec<_> = table["properties"].as_object().into_iter().flatten().collect();
     own.retain(|(_, field)| field.is_object());
     let order = ORDERS.iter().find(|(name, _)| *name == title).map_or("", |(_, order)| order);
-    own.sort_by_key(|(name, _)| order.split(' ').position(|listed| listed == *name).unwrap_or(usize::MAX));
+    own.sort_by_key(|(name, _)| {
+        order.split(' ').position(|listed| listed == *name).unwrap_or(usize::MAX)
+    });
     let row = |(name, field): (&String, &Value)| {
-        let description = field["description"].as_str().unwrap_or_else(|| panic!("`{name}` has no doc comment"));
+        let description =
+            field["description"].as_str().unwrap_or_else(|| panic!("`{name}` has no doc comment"));
         let kind = kind(field, schema);
-        let is_spelt_out = kind.split(", ").all(|word| word.starts_with('`') && description.contains(word));
+        let is_spelt_out =
+            kind.split(", ").all(|word| word.starts_with('`') && description.contains(word));
         format!(
             "| `{name}` | {} | {} |\n",
             if is_spelt_out { "string" } else { &kind },
@@ -80,7 +97,11 @@ fn fields(title: &str, table: &Value, schema: &Value) -> String {
         )
     };
     let rows: String = own.into_iter().map(row).collect();
-    if rows.is_empty() { rows } else { format!("| field | type | meaning |\n|---|---|---|\n{rows}") }
+    if rows.is_empty() {
+        rows
+    } else {
+        format!("| field | type | meaning |\n|---|---|---|\n{rows}")
+    }
 }
 
 /// The values of a definition that is a choice of words.
@@ -93,11 +114,15 @@ fn words(definition: &Value) -> Option<Vec<&str>> {
 fn kind(field: &Value, schema: &Value) -> String {
     if let Some(name) = field["$ref"].as_str().and_then(|path| path.rsplit('/').next()) {
         return match words(&schema["definitions"][name]) {
-            Some(words) => words.iter().map(|word| format!("`\"{word}\"`")).collect::<Vec<_>>().join(", "),
+            Some(words) => {
+                words.iter().map(|word| format!("`\"{word}\"`")).collect::<Vec<_>>().join(", ")
+            }
             None => link(name),
         };
     }
-    if let Some(last) = field["anyOf"].as_array().or(field["allOf"].as_array()).and_then(|forms| forms.last()) {
+    if let Some(last) =
+        field["anyOf"].as_array().or(field["allOf"].as_array()).and_then(|forms| forms.last())
+    {
         return kind(last, schema);
     }
     match field["type"].as_str().or(field["type"][0].as_str()).unwrap_or("any") {

@@ -36,8 +36,13 @@ fn handlers(generator: &mut SchemaGenerator) -> Vec<(&'static str, Value)> {
         ("linked", of::<linked::Params>(generator)),
     ];
     // Minigrid's handlers are for its reader, not for rule files.
-    for name in Registry::builtin().cells.factories.keys().filter(|name| !name.starts_with("minigrid")) {
-        assert!(handlers.iter().any(|(listed, _)| listed == name), "the handler `{name}` is missing from this list");
+    for name in
+        Registry::builtin().cells.factories.keys().filter(|name| !name.starts_with("minigrid"))
+    {
+        assert!(
+            handlers.iter().any(|(listed, _)| listed == name),
+            "the handler `{name}` is missing from this list"
+        );
     }
     handlers
 }
@@ -54,14 +59,14 @@ pub(super) fn schema() -> Value {
     generator.subschema_for::<Quantity>();
     let mut definitions = Value::from(generator.take_definitions(false));
 
-    let (names, mut cases) = (handlers.iter().map(|(name, _)| *name).collect::<Vec<_>>(), Vec::new());
+    let (names, mut cases) =
+        (handlers.iter().map(|(name, _)| *name).collect::<Vec<_>>(), Vec::new());
     for (name, params) in handlers {
         let mut properties = params.get("properties").cloned().unwrap_or(json!({}));
         for shared in ["rule", "sides", "cost", "look"] {
             properties[shared] = true.into();
         }
-        let then =
-            json!({ "description": params["description"], "properties": properties, "additionalProperties": false });
+        let then = json!({ "description": params["description"], "properties": properties, "additionalProperties": false });
         cases.push(json!({ "if": { "properties": { "rule": { "const": name } } }, "then": then }));
     }
     // Any other name may be a plugin's.
@@ -79,15 +84,16 @@ pub(super) fn schema() -> Value {
     movement["properties"]["rule"] = plugin(
         "A movement from a Rust plugin; the other fields but `limit` are then its parameters. Default: `\"walking\"`.",
     );
-    movement["properties"]["limit"] =
-        json!({ "description": "The most that a route may cost. Default: no limit.", "allOf": [reference("number")] });
-    reader["properties"]["rule"] = plugin("The reader's name: `\"tiled\"`, `\"ldtk\"`, `\"minigrid\"` or a plugin's.");
+    movement["properties"]["limit"] = json!({ "description": "The most that a route may cost. Default: no limit.", "allOf": [reference("number")] });
+    reader["properties"]["rule"] =
+        plugin("The reader's name: `\"tiled\"`, `\"ldtk\"`, `\"minigrid\"` or a plugin's.");
     (definitions["movement"], definitions["reader"]) = (movement, reader);
     for (name, own) in [("movement", json!(["walking"])), ("reader", json!(["tiled", "ldtk"]))] {
         open_to_plugins(&mut definitions[name], json!({ "enum": own }));
     }
     open_to_plugins(&mut definitions["goal"], false.into());
-    definitions["range"]["description"] = "One number, `[min, max]`, or a table with `min` or `max`.".into();
+    definitions["range"]["description"] =
+        "One number, `[min, max]`, or a table with `min` or `max`.".into();
     let place_or = |words: &[&str]| json!([{ "enum": words }, reference("place")]);
     definitions["start"]["properties"]["at"]["anyOf"] = place_or(&["outside"]);
     definitions["goal"]["properties"]["reach"]["anyOf"] = place_or(&["exit"]);
@@ -97,8 +103,7 @@ pub(super) fn schema() -> Value {
         ("movement", json!({ "type": "string" })),
         ("reader", json!({ "type": "string" })),
     ] {
-        root["properties"][field] =
-            json!({ "description": root["properties"][field]["description"], "anyOf": [short, reference(field)] });
+        root["properties"][field] = json!({ "description": root["properties"][field]["description"], "anyOf": [short, reference(field)] });
     }
     root["properties"]["inventory"]["additionalProperties"] =
         json!({ "anyOf": [reference("ItemKind"), reference("item")] });
@@ -125,7 +130,9 @@ fn tidy(schema: &mut Value) {
             parts.iter_mut().for_each(tidy);
         }
         Value::Object(fields) => {
-            fields.retain(|name, value| name != "default" && !(name == "format" && value.is_string()));
+            fields.retain(|name, value| {
+                name != "default" && !(name == "format" && value.is_string())
+            });
             if let Some(Value::String(text)) = fields.get_mut("description") {
                 *text = text.replace('\n', " ");
             }

@@ -11,7 +11,10 @@ fn assert_current(file: &str, text: &str) {
         std::fs::write(&path, text).unwrap();
     }
     let committed = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    assert!(committed == text, "{file} is out of date; run KEYGRID_BLESS=1 cargo test --lib reference");
+    assert!(
+        committed == text,
+        "{file} is out of date; run KEYGRID_BLESS=1 cargo test --lib reference"
+    );
 }
 
 #[test]
@@ -40,7 +43,11 @@ fn the_schema_takes_the_same_words_for_places_as_the_loader() {
         ("goal.reach", &schema["definitions"]["goal"]["properties"]["reach"]),
     ] {
         for word in ["outside", "exit", "every-key", "top-left", "bottom-right", "middle"] {
-            let rules = Registry::builtin().builder("test").set("extends", "dungeon").set(path, word).build();
+            let rules = Registry::builtin()
+                .builder("test")
+                .set("extends", "dungeon")
+                .set(path, word)
+                .build();
             assert_eq!(takes(field, word, &schema), rules.is_ok(), "{path} = {word}");
         }
     }

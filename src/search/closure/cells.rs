@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use super::ledger::{Ledger, OPEN, SHUT};
-use crate::graph::{Map, Meter};
+use crate::budget::Meter;
+use crate::collections::Map;
 use crate::model::{Grid, Position, Tile};
 use crate::ruleset::Level;
 use crate::search::Stop;
@@ -19,7 +20,8 @@ struct Flood<'a> {
 impl Flood<'_> {
     fn touch(&mut self, cell: Position, ledger: &Ledger) {
         let index = self.grid.index(cell);
-        let (word, bit, tile) = (&mut self.touched[index / 64], 1 << (index % 64), self.grid.tile(index));
+        let (word, bit, tile) =
+            (&mut self.touched[index / 64], 1 << (index % 64), self.grid.tile(index));
         if std::mem::replace(word, *word | bit) & bit != 0 {
             return;
         }
@@ -38,27 +40,36 @@ pub(super) fn flood(
     goal: Option<Position>,
     meter: &mut Meter,
 ) -> Result<bool, Stop> {
-    let (grid, directions) = (level.grid(), level.rules.0.movement.directions());
-    let mut flood =
-        Flood { grid, touched: vec![0; grid.area().div_ceil(64)], queue: VecDeque::new(), waiting: Map::default() };
+    let (grid, directions) = (level.grid(), level.movement().directions());
+    let mut flood = Flood {
+        grid,
+        touched: vec![0; grid.area().div_ceil(64)],
+        queue: VecDeque::new(),
+        waiting: Map::default(),
+    };
     let (mut reached_goal, mut is_outside, mut was_outside) = (false, false, false);
     for &walker in &level.start.walkers {
         if walker == Position::OUTSIDE { is_outside = true } else { flood.touch(walker, ledger) }
     }
     loop {
         if is_outside && !std::mem::replace(&mut was_outside, true) {
-            directions.iter().flat_map(|&way| grid.entrances(way)).for_each(|cell| flood.touch(cell, ledger));
+            directions
+                .iter()
+                .flat_map(|&way| level.topology().entrances(way))
+                .for_each(|cell| flood.touch(cell, ledger));
         }
         let Some(index) = flood.queue.pop_front() else { return Ok(reached_goal) };
         meter.spend(1, || 8 * flood.touched.len() + 4 * flood.queue.capacity())?;
         let cell = grid.position(index as usize);
         reached_goal |= goal == Some(cell);
         ledger.enter(grid.tile(index as usize))?;
-        flood.queue.extend(ledger.opened.drain(..).filter_map(|tile| flood.waiting.remove(&tile)).flatten());
+        flood.queue.extend(
+            ledger.opened.drain(..).filter_map(|tile| flood.waiting.remove(&tile)).flatten(),
+        );
         for &way in directions {
-            match level.board.neighbor(cell, way) {
+            match level.topology().neighbor(cell, way) {
                 Some(next) => flood.touch(next, ledger),
-                None => is_outside |= level.has_outside(),
+                None => is_outside |= level.topology().has_outside(),
             }
         }
     }

@@ -3,10 +3,10 @@
 
 use super::stock::{Stock, StockReplies};
 use super::watchers::Watchers;
-use crate::machine::Sieve;
 use crate::model::{Inventory, Item, Position, Tile};
 use crate::rule::{Board, Legend, Outcome, Probe, Reply, Writes};
 use crate::search::{Job, Stop};
+use crate::simd::ByteClassifier;
 
 /// The tile can be entered now.
 pub(super) const OPEN: u8 = 0x80;
@@ -23,7 +23,7 @@ pub(super) const EXIT: u8 = 0x08;
 #[derive(Clone)]
 pub(super) struct Standing {
     /// The flags above, by tile number.
-    marks: Sieve<3>,
+    marks: ByteClassifier<3>,
     watchers: Watchers,
     /// The item whose most is asked, and what one `TALLY` cell is worth of it.
     most: Option<Item>,
@@ -43,15 +43,25 @@ pub(super) struct Ledger<'a> {
 
 impl<'a> Ledger<'a> {
     fn new(board: &'a Board, inventory: Inventory, standing: Standing) -> Self {
-        let (probe, stock, opened) = (Probe::new(board, inventory), &Stock::of(board).replies, Vec::with_capacity(32));
-        Self { legend: &board.legend, probe, stock, standing, opened, tallied: 0, found_exit: false }
+        let (probe, stock, opened) =
+            (Probe::new(board, inventory), &Stock::of(board).replies, Vec::with_capacity(32));
+        Self {
+            legend: &board.legend,
+            probe,
+            stock,
+            standing,
+            opened,
+            tallied: 0,
+            found_exit: false,
+        }
     }
 
     /// Asks every tile what it is to a walker with `inventory`.
     fn asking(job: &Job<'a>, inventory: Inventory) -> Result<Self, Stop> {
-        let (legend, most) = (&job.level.board.legend, job.level.objective.most);
-        let marks = Sieve::new(legend.tiles.len(), [OPEN, SHUT | GIFT, TALLY]);
-        let standing = Standing { marks, watchers: Watchers::new(legend.tiles.len()), most, worth: 0 };
+        let (legend, most) = (job.level.legend(), job.level.goal.most);
+        let marks = ByteClassifier::new(legend.tiles.len(), [OPEN, SHUT | GIFT, TALLY]);
+        let standing =
+            Standing { marks, watchers: Watchers::new(legend.tiles.len()), most, worth: 0 };
         let mut ledger = Self::new(&job.level.board, inventory, standing);
         match legend.is_simple {
             true => legend.bound().try_for_each(|(tile, _)| ledger.review(tile))?,
@@ -61,10 +71,12 @@ impl<'a> Ledger<'a> {
     }
 
     pub(super) fn open(job: &Job<'a>) -> Result<Self, Stop> {
-        let (level, stock, held) = (job.level, Stock::of(&job.level.board), &job.level.start.inventory);
-        let with_nothing = || Self::asking(job, level.board.legend.empty_inventory()).ok();
-        let opening = stock.opening.get_or_init(|| Some(stock.is_complete.then(with_nothing)??.standing));
-        let ledger = match opening.as_ref().filter(|opening| opening.most == level.objective.most) {
+        let (level, stock, held) =
+            (job.level, Stock::of(&job.level.board), &job.level.start.inventory);
+        let with_nothing = || Self::asking(job, level.legend().empty_inventory()).ok();
+        let opening =
+            stock.opening.get_or_init(|| Some(stock.is_complete.then(with_nothing)??.standing));
+        let ledger = match opening.as_ref().filter(|opening| opening.most == level.goal.most) {
             None => Self::asking(job, held.clone())?,
             Some(opening) => {
                 let mut ledger = Self::new(&level.board, held.clone(), opening.clone());
@@ -73,8 +85,12 @@ impl<'a> Ledger<'a> {
             }
         };
         // A walker does not enter its start, and could not come back to one that is shut.
-        let is_plain = |&at: &Position| level.grid().get(at).is_none_or(|tile| ledger.mark(tile) == OPEN);
-        Job::require(level.start.walkers.iter().all(is_plain), "a walker starts on a cell that is not plain")?;
+        let is_plain =
+            |&at: &Position| level.grid().get(at).is_none_or(|tile| ledger.mark(tile) == OPEN);
+        Job::require(
+            level.start.walkers.iter().all(is_plain),
+            "a walker starts on a cell that is not plain",
+        )?;
         Ok(ledger)
     }
 
@@ -85,7 +101,7 @@ impl<'a> Ledger<'a> {
 
     /// Sifts out the tiles that are [`OPEN`], those that are [`SHUT`] or a [`GIFT`], and those of the [`TALLY`].
     #[inline]
-    pub(super) fn sieve(&self) -> &Sieve<3> {
+    pub(super) fn sieve(&self) -> &ByteClassifier<3> {
         &self.standing.marks
     }
 
@@ -100,7 +116,8 @@ impl<'a> Ledger<'a> {
     /// How much is held of the item whose most is asked.
     pub(super) fn total(&self) -> u64 {
         self.standing.most.map_or(0, |item| {
-            let total = u64::from(self.inventory().count(item)) + u64::from(self.standing.worth) * self.tallied;
+            let total = u64::from(self.inventory().count(item))
+                + u64::from(self.standing.worth) * self.tallied;
             total.min(self.legend.item(item).max.into())
         })
     }
@@ -120,14 +137,15 @@ impl<'a> Ledger<'a> {
 
     /// Enters a cell that is marked [`GIFT`].
     fn collect(&mut self, tile: Tile) -> Result<(), Stop> {
-        let (changed, is_used_up, is_taken) = match self.stock.get(tile.index()).and_then(StockReplies::sole_gift) {
-            Some(key) => (self.probe.keep(key), true, false),
-            None => {
-                let is_taken = self.probe.enter(tile, None).writes.contains(Writes::TAKEN);
-                let is_used_up = self.probe.changed_only_keys();
-                (self.probe.commit(), is_used_up, is_taken)
-            }
-        };
+        let (changed, is_used_up, is_taken) =
+            match self.stock.get(tile.index()).and_then(StockReplies::sole_gift) {
+                Some(key) => (self.probe.keep(key), true, false),
+                None => {
+                    let is_taken = self.probe.enter(tile, None).writes.contains(Writes::TAKEN);
+                    let is_used_up = self.probe.changed_only_keys();
+                    (self.probe.commit(), is_used_up, is_taken)
+                }
+            };
         self.found_exit |= self.mark(tile) & EXIT != 0;
         if is_used_up {
             // Its gift is the same every time, and a kept key can be had only once.
@@ -186,12 +204,16 @@ impl<'a> Ledger<'a> {
         let reply = self.ask(tile);
         let (mark, asked) = match reply.outcome {
             _ if !reply.gets_through() => (if reply.asked == 0 { 0 } else { SHUT }, reply.asked),
-            _ if reply.writes.contains(Writes::OWN_CELL) => return Err(self.turns_into_another(tile)),
+            _ if reply.writes.contains(Writes::OWN_CELL) => {
+                return Err(self.turns_into_another(tile));
+            }
             // An exit that is taken before the goal is met is an exit no more.
             Outcome::Exit if !reply.writes.is_empty() => return Err(self.turns_into_another(tile)),
             Outcome::Exit => (OPEN | GIFT | EXIT, 0),
             _ if !reply.changed_inventory => (OPEN, 0),
-            _ if self.stock.get(tile.index()).is_some_and(|stock| stock.sole_gift().is_some()) => (OPEN | GIFT, 0),
+            _ if self.stock.get(tile.index()).is_some_and(|stock| stock.sole_gift().is_some()) => {
+                (OPEN | GIFT, 0)
+            }
             _ if self.legend.is_unread_pickup(tile) => (self.mark_unread(tile), 0),
             _ => (OPEN | GIFT, 0),
         };
@@ -202,7 +224,8 @@ impl<'a> Ledger<'a> {
 
     /// Of the pickups that only count, those of one worth are tallied.
     fn mark_unread(&mut self, tile: Tile) -> u8 {
-        let count = |probe: &Probe| self.standing.most.map_or(0, |item| probe.inventory().count(item));
+        let count =
+            |probe: &Probe| self.standing.most.map_or(0, |item| probe.inventory().count(item));
         let before = count(&self.probe);
         self.probe.enter(tile, None);
         let worth = count(&self.probe).saturating_sub(before);

@@ -14,35 +14,38 @@ mod watchers;
 use ledger::Ledger;
 
 use super::{Found, Job, Stop};
-use crate::graph::Meter;
+use crate::budget::Meter;
 use crate::rule::Properties;
-use crate::ruleset::Place;
+use crate::ruleset::{Mechanics, WinPlace};
+
+/// The mechanics under which the order of events does not matter.
+pub(super) const SUPPORTED: Mechanics = Mechanics::MOST_ITEMS
+    .union(Mechanics::SEVERAL_WALKERS)
+    .union(Mechanics::OUTSIDE)
+    .union(Mechanics::WRAPAROUND);
 
 pub(super) fn accepts(job: &Job) -> Result<(), Stop> {
-    let (level, rules) = (job.level, &*job.level.rules.0);
-    job.require_walking()?;
-    let asks_only_count = level.objective.most.is_some() && level.objective.place == Place::Nowhere;
-    Job::require(asks_only_count || rules.aim.yes_no, "the goal is not just a count, or yes or no")?;
-    Job::require(level.limit.is_none(), "there is a limit on moves")?;
-    let directions = rules.movement.directions();
-    Job::require(directions.iter().all(|way| directions.contains(&way.reversed())), "some moves cannot be undone")?;
-    if rules.legend.is_simple { Ok(()) } else { job.require_all(Properties::SIMPLE - Properties::STAYS) }
+    if job.level.legend().is_simple {
+        Ok(())
+    } else {
+        job.require_all(Properties::SIMPLE - Properties::STAYS)
+    }
 }
 
 pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Found, Stop> {
-    let (level, objective) = (job.level, &job.level.objective);
+    let (level, objective) = (job.level, &job.level.goal);
     let mut ledger = Ledger::open(job)?;
-    let goal_cell = if let Place::Cell(cell) = objective.place { Some(cell) } else { None };
+    let goal_cell = if let WinPlace::Cell(cell) = objective.place { Some(cell) } else { None };
     let reached_cell = match panels::cells_of(level) {
         Some(bytes) => panels::flood(level, bytes, &mut ledger, goal_cell, meter)?,
         None => cells::flood(level, &mut ledger, goal_cell, meter)?,
     };
     let is_there = match objective.place {
-        Place::Nowhere | Place::Anywhere => true,
-        Place::Exit => ledger.found_exit(),
-        Place::Cell(_) => reached_cell,
+        WinPlace::NoWin | WinPlace::Anywhere => true,
+        WinPlace::Exit => ledger.found_exit(),
+        WinPlace::Cell(_) => reached_cell,
     };
-    if !is_there || !objective.is_content_with(ledger.inventory()) {
+    if !is_there || !objective.has_required_items(ledger.inventory()) {
         return Ok(Found::Unsolvable);
     }
     let route = job.wants_route.then(|| tour::plan(job, ledger.total(), meter)).transpose()?;

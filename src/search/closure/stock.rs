@@ -24,11 +24,17 @@ impl StockReplies {
             Some(reply).filter(|reply| !reply.reads.contains(Reads::LEVEL))
         };
         let (empty, items) = (ask(None), &board.legend.tile(tile).items);
-        let is_about = |key: &Item, reply: Option<Reply>| reply.is_some_and(|reply| reply.asked == key.fingerprint());
-        let key = items.first().filter(|key| items.len() == 1 && key.is_kept_key() && is_about(key, empty));
+        let is_about = |key: &Item, reply: Option<Reply>| {
+            reply.is_some_and(|reply| reply.asked == key.fingerprint())
+        };
+        let key = items
+            .first()
+            .filter(|key| items.len() == 1 && key.is_kept_key() && is_about(key, empty));
         Self {
             empty,
-            with_key: key.and_then(|&key| Some((key, ask(Some(key)).filter(|&reply| is_about(&key, Some(reply)))?))),
+            with_key: key.and_then(|&key| {
+                Some((key, ask(Some(key)).filter(|&reply| is_about(&key, Some(reply)))?))
+            }),
         }
     }
 
@@ -46,7 +52,9 @@ impl StockReplies {
     #[inline]
     pub(super) fn sole_gift(&self) -> Option<Item> {
         self.with_key
-            .filter(|_| self.empty.is_some_and(|reply| reply.changed_inventory && reply.gets_through()))
+            .filter(|_| {
+                self.empty.is_some_and(|reply| reply.changed_inventory && reply.gets_through())
+            })
             .map(|(key, _)| key)
     }
 }
@@ -68,13 +76,16 @@ impl Stock {
     }
 
     fn new(board: &Board) -> Self {
-        let (legend, mut probe) = (&board.legend, Probe::new(board, board.legend.empty_inventory()));
+        let (legend, mut probe) =
+            (&board.legend, Probe::new(board, board.legend.empty_inventory()));
         let replies = |(index, info): (usize, &Option<_>)| match info {
             Some(_) => StockReplies::new(board, Tile(index as u16), &mut probe),
             None => StockReplies::default(),
         };
-        let replies: Vec<_> = legend.tiles.iter().enumerate().filter(|_| legend.is_simple).map(replies).collect();
-        let is_complete = legend.is_simple && legend.bound().all(|(tile, _)| replies[tile.index()].empty.is_some());
+        let replies: Vec<_> =
+            legend.tiles.iter().enumerate().filter(|_| legend.is_simple).map(replies).collect();
+        let is_complete = legend.is_simple
+            && legend.bound().all(|(tile, _)| replies[tile.index()].empty.is_some());
         Self { replies, is_complete, opening: OnceLock::new() }
     }
 }

@@ -1,6 +1,6 @@
 //! Which shut tiles wait for which items.
 
-use crate::machine::members;
+use crate::bits::members;
 use crate::model::Tile;
 
 /// For each bit of the items' fingerprints, the tiles to ask again when such an item changes.
@@ -32,8 +32,13 @@ impl Watchers {
 
     /// Removes the tiles of one group that wait for any of `fingerprints`.
     #[inline]
-    pub(super) fn take(&mut self, group: usize, fingerprints: u64) -> impl Iterator<Item = Tile> + use<> {
+    pub(super) fn take(
+        &mut self,
+        group: usize,
+        fingerprints: u64,
+    ) -> impl Iterator<Item = Tile> + use<> {
         let take = |all, bit| all | std::mem::take(&mut self.tiles[bit * self.words + group]);
-        members(members(fingerprints).fold(0, take)).map(move |place| Tile((64 * group + place) as u16))
+        members(members(fingerprints).fold(0, take))
+            .map(move |place| Tile((64 * group + place) as u16))
     }
 }

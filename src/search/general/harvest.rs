@@ -10,10 +10,12 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-use crate::graph::{Map, Meter, OutOfBudget, StateGraph};
+use crate::budget::{Meter, OutOfBudget};
+use crate::collections::Map;
+use crate::graph::StateGraph;
 use crate::model::{Item, Position, Route};
 use crate::rule::Probe;
-use crate::ruleset::Place;
+use crate::ruleset::WinPlace;
 use crate::search::{Found, Job};
 
 /// A set of pickups, one bit each.
@@ -56,11 +58,13 @@ struct Field<'a> {
 
 pub(super) fn search(job: &Job, item: Item, meter: &mut Meter) -> Result<Found, OutOfBudget> {
     let mut field = Field::explore(job, item, meter)?;
-    let components = field.components(job.level.objective.place != Place::Nowhere, meter)?;
-    let Some((total, chain)) = field.best_chain(&components, meter)? else { return Ok(Found::Unsolvable) };
+    let components = field.components(job.level.goal.place != WinPlace::NoWin, meter)?;
+    let Some((total, chain)) = field.best_chain(&components, meter)? else {
+        return Ok(Found::Unsolvable);
+    };
     let total = total + u64::from(job.level.start.inventory.count(item));
     let route = job.wants_route.then(|| field.route(&chain, meter)).transpose()?;
-    Ok(Found::Solved(total.min(job.level.board.legend.item(item).max.into()), route))
+    Ok(Found::Solved(total.min(job.level.legend().item(item).max.into()), route))
 }
 
 impl<'a> Field<'a> {
@@ -68,17 +72,18 @@ impl<'a> Field<'a> {
         let (board, mut worth, mut on_edge) = (&job.level.board, Vec::new(), Map::default());
         let (mut numbers, mut probe) =
             (Map::<Position, usize>::default(), Probe::new(board, board.legend.empty_inventory()));
-        let states = StateGraph::metered(job.level, &job.profile().handling, meter, |edge, cells| {
-            let mut number = |cell: &Position| {
-                *numbers.entry(*cell).or_insert_with(|| {
-                    probe.undo();
-                    probe.enter(board.grid.tile(board.grid.index(*cell)), None);
-                    worth.push(probe.inventory().count(item).into());
-                    worth.len() - 1
-                })
-            };
-            on_edge.insert(edge, cells.iter().map(&mut number).collect());
-        })?;
+        let states =
+            StateGraph::metered(job.level, &job.profile().handling, meter, |edge, cells| {
+                let mut number = |cell: &Position| {
+                    *numbers.entry(*cell).or_insert_with(|| {
+                        probe.undo();
+                        probe.enter(board.grid.tile(board.grid.index(*cell)), None);
+                        worth.push(probe.inventory().count(item).into());
+                        worth.len() - 1
+                    })
+                };
+                on_edge.insert(edge, cells.iter().map(&mut number).collect());
+            })?;
         Ok(Self { states, worth, on_edge, component_of: Vec::new() })
     }
 
@@ -91,7 +96,12 @@ impl<'a> Field<'a> {
     }
 
     fn value(&self, haul: &Haul) -> u64 {
-        self.worth.iter().enumerate().filter(|&(pickup, _)| !haul.lacks_any(&[pickup])).map(|(_, worth)| worth).sum()
+        self.worth
+            .iter()
+            .enumerate()
+            .filter(|&(pickup, _)| !haul.lacks_any(&[pickup]))
+            .map(|(_, worth)| worth)
+            .sum()
     }
 
     fn head(&self, edge: EdgeIndex) -> NodeIndex {
@@ -99,16 +109,22 @@ impl<'a> Field<'a> {
     }
 
     /// The components, each after all that it leads to.
-    fn components(&mut self, must_win: bool, meter: &mut Meter) -> Result<Vec<Component>, OutOfBudget> {
+    fn components(
+        &mut self,
+        must_win: bool,
+        meter: &mut Meter,
+    ) -> Result<Vec<Component>, OutOfBudget> {
         let groups = kosaraju_scc(self.states.graph());
         meter.check(self.states.bytes() + groups.len() * (160 + self.worth.len() / 4))?;
         self.component_of = vec![0; self.states.graph().node_count()];
         let mut components: Vec<Component> = Vec::new();
         for (number, group) in groups.iter().enumerate() {
             group.iter().for_each(|node| self.component_of[node.index()] = number);
-            let (mut own, mut ahead, mut ways_out) = (self.nothing(), self.nothing(), Map::default());
+            let (mut own, mut ahead, mut ways_out) =
+                (self.nothing(), self.nothing(), Map::default());
             for edge in group.iter().flat_map(|&node| self.states.graph().edges(node)) {
-                let (beyond, pickups) = (self.component_of[edge.target().index()], self.pickups(edge.id()));
+                let (beyond, pickups) =
+                    (self.component_of[edge.target().index()], self.pickups(edge.id()));
                 ahead.add(pickups);
                 if beyond == number {
                     own.add(pickups);
@@ -118,7 +134,12 @@ impl<'a> Field<'a> {
             }
             let mut ways_out: Vec<EdgeIndex> = ways_out.into_values().collect();
             ways_out.sort_unstable();
-            components.push(Component { own, ahead, ways_out, can_end: !must_win || self.states.is_won(group[0]) });
+            components.push(Component {
+                own,
+                ahead,
+                ways_out,
+                can_end: !must_win || self.states.is_won(group[0]),
+            });
         }
         Ok(components)
     }
@@ -129,12 +150,14 @@ impl<'a> Field<'a> {
         components: &[Component],
         meter: &mut Meter,
     ) -> Result<Option<(u64, Vec<EdgeIndex>)>, OutOfBudget> {
-        let (mut best, mut chain, mut tried) = (None::<(u64, Vec<EdgeIndex>)>, Vec::new(), Map::default());
+        let (mut best, mut chain, mut tried) =
+            (None::<(u64, Vec<EdgeIndex>)>, Vec::new(), Map::default());
         let mut stack = vec![(0, None, self.nothing())];
         while let Some((depth, edge, haul)) = stack.pop() {
             chain.truncate(depth);
             chain.extend(edge);
-            let number = self.component_of[edge.map_or(self.states.start(), |edge| self.head(edge)).index()];
+            let number =
+                self.component_of[edge.map_or(self.states.start(), |edge| self.head(edge)).index()];
             let (component, record) = (&components[number], best.as_ref().map(|best| best.0));
             let haul = haul.with(&component.own);
             if Some(self.value(&haul.clone().with(&component.ahead))) <= record
@@ -142,7 +165,9 @@ impl<'a> Field<'a> {
             {
                 continue;
             }
-            meter.spend(1, || self.states.bytes() + (tried.len() + stack.len()) * (96 + self.worth.len() / 8))?;
+            meter.spend(1, || {
+                self.states.bytes() + (tried.len() + stack.len()) * (96 + self.worth.len() / 8)
+            })?;
             if component.can_end && Some(self.value(&haul)) > record {
                 best = Some((self.value(&haul), chain.clone()));
             }
@@ -163,7 +188,9 @@ impl<'a> Field<'a> {
             while self.component_of[at.index()] == component {
                 let stays = |edge| self.component_of[self.head(edge).index()] == component;
                 let leg = self.leg(at, |edge| stays(edge) && haul.lacks_any(self.pickups(edge)));
-                let Some(leg) = leg.or_else(|| self.leg(at, |edge| Some(&edge) == way_out)) else { break };
+                let Some(leg) = leg.or_else(|| self.leg(at, |edge| Some(&edge) == way_out)) else {
+                    break;
+                };
                 meter.check(self.states.bytes())?;
                 for edge in leg {
                     haul.add(self.pickups(edge));
@@ -182,12 +209,15 @@ impl<'a> Field<'a> {
         while let Some(node) = queue.pop_front() {
             for edge in graph.edges(node) {
                 if wanted(edge.id()) {
-                    let earlier = |edge: &EdgeIndex| came_by[&graph.raw_edges()[edge.index()].source()];
-                    let mut leg: Vec<EdgeIndex> = std::iter::successors(Some(edge.id()), earlier).collect();
+                    let earlier =
+                        |edge: &EdgeIndex| came_by[&graph.raw_edges()[edge.index()].source()];
+                    let mut leg: Vec<EdgeIndex> =
+                        std::iter::successors(Some(edge.id()), earlier).collect();
                     leg.reverse();
                     return Some(leg);
                 }
-                let stays = self.component_of[edge.target().index()] == self.component_of[from.index()];
+                let stays =
+                    self.component_of[edge.target().index()] == self.component_of[from.index()];
                 if stays && came_by.try_insert(edge.target(), Some(edge.id())).is_ok() {
                     queue.push_back(edge.target());
                 }

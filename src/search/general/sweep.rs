@@ -3,10 +3,12 @@
 
 use std::ops::ControlFlow;
 
-use crate::graph::{Handling, Map, Meter, Node, OutOfBudget, Space};
+use crate::budget::{Meter, OutOfBudget};
+use crate::collections::BucketQueue;
+use crate::collections::Map;
+use crate::graph::{Handling, Node, Space};
 use crate::model::Route;
 use crate::ruleset::Level;
-use crate::search::buckets::Buckets;
 
 /// A state, and the visit from which it was reached.
 #[derive(Clone, Copy)]
@@ -54,7 +56,11 @@ pub(super) struct Sweep<'a> {
 
 impl<'a> Sweep<'a> {
     pub(super) fn new(level: &'a Level, handling: &[Handling]) -> Self {
-        Self { space: Space::new(level, handling), limit: level.limit.unwrap_or(u64::MAX), visits: Vec::new() }
+        Self {
+            space: Space::new(level, handling),
+            limit: level.limit.unwrap_or(u64::MAX),
+            visits: Vec::new(),
+        }
     }
 
     /// Shows `watch` each state within the limit on moves, cheapest first, until it breaks off.
@@ -65,7 +71,7 @@ impl<'a> Sweep<'a> {
     ) -> Result<(), OutOfBudget> {
         let Self { space, limit, visits } = self;
         let (mut visited, mut arrivals) =
-            (Visited::default(), Buckets::new(Arrival { node: space.start(), parent: 0 }));
+            (Visited::default(), BucketQueue::new(Arrival { node: space.start(), parent: 0 }));
         while arrivals.cost() <= *limit {
             let mut taken = 0;
             while let Some(&arrival) = arrivals.now.get(taken) {
@@ -75,7 +81,9 @@ impl<'a> Sweep<'a> {
                 }
                 let parent = visits.len() as u32;
                 visits.push(arrival);
-                if watch(space, arrival.node, Visit { index: parent, cost: arrivals.cost() }).is_break() {
+                if watch(space, arrival.node, Visit { index: parent, cost: arrivals.cost() })
+                    .is_break()
+                {
                     return meter.spend(1, || 0).or(Ok(()));
                 }
                 let lists = || arrivals.bytes() + size_of_val(&visits[..]);

@@ -1,12 +1,13 @@
 //! A* over the walkers' sites and the prizes still missing.
 
-use super::MOST_WALKERS;
+use super::MAX_WALKERS;
 use super::bound::{Bound, Shares};
 use super::legs::Legs;
 use super::locks::Locks;
 use super::prizes::Mask;
-use super::queue::Queue;
-use crate::graph::{Map, Meter, OutOfBudget};
+use crate::budget::{Meter, OutOfBudget};
+use crate::collections::Map;
+use crate::collections::RadixHeap;
 
 /// Many states may be bounded between two that are expanded.
 const VISITS_BETWEEN_LOOKS: usize = 4096;
@@ -15,12 +16,15 @@ const VISITS_BETWEEN_LOOKS: usize = 4096;
 pub(super) struct State {
     /// Empty once the game is won.
     pub(super) missing: Mask,
-    pub(super) sites: [u8; MOST_WALKERS],
+    pub(super) sites: [u8; MAX_WALKERS],
 }
 
 impl State {
     pub(super) fn start(missing: Mask, starts: &[u8]) -> Self {
-        Self { missing, sites: std::array::from_fn(|walker| starts.get(walker).copied().unwrap_or(0)) }
+        Self {
+            missing,
+            sites: std::array::from_fn(|walker| starts.get(walker).copied().unwrap_or(0)),
+        }
     }
 
     #[inline]
@@ -63,17 +67,27 @@ pub(super) struct Search<'a, 'b> {
     visits: Vec<Visit>,
     numbers: Map<State, u32>,
     /// Ranked by a lower bound on the whole route. The newest of equals is first, which dives for the goal.
-    queue: Queue<Offer>,
+    queue: RadixHeap<Offer>,
     /// Scratch: the legs of one walker.
     choices: Vec<(usize, u32)>,
 }
 
 impl<'a, 'b> Search<'a, 'b> {
     pub(super) fn new(legs: Legs<'a>, locks: &'a mut Locks<'b>, limit: Option<u64>) -> Self {
-        let (mut bound, state) = (Bound::new(&legs), State::start(legs.order.tracked, &legs.network.starts));
+        let (mut bound, state) =
+            (Bound::new(&legs), State::start(legs.order.tracked, &legs.network.starts));
         let visits = vec![Visit { state, rest: bound.of_start(&state), cost: 0, parent: 0 }];
-        let (numbers, queue, choices) = (Map::default(), Queue::new(), Vec::new());
-        Self { legs, bound, locks, limit: limit.unwrap_or(u64::MAX), visits, numbers, queue, choices }
+        let (numbers, queue, choices) = (Map::default(), RadixHeap::new(), Vec::new());
+        Self {
+            legs,
+            bound,
+            locks,
+            limit: limit.unwrap_or(u64::MAX),
+            visits,
+            numbers,
+            queue,
+            choices,
+        }
     }
 
     /// A best plan, unless none is within the limit.
@@ -96,19 +110,34 @@ impl<'a, 'b> Search<'a, 'b> {
     /// The prizes that are worth a leg: the finish is not until the goal's other demands are met.
     fn wanted(&mut self, state: &State) -> Mask {
         let order = self.legs.order;
-        if self.locks.opens(order.goal, !state.missing) { state.missing } else { state.missing & !order.finish }
+        if self.locks.opens(order.goal, !state.missing) {
+            state.missing
+        } else {
+            state.missing & !order.finish
+        }
     }
 
     fn expand(&mut self, number: usize) {
         let Visit { state, rest, cost, .. } = self.visits[number];
         let (network, wanted) = (self.legs.network, self.wanted(&state));
         for walker in 0..network.starts.len() {
-            self.legs.list(state.site(walker), (!state.missing, wanted), self.locks, &mut self.choices);
+            self.legs.list(
+                state.site(walker),
+                (!state.missing, wanted),
+                self.locks,
+                &mut self.choices,
+            );
             for &(end, length) in &self.choices {
                 let gains = network.landmarks[end].gives & wanted;
-                let estimate = cost + rest.total() + self.bound.surcharge(&state, walker, (end, length), gains);
-                let (cost, parent, walker, end) = (cost + u64::from(length), number as u32, walker as u8, end as u8);
-                self.queue.push(estimate.max(cost), Offer { cost, has_full_bound: false, parent, walker, end });
+                let estimate = cost
+                    + rest.total()
+                    + self.bound.surcharge(&state, walker, (end, length), gains);
+                let (cost, parent, walker, end) =
+                    (cost + u64::from(length), number as u32, walker as u8, end as u8);
+                self.queue.push(
+                    estimate.max(cost),
+                    Offer { cost, has_full_bound: false, parent, walker, end },
+                );
             }
         }
     }
@@ -136,8 +165,10 @@ impl<'a, 'b> Search<'a, 'b> {
 
     /// The visit that `offer` leads to.
     fn arrive(&mut self, Offer { parent, walker, end, .. }: Offer) -> usize {
-        let (Visit { mut state, rest, .. }, order) = (self.visits[parent as usize], self.legs.order);
-        state.missing &= !(self.legs.network.landmarks[usize::from(end)].gives & self.wanted(&state));
+        let (Visit { mut state, rest, .. }, order) =
+            (self.visits[parent as usize], self.legs.order);
+        state.missing &=
+            !(self.legs.network.landmarks[usize::from(end)].gives & self.wanted(&state));
         state.sites[usize::from(walker)] = end;
         if state.missing & order.finish == 0 && self.locks.opens(order.goal, !state.missing) {
             state.missing = 0;

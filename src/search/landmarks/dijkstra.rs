@@ -27,7 +27,13 @@ pub(super) struct Dijkstra<'a> {
 impl<'a> Dijkstra<'a> {
     pub(super) fn new(graph: &'a Graph) -> Self {
         let nodes = graph.node_count();
-        Self { graph, costs: vec![0; nodes], parents: vec![0; nodes], line: Vec::new(), heap: BinaryHeap::new() }
+        Self {
+            graph,
+            costs: vec![0; nodes],
+            parents: vec![0; nodes],
+            line: Vec::new(),
+            heap: BinaryHeap::new(),
+        }
     }
 
     /// Shows `visit` each node with its cost and its parent, cheapest first. `source` is its own parent.
@@ -65,7 +71,11 @@ impl<'a> Dijkstra<'a> {
                 if total < costs[next] {
                     (costs[next], parents[next]) = (total, node as u32);
                     let arrival = u64::from(total) << 32 | next as u64;
-                    if corridor.cost == 1 { line.push(arrival) } else { heap.push(Reverse(arrival)) }
+                    if corridor.cost == 1 {
+                        line.push(arrival)
+                    } else {
+                        heap.push(Reverse(arrival))
+                    }
                 }
             }
         }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::dijkstra::{Dijkstra, Next};
 use super::network::{Graph, edges};
-use crate::graph::OutOfBudget;
+use crate::budget::OutOfBudget;
 
 pub(super) const LANES: usize = 16;
 
@@ -16,7 +16,7 @@ pub(super) const LANES: usize = 16;
 pub(super) const UNREACHED: i32 = 1 << 30;
 
 /// Refreshing each node this often costs about as much as one search for each lane.
-const MOST_REFRESHES: usize = 2 * LANES;
+const MAX_REFRESHES: usize = 2 * LANES;
 
 type Lanes = [i32; LANES];
 
@@ -32,7 +32,13 @@ pub(super) struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     pub(super) fn new(graph: &'a Graph, landmarks: usize) -> Self {
-        Self { graph, landmarks, costs: Vec::new(), is_stale: vec![false; graph.node_count()], refreshes_left: 1 }
+        Self {
+            graph,
+            landmarks,
+            costs: Vec::new(),
+            is_stale: vec![false; graph.node_count()],
+            refreshes_left: 1,
+        }
     }
 
     /// For each landmark, the cost from each of `sources` by a path that touches no other.
@@ -47,9 +53,12 @@ impl<'a> Batch<'a> {
         if self.refreshes_left == 0 {
             return self.search_each(sources, may_go_on);
         }
-        self.refreshes_left = MOST_REFRESHES * junctions.end;
+        self.refreshes_left = MAX_REFRESHES * junctions.end;
         for (lane, source) in sources.clone().enumerate() {
-            self.pass_on(source, std::array::from_fn(|other| if other == lane { 0 } else { UNREACHED }));
+            self.pass_on(
+                source,
+                std::array::from_fn(|other| if other == lane { 0 } else { UNREACHED }),
+            );
         }
         // Junctions are in reading order, so one sweep each way carries a cost across a whole room.
         while self.is_stale[junctions.clone()].contains(&true) {

@@ -9,12 +9,13 @@ use super::locks::Locks;
 use super::network::{Graph, Landmark, Network};
 use super::order::Order;
 use super::prizes::Mask;
-use crate::graph::{Map, Meter, OutOfBudget};
-use crate::machine::members;
+use crate::bits::members;
+use crate::budget::{Meter, OutOfBudget};
+use crate::collections::Map;
 
 /// A site is searched afresh this often before its ways round are worth keeping.
 const SEARCHES_BEFORE_KEEPING: u32 = 8;
-const MOST_PATHS_KEPT: usize = 1 << 20;
+const MAX_PATHS_KEPT: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
 struct Path {
@@ -55,7 +56,8 @@ impl<'a> Legs<'a> {
         order: &'a Order,
         meter: &mut Meter,
     ) -> Result<Self, OutOfBudget> {
-        let ends: Vec<usize> = (0..network.sites).filter(|&site| network.landmarks[site].gives != 0).collect();
+        let ends: Vec<usize> =
+            (0..network.sites).filter(|&site| network.landmarks[site].gives != 0).collect();
         let mut legs = Self {
             network,
             order,
@@ -78,7 +80,10 @@ impl<'a> Legs<'a> {
 
     /// Each end that `site` is joined to, with a cost that no leg to it can beat.
     pub(super) fn distances(&self, site: usize) -> impl Iterator<Item = (usize, u32)> {
-        let costs = self.direct[site].map_or(&[][..], |row| &self.paths[row..]).iter().map(|path| path.cost);
+        let costs = self.direct[site]
+            .map_or(&[][..], |row| &self.paths[row..])
+            .iter()
+            .map(|path| path.cost);
         self.ends.iter().copied().zip(costs).filter(|&(_, cost)| cost != Path::NONE.cost)
     }
 
@@ -94,7 +99,9 @@ impl<'a> Legs<'a> {
         legs.clear();
         for column in 0..self.ends.len() {
             let end = self.ends[column];
-            if self.network.landmarks[end].gives & wanted == 0 || self.order.before_site[end] & !held != 0 {
+            if self.network.landmarks[end].gives & wanted == 0
+                || self.order.before_site[end] & !held != 0
+            {
                 continue;
             }
             let Some(path) = self.stored_path(site, column, held) else {
@@ -112,7 +119,9 @@ impl<'a> Legs<'a> {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.network.bytes + size_of::<Path>() * self.paths.capacity() + 2 * self.round.allocation_size()
+        self.network.bytes
+            + size_of::<Path>() * self.paths.capacity()
+            + 2 * self.round.allocation_size()
     }
 
     /// Shuts only doors that are truly shut, until the shortest path is open: then it is a shortest
@@ -128,7 +137,7 @@ impl<'a> Legs<'a> {
             lacking |= 1 << prize;
             let row = match self.round.get(&(site, lacking)) {
                 Some(&row) => row,
-                None if self.paths.len() > MOST_PATHS_KEPT || self.is_slow() => return None,
+                None if self.paths.len() > MAX_PATHS_KEPT || self.is_slow() => return None,
                 None => self.add_row(site, lacking),
             };
             path = self.paths[row + column];
@@ -141,12 +150,19 @@ impl<'a> Legs<'a> {
         let (network, found, row) = (self.network, &mut self.found, self.paths.len());
         found[..network.sites].fill(Path::NONE);
         self.dijkstra.run(site, |node, cost, parent| {
-            let (Landmark { lock, is_sealed, .. }, before) = (network.landmark(node), found[parent]);
+            let (Landmark { lock, is_sealed, .. }, before) =
+                (network.landmark(node), found[parent]);
             if is_sealed || lock.needs & lacking != 0 {
                 return Next::Prune;
             }
-            let passes = before.passes | if parent == site { 0 } else { network.landmark(parent).gives };
-            found[node] = Path { cost, needs: before.needs | lock.needs, enough: before.enough | lock.enough, passes };
+            let passes =
+                before.passes | if parent == site { 0 } else { network.landmark(parent).gives };
+            found[node] = Path {
+                cost,
+                needs: before.needs | lock.needs,
+                enough: before.enough | lock.enough,
+                passes,
+            };
             Next::Continue
         });
         self.paths.extend(self.ends.iter().map(|&end| found[end]));
@@ -158,7 +174,13 @@ impl<'a> Legs<'a> {
 
     /// [`Self::list`] by a search that asks each door.
     #[inline(never)]
-    fn search(&mut self, site: usize, (held, wanted): (Mask, Mask), locks: &mut Locks, legs: &mut Vec<(usize, u32)>) {
+    fn search(
+        &mut self,
+        site: usize,
+        (held, wanted): (Mask, Mask),
+        locks: &mut Locks,
+        legs: &mut Vec<(usize, u32)>,
+    ) {
         legs.clear();
         self.searches[site] = self.searches[site].saturating_add(1);
         self.dijkstra.run(site, |node, cost, _| match self.network.landmark(node) {

@@ -1,7 +1,7 @@
 //! What opens a door or meets the goal, learnt by asking.
 
 use super::prizes::{Mask, Prizes};
-use crate::machine::members;
+use crate::bits::members;
 use crate::model::{Inventory, Tile};
 use crate::rule::{Probe, Reply};
 use crate::ruleset::Level;
@@ -39,7 +39,14 @@ pub(super) struct Locks<'a> {
 impl<'a> Locks<'a> {
     pub(super) fn new(level: &'a Level, prizes: &'a Prizes) -> Self {
         let inventory = level.start.inventory.clone();
-        Self { level, prizes, probe: Probe::new(&level.board, inventory.clone()), inventory, held: 0, saw_gift: false }
+        Self {
+            level,
+            prizes,
+            probe: Probe::new(&level.board, inventory.clone()),
+            inventory,
+            held: 0,
+            saw_gift: false,
+        }
     }
 
     #[inline]
@@ -49,7 +56,7 @@ impl<'a> Locks<'a> {
 
     /// The lock of the goal, unless nothing on the map meets it.
     pub(super) fn of_goal(&mut self) -> Option<Lock> {
-        let asked = self.level.objective.needs.iter().fold(0, |all, (item, _)| all | item.fingerprint());
+        let asked = self.level.goal.needs.iter().fold(0, |all, (item, _)| all | item.fingerprint());
         self.ask(None, self.prizes.all()).then(|| self.learn(None, asked))
     }
 
@@ -74,14 +81,18 @@ impl<'a> Locks<'a> {
         let (all, asked) = (self.prizes.all(), self.prizes.matching(asked));
         let is_needed = |prize: &Mask| !self.ask(door, all ^ prize);
         let needs = members(asked).map(|prize| 1 << prize).filter(is_needed).sum();
-        Lock { needs, enough: if needs == asked || self.ask(door, needs) { needs } else { asked }, door }
+        Lock {
+            needs,
+            enough: if needs == asked || self.ask(door, needs) { needs } else { asked },
+            door,
+        }
     }
 
     fn ask(&mut self, door: Option<Tile>, held: Mask) -> bool {
         self.hold(held);
         match door {
             Some(door) => self.enter(door, held, 1).gets_through(),
-            None => self.level.objective.is_content_with(&self.inventory),
+            None => self.level.goal.has_required_items(&self.inventory),
         }
     }
 

@@ -1,8 +1,8 @@
 //! The grid as a byte of open directions for each cell, with its dead ends filled.
 
-use super::MOST_DIRECTIONS;
+use super::MAX_DIRECTIONS;
 use super::catalog::Catalog;
-use crate::graph::{Meter, OutOfBudget};
+use crate::budget::{Meter, OutOfBudget};
 use crate::model::{Cells, Direction, Tile};
 use crate::ruleset::Level;
 
@@ -23,15 +23,15 @@ pub(super) struct Maze<'a> {
     /// For each cell, a bit for each of `ways` that leads to a cell worth entering.
     pub(super) openings: Vec<u8>,
     /// By way: what it adds to a cell's number, and the bit of the way back.
-    offsets: [isize; MOST_DIRECTIONS],
-    back: [u8; MOST_DIRECTIONS],
+    offsets: [isize; MAX_DIRECTIONS],
+    back: [u8; MAX_DIRECTIONS],
     wraps: bool,
 }
 
 /// The first way among `openings`.
 #[inline]
 pub(super) fn first_way(openings: u8) -> usize {
-    openings.trailing_zeros() as usize % MOST_DIRECTIONS
+    openings.trailing_zeros() as usize % MAX_DIRECTIONS
 }
 
 /// `openings` less its first way.
@@ -46,16 +46,22 @@ impl<'a> Maze<'a> {
         6 * level.grid().area()
     }
 
-    pub(super) fn new(level: &'a Level, catalog: &'a Catalog, meter: &mut Meter) -> Result<Self, OutOfBudget> {
+    pub(super) fn new(
+        level: &'a Level,
+        catalog: &'a Catalog,
+        meter: &mut Meter,
+    ) -> Result<Self, OutOfBudget> {
         meter.check(Self::bytes(level))?;
-        let (ways, wraps) = (level.rules.0.movement.directions(), level.board.legend.wraps);
+        let (ways, wraps) = (level.movement().directions(), level.movement().wraps());
         let (parts, openings) = (parts(level, catalog), vec![0; level.grid().area()]);
         let (offsets, back) = Default::default();
         let mut maze = Self { level, catalog, ways, parts, openings, offsets, back, wraps };
         // A direction that is listed twice is opened once.
-        let number = |way: Direction| ways.iter().position(|&other| other == way).unwrap_or_default();
+        let number =
+            |way: Direction| ways.iter().position(|&other| other == way).unwrap_or_default();
         for (index, &way) in ways.iter().enumerate() {
-            maze.offsets[index] = way.rows() as isize * level.grid().width() as isize + way.columns() as isize;
+            maze.offsets[index] =
+                way.rows() as isize * level.grid().width() as isize + way.columns() as isize;
             maze.back[index] = 1 << number(way.reversed());
             if wraps { maze.open_round(number(way)) } else { maze.open(number(way)) }
         }
@@ -66,7 +72,11 @@ impl<'a> Maze<'a> {
     /// The cell that an open `way` leads to.
     #[inline]
     pub(super) fn step(&self, cell: usize, way: usize) -> usize {
-        if self.wraps { self.step_round(cell, way) } else { cell.wrapping_add_signed(self.offsets[way]) }
+        if self.wraps {
+            self.step_round(cell, way)
+        } else {
+            cell.wrapping_add_signed(self.offsets[way])
+        }
     }
 
     /// Leaves `cell` by `way` and follows the corridor until it reaches a cell that `ends` it.
@@ -96,18 +106,26 @@ impl<'a> Maze<'a> {
     #[cold]
     fn step_round(&self, cell: usize, way: usize) -> usize {
         let grid = self.level.grid();
-        grid.neighbor(grid.position(cell), self.ways[way], true).map_or(cell, |next| grid.index(next))
+        self.level
+            .topology()
+            .neighbor(grid.position(cell), self.ways[way])
+            .map_or(cell, |next| grid.index(next))
     }
 
     fn open(&mut self, way: usize) {
         let (grid, direction) = (self.level.grid(), self.ways[way]);
-        let inside =
-            |length: u32, shift: i32| (-shift).max(0) as usize..(length as usize).saturating_sub(shift.max(0) as usize);
+        let inside = |length: u32, shift: i32| {
+            (-shift).max(0) as usize..(length as usize).saturating_sub(shift.max(0) as usize)
+        };
         let (columns, bit) = (inside(grid.width(), direction.columns()), 1u8 << way);
         for row in inside(grid.height(), direction.rows()).filter(|_| !columns.is_empty()) {
             let from = row * grid.width() as usize + columns.start;
-            let pairs = self.parts[from..].iter().zip(&self.parts[from.wrapping_add_signed(self.offsets[way])..]);
-            for (openings, (&here, &there)) in self.openings[from..from + columns.len()].iter_mut().zip(pairs) {
+            let pairs = self.parts[from..]
+                .iter()
+                .zip(&self.parts[from.wrapping_add_signed(self.offsets[way])..]);
+            for (openings, (&here, &there)) in
+                self.openings[from..from + columns.len()].iter_mut().zip(pairs)
+            {
                 *openings |= if (here != Part::Wall) & (there != Part::Wall) { bit } else { 0 };
             }
         }
@@ -115,14 +133,17 @@ impl<'a> Maze<'a> {
 
     fn open_round(&mut self, way: usize) {
         for cell in 0..self.parts.len() {
-            let is_open = self.parts[cell] != Part::Wall && self.parts[self.step_round(cell, way)] != Part::Wall;
+            let is_open = self.parts[cell] != Part::Wall
+                && self.parts[self.step_round(cell, way)] != Part::Wall;
             self.openings[cell] |= u8::from(is_open) << way;
         }
     }
 
     /// No shortest leg enters a cell that has one opening and is no site.
     fn fill_dead_ends(&mut self) {
-        let is_dead_end = |openings: u8, part| (openings != 0) & (other_ways(openings) == 0) & (part != Part::Site);
+        let is_dead_end = |openings: u8, part| {
+            (openings != 0) & (other_ways(openings) == 0) & (part != Part::Site)
+        };
         for mut cell in self.cells_where(is_dead_end) {
             let mut openings = self.openings[cell];
             while is_dead_end(openings, self.parts[cell]) {
@@ -141,11 +162,15 @@ impl<'a> Maze<'a> {
         // Testing a block before looking at any result lets the compiler use vectors.
         const BLOCK: usize = 512;
         let (mut cells, mut passed) = (Vec::new(), [0; BLOCK]);
-        for (block, (openings, parts)) in self.openings.chunks(BLOCK).zip(self.parts.chunks(BLOCK)).enumerate() {
+        for (block, (openings, parts)) in
+            self.openings.chunks(BLOCK).zip(self.parts.chunks(BLOCK)).enumerate()
+        {
             for (passed, (&openings, &part)) in passed.iter_mut().zip(openings.iter().zip(parts)) {
                 *passed = u8::from(test(openings, part));
             }
-            cells.extend(memchr::memchr_iter(1, &passed[..parts.len()]).map(|cell| block * BLOCK + cell));
+            cells.extend(
+                memchr::memchr_iter(1, &passed[..parts.len()]).map(|cell| block * BLOCK + cell),
+            );
         }
         cells
     }
@@ -165,7 +190,7 @@ fn parts(level: &Level, catalog: &Catalog) -> Vec<Part> {
         }
         Cells::Wide(tiles) => tiles.iter().map(|&tile| part(tile)).collect(),
     };
-    let goal = level.objective.cell();
+    let goal = level.goal.cell();
     for cell in level.start.walkers.iter().copied().chain(goal).map(|at| level.grid().index(at)) {
         if parts[cell] != Part::Wall {
             parts[cell] = Part::Site;

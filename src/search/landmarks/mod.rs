@@ -18,7 +18,6 @@ mod maze;
 mod network;
 mod order;
 mod prizes;
-mod queue;
 mod route;
 
 use astar::Search;
@@ -30,13 +29,15 @@ use network::Network;
 use order::Order;
 
 use super::{Found, Job, Stop};
-use crate::graph::{Handling, Meter, Regions};
+use crate::budget::Meter;
+use crate::graph::{Handling, Regions};
 use crate::model::Tile;
 use crate::rule::Properties;
+use crate::ruleset::Mechanics;
 
 /// A state has a byte for each walker, and a cell has a bit for each direction.
-const MOST_WALKERS: usize = 8;
-const MOST_DIRECTIONS: usize = 8;
+const MAX_WALKERS: usize = 8;
+const MAX_DIRECTIONS: usize = 8;
 
 /// With fewer kinds of key, a layer for each set of them costs less than contracting the map.
 const FEWEST_KEYS_WORTHWHILE: usize = 7;
@@ -44,30 +45,37 @@ const FEWEST_KEYS_WORTHWHILE: usize = 7;
 /// A larger map is not contracted for keys that the goal may never need.
 const LARGEST_ON_A_CHANCE: usize = 4_000_000;
 
+/// The mechanics under which a best route is a chain of shortest legs.
+pub(super) const SUPPORTED: Mechanics = Mechanics::LOWEST_COST
+    .union(Mechanics::SEVERAL_WALKERS)
+    .union(Mechanics::WRAPAROUND)
+    .union(Mechanics::MOVE_LIMIT);
+
 pub(super) fn accepts(job: &Job) -> Result<(), Stop> {
-    let (level, ways) = (job.level, job.level.rules.0.movement.directions());
-    job.require_walking()?;
-    Job::require(level.objective.most.is_none(), "the goal is a count")?;
-    Job::require(!level.has_outside(), "the walker starts outside")?;
-    Job::require(level.start.walkers.len() <= MOST_WALKERS, "there are more than 8 walkers")?;
-    Job::require(ways.len() <= MOST_DIRECTIONS, "there are more than 8 directions")?;
+    let level = job.level;
+    let ways = level.topology().directions();
+    Job::require(level.start.walkers.len() <= MAX_WALKERS, "there are more than 8 walkers")?;
+    Job::require(ways.len() <= MAX_DIRECTIONS, "there are more than 8 directions")?;
     Job::require(Regions::is_two_way(level), "some moves cannot be undone")?;
     job.require_all(Properties::SIMPLE - Properties::STAYS)?;
-    let mut tiles = job.profile().tiles.iter().map(|&tile| level.board.legend.tile(tile));
+    let mut tiles = job.profile().tiles.iter().map(|&tile| level.legend().tile(tile));
     tiles
-        .find(|info| !info.properties.contains(Properties::STAYS) && !info.properties.contains(Properties::PICKUP))
+        .find(|info| {
+            !info.properties.contains(Properties::STAYS)
+                && !info.properties.contains(Properties::PICKUP)
+        })
         .map_or(Ok(()), |info| Err(Stop::Declined(super::job::unpromised(info, Properties::STAYS))))
 }
 
 pub(super) fn volunteers(job: &Job) -> Result<(), Stop> {
-    let (profile, legend) = (job.profile(), &job.level.board.legend);
+    let (profile, legend) = (job.profile(), job.level.legend());
     let is_key = |tile: &&Tile| match profile.handling[tile.index()] {
         Handling::Asked => !legend.tile(**tile).description.gives.is_empty(),
         handling => handling == Handling::LeftLying,
     };
     let keys = match job.level.grid().area() {
         ..=LARGEST_ON_A_CHANCE => profile.tiles.iter().filter(is_key).count(),
-        _ => job.level.objective.needs.len(),
+        _ => job.level.goal.needs.len(),
     };
     let defeats_layers = job.level.start.walkers.len() > 1
         || !profile.shared.contains(Properties::STAYS)
@@ -88,6 +96,9 @@ pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Found, Stop> {
     let Some(plan) = Search::new(legs, &mut locks, job.level.limit).run(meter)? else {
         return Ok(Found::Unsolvable);
     };
-    let route = job.wants_route.then(|| route::spell_out(&plan, &maze, &network, &mut locks, meter)).transpose()?;
+    let route = job
+        .wants_route
+        .then(|| route::spell_out(&plan, &maze, &network, &mut locks, meter))
+        .transpose()?;
     Ok(Found::Solved(plan.cost, route))
 }

@@ -12,8 +12,8 @@ use super::joining::{Batch, LANES, UNREACHED};
 use super::locks::Lock;
 use super::maze::{Maze, Part, other_ways};
 use super::prizes::Mask;
-use crate::graph::{Meter, OutOfBudget};
-use crate::machine::members;
+use crate::bits::members;
+use crate::budget::{Meter, OutOfBudget};
 use crate::search::{Job, Stop};
 
 /// Every edge has a twin that leads back, perhaps at another cost.
@@ -61,13 +61,20 @@ impl Builder {
     /// Keeps the cheapest edge to each other node.
     fn add(&mut self, node: usize, edges: impl Iterator<Item = (usize, Corridor)>) {
         let first = self.0.len();
-        self.0.extend(edges.filter(|edge| edge.0 != node).map(|(to, corridor)| (node as u32, to as u32, corridor)));
-        self.0[first..].sort_unstable_by_key(|&(_, to, corridor)| u64::from(to) << 32 | u64::from(corridor.cost));
+        self.0.extend(
+            edges
+                .filter(|edge| edge.0 != node)
+                .map(|(to, corridor)| (node as u32, to as u32, corridor)),
+        );
+        self.0[first..].sort_unstable_by_key(|&(_, to, corridor)| {
+            u64::from(to) << 32 | u64::from(corridor.cost)
+        });
     }
 
     fn finish(mut self, nodes: usize) -> Rc<Graph> {
         self.0.dedup_by_key(|&mut (from, to, _)| (from, to));
-        let mut graph = Graph::from_sorted_edges(&self.0).expect("the edges are sorted and distinct");
+        let mut graph =
+            Graph::from_sorted_edges(&self.0).expect("the edges are sorted and distinct");
         while graph.node_count() < nodes {
             graph.add_node(());
         }
@@ -77,18 +84,20 @@ impl Builder {
 
 impl Network {
     /// A site's number fits in a byte.
-    const MOST_SITES: usize = 256;
+    const MAX_SITES: usize = 256;
     /// Among more landmarks than this, the edges between all pairs could outnumber the corridors.
-    const MOST_TO_JOIN: usize = 256;
+    const MAX_TO_JOIN: usize = 256;
 
     pub(super) fn new(maze: &Maze, meter: &mut Meter) -> Result<Self, Stop> {
         let (level, catalog) = (maze.level, maze.catalog);
-        let found = maze.cells_where(|openings, part| (part >= Part::Door) | (other_ways(other_ways(openings)) != 0));
+        let found = maze.cells_where(|openings, part| {
+            (part >= Part::Door) | (other_ways(other_ways(openings)) != 0)
+        });
         let with_part = |part| found.iter().copied().filter(move |&cell| maze.parts[cell] == part);
         let mut cells = Vec::with_capacity(found.len());
         cells.extend(with_part(Part::Site));
         let sites = cells.len();
-        Job::require(sites <= Self::MOST_SITES, "there are more than 256 starts, keys and exits")?;
+        Job::require(sites <= Self::MAX_SITES, "there are more than 256 starts, keys and exits")?;
         cells.extend(with_part(Part::Door));
         let landmark = |&cell: &usize| Landmark {
             gives: catalog.gifts(level, cell),
@@ -97,7 +106,8 @@ impl Network {
         };
         let landmarks = cells.iter().map(landmark).collect();
         cells.extend(with_part(Part::Plain));
-        let corridors: usize = cells.iter().map(|&cell| maze.openings[cell].count_ones() as usize).sum();
+        let corridors: usize =
+            cells.iter().map(|&cell| maze.openings[cell].count_ones() as usize).sum();
         let bytes = Maze::bytes(level) + 128 * cells.len() + 28 * corridors;
         meter.check(bytes)?;
 
@@ -108,12 +118,21 @@ impl Network {
         for (node, &cell) in cells.iter().enumerate() {
             let follow = |way| {
                 let mut cost = 0;
-                let end = maze.follow((cell, way), |cell| numbers[cell] != 0, |cell, way| cost += maze.cost(cell, way));
+                let end = maze.follow(
+                    (cell, way),
+                    |cell| numbers[cell] != 0,
+                    |cell, way| cost += maze.cost(cell, way),
+                );
                 (numbers[end] as usize - 1, Corridor { cost, way: way as u8 })
             };
             builder.add(node, members(maze.openings[cell].into()).map(follow));
         }
-        let starts = level.start.walkers.iter().map(|&at| (numbers[level.grid().index(at)] - 1) as u8).collect();
+        let starts = level
+            .start
+            .walkers
+            .iter()
+            .map(|&at| (numbers[level.grid().index(at)] - 1) as u8)
+            .collect();
         Ok(Self { graph: builder.finish(cells.len()), cells, landmarks, sites, starts, bytes })
     }
 
@@ -121,7 +140,7 @@ impl Network {
     /// the shortest paths that touch no third landmark.
     pub(super) fn between_landmarks(&self, meter: &mut Meter) -> Result<Rc<Graph>, OutOfBudget> {
         let count = self.landmarks.len();
-        if count > Self::MOST_TO_JOIN {
+        if count > Self::MAX_TO_JOIN {
             return Ok(self.graph.clone());
         }
         let (mut builder, mut batch) = (Builder(Vec::new()), Batch::new(&self.graph, count));
@@ -129,8 +148,15 @@ impl Network {
             let sources = first..count.min(first + LANES);
             let costs = batch.run(sources.clone(), || meter.check(self.bytes))?;
             for (lane, source) in sources.enumerate() {
-                let met = costs.iter().map(|lanes| lanes[lane]).enumerate().filter(|&(_, cost)| cost < UNREACHED);
-                builder.add(source, met.map(|(node, cost)| (node, Corridor { cost: cost as u32, way: 0 })));
+                let met = costs
+                    .iter()
+                    .map(|lanes| lanes[lane])
+                    .enumerate()
+                    .filter(|&(_, cost)| cost < UNREACHED);
+                builder.add(
+                    source,
+                    met.map(|(node, cost)| (node, Corridor { cost: cost as u32, way: 0 })),
+                );
             }
         }
         Ok(builder.finish(count))

@@ -4,8 +4,8 @@ use super::catalog::Catalog;
 use super::locks::{Lock, Locks};
 use super::network::{Graph, Network, edges};
 use super::prizes::Mask;
-use crate::graph::{Meter, OutOfBudget};
-use crate::machine::members;
+use crate::bits::members;
+use crate::budget::{Meter, OutOfBudget};
 
 /// A value for each prize.
 type ByPrize = [Mask; Mask::BITS as usize];
@@ -38,7 +38,8 @@ impl Flood {
         let mut flood = Self { nodes: Vec::new(), prizes: Vec::new(), held: 0 };
         let mut is_touched = vec![false; graph.node_count()];
         let mut touch = |node: &usize| !std::mem::replace(&mut is_touched[*node], true);
-        let mut open: Vec<usize> = network.starts.iter().map(|&start| start.into()).filter(&mut touch).collect();
+        let mut open: Vec<usize> =
+            network.starts.iter().map(|&start| start.into()).filter(&mut touch).collect();
         let (mut shut, mut held_before) = (Vec::new(), None);
         while held_before.replace(flood.held) != Some(flood.held) {
             while let Some(node) = open.pop() {
@@ -87,22 +88,34 @@ struct Certainties {
 }
 
 impl Certainties {
-    fn new(network: &Network, graph: &Graph, flood: &Flood, all: Mask, meter: &mut Meter) -> Result<Self, OutOfBudget> {
-        let mut known =
-            Self { nodes: vec![Certain::ALL; graph.node_count()], prizes: [Certain::ALL; Mask::BITS as usize] };
+    fn new(
+        network: &Network,
+        graph: &Graph,
+        flood: &Flood,
+        all: Mask,
+        meter: &mut Meter,
+    ) -> Result<Self, OutOfBudget> {
+        let mut known = Self {
+            nodes: vec![Certain::ALL; graph.node_count()],
+            prizes: [Certain::ALL; Mask::BITS as usize],
+        };
         let (mut after, mut has_changed) = (known.nodes.clone(), true);
         while std::mem::take(&mut has_changed) {
             meter.check(network.bytes)?;
             for &node in &flood.nodes {
-                let (landmark, is_start) =
-                    (network.landmark(node), network.starts.iter().any(|&at| node == usize::from(at)));
+                let (landmark, is_start) = (
+                    network.landmark(node),
+                    network.starts.iter().any(|&at| node == usize::from(at)),
+                );
                 let first = if is_start { Certain::NOTHING } else { Certain::ALL };
-                let mut before = edges(graph, node).fold(first, |all, (other, _)| all.and(after[other]));
+                let mut before =
+                    edges(graph, node).fold(first, |all, (other, _)| all.and(after[other]));
                 before.held |= known.implied_by(landmark.lock.needs);
                 has_changed |= std::mem::replace(&mut known.nodes[node], before) != before;
                 let gives = landmark.gives & all;
                 after[node] = Certain { held: before.held | gives, passed: before.passed | gives };
-                members(landmark.gives).for_each(|prize| known.prizes[prize] = known.prizes[prize].and(before));
+                members(landmark.gives)
+                    .for_each(|prize| known.prizes[prize] = known.prizes[prize].and(before));
             }
         }
         Ok(known)
@@ -125,7 +138,9 @@ impl Order {
     ) -> Result<Option<Self>, OutOfBudget> {
         let finish = if catalog.has_finish { catalog.prizes.finish() } else { 0 };
         let flood = Flood::new(network, graph, finish, locks);
-        let Some(goal) = catalog.goal.filter(|&goal| finish & !flood.held == 0 && locks.opens(goal, flood.held)) else {
+        let Some(goal) =
+            catalog.goal.filter(|&goal| finish & !flood.held == 0 && locks.opens(goal, flood.held))
+        else {
             return Ok(None);
         };
         let known = Certainties::new(network, graph, &flood, catalog.prizes.all(), meter)?;
@@ -157,7 +172,10 @@ impl Order {
             tracked,
             required: required & tracked,
             before_prize,
-            before_site: known.nodes[..network.sites].iter().map(|certain| certain.held & tracked).collect(),
+            before_site: known.nodes[..network.sites]
+                .iter()
+                .map(|certain| certain.held & tracked)
+                .collect(),
             sequence: flood.prizes.into_iter().filter(|prize| tracked >> prize & 1 == 1).collect(),
         }))
     }

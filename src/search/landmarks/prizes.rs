@@ -1,6 +1,6 @@
 //! The things to pick up, one bit each.
 
-use crate::machine::members;
+use crate::bits::members;
 use crate::model::{Inventory, Item};
 use crate::search::{Job, Stop};
 
@@ -17,7 +17,9 @@ impl Prizes {
     const MOST: usize = Mask::BITS as usize - 1;
 
     pub(super) fn add(&mut self, item: Item, amount: u32) -> Result<Mask, Stop> {
-        if let Some(known) = self.0.iter().position(|&(other, _)| other == item && item.is_kept_key()) {
+        if let Some(known) =
+            self.0.iter().position(|&(other, _)| other == item && item.is_kept_key())
+        {
             return Ok(1 << known);
         }
         Job::require(self.0.len() < Self::MOST, "there are more than 63 things to pick up")?;
@@ -51,7 +53,12 @@ impl Prizes {
 
     /// The counters among the prizes, each with all that the map has of it.
     pub(super) fn totals(&self) -> impl Iterator<Item = (Item, u64)> {
-        let total = |item| self.0.iter().filter(|other| other.0 == item).map(|other| u64::from(other.1)).sum();
-        self.0.iter().filter(|(item, _)| !item.is_kept_key()).map(move |&(item, _)| (item, total(item)))
+        let total = |item| {
+            self.0.iter().filter(|other| other.0 == item).map(|other| u64::from(other.1)).sum()
+        };
+        self.0
+            .iter()
+            .filter(|(item, _)| !item.is_kept_key())
+            .map(move |&(item, _)| (item, total(item)))
     }
 }

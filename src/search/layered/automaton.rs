@@ -1,10 +1,11 @@
 //! Layers, and the handlers' answers about them, each asked for once.
 
 use super::plan::Plan;
-use crate::graph::{Handling, Map};
+use crate::collections::Map;
+use crate::graph::Handling;
 use crate::model::{Direction, Inventory, Tile};
 use crate::rule::{Outcome, Probe, Properties, Reply};
-use crate::ruleset::{Level, Place};
+use crate::ruleset::{Level, WinPlace};
 use crate::search::Job;
 
 /// A step that the walker must take next, and what it costs before its cells have their say.
@@ -71,7 +72,8 @@ impl<'a> Automaton<'a> {
     /// The start is layer 0.
     pub(super) fn new(job: &'a Job, plan: &'a Plan) -> Self {
         let (level, inventory) = (job.level, &job.level.start.inventory);
-        let (probe, handling) = (Probe::new(&level.board, inventory.clone()), &job.profile().handling[..]);
+        let (probe, handling) =
+            (Probe::new(&level.board, inventory.clone()), &job.profile().handling[..]);
         let (ids, passages, stances) = Default::default();
         let mut automaton = Self {
             level,
@@ -90,18 +92,32 @@ impl<'a> Automaton<'a> {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let tables = self.ids.allocation_size() + self.passages.allocation_size() + self.stances.allocation_size();
-        2 * tables + size_of::<Layer>() * self.layers.len() + size_of::<Option<Entry>>() * self.entries.capacity()
+        let tables = self.ids.allocation_size()
+            + self.passages.allocation_size()
+            + self.stances.allocation_size();
+        2 * tables
+            + size_of::<Layer>() * self.layers.len()
+            + size_of::<Option<Entry>>() * self.entries.capacity()
     }
 
     /// The layer of a walker whose forced step was refused.
     pub(super) fn at_rest(&mut self, layer: u32) -> u32 {
-        self.intern(Layer { inventory: self.layers[layer as usize].inventory.clone(), momentum: None })
+        self.intern(Layer {
+            inventory: self.layers[layer as usize].inventory.clone(),
+            momentum: None,
+        })
     }
 
     /// A step from class `from` to class `to`. `from` is `None` for a cell that is left freely.
     #[inline]
-    pub(super) fn passage(&mut self, layer: u32, from: Option<u8>, to: u8, way: Direction, cost: u32) -> Passage {
+    pub(super) fn passage(
+        &mut self,
+        layer: u32,
+        from: Option<u8>,
+        to: u8,
+        way: Direction,
+        cost: u32,
+    ) -> Passage {
         let question = (layer, to, from, way, cost);
         self.passages.get(&question).copied().unwrap_or_else(|| {
             let passage = self.ask(question);
@@ -121,23 +137,24 @@ impl<'a> Automaton<'a> {
     }
 
     pub(super) fn is_content(&self, layer: u32) -> bool {
-        self.level.objective.is_content_with(&self.layers[layer as usize].inventory)
+        self.level.goal.has_required_items(&self.layers[layer as usize].inventory)
     }
 
     pub(super) fn wins_at_rest(&self, layer: u32, class: u8) -> bool {
         let is_goal = self.plan.goal.is_some_and(|(_, goal)| goal == class);
-        (is_goal || self.level.objective.place == Place::Anywhere) && self.is_content(layer)
+        (is_goal || self.level.goal.place == WinPlace::Anywhere) && self.is_content(layer)
     }
 
     pub(super) fn stance(&mut self, layer: u32, class: u8) -> Stance {
-        let (tile, movement) = (self.tile(class), &self.level.rules.0.movement);
-        if self.level.board.legend.tile(tile).properties.contains(Properties::UNDIRECTED) {
+        let (tile, movement) = (self.tile(class), self.level.movement());
+        if self.level.legend().tile(tile).properties.contains(Properties::UNDIRECTED) {
             return Stance { leaves_freely: true, jump_cost: None };
         }
         *self.stances.entry((layer, class)).or_insert_with(|| {
             let probe = &mut self.probe;
             probe.hold(&self.layers[layer as usize].inventory);
-            let jump_cost = Some(probe.jump(tile)).filter(|reply| reply.gets_through()).map(|reply| reply.cost);
+            let jump_cost =
+                Some(probe.jump(tile)).filter(|reply| reply.gets_through()).map(|reply| reply.cost);
             let leaves_freely = movement.directions().iter().all(|&way| {
                 probe.cost = movement.cost(way);
                 let reply = probe.leave(tile, way);
@@ -153,8 +170,9 @@ impl<'a> Automaton<'a> {
 
     #[cold]
     fn ask_every_way(&mut self, layer: u32, class: u8) -> Entry {
-        let (legend, movement) = (&self.level.board.legend, &self.level.rules.0.movement);
-        let is_undirected = legend.tile(self.tile(class)).properties.contains(Properties::UNDIRECTED);
+        let (legend, movement) = (self.level.legend(), self.level.movement());
+        let is_undirected =
+            legend.tile(self.tile(class)).properties.contains(Properties::UNDIRECTED);
         let (mut asked, mut target, mut ways) = (None, None, EVERY_WAY);
         let mut is_ordinary = true;
         for (place, &way) in movement.directions().iter().enumerate() {
@@ -165,9 +183,13 @@ impl<'a> Automaton<'a> {
             };
             asked = Some((cost, passage));
             match passage {
-                Passage::Refused | Passage::Deadly if place < Ways::BITS as usize - 1 => ways &= !(1 << place),
+                Passage::Refused | Passage::Deadly if place < Ways::BITS as usize - 1 => {
+                    ways &= !(1 << place)
+                }
                 Passage::Refused | Passage::Deadly => is_ordinary = false,
-                Passage::Leads { layer, cost: cost @ 1.., is_exit: false } if *target.get_or_insert(layer) == layer => {
+                Passage::Leads { layer, cost: cost @ 1.., is_exit: false }
+                    if *target.get_or_insert(layer) == layer =>
+                {
                     is_ordinary &= cost == 1;
                 }
                 Passage::Leads { .. } => return Entry::Unusual(None),
@@ -175,20 +197,28 @@ impl<'a> Automaton<'a> {
         }
         match target {
             None => Entry::Refused,
-            Some(layer) if is_ordinary && self.is_plain(layer, class) => Entry::Ordinary(layer, ways),
+            Some(layer) if is_ordinary && self.is_plain(layer, class) => {
+                Entry::Ordinary(layer, ways)
+            }
             Some(layer) => Entry::Unusual(Some(layer)),
         }
     }
 
     /// Whether a walker there is at rest, has not won, and can only walk on as from floor.
     fn is_plain(&mut self, layer: u32, class: u8) -> bool {
-        let (stance, is_resting) = (self.stance(layer, class), self.layers[layer as usize].momentum.is_none());
-        is_resting && stance.leaves_freely && stance.jump_cost.is_none() && !self.wins_at_rest(layer, class)
+        let (stance, is_resting) =
+            (self.stance(layer, class), self.layers[layer as usize].momentum.is_none());
+        is_resting
+            && stance.leaves_freely
+            && stance.jump_cost.is_none()
+            && !self.wins_at_rest(layer, class)
     }
 
     #[cold]
     fn ask(&mut self, (layer, to, from, way, cost): Question) -> Passage {
-        let stopped = |reply: Reply| if reply.outcome == Outcome::Die { Passage::Deadly } else { Passage::Refused };
+        let stopped = |reply: Reply| {
+            if reply.outcome == Outcome::Die { Passage::Deadly } else { Passage::Refused }
+        };
         self.probe.hold(&self.layers[layer as usize].inventory);
         self.probe.cost = cost;
         if let Some(from) = from {
@@ -206,13 +236,13 @@ impl<'a> Automaton<'a> {
             },
         };
         let momentum = match outcome {
-            Outcome::Slide(way) => Some((way, self.level.rules.0.movement.cost(way))),
+            Outcome::Slide(way) => Some((way, self.level.movement().cost(way))),
             Outcome::Carry(way) => Some((way, 0)),
             _ => None,
         };
         let before = &self.layers[layer as usize];
-        self.counts_while_riding |=
-            before.momentum.and(momentum).is_some() && before.inventory.numbers != self.probe.inventory().numbers;
+        self.counts_while_riding |= before.momentum.and(momentum).is_some()
+            && before.inventory.numbers != self.probe.inventory().numbers;
         let layer = self.intern(Layer { inventory: self.probe.inventory().clone(), momentum });
         Passage::Leads { layer, cost, is_exit: outcome == Outcome::Exit }
     }

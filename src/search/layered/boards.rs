@@ -2,13 +2,14 @@
 
 use super::patch::{Patch, SIDE, locate};
 use super::plan::Plan;
-use crate::machine::{Instructions, Kernel, Sieve, Vectors, lowest, members, sixty_four};
+use crate::bits::{lowest, members};
 use crate::model::{Cells, Position};
+use crate::simd::{ByteClassifier, Instructions, Kernel, Vectors, load_block};
 
 /// The most classes that get a board of their own.
-const MOST_COMMON: usize = 7;
+const MAX_COMMON: usize = 7;
 /// A set of boards has bit `n` for the `n`th common class, and this one for all other cells.
-pub(super) const RARE: u8 = 1 << MOST_COMMON;
+pub(super) const RARE: u8 = 1 << MAX_COMMON;
 
 pub(super) struct Boards {
     /// The classes that have one cell in 128 or more.
@@ -19,12 +20,13 @@ pub(super) struct Boards {
 
 impl Boards {
     fn common(plan: &Plan) -> Vec<u8> {
-        let (census, area) = (plan.level.board.census(), plan.level.grid().area());
+        let (census, area) = (plan.level.board.tile_counts(), plan.level.grid().area());
         let count = |&class: &u8| census[plan.tiles[usize::from(class)].index()] as usize;
-        let classes = (0..plan.tiles.len() - usize::from(plan.goal.is_some())).map(|class| class as u8);
+        let classes =
+            (0..plan.tiles.len() - usize::from(plan.goal.is_some())).map(|class| class as u8);
         let mut common: Vec<u8> = classes.filter(|class| 128 * count(class) >= area).collect();
         common.sort_by_key(|class| std::cmp::Reverse(count(class)));
-        common.truncate(MOST_COMMON);
+        common.truncate(MAX_COMMON);
         common
     }
 
@@ -35,17 +37,24 @@ impl Boards {
     pub(super) fn new(plan: &Plan) -> Self {
         let (common, grid) = (Self::common(plan), plan.level.grid());
         let sets = (0..common.len()).map(|place| 1 << place).chain([RARE]);
-        let mut unions: Vec<_> = sets.map(|set| (set, vec![Patch::default(); plan.patches])).collect();
+        let mut unions: Vec<_> =
+            sets.map(|set| (set, vec![Patch::default(); plan.patches])).collect();
         match grid.cells() {
-            Cells::Narrow(cells) => Vectors::chosen().run(Survey { plan, cells, common: &common, unions: &mut unions }),
+            Cells::Narrow(cells) => {
+                Vectors::chosen().run(Survey { plan, cells, common: &common, unions: &mut unions })
+            }
             Cells::Wide(_) => grid.iter().for_each(|(position, _)| {
                 let (class, (patch, bit)) = (plan.class(position), locate(plan.cell(position)));
-                let board = &mut unions[common.iter().position(|&other| other == class).unwrap_or(common.len())].1;
+                let board = &mut unions
+                    [common.iter().position(|&other| other == class).unwrap_or(common.len())]
+                .1;
                 board[patch] = board[patch] | Patch::only(bit);
             }),
         }
         if let Some((patch, bit)) = plan.goal.map(|(goal, _)| locate(plan.cell(goal))) {
-            unions.iter_mut().for_each(|(_, board)| board[patch] = board[patch] & !Patch::only(bit));
+            unions
+                .iter_mut()
+                .for_each(|(_, board)| board[patch] = board[patch] & !Patch::only(bit));
             let rare = &mut unions[common.len()].1[patch];
             *rare = *rare | Patch::only(bit);
         }
@@ -91,19 +100,25 @@ impl Kernel for Survey<'_> {
     fn run(self, instructions: impl Instructions) {
         let Self { plan, cells, common, unions } = self;
         let (height, width) = (plan.level.grid().height(), plan.level.grid().width());
-        let mut sieve = Sieve::<MOST_COMMON>::new(0, std::array::from_fn(|place| 1 << place));
+        let mut sieve =
+            ByteClassifier::<MAX_COMMON>::new(0, std::array::from_fn(|place| 1 << place));
         for (place, &class) in common.iter().enumerate() {
             sieve.set(plan.tiles[usize::from(class)].index(), 1 << place);
         }
         let (mut spare, stride) = ([0; 64], plan.stride as usize);
-        for (row, left) in (0..height).flat_map(|row| (0..width).step_by(64).map(move |left| (row, left))) {
-            let (start, columns) = (row as usize * width as usize + left as usize, 64.min((width - left) as usize));
-            let found = instructions.sift(sixty_four(cells, start, &mut spare), &sieve);
-            let (patch, mut rest) = (locate(plan.cell(Position::new(row, left))).0, lowest(columns));
+        for (row, left) in
+            (0..height).flat_map(|row| (0..width).step_by(64).map(move |left| (row, left)))
+        {
+            let (start, columns) =
+                (row as usize * width as usize + left as usize, 64.min((width - left) as usize));
+            let found = instructions.classify(load_block(cells, start, &mut spare), &sieve);
+            let (patch, mut rest) =
+                (locate(plan.cell(Position::new(row, left))).0, lowest(columns));
             for (place, (_, board)) in unions.iter_mut().enumerate() {
                 let cells = if place < common.len() { found[place] & rest } else { rest };
                 for strip in 0..columns.div_ceil(SIDE) {
-                    board[patch + strip * stride].add_row(row as usize % SIDE, (cells >> (SIDE * strip)) as u16);
+                    board[patch + strip * stride]
+                        .add_row(row as usize % SIDE, (cells >> (SIDE * strip)) as u16);
                 }
                 rest ^= cells;
             }

@@ -13,9 +13,9 @@ use super::patch::Patch;
 use super::plan::Plan;
 use super::reach::Reach;
 use super::visited::Visited;
-use crate::graph::{Meter, OutOfBudget};
-use crate::machine::{Instructions, Kernel, Vectors};
+use crate::budget::{Meter, OutOfBudget};
 use crate::model::Direction;
+use crate::simd::{Instructions, Kernel, Vectors};
 
 /// Where the steps from one layer lead, by the numbers of boards.
 struct Steps {
@@ -69,7 +69,7 @@ impl Kernel for Advance<'_, '_, '_, '_> {
                 bulk.step_onto_others(layer, automaton, visited, meter)?;
                 bulk.trace_back(layer, unusual);
             }
-            if bulk.plan.level.board.legend.wraps {
+            if bulk.plan.level.movement().wraps() {
                 bulk.step_off_the_edge(layer, unusual);
             }
             bulk.front.parts[layer as usize].clear();
@@ -90,7 +90,11 @@ impl<'a> Bulk<'a> {
 
     pub(super) fn bytes(&self) -> usize {
         let lists = size_of_val(&self.steps[..]) + 2 * size_of::<Patch>() * self.reached.capacity();
-        self.boards.bytes() + Reach::bytes(self.plan) + self.front.bytes() + self.ahead.bytes() + lists
+        self.boards.bytes()
+            + Reach::bytes(self.plan)
+            + self.front.bytes()
+            + self.ahead.bytes()
+            + lists
     }
 
     pub(super) fn is_idle(&self) -> bool {
@@ -121,10 +125,12 @@ impl<'a> Bulk<'a> {
             match automaton.entry(layer, class) {
                 Entry::Refused => {}
                 Entry::Unusual(_) => other |= 1 << place,
-                Entry::Ordinary(to, ways) => match common.iter_mut().find(|known| (known.0, known.1) == (to, ways)) {
-                    Some((.., set)) => *set |= 1 << place,
-                    None => common.push((to, ways, 1 << place)),
-                },
+                Entry::Ordinary(to, ways) => {
+                    match common.iter_mut().find(|known| (known.0, known.1) == (to, ways)) {
+                        Some((.., set)) => *set |= 1 << place,
+                        None => common.push((to, ways, 1 << place)),
+                    }
+                }
             }
         }
         common.iter_mut().for_each(|(.., set)| *set = self.boards.join(*set));
@@ -165,7 +171,9 @@ impl<'a> Bulk<'a> {
                     to,
                     indices,
                     #[inline(always)]
-                    |_, index| visits.insert(index, self.reach.cells_by(index, ways) & board[index]),
+                    |_, index| {
+                        visits.insert(index, self.reach.cells_by(index, ways) & board[index])
+                    },
                 );
             }
         }
@@ -189,7 +197,8 @@ impl<'a> Bulk<'a> {
                         self.ahead.push(Spot { cell, layer });
                     }
                 }
-                Entry::Ordinary(layer, _) | Entry::Unusual(Some(layer)) if visited.contains(cell, layer) => {}
+                Entry::Ordinary(layer, _) | Entry::Unusual(Some(layer))
+                    if visited.contains(cell, layer) => {}
                 Entry::Ordinary(..) | Entry::Unusual(_) => self.awkward.push(cell),
             }
         }
@@ -200,19 +209,28 @@ impl<'a> Bulk<'a> {
     fn trace_back(&mut self, layer: u32, unusual: &mut Vec<(Spot, Direction)>) {
         let plan = self.plan;
         for to in self.awkward.drain(..).map(|cell| plan.position(cell)) {
-            for &way in plan.level.rules.0.movement.directions() {
-                let from = plan.level.grid().neighbor(to, way.reversed(), false).map(|from| plan.cell(from));
-                unusual.extend(from.filter(|&cell| self.reach.is_source(cell)).map(|cell| (Spot { cell, layer }, way)));
+            for &way in plan.level.movement().directions() {
+                let from = Some(to.offset(way.reversed()))
+                    .filter(|&from| plan.level.grid().contains(from))
+                    .map(|from| plan.cell(from));
+                unusual.extend(
+                    from.filter(|&cell| self.reach.is_source(cell))
+                        .map(|cell| (Spot { cell, layer }, way)),
+                );
             }
         }
     }
 
     /// Finds the steps that lead from the front round the map's edge.
     fn step_off_the_edge(&self, layer: u32, unusual: &mut Vec<(Spot, Direction)>) {
-        let (plan, ways) = (self.plan, self.plan.level.rules.0.movement.directions());
-        for (index, patch) in self.front.parts[layer as usize].iter().filter(|&(index, _)| plan.is_near_edge(index)) {
+        let (plan, ways) = (self.plan, self.plan.level.movement().directions());
+        for (index, patch) in
+            self.front.parts[layer as usize].iter().filter(|&(index, _)| plan.is_near_edge(index))
+        {
             for cell in patch.cells(index) {
-                let leaves = |&&way: &&Direction| plan.level.grid().neighbor(plan.position(cell), way, false).is_none();
+                let leaves = |&&way: &&Direction| {
+                    !plan.level.grid().contains(plan.position(cell).offset(way))
+                };
                 unusual.extend(ways.iter().filter(leaves).map(|&way| (Spot { cell, layer }, way)));
             }
         }

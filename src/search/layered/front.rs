@@ -1,7 +1,7 @@
 //! The visited cells of one cost, by layer and patch.
 
 use super::patch::{Patch, locate};
-use crate::machine::members;
+use crate::bits::members;
 
 /// A cell in a layer.
 #[derive(Clone, Copy)]
@@ -22,7 +22,10 @@ pub(super) struct Parts {
 impl Parts {
     #[inline(always)]
     pub(super) fn iter(&self) -> impl Iterator<Item = (usize, Patch)> {
-        self.indices[..self.count].iter().zip(&self.cells[..self.count]).map(|(&index, &cells)| (index as usize, cells))
+        self.indices[..self.count]
+            .iter()
+            .zip(&self.cells[..self.count])
+            .map(|(&index, &cells)| (index as usize, cells))
     }
 
     pub(super) fn clear(&mut self) {
@@ -39,7 +42,8 @@ impl Parts {
             self.cells.resize(room, Patch::default());
         }
         for (group, indices) in indices.chunks(64).enumerate() {
-            let (own_indices, own_cells) = (&mut self.indices[count..], &mut self.cells[count..][..indices.len()]);
+            let (own_indices, own_cells) =
+                (&mut self.indices[count..], &mut self.cells[count..][..indices.len()]);
             let mut filled = 0;
             for (place, (&index, found)) in indices.iter().zip(&mut *own_cells).enumerate() {
                 *found = cells(64 * group + place, index as usize);
@@ -70,7 +74,12 @@ impl Front {
 
     /// As [`Parts::extend`].
     #[inline(always)]
-    pub(super) fn extend(&mut self, layer: u32, indices: &[u32], cells: impl FnMut(usize, usize) -> Patch) {
+    pub(super) fn extend(
+        &mut self,
+        layer: u32,
+        indices: &[u32],
+        cells: impl FnMut(usize, usize) -> Patch,
+    ) {
         if self.parts.len() <= layer as usize {
             self.parts.resize_with(layer as usize + 1, Parts::default);
         }
@@ -87,7 +96,8 @@ impl Front {
         let (index, bit) = locate(cell);
         // Spots that come one by one, as the landings of a jump do, are often neighbours.
         if let Some(parts) = self.parts.get_mut(layer as usize)
-            && let Some(last) = parts.count.checked_sub(1).filter(|&last| parts.indices[last] as usize == index)
+            && let Some(last) =
+                parts.count.checked_sub(1).filter(|&last| parts.indices[last] as usize == index)
         {
             parts.cells[last] = parts.cells[last] | Patch::only(bit);
         } else {

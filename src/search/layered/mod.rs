@@ -19,17 +19,24 @@ use plan::Plan;
 use wave::{End, Pace, Wave};
 
 use super::{Found, Job, Stop};
-use crate::graph::Meter;
+use crate::budget::Meter;
 use crate::rule::Properties;
+use crate::ruleset::Mechanics;
+
+/// The mechanics under which a state is one cell and one inventory.
+pub(super) const SUPPORTED: Mechanics = Mechanics::LOWEST_COST
+    .union(Mechanics::WRAPAROUND)
+    .union(Mechanics::MOVE_LIMIT)
+    .union(Mechanics::ONE_WAY_MOVES)
+    .union(Mechanics::CARRY_LIMIT);
 
 pub(super) fn accepts(job: &Job) -> Result<(), Stop> {
-    job.require_walking()?;
-    Job::require(job.level.objective.most.is_none(), "the goal is a count")?;
-    Job::require(job.level.start.walkers.len() == 1, "there are several walkers")?;
-    Job::require(!job.level.has_outside(), "the walker starts outside")?;
     job.require_all(Properties::LOCAL | Properties::STAYS)?;
-    if job.profile().tiles.len() > Plan::MOST_TILES {
-        return Err(Stop::Declined(format!("the level has more than {} kinds of cell", Plan::MOST_TILES)));
+    if job.profile().tiles.len() > Plan::MAX_TILES {
+        return Err(Stop::Declined(format!(
+            "the level has more than {} kinds of cell",
+            Plan::MAX_TILES
+        )));
     }
     Job::require(Plan::suits(job.level), "the map is too large, or too long and thin")
 }

@@ -5,7 +5,7 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
-use crate::machine::members;
+use crate::bits::members;
 
 pub(super) const SIDE: usize = 16;
 const FIRST_COLUMN: u64 = 0x0001_0001_0001_0001;
@@ -38,7 +38,11 @@ impl Patch {
 
     #[inline(always)]
     pub(super) fn store(self, rows: &mut [Row]) {
-        rows[..SIDE].as_flattened_mut().as_chunks_mut().0.copy_from_slice(&self.0.map(u64::to_le_bytes));
+        rows[..SIDE]
+            .as_flattened_mut()
+            .as_chunks_mut()
+            .0
+            .copy_from_slice(&self.0.map(u64::to_le_bytes));
     }
 
     /// This, and `columns` of `row`.
@@ -71,13 +75,16 @@ impl Patch {
     #[inline(always)]
     pub(super) fn shifted(self, left: Self, columns: u32) -> Self {
         let entered = FIRST_COLUMN * ((1 << columns) - 1);
-        Self::of_words(|index| (self.0[index] << columns & !entered) | (left.0[index] >> (16 - columns) & entered))
+        Self::of_words(|index| {
+            (self.0[index] << columns & !entered) | (left.0[index] >> (16 - columns) & entered)
+        })
     }
 
     /// The numbers of its cells, if it is patch number `index`.
     pub(super) fn cells(self, index: usize) -> impl Iterator<Item = u32> {
         let first = move |word: usize| SIDE * SIDE * index + 64 * word;
-        (0..4).flat_map(move |word| members(self.0[word]).map(move |bit| (first(word) + bit) as u32))
+        (0..4)
+            .flat_map(move |word| members(self.0[word]).map(move |bit| (first(word) + bit) as u32))
     }
 }
 

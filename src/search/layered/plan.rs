@@ -3,7 +3,7 @@
 
 use super::patch::SIDE;
 use crate::model::{Position, Tile};
-use crate::ruleset::{Level, Place};
+use crate::ruleset::{Level, WinPlace};
 use crate::search::Job;
 
 const LENGTH: u32 = SIDE as u32;
@@ -28,16 +28,19 @@ pub(super) struct Plan<'a> {
 /// How many patches a move can lead past the edge, in rows and in columns.
 fn margins(level: &Level) -> (u32, u32) {
     let patches = |cells: i32| cells.unsigned_abs().div_ceil(LENGTH);
-    let ways = level.rules.0.movement.directions().iter();
-    ways.fold((0, 0), |(rows, columns), way| (rows.max(patches(way.rows())), columns.max(patches(way.columns()))))
+    let ways = level.movement().directions().iter();
+    ways.fold((0, 0), |(rows, columns), way| {
+        (rows.max(patches(way.rows())), columns.max(patches(way.columns())))
+    })
 }
 
 impl<'a> Plan<'a> {
-    pub(super) const MOST_TILES: usize = 255;
+    pub(super) const MAX_TILES: usize = 255;
 
     fn count_patches(level: &Level) -> usize {
         let ((rows, columns), grid) = (margins(level), level.grid());
-        let (down, across) = (grid.height().div_ceil(LENGTH) + rows, grid.width().div_ceil(LENGTH) + 2 * columns);
+        let (down, across) =
+            (grid.height().div_ceil(LENGTH) + rows, grid.width().div_ceil(LENGTH) + 2 * columns);
         down as usize * across as usize + rows as usize
     }
 
@@ -49,10 +52,11 @@ impl<'a> Plan<'a> {
 
     pub(super) fn new(job: &Job<'a>) -> Self {
         let (level, margins) = (job.level, margins(job.level));
-        let (mut tiles, mut classes) = (job.profile().tiles.clone(), vec![0; level.board.legend.tiles.len()]);
+        let (mut tiles, mut classes) =
+            (job.profile().tiles.clone(), vec![0; level.legend().tiles.len()]);
         tiles.iter().enumerate().for_each(|(class, tile)| classes[tile.index()] = class as u8);
         let mut goal = None;
-        if let Place::Cell(cell) = level.objective.place
+        if let WinPlace::Cell(cell) = level.goal.place
             && let Some(tile) = level.grid().get(cell)
         {
             goal = Some((cell, tiles.len() as u8));
@@ -94,7 +98,10 @@ impl<'a> Plan<'a> {
     /// Whether a move from some cell of `patch` might leave the map.
     pub(super) fn is_near_edge(&self, patch: usize) -> bool {
         let (corner, grid) = (self.position(LENGTH * LENGTH * patch as u32), self.level.grid());
-        let is_near = |at: u32, margin: u32, length: u32| at < LENGTH * margin || at + LENGTH * (1 + margin) > length;
-        is_near(corner.row, self.margins.0, grid.height()) || is_near(corner.column, self.margins.1, grid.width())
+        let is_near = |at: u32, margin: u32, length: u32| {
+            at < LENGTH * margin || at + LENGTH * (1 + margin) > length
+        };
+        is_near(corner.row, self.margins.0, grid.height())
+            || is_near(corner.column, self.margins.1, grid.width())
     }
 }

@@ -6,7 +6,7 @@ use super::automaton::{EVERY_WAY, Ways};
 use super::front::Parts;
 use super::patch::{Patch, Row, SIDE, locate};
 use super::plan::Plan;
-use crate::machine::members;
+use crate::bits::members;
 use crate::model::Direction;
 
 /// A move as a patch sees it: how far back its cells come from in [`Reach::sources`], and how many
@@ -41,7 +41,7 @@ impl Reach {
     }
 
     pub(super) fn new(plan: &Plan) -> Self {
-        let (ways, patches) = (plan.level.rules.0.movement.directions(), plan.patches);
+        let (ways, patches) = (plan.level.movement().directions(), plan.patches);
         let (side, strip) = (SIDE as i32, SIDE * plan.stride as usize);
         let shift = |way: &Direction| {
             let strips = way.columns().div_euclid(side) as isize;
@@ -88,7 +88,8 @@ impl Reach {
         for (&(offset, leaving), group) in
             self.spills.iter().flat_map(|spill| own.chunks(64).map(move |group| (spill, group)))
         {
-            let (beside, mut fresh) = (|index: u32| (index as usize).wrapping_add_signed(offset), 0);
+            let (beside, mut fresh) =
+                (|index: u32| (index as usize).wrapping_add_signed(offset), 0);
             for (place, &index) in group.iter().enumerate() {
                 let spills = (Patch::load(&sources[index as usize]) & leaving).has_any();
                 fresh |= u64::from(spills & !is_listed[beside(index)]) << place;
@@ -118,10 +119,15 @@ impl Reach {
         if !self.is_plain {
             return self.cells_by(index, EVERY_WAY);
         }
-        let rows = &self.sources[self.first_row + SIDE * index - self.strip..][..2 * self.strip + SIDE];
-        let (column, right) = (&rows[self.strip - 1..][..SIDE + 2], Patch::load(&rows[2 * self.strip..]));
+        let rows =
+            &self.sources[self.first_row + SIDE * index - self.strip..][..2 * self.strip + SIDE];
+        let (column, right) =
+            (&rows[self.strip - 1..][..SIDE + 2], Patch::load(&rows[2 * self.strip..]));
         let (left, own) = (Patch::load(rows), Patch::load(&column[1..]));
-        own.shifted(left, 1) | right.shifted(own, 15) | Patch::load(column) | Patch::load(&column[2..])
+        own.shifted(left, 1)
+            | right.shifted(own, 15)
+            | Patch::load(column)
+            | Patch::load(&column[2..])
     }
 
     /// As [`Self::cells`], by some of the moves only.

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::automaton::Layer;
 use super::patch::{Patch, locate};
-use crate::graph::{Meter, OutOfBudget};
+use crate::budget::{Meter, OutOfBudget};
 
 /// How many earlier layers a new one is compared with.
 const NEIGHBOURS: usize = 16;
@@ -62,11 +62,14 @@ impl Visited {
         let id = self.cells.len();
         self.cells.push(vec![Cell::default(); self.patches].into());
         self.betters.push(id);
-        let is_comparable = |&other: &usize| self.more_never_hurts && layers[other].momentum == layers[id].momentum;
+        let is_comparable =
+            |&other: &usize| self.more_never_hurts && layers[other].momentum == layers[id].momentum;
         for other in (id.saturating_sub(NEIGHBOURS)..id).filter(is_comparable) {
             if layers[other].inventory.covers(&layers[id].inventory) {
                 self.betters[id] = other;
-            } else if self.betters[other] == other && layers[id].inventory.covers(&layers[other].inventory) {
+            } else if self.betters[other] == other
+                && layers[id].inventory.covers(&layers[other].inventory)
+            {
                 self.betters[other] = id;
             }
         }

@@ -8,11 +8,12 @@ use super::bulk::Bulk;
 use super::front::Spot;
 use super::plan::Plan;
 use super::visited::Visited;
-use crate::graph::{Map, Meter, OutOfBudget};
+use crate::budget::{Meter, OutOfBudget};
+use crate::collections::BucketQueue;
+use crate::collections::Map;
 use crate::model::{Action, Direction, Move, Route};
 use crate::rule::Properties;
-use crate::ruleset::{Level, Place};
-use crate::search::buckets::Buckets;
+use crate::ruleset::{Level, WinPlace};
 use crate::search::{Found, Job, Stop};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,23 +62,31 @@ pub(super) struct Wave<'a> {
     visited: Visited,
     /// Only at a quick pace.
     bulk: Option<Bulk<'a>>,
-    arrivals: Buckets<Arrival>,
+    arrivals: BucketQueue<Arrival>,
     /// The layers and classes from which the jumps have been made.
     jumped: Map<(u32, u8), ()>,
     traces: Vec<Trace>,
 }
 
 impl<'a> Wave<'a> {
-    pub(super) fn new(job: &'a Job, plan: &'a Plan, pace: Pace, meter: &mut Meter) -> Result<Self, OutOfBudget> {
+    pub(super) fn new(
+        job: &'a Job,
+        plan: &'a Plan,
+        pace: Pace,
+        meter: &mut Meter,
+    ) -> Result<Self, OutOfBudget> {
         let start = Spot { cell: plan.cell(job.level.start.walkers[0]), layer: 0 };
         Ok(Self {
             level: job.level,
             plan,
             pace,
             automaton: Automaton::new(job, plan),
-            visited: Visited::new(plan.patches, job.profile().shared.contains(Properties::MONOTONE)),
+            visited: Visited::new(
+                plan.patches,
+                job.profile().shared.contains(Properties::MONOTONE),
+            ),
             bulk: (pace == Pace::Quick).then(|| Bulk::new(plan, meter)).transpose()?,
-            arrivals: Buckets::new(Arrival { spot: start, wins: false, trace: UNTRACED }),
+            arrivals: BucketQueue::new(Arrival { spot: start, wins: false, trace: UNTRACED }),
             jumped: Map::default(),
             traces: Vec::new(),
         })
@@ -88,17 +97,24 @@ impl<'a> Wave<'a> {
         self.visited.admit(&self.automaton.layers, meter)?;
         while self.level.limit.is_none_or(|limit| self.arrivals.cost() <= limit) {
             while let Some(arrival) = self.arrivals.now.pop() {
-                Job::require(!self.automaton.counts_while_riding, "a forced step changes a counter")?;
+                Job::require(
+                    !self.automaton.counts_while_riding,
+                    "a forced step changes a counter",
+                )?;
                 if self.settle(arrival, meter)? {
-                    return Ok(End::Done(Found::Solved(self.arrivals.cost(), self.route(arrival.trace))));
+                    return Ok(End::Done(Found::Solved(
+                        self.arrivals.cost(),
+                        self.route(arrival.trace),
+                    )));
                 }
             }
             if let Some(bulk) = &mut self.bulk {
-                let found = bulk.advance(&mut self.automaton, &mut self.visited, &mut unusual, meter)?;
+                let found =
+                    bulk.advance(&mut self.automaton, &mut self.visited, &mut unusual, meter)?;
                 meter.spend(found, || self.bytes())?;
             }
             for (spot, way) in unusual.drain(..) {
-                self.step(spot, None, (way, self.level.rules.0.movement.cost(way)), UNTRACED, meter)?;
+                self.step(spot, None, (way, self.level.movement().cost(way)), UNTRACED, meter)?;
             }
             if !self.arrivals.now.is_empty() {
                 return Ok(End::MetFreeMove);
@@ -112,16 +128,24 @@ impl<'a> Wave<'a> {
 
     fn bytes(&self) -> usize {
         let lists = self.arrivals.bytes() + size_of::<Trace>() * self.traces.len();
-        self.visited.bytes() + self.automaton.bytes() + self.bulk.as_ref().map_or(0, Bulk::bytes) + lists
+        self.visited.bytes()
+            + self.automaton.bytes()
+            + self.bulk.as_ref().map_or(0, Bulk::bytes)
+            + lists
     }
 
     /// Visits an arrival, if it is new, and says whether it wins.
-    fn settle(&mut self, Arrival { spot, wins, trace }: Arrival, meter: &mut Meter) -> Result<bool, OutOfBudget> {
+    fn settle(
+        &mut self,
+        Arrival { spot, wins, trace }: Arrival,
+        meter: &mut Meter,
+    ) -> Result<bool, OutOfBudget> {
         if wins || !self.visited.insert(spot.cell, spot.layer) {
             return Ok(wins);
         }
         meter.spend(1, || self.bytes())?;
-        let (class, parent) = (self.plan.class(self.plan.position(spot.cell)), self.traces.len() as u32);
+        let (class, parent) =
+            (self.plan.class(self.plan.position(spot.cell)), self.traces.len() as u32);
         self.traces.extend((self.pace == Pace::Tracing).then_some(trace));
         if let Some(momentum) = self.automaton.layers[spot.layer as usize].momentum {
             let trace = Trace { parent, by: By::Force };
@@ -135,12 +159,18 @@ impl<'a> Wave<'a> {
             return Ok(true);
         }
         let (stance, level) = (self.automaton.stance(spot.layer, class), self.level);
-        if let Some(cost) = stance.jump_cost.filter(|_| self.jumped.insert((spot.layer, class), ()).is_none()) {
+        if let Some(cost) =
+            stance.jump_cost.filter(|_| self.jumped.insert((spot.layer, class), ()).is_none())
+        {
             for &landing in level.board.cells_of(self.plan.tiles[usize::from(class)]) {
                 let (cell, layer) = (self.plan.cell(landing), spot.layer);
                 self.send(
                     cost,
-                    Arrival { spot: Spot { cell, layer }, wins: false, trace: Trace { parent, by: By::Jumping(cell) } },
+                    Arrival {
+                        spot: Spot { cell, layer },
+                        wins: false,
+                        trace: Trace { parent, by: By::Jumping(cell) },
+                    },
                     meter,
                 )?;
             }
@@ -149,8 +179,9 @@ impl<'a> Wave<'a> {
             bulk.push(spot);
             return Ok(false);
         }
-        for &way in level.rules.0.movement.directions() {
-            let (from, cost) = ((!stance.leaves_freely).then_some(class), level.rules.0.movement.cost(way));
+        for &way in level.movement().directions() {
+            let (from, cost) =
+                ((!stance.leaves_freely).then_some(class), level.movement().cost(way));
             self.step(spot, from, (way, cost), Trace { parent, by: By::Walking(way) }, meter)?;
         }
         Ok(false)
@@ -166,13 +197,15 @@ impl<'a> Wave<'a> {
         trace: Trace,
         meter: &mut Meter,
     ) -> Result<Passage, OutOfBudget> {
-        let Some(to) = self.level.board.neighbor(self.plan.position(spot.cell), way) else {
+        let Some(to) = self.level.topology().neighbor(self.plan.position(spot.cell), way) else {
             return Ok(Passage::Refused);
         };
         let cell = self.plan.cell(to);
         let passage = self.automaton.passage(spot.layer, from, self.plan.class(to), way, cost);
         if let Passage::Leads { layer, cost, is_exit } = passage {
-            let wins = is_exit && self.level.objective.place == Place::Exit && self.automaton.is_content(layer);
+            let wins = is_exit
+                && self.level.goal.place == WinPlace::Exit
+                && self.automaton.is_content(layer);
             self.send(cost, Arrival { spot: Spot { cell, layer }, wins, trace }, meter)?;
         }
         Ok(passage)

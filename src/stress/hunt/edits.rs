@@ -47,8 +47,10 @@ impl Cut {
             let gap = |applies: bool| if applies { run.len() as u32 } else { 0 };
             let (rows, columns) = (gap(self != Self::Columns), gap(self != Self::Rows));
             let size = (grid.height() - rows, grid.width() - columns);
-            let past = |index: u32, gap: u32| if index < run.start as u32 { index } else { index + gap };
-            let old = |cell: Position| Position::new(past(cell.row, rows), past(cell.column, columns));
+            let past =
+                |index: u32, gap: u32| if index < run.start as u32 { index } else { index + gap };
+            let old =
+                |cell: Position| Position::new(past(cell.row, rows), past(cell.column, columns));
             return (problem.fit(size) == size).then(|| case.redrawn(size.0, size.1, old));
         }
         let filler = if self == Self::Cells { palette.floor } else { palette.wall };
@@ -69,7 +71,12 @@ impl Cut {
 
 impl Case {
     /// The case with another grid, each cell of which is copied from its `source`.
-    pub(super) fn redrawn(&self, height: u32, width: u32, source: impl Fn(Position) -> Position) -> Self {
+    pub(super) fn redrawn(
+        &self,
+        height: u32,
+        width: u32,
+        source: impl Fn(Position) -> Position,
+    ) -> Self {
         let grid = grid_of(height, width, |cell| self.grid.tile(self.grid.index(source(cell))));
         Self { grid, numbers: self.numbers.clone(), keys: self.keys.clone() }
     }

@@ -76,7 +76,8 @@ mod system {
         if cfg!(windows) && !has_ended(leader) {
             let mut command = Command::new("taskkill");
             command.args(["/T", "/F", "/PID", &leader.id().to_string()]);
-            let _ = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status();
+            let _ =
+                command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status();
         }
     }
 }

@@ -4,7 +4,7 @@
 use std::time::{Duration, Instant};
 
 use super::referee::{Answered, Referee, Unfit};
-use crate::model::Random;
+use crate::random::Random;
 use crate::stress::paint::Style;
 use crate::stress::problem::{Problem, Size, clamp};
 
@@ -22,8 +22,16 @@ enum Lane {
 const SHARES: [(Lane, u32); 5] =
     [(Lane::Tiny, 7), (Lane::Small, 6), (Lane::Medium, 3), (Lane::Large, 3), (Lane::Full, 1)];
 /// The first runs, which no clock decides.
-const OPENING: [Lane; 8] =
-    [Lane::Tiny, Lane::Tiny, Lane::Tiny, Lane::Small, Lane::Small, Lane::Medium, Lane::Large, Lane::Large];
+const OPENING: [Lane; 8] = [
+    Lane::Tiny,
+    Lane::Tiny,
+    Lane::Tiny,
+    Lane::Small,
+    Lane::Small,
+    Lane::Medium,
+    Lane::Large,
+    Lane::Large,
+];
 
 pub(super) const TINY_CELLS: u32 = 16;
 
@@ -40,15 +48,17 @@ pub(super) struct Lanes<'a> {
 
 /// A size of at most 16 cells, as far as the limits allow.
 pub(super) fn tiny(problem: &Problem, random: &mut Random) -> Size {
-    let short = random.one_of([1, 2, 2, 3, 3, 3, 4, 4]).max(problem.height.min.min(problem.width.min));
-    let long = random.between(short, TINY_CELLS / short).max(random.between(short, TINY_CELLS / short));
+    let short =
+        random.one_of([1, 2, 2, 3, 3, 3, 4, 4]).max(problem.height.min.min(problem.width.min));
+    let long =
+        random.between(short, TINY_CELLS / short).max(random.between(short, TINY_CELLS / short));
     problem.fit(if random.percent(50) { (short, long) } else { (long, short) })
 }
 
 impl<'a> Lanes<'a> {
-    const MOST_DRAWS: u32 = 48;
+    const MAX_DRAWS: u32 = 48;
     /// The states that keygrid may search in vain for one input before it makes do with fewer cases.
-    const MOST_WASTE: u64 = 1_000_000;
+    const MAX_WASTE: u64 = 1_000_000;
 
     pub(super) fn new(referee: &'a Referee, seed: u64, largest: Size, most_cases: u32) -> Self {
         let mut spent = [Duration::ZERO; 5];
@@ -64,7 +74,8 @@ impl<'a> Lanes<'a> {
     /// The cases of the next run, or none if too few could be made. The time since the last call goes to that one's lane.
     pub(super) fn next_input(&mut self, skipped: &mut u64) -> Vec<Answered> {
         self.current.iter().for_each(|&(lane, began)| self.spent[lane as usize] += began.elapsed());
-        let neediest = SHARES.into_iter().min_by_key(|&(lane, share)| self.spent[lane as usize] / share);
+        let neediest =
+            SHARES.into_iter().min_by_key(|&(lane, share)| self.spent[lane as usize] / share);
         let opening = OPENING.get(self.turns.iter().sum::<u64>() as usize).copied();
         let lane = opening.or(neediest.map(|(lane, _)| lane)).unwrap_or(Lane::Tiny);
         self.current = Some((lane, Instant::now()));
@@ -75,7 +86,7 @@ impl<'a> Lanes<'a> {
         let fewest = self.referee.problem.cases.min as usize;
         let (mut cases, mut waste) = (Vec::new(), 0);
         for _ in 0..self.count(lane, turn, &mut random) {
-            if self.referee.is_cancelled() || (waste > Self::MOST_WASTE && cases.len() >= fewest) {
+            if self.referee.is_cancelled() || (waste > Self::MAX_WASTE && cases.len() >= fewest) {
                 break;
             }
             cases.extend(self.case(lane, turn, &mut random, skipped, &mut waste));
@@ -92,7 +103,9 @@ impl<'a> Lanes<'a> {
             Lane::Tiny | Lane::Small | Lane::Medium => 10_000,
             Lane::Large => 50_000 / largest,
             // With no count in the rule file, a judge's time limit says nothing about a great many cases.
-            Lane::Full if problem.cases.max.is_none() && self.referee.hunt.cases.is_none() => 100_000 / largest,
+            Lane::Full if problem.cases.max.is_none() && self.referee.hunt.cases.is_none() => {
+                100_000 / largest
+            }
             Lane::Full => 4_000_000 / largest,
         };
         clamp(count.min(self.most_cases), problem.cases)
@@ -100,7 +113,8 @@ impl<'a> Lanes<'a> {
 
     fn shape(&self, lane: Lane, turn: u64, draw: u32, random: &mut Random) -> (Size, Style) {
         let (problem, (tallest, widest)) = (self.referee.problem, self.largest);
-        let mut within = |low: u32, high: u32| (random.between(low, high), random.between(low, high));
+        let mut within =
+            |low: u32, high: u32| (random.between(low, high), random.between(low, high));
         let size = match lane {
             // The very smallest grid, which grows only if the promises need more room.
             Lane::Tiny if turn == 0 => (1 + draw / 12, 1 + draw / 4),
@@ -110,7 +124,15 @@ impl<'a> Lanes<'a> {
             Lane::Medium => within(6, 24),
             Lane::Large if turn >= 2 => {
                 let any = (random.between(1, tallest), random.between(1, widest));
-                random.one_of([self.largest, self.largest, self.largest, (tallest, 1), (1, widest), any, any])
+                random.one_of([
+                    self.largest,
+                    self.largest,
+                    self.largest,
+                    (tallest, 1),
+                    (1, widest),
+                    any,
+                    any,
+                ])
             }
             Lane::Large | Lane::Full => self.largest,
         };
@@ -125,17 +147,28 @@ impl<'a> Lanes<'a> {
         )
     }
 
-    fn case(&self, lane: Lane, turn: u64, random: &mut Random, skipped: &mut u64, waste: &mut u64) -> Option<Answered> {
+    fn case(
+        &self,
+        lane: Lane,
+        turn: u64,
+        random: &mut Random,
+        skipped: &mut u64,
+        waste: &mut u64,
+    ) -> Option<Answered> {
         let mut lost = 0;
-        for draw in 0..Self::MOST_DRAWS {
+        for draw in 0..Self::MAX_DRAWS {
             let (size, style) = self.shape(lane, turn, draw, random);
-            let Some(case) = self.referee.problem.draw(random, size, style, lost + draw / 8) else { continue };
+            let Some(case) = self.referee.problem.draw(random, size, style, lost + draw / 8) else {
+                continue;
+            };
             let allowed = case.states_allowed();
             match self.referee.answer(case) {
                 Ok(answered) => return Some(answered),
                 Err(_) if self.referee.is_cancelled() => break,
                 Err(Unfit::Invalid) => {}
-                Err(Unfit::OutOfBudget) => (lost, *skipped, *waste) = (lost + 2, *skipped + 1, *waste + allowed),
+                Err(Unfit::OutOfBudget) => {
+                    (lost, *skipped, *waste) = (lost + 2, *skipped + 1, *waste + allowed)
+                }
             }
             if lost > 6 {
                 break;

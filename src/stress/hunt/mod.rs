@@ -108,7 +108,10 @@ impl Hunt {
 
     /// Calls `watcher` before each run, with the cases passed and the cells of the smallest failure so far.
     #[cfg(feature = "cli")]
-    pub(crate) fn with_progress(self, watcher: impl Fn(u64, Option<u64>) + Send + Sync + 'static) -> Self {
+    pub(crate) fn with_progress(
+        self,
+        watcher: impl Fn(u64, Option<u64>) + Send + Sync + 'static,
+    ) -> Self {
         Self { watcher: Some(Arc::new(watcher)), ..self }
     }
 
@@ -122,11 +125,17 @@ impl Hunt {
         let mut lanes = Lanes::new(&referee, seed, largest, most_cases);
         let mut report = Report::new(&self.problem.rules);
         let mut failure = None;
-        while failure.is_none() && !referee.is_cancelled() && (lanes.is_opening() || began.elapsed() < self.duration) {
+        while failure.is_none()
+            && !referee.is_cancelled()
+            && (lanes.is_opening() || began.elapsed() < self.duration)
+        {
             self.watcher.iter().for_each(|watcher| watcher(report.cases, None));
             let cases = lanes.next_input(&mut report.skipped);
             if cases.is_empty() {
-                if report.runs + report.skipped == 0 && !lanes.is_opening() && !referee.is_cancelled() {
+                if report.runs + report.skipped == 0
+                    && !lanes.is_opening()
+                    && !referee.is_cancelled()
+                {
                     return Err(self.problem.no_case_fits(largest));
                 }
                 continue;
@@ -139,7 +148,8 @@ impl Hunt {
         }
         report.elapsed = began.elapsed();
         if let Some(failure) = failure {
-            report.finding = Some(Shrinker::new(&referee, failure, &report, seed, most_cases).run());
+            report.finding =
+                Some(Shrinker::new(&referee, failure, &report, seed, most_cases).run());
         }
         report.was_cancelled = referee.is_cancelled();
         Ok(report)
@@ -149,7 +159,8 @@ impl Hunt {
     fn bounds(&self) -> Result<(Size, u32), Error> {
         let problem = &self.problem;
         let largest = self.size.map_or(problem.largest(), |size| problem.fit(size));
-        let most_cases = clamp(self.cases.or(problem.cases.max).unwrap_or(Self::USUAL_CASES), problem.cases);
+        let most_cases =
+            clamp(self.cases.or(problem.cases.max).unwrap_or(Self::USUAL_CASES), problem.cases);
         // Only a wish below the limits is refused.
         let (height, width) = self.size.unwrap_or(largest);
         problem.allow(
@@ -163,7 +174,9 @@ impl Hunt {
 impl fmt::Debug for Hunt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut hunt = f.debug_struct("Hunt");
-        hunt.field("rules", &self.problem.rules).field("program", &self.program).field("arguments", &self.arguments);
+        hunt.field("rules", &self.problem.rules)
+            .field("program", &self.program)
+            .field("arguments", &self.arguments);
         hunt.finish_non_exhaustive()
     }
 }

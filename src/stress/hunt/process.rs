@@ -38,14 +38,16 @@ pub(super) fn run(
     cancel: &AtomicBool,
 ) -> io::Result<Run> {
     let began = Instant::now();
-    let mut group = Group::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
+    let mut group =
+        Group::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
     if let Some(mut pipe) = group.leader.stdin.take() {
         // A program need not read its input.
         thread::Builder::new().spawn(move || drop(pipe.write_all(input.as_bytes())))?;
     }
     // Nothing is sent: the channel closes once both streams have.
     let (open, streams) = mpsc::channel();
-    let output = collect(group.leader.stdout.take(), open.clone(), move |bytes| bytes.len() <= most_output)?;
+    let output =
+        collect(group.leader.stdout.take(), open.clone(), move |bytes| bytes.len() <= most_output)?;
     let errors = collect(group.leader.stderr.take(), open, |bytes| {
         bytes.drain(..bytes.len().saturating_sub(KEPT_ERRORS));
         true
@@ -69,7 +71,8 @@ pub(super) fn run(
     let time = began.elapsed();
     let status = group.stop()?;
     let _ = streams.recv_timeout(LINGER);
-    let ending = cut.unwrap_or(if has_flooded() { Ending::Flooded } else { Ending::Exited(status) });
+    let ending =
+        cut.unwrap_or(if has_flooded() { Ending::Flooded } else { Ending::Exited(status) });
     let text = |bytes: &Mutex<Vec<u8>>| String::from_utf8_lossy(&lock(bytes)).into_owned();
     Ok(Run { ending, output: text(&output), errors: text(&errors), time })
 }

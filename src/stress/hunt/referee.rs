@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use super::process::{self, Ending, Run};
 use super::{Fault, Hunt};
+use crate::budget::Budget;
 use crate::error::Error;
-use crate::graph::Budget;
 use crate::search::{Solution, Solver, Status};
 use crate::stress::case::{Case, input};
 use crate::stress::problem::{Problem, is_won};
@@ -62,7 +62,8 @@ impl<'a> Referee<'a> {
     const SPARE_OUTPUT: usize = 1 << 20;
 
     pub(super) fn new(hunt: &'a Hunt) -> Self {
-        let budget = Budget::default().with_timeout(Self::LONGEST_SEARCH).with_cancel(hunt.cancel.clone());
+        let budget =
+            Budget::default().with_timeout(Self::LONGEST_SEARCH).with_cancel(hunt.cancel.clone());
         Self { hunt, problem: &hunt.problem, budget }
     }
 
@@ -87,9 +88,14 @@ impl<'a> Referee<'a> {
     }
 
     /// Runs the program on `cases`, and compares word by word.
-    pub(super) fn judge(&self, cases: Vec<Answered>, time_limit: Duration) -> Result<Ruling, Error> {
-        let answer =
-            |(answered, number): (&Answered, usize)| answered.solution.text(&self.problem.rules, number) + "\n";
+    pub(super) fn judge(
+        &self,
+        cases: Vec<Answered>,
+        time_limit: Duration,
+    ) -> Result<Ruling, Error> {
+        let answer = |(answered, number): (&Answered, usize)| {
+            answered.solution.text(&self.problem.rules, number) + "\n"
+        };
         let answers: Vec<String> = cases.iter().zip(1..).map(answer).collect();
         let most_output = answers.iter().map(String::len).sum::<usize>() + Self::SPARE_OUTPUT;
         let mut command = Command::new(&self.hunt.program);
@@ -100,11 +106,13 @@ impl<'a> Referee<'a> {
             time_limit,
             &self.hunt.cancel,
         );
-        let Run { ending, output, errors, time } = run.map_err(|cause| self.cannot_start(&cause))?;
+        let Run { ending, output, errors, time } =
+            run.map_err(|cause| self.cannot_start(&cause))?;
 
         let mut words = output.split_ascii_whitespace();
-        let first_wrong =
-            answers.iter().position(|answer| answer.split_ascii_whitespace().any(|word| words.next() != Some(word)));
+        let first_wrong = answers.iter().position(|answer| {
+            answer.split_ascii_whitespace().any(|word| words.next() != Some(word))
+        });
         let fault = match ending {
             // Where Ctrl-C reaches the program too, its end is not its fault.
             _ if self.is_cancelled() => return Ok(Ruling::Cancelled),
@@ -112,7 +120,9 @@ impl<'a> Referee<'a> {
             Ending::TimedOut => Fault::Timeout(time_limit),
             Ending::Flooded => Fault::Flood,
             Ending::Exited(status) if !status.success() => Fault::Crash(status),
-            Ending::Exited(_) if first_wrong.is_some() || words.next().is_some() => Fault::WrongAnswer,
+            Ending::Exited(_) if first_wrong.is_some() || words.next().is_some() => {
+                Fault::WrongAnswer
+            }
             Ending::Exited(_) => return Ok(Ruling::Passed(cases, time)),
         };
         Ok(Ruling::Failed(Failure {
@@ -136,7 +146,9 @@ impl<'a> Referee<'a> {
             (true, false) if name.contains(' ') => {
                 error.with_help("no shell reads the command: leave out the quotes round it")
             }
-            (_, true) => error.with_help("compile a source file first, or name its interpreter before it"),
+            (_, true) => {
+                error.with_help("compile a source file first, or name its interpreter before it")
+            }
             _ => error,
         }
     }

@@ -1,7 +1,8 @@
 //! Smaller relatives of a failing case, for when no single cut keeps the failure.
 
 use super::lanes::tiny;
-use crate::model::{Position, Random, Tile};
+use crate::model::{Position, Tile};
+use crate::random::Random;
 use crate::stress::case::{Case, grid_of};
 use crate::stress::paint::Style;
 use crate::stress::problem::Problem;
@@ -12,7 +13,9 @@ pub(super) fn remix(problem: &Problem, case: &Case, random: &mut Random) -> Opti
     let cast = cast(problem, case);
     let mut smaller = match random.index(8) {
         0 => problem.draw(random, size, Style::Noise, 0)?,
-        1..=4 if case.grid.area() <= 400 => stirred(problem, squeezed(problem, case, random), &cast, random),
+        1..=4 if case.grid.area() <= 400 => {
+            stirred(problem, squeezed(problem, case, random), &cast, random)
+        }
         _ => {
             let (walls, things) = (random.one_of([0, 30, 50, 70]), random.one_of([30, 60, 90]));
             let mut tile = |_| match (random.percent(walls), random.percent(things)) {
@@ -20,12 +23,20 @@ pub(super) fn remix(problem: &Problem, case: &Case, random: &mut Random) -> Opti
                 (false, true) => random.pick(&cast).unwrap_or(problem.palette.floor),
                 (false, false) => problem.palette.floor,
             };
-            Case { grid: grid_of(size.0, size.1, &mut tile), numbers: case.numbers.clone(), keys: case.keys.clone() }
+            Case {
+                grid: grid_of(size.0, size.1, &mut tile),
+                numbers: case.numbers.clone(),
+                keys: case.keys.clone(),
+            }
         }
     };
     // A key in the key line needs no cell, nor a way to it.
     for lock in problem.palette.locks.iter().filter(|lock| lock.can_be_held && case.uses(lock)) {
-        let room = problem.rules.0.legend.carry_limit.is_none_or(|limit| smaller.keys.len() < limit as usize);
+        let room = problem
+            .rules
+            .legend()
+            .carry_limit
+            .is_none_or(|limit| smaller.keys.len() < limit as usize);
         if room && !smaller.keys.contains(&lock.item) && random.percent(50) {
             smaller.keys.push(lock.item);
         }
@@ -38,17 +49,22 @@ pub(super) fn remix(problem: &Problem, case: &Case, random: &mut Random) -> Opti
 
 /// The kinds of thing in `case`.
 fn cast(problem: &Problem, case: &Case) -> Vec<Tile> {
-    let (legend, palette) = (&problem.rules.0.legend, &problem.palette);
-    let census = case.grid.census(legend.tiles.len());
+    let (legend, palette) = (problem.rules.legend(), &problem.palette);
+    let census = case.grid.tile_counts(legend.tiles.len());
     let present = legend.bound().map(|(tile, _)| tile).filter(|tile| census[tile.index()] > 0);
-    present.filter(|&tile| tile != palette.floor && tile != palette.wall && Some(tile) != palette.start).collect()
+    present
+        .filter(|&tile| {
+            tile != palette.floor && tile != palette.wall && Some(tile) != palette.start
+        })
+        .collect()
 }
 
 /// Takes out a few crooked lines of cells, which shortens a corridor that no straight cut can.
 fn squeezed(problem: &Problem, case: &Case, random: &mut Random) -> Case {
     let mut case = case.clone();
     for _ in 0..random.one_of([1, 1, 2, 3, 5]) {
-        let (height, width, is_upright) = (case.grid.height(), case.grid.width(), random.percent(50));
+        let (height, width, is_upright) =
+            (case.grid.height(), case.grid.width(), random.percent(50));
         let size = if is_upright { (height, width - 1) } else { (height - 1, width) };
         if problem.fit(size) != size {
             continue;
@@ -73,7 +89,8 @@ fn stirred(problem: &Problem, mut case: Case, cast: &[Tile], random: &mut Random
     for _ in 0..random.index(4) {
         let thing = random.pick(cast).unwrap_or(problem.palette.floor);
         let cell = case.grid.position(random.index(case.grid.area()));
-        case.grid.set(cell, random.one_of([thing, thing, problem.palette.wall, problem.palette.floor]));
+        case.grid
+            .set(cell, random.one_of([thing, thing, problem.palette.wall, problem.palette.floor]));
     }
     case
 }

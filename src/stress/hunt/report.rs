@@ -26,7 +26,9 @@ impl fmt::Display for Fault {
         match self {
             Self::WrongAnswer => f.write_str("wrong answer"),
             Self::Crash(status) => write!(f, "crash ({status})"),
-            Self::Timeout(limit) => write!(f, "time-out (still running after {} s)", limit.as_secs_f64()),
+            Self::Timeout(limit) => {
+                write!(f, "time-out (still running after {} s)", limit.as_secs_f64())
+            }
             Self::Flood => f.write_str("flood of output"),
         }
     }
@@ -93,7 +95,10 @@ impl Report {
             smallest: (0, 0),
             largest: (0, 0),
             slowest: Duration::ZERO,
-            judge_limit: rules.limits().seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
+            judge_limit: rules
+                .limits()
+                .seconds
+                .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
             elapsed: Duration::ZERO,
             was_cancelled: false,
         }
@@ -102,8 +107,14 @@ impl Report {
     /// Adds a run that passed.
     pub(super) fn count(&mut self, cases: &[Answered], time: Duration) {
         let area = |(height, width): (u32, u32)| u64::from(height) * u64::from(width);
-        for size in cases.iter().map(|answered| (answered.case.grid.height(), answered.case.grid.width())) {
-            self.smallest = if self.cases == 0 || area(size) < area(self.smallest) { size } else { self.smallest };
+        for size in
+            cases.iter().map(|answered| (answered.case.grid.height(), answered.case.grid.width()))
+        {
+            self.smallest = if self.cases == 0 || area(size) < area(self.smallest) {
+                size
+            } else {
+                self.smallest
+            };
             self.largest = if area(size) > area(self.largest) { size } else { self.largest };
             self.cases += 1;
         }

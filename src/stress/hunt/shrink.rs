@@ -8,8 +8,8 @@ use super::lanes::TINY_CELLS;
 use super::referee::{Answered, Failure, Referee, Ruling};
 use super::remix::remix;
 use super::{Fault, Finding, Report};
-use crate::graph::Map;
-use crate::model::Random;
+use crate::collections::Map;
+use crate::random::Random;
 use crate::stress::case::Case;
 use crate::stress::problem::{Problem, clamp};
 
@@ -35,12 +35,20 @@ impl<'a> Shrinker<'a> {
     const TIME: Duration = Duration::from_secs(30);
     const LEAST_PATIENCE: Duration = Duration::from_millis(250);
 
-    pub(super) fn new(referee: &'a Referee, failure: Failure, report: &Report, seed: u64, most_cases: u32) -> Self {
+    pub(super) fn new(
+        referee: &'a Referee,
+        failure: Failure,
+        report: &Report,
+        seed: u64,
+        most_cases: u32,
+    ) -> Self {
         let time_limit = referee.hunt.time_limit;
         let (patience, time) = match failure.fault {
             // One run at the full limit must be left to confirm the result.
             Fault::Timeout(_) if time_limit > Self::TIME / 2 => (time_limit, Self::TIME),
-            Fault::Timeout(_) if report.runs == 0 => (Duration::from_secs(1), Self::TIME - time_limit),
+            Fault::Timeout(_) if report.runs == 0 => {
+                (Duration::from_secs(1), Self::TIME - time_limit)
+            }
             Fault::Timeout(_) => (3 * report.slowest, Self::TIME - time_limit),
             _ => (Duration::from_secs(1).max(4 * report.slowest.max(failure.time)), Self::TIME),
         };
@@ -72,9 +80,20 @@ impl<'a> Shrinker<'a> {
             }
         }
         let Failure { cases, fault, first_wrong, expected, actual, errors, .. } = self.best;
-        let levels = cases.iter().filter_map(|answered| answered.case.level(&self.problem.rules)).collect();
+        let levels =
+            cases.iter().filter_map(|answered| answered.case.level(&self.problem.rules)).collect();
         let input = self.referee.input(&cases);
-        Finding { fault, input, expected, actual, stderr: errors, levels, first_wrong, cells_at_first, was_cut_short }
+        Finding {
+            fault,
+            input,
+            expected,
+            actual,
+            stderr: errors,
+            levels,
+            first_wrong,
+            cells_at_first,
+            was_cut_short,
+        }
     }
 
     fn is_over(&self) -> bool {
@@ -88,14 +107,24 @@ impl<'a> Shrinker<'a> {
     /// Runs the program on `cases`, and goes on from them if it fails.
     fn fails_on(&mut self, cases: Vec<Answered>) -> bool {
         let hash = self.passed.hasher().hash_one(self.referee.input(&cases));
-        if self.is_over() || !self.problem.cases.contains(cases.len() as u32) || self.passed.contains_key(&hash) {
+        if self.is_over()
+            || !self.problem.cases.contains(cases.len() as u32)
+            || self.passed.contains_key(&hash)
+        {
             return false;
         }
-        self.referee.hunt.watcher.iter().for_each(|watcher| watcher(self.cases_passed, Some(self.best.cells())));
+        self.referee
+            .hunt
+            .watcher
+            .iter()
+            .for_each(|watcher| watcher(self.cases_passed, Some(self.best.cells())));
         let patience = self.patience.min(self.deadline.saturating_duration_since(Instant::now()));
-        let hunts_a_hang = matches!(self.current.fault, Fault::Timeout(_)) && patience == self.patience;
+        let hunts_a_hang =
+            matches!(self.current.fault, Fault::Timeout(_)) && patience == self.patience;
         match self.referee.judge(cases, patience) {
-            Ok(Ruling::Failed(failure)) if hunts_a_hang || !matches!(failure.fault, Fault::Timeout(_)) => {
+            Ok(Ruling::Failed(failure))
+                if hunts_a_hang || !matches!(failure.fault, Fault::Timeout(_)) =>
+            {
                 if !self.is_in_doubt(&failure) && failure.cells() <= self.best.cells() {
                     self.best = failure.clone();
                 }
@@ -157,7 +186,8 @@ impl<'a> Shrinker<'a> {
 
     /// Tries every kind of cut by halves, then by quarters, and so on down to single lines and cells.
     fn cut_case(&mut self, index: usize) {
-        let lines: &[Cut] = if self.problem.is_square { &[Cut::Both] } else { &[Cut::Rows, Cut::Columns] };
+        let lines: &[Cut] =
+            if self.problem.is_square { &[Cut::Both] } else { &[Cut::Rows, Cut::Columns] };
         let mut parts = 2;
         while parts / 2 < self.case(index).grid.area().max(self.case(index).keys.len()).max(2) {
             for &cut in lines.iter().chain(&[Cut::Keys, Cut::Cells, Cut::Things]) {
@@ -192,14 +222,20 @@ impl<'a> Shrinker<'a> {
             let case = self.case(index).clone();
             if self.is_over()
                 || !case.uses(lock)
-                || self.fails_with(index, Some(case.without(lock, floor)).filter(|new| *new != case))
+                || self
+                    .fails_with(index, Some(case.without(lock, floor)).filter(|new| *new != case))
             {
                 continue;
             }
             let unused = locks[..rank].iter().position(|earlier| !case.uses(earlier));
             for earlier in &locks[..unused.map_or(rank, |unused| unused + 1)] {
-                let room = if self.problem.promises.has_series() { case.without(earlier, floor) } else { case.clone() };
-                if self.fails_with(index, room.renamed(lock, earlier).filter(|new| !new.uses(lock))) {
+                let room = if self.problem.promises.has_series() {
+                    case.without(earlier, floor)
+                } else {
+                    case.clone()
+                };
+                if self.fails_with(index, room.renamed(lock, earlier).filter(|new| !new.uses(lock)))
+                {
                     break;
                 }
             }
@@ -230,12 +266,17 @@ impl<'a> Shrinker<'a> {
     /// Cutting can end where no single cut helps. Tiny cases made of the same things then often fail too.
     fn remix(&mut self) {
         let (mut runs, mut since) = (0, Instant::now());
-        while runs < self.remix_effort().0 && since.elapsed() < self.remix_effort().1 && !self.is_over() {
+        while runs < self.remix_effort().0
+            && since.elapsed() < self.remix_effort().1
+            && !self.is_over()
+        {
             let (held, mut cases) = (self.current.clone(), Vec::new());
             let count = clamp(self.most_cases.min(1000), self.problem.cases) as usize;
             for _ in 0..8 * count {
                 let model = &held.cases[self.random.index(held.cases.len())].case;
-                let case = (cases.len() < count).then(|| remix(self.problem, model, &mut self.random)).flatten();
+                let case = (cases.len() < count)
+                    .then(|| remix(self.problem, model, &mut self.random))
+                    .flatten();
                 cases.extend(case.and_then(|case| self.referee.answer(case).ok()));
             }
             runs += 1;

@@ -39,19 +39,27 @@ impl Painter<'_> {
     fn lay_chain_through(&mut self, doorways: &[Position], has_extras: bool) {
         let tree = self.tree(self.entrance());
         let goal = self.problem.rules.anchors()[1].map(|anchor| anchor.on(&self.grid));
-        let end = tree.cells.iter().position(|&cell| Some(cell) == goal).unwrap_or(tree.cells.len() - 1);
+        let end =
+            tree.cells.iter().position(|&cell| Some(cell) == goal).unwrap_or(tree.cells.len() - 1);
         let path = tree.path_to(end);
         let mut is_doorway = vec![doorways.is_empty(); self.grid.area()];
         doorways.iter().for_each(|&cell| is_doorway[self.grid.index(cell)] = true);
         let inner = path.iter().copied().skip(2).filter(|&place| place != end);
-        let sites: Vec<usize> = inner.filter(|&place| is_doorway[self.grid.index(tree.cells[place])]).collect();
-        let locks: Vec<_> = self.cast.locks.iter().copied().filter(|lock| !lock.doors.is_empty()).collect();
-        let links = locks.len().min(if doorways.is_empty() { sites.len().div_ceil(2) } else { sites.len() });
+        let sites: Vec<usize> =
+            inner.filter(|&place| is_doorway[self.grid.index(tree.cells[place])]).collect();
+        let locks: Vec<_> =
+            self.cast.locks.iter().copied().filter(|lock| !lock.doors.is_empty()).collect();
+        let links = locks.len().min(if doorways.is_empty() {
+            sites.len().div_ceil(2)
+        } else {
+            sites.len()
+        });
 
         // Part n of the floor lies behind n doors.
         let mut parts = vec![0; tree.cells.len()];
         for (link, lock) in locks[..links].iter().enumerate() {
-            let site = sites[((2 * link as u64 + 1) * sites.len() as u64 / (2 * links as u64)) as usize];
+            let site =
+                sites[((2 * link as u64 + 1) * sites.len() as u64 / (2 * links as u64)) as usize];
             parts[site] = link + 1;
             self.grid.set(tree.cells[site], lock.doors[self.random.index(lock.doors.len())]);
         }
@@ -64,15 +72,18 @@ impl Painter<'_> {
             }
         }
         for (lock, places) in locks[..links].iter().zip(&free) {
-            let aside: Vec<usize> = places.iter().copied().filter(|place| path.binary_search(place).is_err()).collect();
-            let place = self.random.pick(&aside[aside.len() / 2..]).or_else(|| self.random.pick(places));
+            let aside: Vec<usize> =
+                places.iter().copied().filter(|place| path.binary_search(place).is_err()).collect();
+            let place =
+                self.random.pick(&aside[aside.len() / 2..]).or_else(|| self.random.pick(places));
             place
                 .zip(self.random.pick(&lock.keys))
                 .into_iter()
                 .for_each(|(place, key)| self.grid.set(tree.cells[place], key));
         }
         if has_extras {
-            let extras: Vec<_> = self.palette.treasures.iter().chain(&self.cast.specials).copied().collect();
+            let extras: Vec<_> =
+                self.palette.treasures.iter().chain(&self.cast.specials).copied().collect();
             let count = self.random.index(2 + tree.cells.len() / 30).min(self.allowance as usize);
             let extras = (0..count).filter_map(|_| self.random.pick(&extras)).collect();
             self.put_on_floor(extras);
@@ -113,8 +124,9 @@ impl Painter<'_> {
 
     fn entrance(&self) -> Position {
         let fixed = self.problem.rules.anchors()[0].map(|anchor| anchor.on(&self.grid));
-        let mut open = self.grid.iter().filter(|&(_, tile)| tile == self.palette.floor).map(|(cell, _)| cell);
-        let first = match self.problem.rules.0.start {
+        let mut open =
+            self.grid.iter().filter(|&(_, tile)| tile == self.palette.floor).map(|(cell, _)| cell);
+        let first = match self.problem.rules.start() {
             Start::Outside => open.find(|cell| cell.column == 0),
             _ => open.next(),
         };
@@ -127,7 +139,9 @@ impl Painter<'_> {
         is_seen[self.grid.index(root)] = true;
         let mut place = 0;
         while let Some(&cell) = tree.cells.get(place) {
-            for next in around(&self.grid, cell, 1).filter(|&next| self.grid.get(next) == Some(self.palette.floor)) {
+            for next in around(&self.grid, cell, 1)
+                .filter(|&next| self.grid.get(next) == Some(self.palette.floor))
+            {
                 if !std::mem::replace(&mut is_seen[self.grid.index(next)], true) {
                     tree.cells.push(next);
                     tree.parents.push(place);

@@ -7,7 +7,8 @@ mod plans;
 use super::case::{grid_of, is_on_border};
 use super::palette::{Cast, Palette};
 use super::problem::{Problem, Size};
-use crate::model::{Grid, Item, Position, Random, Tile};
+use crate::model::{Grid, Item, Position, Tile};
+use crate::random::Random;
 use crate::ruleset::Start;
 
 /// The shape of a generated grid.
@@ -30,7 +31,15 @@ pub enum Style {
 
 impl Style {
     pub(super) fn any(random: &mut Random) -> Self {
-        random.one_of([Self::Noise, Self::Noise, Self::Maze, Self::Rooms, Self::Chain, Self::Border, Self::Border])
+        random.one_of([
+            Self::Noise,
+            Self::Noise,
+            Self::Maze,
+            Self::Rooms,
+            Self::Chain,
+            Self::Border,
+            Self::Border,
+        ])
     }
 }
 
@@ -56,7 +65,8 @@ impl<'a> Painter<'a> {
     ) -> (Grid, Vec<Item>) {
         let palette = &problem.palette;
         let frame = problem.promises.border.filter(|_| height > 2 && width > 2);
-        let (rows, columns) = if frame.is_some() { (height - 2, width - 2) } else { (height, width) };
+        let (rows, columns) =
+            if frame.is_some() { (height - 2, width - 2) } else { (height, width) };
         let area = rows * columns;
         let kinds = match style {
             Style::Worst => usize::MAX,
@@ -67,7 +77,11 @@ impl<'a> Painter<'a> {
         let locks = (locks >> restraint.min(4).div_ceil(2)).max(1);
         let variety = if restraint > 0 && random.percent(50) { 0 } else { kinds.min(26) };
         let cast = palette.cast(random, locks, problem.promises.has_series(), variety);
-        let allowance = if restraint == 0 { u32::MAX } else { (area.isqrt().max(16) >> restraint.min(4)).max(3) };
+        let allowance = if restraint == 0 {
+            u32::MAX
+        } else {
+            (area.isqrt().max(16) >> restraint.min(4)).max(3)
+        };
         let grid = Grid::filled(rows, columns, palette.floor);
         let mut painter = Self { problem, palette, cast, random, grid, allowance, restraint };
         match style {
@@ -80,9 +94,14 @@ impl<'a> Painter<'a> {
         }
         painter.place_exit();
         painter.add_walkers();
-        let keys = if matches!(style, Style::Chain | Style::Worst) { Vec::new() } else { painter.key_line() };
-        let inner =
-            |cell: Position| painter.grid.get(Position::new(cell.row.wrapping_sub(1), cell.column.wrapping_sub(1)));
+        let keys = if matches!(style, Style::Chain | Style::Worst) {
+            Vec::new()
+        } else {
+            painter.key_line()
+        };
+        let inner = |cell: Position| {
+            painter.grid.get(Position::new(cell.row.wrapping_sub(1), cell.column.wrapping_sub(1)))
+        };
         match frame {
             Some(frame) => (grid_of(height, width, |cell| inner(cell).unwrap_or(frame)), keys),
             None => (painter.grid, keys),
@@ -90,7 +109,8 @@ impl<'a> Painter<'a> {
     }
 
     fn noise(&mut self) {
-        let walls = self.random.one_of([0, 10, 25, 25, 40, 55, 70]) * 2 / (2 + self.restraint.min(4));
+        let walls =
+            self.random.one_of([0, 10, 25, 25, 40, 55, 70]) * 2 / (2 + self.restraint.min(4));
         for index in 0..self.grid.area() {
             if self.random.percent(walls) {
                 self.grid.set(self.grid.position(index), self.palette.wall);
@@ -123,8 +143,12 @@ impl<'a> Painter<'a> {
     fn border(&mut self) {
         self.noise();
         let walls = self.random.one_of([40, 60, 75, 90]);
-        let rim: Vec<Position> =
-            self.grid.iter().map(|(cell, _)| cell).filter(|&cell| is_on_border(&self.grid, cell)).collect();
+        let rim: Vec<Position> = self
+            .grid
+            .iter()
+            .map(|(cell, _)| cell)
+            .filter(|&cell| is_on_border(&self.grid, cell))
+            .collect();
         for &cell in &rim {
             let tile = match self.random.percent(walls) {
                 true => Some(self.palette.wall),
@@ -156,7 +180,11 @@ impl<'a> Painter<'a> {
         self.strew(share);
         self.place_keys();
         let (bottom, right) = (self.grid.height() - 1, self.grid.width() - 1);
-        let guard = if self.restraint == 0 && self.random.percent(50) { Some(self.palette.wall) } else { self.door() };
+        let guard = if self.restraint == 0 && self.random.percent(50) {
+            Some(self.palette.wall)
+        } else {
+            self.door()
+        };
         for (up, left) in [(0, 1), (1, 0), (1, 1)] {
             let cell = Position::new(bottom.saturating_sub(up), right.saturating_sub(left));
             self.grid.set(cell, guard.unwrap_or(self.palette.floor));
@@ -167,7 +195,10 @@ impl<'a> Painter<'a> {
     }
 
     fn prize(&mut self) -> Tile {
-        let prize = self.random.pick(&self.palette.exits).or_else(|| self.random.pick(&self.palette.treasures));
+        let prize = self
+            .random
+            .pick(&self.palette.exits)
+            .or_else(|| self.random.pick(&self.palette.treasures));
         prize.unwrap_or(self.palette.floor)
     }
 
@@ -217,7 +248,7 @@ impl<'a> Painter<'a> {
     }
 
     fn add_walkers(&mut self) {
-        if let Start::Glyph { tile, several: true } = self.problem.rules.0.start
+        if let Start::Glyph { tile, several: true } = self.problem.rules.start()
             && self.restraint == 0
             && self.random.percent(30)
         {
@@ -229,9 +260,13 @@ impl<'a> Painter<'a> {
     /// Some keys of the cast, and at times of the whole palette, which may fit no door.
     fn key_line(&mut self) -> Vec<Item> {
         let share = self.random.one_of([0, 30, 60, 100]);
-        let locks = if self.random.percent(5) { self.palette.locks.iter().collect() } else { self.cast.locks.clone() };
+        let locks = if self.random.percent(5) {
+            self.palette.locks.iter().collect()
+        } else {
+            self.cast.locks.clone()
+        };
         let held = locks.into_iter().filter(|lock| lock.can_be_held && self.random.percent(share));
-        let room = self.problem.rules.0.legend.carry_limit.unwrap_or(u32::MAX);
+        let room = self.problem.rules.legend().carry_limit.unwrap_or(u32::MAX);
         held.map(|lock| lock.item).take(room as usize).collect()
     }
 }

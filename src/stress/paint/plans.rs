@@ -14,15 +14,23 @@ pub(super) fn around(grid: &Grid, cell: Position, stride: u32) -> impl Iterator<
         (row, column.wrapping_sub(stride)),
         (row, column + stride),
     ];
-    ways.into_iter().map(|(row, column)| Position::new(row, column)).filter(|&cell| grid.contains(cell))
+    ways.into_iter()
+        .map(|(row, column)| Position::new(row, column))
+        .filter(|&cell| grid.contains(cell))
 }
 
 impl Painter<'_> {
     /// Whether to leave a wall round the plan. A start or goal in a corner would be cut off by it.
     fn margin(&mut self) -> u32 {
-        let has_room = self.grid.height() > 4 && self.grid.width() > 4 && self.problem.promises.border.is_none();
+        let has_room = self.grid.height() > 4
+            && self.grid.width() > 4
+            && self.problem.promises.border.is_none();
         let is_free = self.problem.rules.anchors().iter().all(Option::is_none);
-        u32::from(has_room && is_free && (self.problem.rules.0.start == Start::Outside || self.random.percent(50)))
+        u32::from(
+            has_room
+                && is_free
+                && (self.problem.rules.start() == Start::Outside || self.random.percent(50)),
+        )
     }
 
     /// A tree of corridors by depth-first digging, with `loops` percent of the inner walls knocked out.
@@ -40,17 +48,27 @@ impl Painter<'_> {
                 trail.pop();
                 continue;
             };
-            is_dug[plan.index(Position::new((cell.row + next.row) / 2, (cell.column + next.column) / 2))] = true;
+            is_dug[plan.index(Position::new(
+                (cell.row + next.row) / 2,
+                (cell.column + next.column) / 2,
+            ))] = true;
             is_dug[plan.index(next)] = true;
             trail.push(next);
         }
         // An even side leaves a spare line, through which the far corners are joined.
-        for corner in [(height - 1, width - 1), (height - 1, (width - 1) & !1), (height - 1, 0), (0, width - 1)] {
+        for corner in [
+            (height - 1, width - 1),
+            (height - 1, (width - 1) & !1),
+            (height - 1, 0),
+            (0, width - 1),
+        ] {
             is_dug[plan.index(Position::new(corner.0, corner.1))] = true;
         }
         self.grid = grid_of(self.grid.height(), self.grid.width(), |cell| {
-            let cell = Position::new(cell.row.wrapping_sub(margin), cell.column.wrapping_sub(margin));
-            let is_open = plan.contains(cell) && (is_dug[plan.index(cell)] || self.random.percent(loops));
+            let cell =
+                Position::new(cell.row.wrapping_sub(margin), cell.column.wrapping_sub(margin));
+            let is_open =
+                plan.contains(cell) && (is_dug[plan.index(cell)] || self.random.percent(loops));
             if is_open { floor } else { self.palette.wall }
         });
         self.open_gate(margin);
@@ -71,7 +89,7 @@ impl Painter<'_> {
 
     /// Lets a walker who starts outside in through the margin.
     fn open_gate(&mut self, margin: u32) {
-        if margin == 1 && self.problem.rules.0.start == Start::Outside {
+        if margin == 1 && self.problem.rules.start() == Start::Outside {
             self.grid.set(Position::new(1, 0), self.palette.floor);
         }
     }
@@ -81,9 +99,12 @@ impl Painter<'_> {
     pub(super) fn divide(&mut self) -> Vec<Position> {
         let (margin, floor, wall) = (self.margin(), self.palette.floor, self.palette.wall);
         let ends = [self.grid.height() - margin, self.grid.width() - margin];
-        let is_inside =
-            |cell: Position| (margin..ends[0]).contains(&cell.row) && (margin..ends[1]).contains(&cell.column);
-        self.grid = grid_of(self.grid.height(), self.grid.width(), |cell| if is_inside(cell) { floor } else { wall });
+        let is_inside = |cell: Position| {
+            (margin..ends[0]).contains(&cell.row) && (margin..ends[1]).contains(&cell.column)
+        };
+        self.grid = grid_of(self.grid.height(), self.grid.width(), |cell| {
+            if is_inside(cell) { floor } else { wall }
+        });
         self.open_gate(margin);
         let roomy = self.random.between(4, 4 + ends[0].max(ends[1]).isqrt());
         let (mut doorways, mut spaces) = (Vec::new(), vec![([margin, margin], ends)]);
@@ -95,7 +116,9 @@ impl Painter<'_> {
             }
             let slots = (length - 1) / 2;
             let line = from[axis] + 1 + 2 * self.random.between(slots / 3, slots - 1 - slots / 3);
-            let cell = |along| if axis == 0 { Position::new(line, along) } else { Position::new(along, line) };
+            let cell = |along| {
+                if axis == 0 { Position::new(line, along) } else { Position::new(along, line) }
+            };
             (from[1 - axis]..to[1 - axis]).for_each(|along| self.grid.set(cell(along), wall));
             let doorway = cell(from[1 - axis] + 2 * self.random.between(0, (breadth - 1) / 2));
             self.grid.set(doorway, floor);

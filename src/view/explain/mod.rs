@@ -13,20 +13,20 @@ use super::reel::{Flag, Reel, Status};
 use super::story::Story;
 use super::terminal::Block;
 use super::words::wrapped;
-use crate::error::{printable, some_of};
-use crate::graph::Map;
+use crate::collections::Map;
 use crate::model::{Position, Tile};
+use crate::words::{printable, some_of};
 
 /// Later rounds and legs are told without a map.
-const MOST_MAPS: usize = 60;
-const MOST_FINDINGS: usize = 30;
-const MOST_PLACES_NAMED: usize = 5;
-const MOST_KINDS_NAMED: usize = 30;
+const MAX_MAPS: usize = 60;
+const MAX_FINDINGS: usize = 30;
+const MAX_PLACES_NAMED: usize = 5;
+const MAX_KINDS_NAMED: usize = 30;
 
 pub(super) fn text(looks: &Looks, story: &Story, colored: bool) -> String {
     let mut teller = Teller { looks, colored, text: String::new() };
     teller.paragraph(&story.headline(looks.level));
-    let route = story.solution.route.as_ref().filter(|_| looks.level.objective.most.is_none());
+    let route = story.solution.route.as_ref().filter(|_| looks.level.goal.most.is_none());
     match route.and_then(|route| Reel::walk(looks, route).ok()) {
         Some(reel) => teller.legs(&reel),
         None => teller.rounds(&story.rounds),
@@ -47,12 +47,18 @@ impl Teller<'_> {
     }
 
     fn heading(&mut self, words: impl Display) {
-        self.text += &if self.colored { format!("\n\x1b[1m{words}\x1b[0m\n") } else { format!("\n{words}\n") };
+        self.text += &if self.colored {
+            format!("\n\x1b[1m{words}\x1b[0m\n")
+        } else {
+            format!("\n{words}\n")
+        };
     }
 
     /// A labelled line, unless there is nothing to say.
     fn fact(&mut self, label: &str, words: &str) {
-        for (index, line) in wrapped(words, 68).into_iter().enumerate().filter(|_| !words.is_empty()) {
+        for (index, line) in
+            wrapped(words, 68).into_iter().enumerate().filter(|_| !words.is_empty())
+        {
             self.text += &format!("  {:9} {line}\n", if index == 0 { label } else { "" });
         }
     }
@@ -71,12 +77,12 @@ impl Teller<'_> {
         }
         let name = |(&tile, &(first, count)): (&Tile, &(Position, usize))| {
             let name = match kinds.len() {
-                ..=MOST_PLACES_NAMED => self.looks.name(tile, first),
-                _ => printable(&level.board.legend.tile(tile).title()).into(),
+                ..=MAX_PLACES_NAMED => self.looks.name(tile, first),
+                _ => printable(&level.legend().tile(tile).title()).into(),
             };
             if count > 1 { format!("{name} (and {} more)", count - 1) } else { name }
         };
-        some_of(kinds.iter().map(name), MOST_KINDS_NAMED)
+        some_of(kinds.iter().map(name), MAX_KINDS_NAMED)
     }
 
     fn findings(&mut self, story: &Story) {
@@ -85,16 +91,23 @@ impl Teller<'_> {
         if findings.is_empty() {
             return;
         }
-        self.heading(if findings.iter().any(|found| found.is_fault) { "What is wrong" } else { "Out of reach" });
-        let flagged: Vec<(Position, Flag)> = findings.iter().flat_map(|found| found.flags()).collect();
+        self.heading(if findings.iter().any(|found| found.is_fault) {
+            "What is wrong"
+        } else {
+            "Out of reach"
+        });
+        let flagged: Vec<(Position, Flag)> =
+            findings.iter().flat_map(|found| found.flags()).collect();
         let (focus, flags): (Vec<_>, Map<_, _>) =
             (flagged.iter().map(|&(at, _)| at).collect(), flagged.iter().rev().copied().collect());
         self.text += &map::map(level.grid(), &focus, self.colored, |at| {
-            let mark = flags.get(&at).map_or(' ', |&flag| if flag == Flag::Unreached { '?' } else { '!' });
-            let floor = if mark == ' ' { Paint::FLOOR } else { Paint::FLOOR.mixed(Rgb::ALARM, 0.45) };
+            let mark =
+                flags.get(&at).map_or(' ', |&flag| if flag == Flag::Unreached { '?' } else { '!' });
+            let floor =
+                if mark == ' ' { Paint::FLOOR } else { Paint::FLOOR.mixed(Rgb::ALARM, 0.45) };
             Block::new(looks.of(level.grid().tile(level.grid().index(at))), false, floor, mark)
         });
-        for finding in findings.iter().take(MOST_FINDINGS) {
+        for finding in findings.iter().take(MAX_FINDINGS) {
             for (index, line) in wrapped(&finding.text, 76).into_iter().enumerate() {
                 let mark = if index > 0 {
                     ' '
@@ -107,8 +120,11 @@ impl Teller<'_> {
             }
             self.text.extend(finding.route.iter().map(|route| format!("    route: {route}\n")));
         }
-        if findings.len() > MOST_FINDINGS {
-            self.text += &format!("  and {} more, which `keygrid check` lists\n", findings.len() - MOST_FINDINGS);
+        if findings.len() > MAX_FINDINGS {
+            self.text += &format!(
+                "  and {} more, which `keygrid check` lists\n",
+                findings.len() - MAX_FINDINGS
+            );
         }
     }
 }

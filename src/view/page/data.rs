@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::error::{Error, printable};
+use crate::error::Error;
 use crate::model::{Direction, Position, Route, Tile};
 use crate::rule::Role;
 use crate::ruleset::Level;
@@ -17,10 +17,11 @@ use crate::view::scene::{Scene, Show};
 use crate::view::sprite;
 use crate::view::story::{Story, goal, goal_flag};
 use crate::view::words::{capitalized, unquoted};
+use crate::words::printable;
 
-const MOST_FINDINGS: usize = 200;
+const MAX_FINDINGS: usize = 200;
 /// Past this many cells, only those with something on them keep their place in an editor's terms.
-const MOST_PLACES: usize = 40_000;
+const MAX_PLACES: usize = 40_000;
 
 /// Values, such as sprites, each written once however often it is used.
 #[derive(Default)]
@@ -67,14 +68,22 @@ fn case(scene: &Scene, sheet: &mut Sheet) -> CaseData {
     let (level, looks) = (scene.level, Looks::new(scene.level));
     let story = (scene.show != Show::Map).then(|| Story::new(level, &scene.budget, Show::Findings));
     let (reels, first) = reels(scene, &looks, story.as_ref(), sheet);
-    let changed = reels.iter().flat_map(|reel| &reel.frames).flat_map(|frame| frame.4.iter().skip(1).step_by(2));
-    let tiles: BTreeSet<Tile> = level.board.tiles_on_grid().chain(changed.map(|&tile| Tile(tile as u16))).collect();
+    let changed = reels
+        .iter()
+        .flat_map(|reel| &reel.frames)
+        .flat_map(|frame| frame.4.iter().skip(1).step_by(2));
+    let tiles: BTreeSet<Tile> =
+        level.board.tiles_on_grid().chain(changed.map(|&tile| Tile(tile as u16))).collect();
     let tile = |tile: Tile| {
         let look = looks.of(tile);
         let sprites = [false, true].map(|open| sheet.add(sprite::thing(look, open)));
-        let ground = look.is_ground.then_some(if look.role == Role::Wall { "wall" } else { "floor" });
+        let ground =
+            look.is_ground.then_some(if look.role == Role::Wall { "wall" } else { "floor" });
         let (noun, details, color) = (&look.noun, unquoted(&look.details), look.color.to_string());
-        (tile.index(), json!({"noun": noun, "details": details, "color": color, "ground": ground, "sprites": sprites}))
+        (
+            tile.index(),
+            json!({"noun": noun, "details": details, "color": color, "ground": ground, "sprites": sprites}),
+        )
     };
     let tiles: BTreeMap<_, _> = tiles.into_iter().map(tile).collect();
     let count = level.start().walkers().len();
@@ -87,7 +96,7 @@ fn case(scene: &Scene, sheet: &mut Sheet) -> CaseData {
         "headline": unquoted(&story.map_or_else(|| goal(level), |story| story.headline(level))),
         "width": level.grid().width(),
         "height": level.grid().height(),
-        "ring": u8::from(level.has_outside()),
+        "ring": u8::from(level.topology().has_outside()),
         "cells": String::from_iter(level.grid().iter().map(|(_, tile)| letter(tile))),
         "tiles": tiles,
         "places": places(level, &looks),
@@ -98,18 +107,32 @@ fn case(scene: &Scene, sheet: &mut Sheet) -> CaseData {
 }
 
 /// All that the picker offers, and which of it comes first.
-fn reels(scene: &Scene, looks: &Looks, story: Option<&Story>, sheet: &mut Sheet) -> (Vec<ReelData>, usize) {
+fn reels(
+    scene: &Scene,
+    looks: &Looks,
+    story: Option<&Story>,
+    sheet: &mut Sheet,
+) -> (Vec<ReelData>, usize) {
     let (level, mut reels, mut first) = (scene.level, Vec::new(), None);
     let mut add = |kind: Show, name: &str, note: &str, reel: Reel, flags: Vec<(Position, Flag)>| {
         if story.is_some_and(|story| story.resolve(level, scene.show) == kind) {
             first.get_or_insert(reels.len());
         }
-        let marks = [Flag::Goal, Flag::Blamed, Flag::Unreached, Flag::Fatal].map(|flag| sheet.add(sprite::flag(flag)));
+        let marks = [Flag::Goal, Flag::Blamed, Flag::Unreached, Flag::Fatal]
+            .map(|flag| sheet.add(sprite::flag(flag)));
         let flag = |(at, flag)| (level.grid().index(at), marks[flag as usize]);
-        let (flags, mut parts) = (flags.into_iter().chain(goal_flag(level)).map(flag).collect(), Sheet::default());
+        let (flags, mut parts) =
+            (flags.into_iter().chain(goal_flag(level)).map(flag).collect(), Sheet::default());
         let statuses = reel.statuses.iter().map(|one| status(one, sheet, &mut parts)).collect();
         let frames = reel.frames.iter().map(|one| frame(level, one)).collect();
-        reels.push(ReelData { name: unquoted(name), note: unquoted(note), flags, statuses, parts: parts.1, frames });
+        reels.push(ReelData {
+            name: unquoted(name),
+            note: unquoted(note),
+            flags,
+            statuses,
+            parts: parts.1,
+            frames,
+        });
     };
     let or_still = |reel: Result<Reel, Error>| match reel {
         Ok(reel) => (reel, String::new()),
@@ -117,8 +140,13 @@ fn reels(scene: &Scene, looks: &Looks, story: Option<&Story>, sheet: &mut Sheet)
     };
     let walk = |route: &Route| or_still(Reel::walk(looks, route));
     if let Some(story) = story {
-        let unreached =
-            || story.findings.iter().filter(|found| found.matters && !found.is_fault).flat_map(|found| found.flags());
+        let unreached = || {
+            story
+                .findings
+                .iter()
+                .filter(|found| found.matters && !found.is_fault)
+                .flat_map(|found| found.flags())
+        };
         if let Some((reel, note)) = story.solution.route.as_ref().map(walk) {
             add(Show::Route, "Route", &note, reel, unreached().collect());
         }
@@ -126,13 +154,18 @@ fn reels(scene: &Scene, looks: &Looks, story: Option<&Story>, sheet: &mut Sheet)
             let (reel, note) = or_still(Reel::flood(looks, &story.rounds));
             add(Show::Rounds, "Rounds", &note, reel, unreached().collect());
         }
-        for finding in story.findings.iter().take(MOST_FINDINGS) {
-            let reel = finding.route.as_ref().map_or_else(|| Reel::still(looks), |route| walk(route).0);
+        for finding in story.findings.iter().take(MAX_FINDINGS) {
+            let reel =
+                finding.route.as_ref().map_or_else(|| Reel::still(looks), |route| walk(route).0);
             add(Show::Findings, &finding.text, &finding.text, reel, finding.flags().collect());
         }
     }
-    let more = story.map_or(0, |story| story.findings.len().saturating_sub(MOST_FINDINGS));
-    let name = if more == 0 { "Map".into() } else { format!("Map (`keygrid check` lists {more} more findings)") };
+    let more = story.map_or(0, |story| story.findings.len().saturating_sub(MAX_FINDINGS));
+    let name = if more == 0 {
+        "Map".into()
+    } else {
+        format!("Map (`keygrid check` lists {more} more findings)")
+    };
     add(Show::Map, &name, "", Reel::still(looks), Vec::new());
     (reels, first.unwrap_or(0))
 }
@@ -150,7 +183,10 @@ fn frame(level: &Level, frame: &Frame) -> FrameData {
 }
 
 fn status(status: &Status, sheet: &mut Sheet, parts: &mut Sheet) -> [usize; 5] {
-    let held = status.held.iter().map(|held| json!([held.text, held.color.to_string(), held.color.ink().to_string()]));
+    let held = status
+        .held
+        .iter()
+        .map(|held| json!([held.text, held.color.to_string(), held.color.ink().to_string()]));
     let held = Value::from_iter(held.map(|chip| parts.intern(chip)));
     let facing = |way: Direction| sheet.add(sprite::walker(None, Some(way)));
     let open = Value::from_iter(status.open.iter().map(|tile| tile.index()));
@@ -161,9 +197,10 @@ fn status(status: &Status, sheet: &mut Sheet, parts: &mut Sheet) -> [usize; 5] {
 /// The places that the script cannot make up from a row and a column.
 fn places(level: &Level, looks: &Looks) -> BTreeMap<usize, String> {
     let grid = level.grid();
-    let named = grid.iter().filter(|&(_, tile)| grid.area() <= MOST_PLACES || !looks.of(tile).is_ground);
+    let named =
+        grid.iter().filter(|&(_, tile)| grid.area() <= MAX_PLACES || !looks.of(tile).is_ground);
     let own = named
-        .take(MOST_PLACES)
+        .take(MAX_PLACES)
         .map(|(at, _)| (at, level.describe_position(at)))
         .filter(|(at, place)| *place != at.to_string());
     own.map(|(at, place)| (grid.index(at), printable(&place).into())).collect()

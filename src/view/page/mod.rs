@@ -6,11 +6,11 @@ use super::scene::{Limit, Scene};
 use super::svg::Escaped;
 use crate::error::{Error, Setting};
 
-const MOST_CASES: usize = 1000;
-const MOST_CELLS: usize = 4_000_000;
+const MAX_CASES: usize = 1000;
+const MAX_CELLS: usize = 4_000_000;
 const PAGE: Limit = Limit {
     output: "a page",
-    cells: MOST_CELLS,
+    cells: MAX_CELLS,
     side: 10_000,
     advice: "`keygrid explain` crops a level to where things happen",
 };
@@ -30,13 +30,16 @@ pub fn page(scenes: &[Scene]) -> Result<String, Error> {
         title = Escaped(&first.title),
         style = include_str!("page.css"),
         data = data,
-        script = concat!(include_str!("reel.js"), include_str!("board.js"), include_str!("page.js")),
+        script =
+            concat!(include_str!("reel.js"), include_str!("board.js"), include_str!("page.js")),
     ))
 }
 
 /// All of `levels`, unless they are more than a page takes; it then reads no further.
 #[cfg(feature = "cli")]
-pub(crate) fn read_for_page(levels: crate::format::Levels) -> Result<Vec<crate::ruleset::Level>, Error> {
+pub(crate) fn read_for_page(
+    levels: crate::format::Levels,
+) -> Result<Vec<crate::ruleset::Level>, Error> {
     let (mut kept, mut cells) = (Vec::new(), 0);
     for level in levels {
         let level = level?;
@@ -49,9 +52,9 @@ pub(crate) fn read_for_page(levels: crate::format::Levels) -> Result<Vec<crate::
 }
 
 fn admit(cases: usize, cells: usize) -> Result<(), Error> {
-    if cases <= MOST_CASES && cells <= MOST_CELLS {
+    if cases <= MAX_CASES && cells <= MAX_CELLS {
         return Ok(());
     }
-    let message = format!("a page takes at most {MOST_CASES} cases, of {MOST_CELLS} cells in all");
+    let message = format!("a page takes at most {MAX_CASES} cases, of {MAX_CELLS} cells in all");
     Err(Error::new(message).mended_by(Setting::Case, "pick one case"))
 }

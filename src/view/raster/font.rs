@@ -41,7 +41,8 @@ const GAP: f32 = 2.9;
 pub(super) fn strokes(words: &str) -> (Path, f32) {
     let (mut path, mut left) = (Path::default(), 0.0);
     for c in words.chars() {
-        let glyph = (c as usize).checked_sub(32).and_then(|index| GLYPHS.get(index)).unwrap_or(&UNKNOWN);
+        let glyph =
+            (c as usize).checked_sub(32).and_then(|index| GLYPHS.get(index)).unwrap_or(&UNKNOWN);
         let (outline, width) = trace(glyph);
         path = path.and(outline.mapped(|(x, y)| ((left + x) * STEP.0, (y - 10.4) * STEP.1)));
         left += width + GAP + if glyph.is_empty() { 1.6 } else { 0.0 };
@@ -55,7 +56,8 @@ fn trace(glyph: &str) -> (Path, f32) {
     for stroke in glyph.split(' ') {
         let (mut rest, mut pen, mut corner) = (stroke, None, None);
         while !rest.is_empty() {
-            let (is_corner, digits) = rest.strip_prefix('~').map_or((false, rest), |digits| (true, digits));
+            let (is_corner, digits) =
+                rest.strip_prefix('~').map_or((false, rest), |digits| (true, digits));
             let pair = u8::from_str_radix(&digits[..2], 16).expect("two hexadecimal digits");
             let point = (f32::from(pair >> 4), f32::from(pair & 15));
             rest = &digits[2..];

@@ -13,7 +13,9 @@ use crate::error::Error;
 
 /// The pixels of `drawing`, `zoom` times its size.
 fn paint(drawing: &Drawing, theme: Theme, zoom: f32) -> Pixmap {
-    let blank = |width: f32, height: f32| Pixmap::new(width as u32, height as u32).expect("a size within the limits");
+    let blank = |width: f32, height: f32| {
+        Pixmap::new(width as u32, height as u32).expect("a size within the limits")
+    };
     let mut pixels = blank(drawing.size.0 * zoom, drawing.size.1 * zoom);
     let [red, green, blue] = Paint::PAPER.under(theme).channels();
     pixels.fill(tiny_skia::Color::from_rgba8(red, green, blue, 255));
@@ -21,15 +23,27 @@ fn paint(drawing: &Drawing, theme: Theme, zoom: f32) -> Pixmap {
         let (unit, left, top) = (layer.unit * zoom, layer.origin.0 * zoom, layer.origin.1 * zoom);
         for figure in &layer.figures {
             match figure {
-                Figure::Shape(shape) => {
-                    draw(&mut pixels, shape, theme, Transform::from_row(unit, 0.0, 0.0, unit, left, top))
-                }
+                Figure::Shape(shape) => draw(
+                    &mut pixels,
+                    shape,
+                    theme,
+                    Transform::from_row(unit, 0.0, 0.0, unit, left, top),
+                ),
                 Figure::Stamps(sprite, points) => {
-                    let (mut stamp, scale) = (blank(unit, unit), Transform::from_scale(unit / SPRITE, unit / SPRITE));
+                    let (mut stamp, scale) =
+                        (blank(unit, unit), Transform::from_scale(unit / SPRITE, unit / SPRITE));
                     sprite.iter().for_each(|shape| draw(&mut stamp, shape, theme, scale));
                     for (x, y) in points {
-                        let (x, y) = ((left + x * unit).round() as i32, (top + y * unit).round() as i32);
-                        pixels.draw_pixmap(x, y, stamp.as_ref(), &PixmapPaint::default(), Transform::identity(), None);
+                        let (x, y) =
+                            ((left + x * unit).round() as i32, (top + y * unit).round() as i32);
+                        pixels.draw_pixmap(
+                            x,
+                            y,
+                            stamp.as_ref(),
+                            &PixmapPaint::default(),
+                            Transform::identity(),
+                            None,
+                        );
                     }
                 }
             }
@@ -41,7 +55,9 @@ fn paint(drawing: &Drawing, theme: Theme, zoom: f32) -> Pixmap {
 pub(super) fn png(drawing: &Drawing, theme: Theme) -> Result<Vec<u8>, Error> {
     // Twice the size keeps a small picture sharp on a dense screen.
     let zoom = if drawing.size.0.max(drawing.size.1) <= 1600.0 { 2.0 } else { 1.0 };
-    paint(drawing, theme, zoom).encode_png().map_err(|cause| Error::new(format!("cannot encode the PNG: {cause}")))
+    paint(drawing, theme, zoom)
+        .encode_png()
+        .map_err(|cause| Error::new(format!("cannot encode the PNG: {cause}")))
 }
 
 fn draw(pixels: &mut Pixmap, shape: &Shape, theme: Theme, transform: Transform) {
@@ -57,12 +73,18 @@ fn draw(pixels: &mut Pixmap, shape: &Shape, theme: Theme, transform: Transform) 
         }
     };
     let Some(path) = convert(path) else { return };
-    let ([red, green, blue], mut brush) = (paint.under(theme).channels(), tiny_skia::Paint::default());
+    let ([red, green, blue], mut brush) =
+        (paint.under(theme).channels(), tiny_skia::Paint::default());
     brush.set_color_rgba8(red, green, blue, 255);
     match width {
         None => pixels.fill_path(&path, &brush, FillRule::Winding, transform, None),
         Some(width) => {
-            let pen = Stroke { width, line_cap: LineCap::Round, line_join: LineJoin::Round, ..Stroke::default() };
+            let pen = Stroke {
+                width,
+                line_cap: LineCap::Round,
+                line_join: LineJoin::Round,
+                ..Stroke::default()
+            };
             pixels.stroke_path(&path, &brush, &pen, transform, None);
         }
     }
@@ -74,7 +96,9 @@ fn convert(path: &Path) -> Option<tiny_skia::Path> {
         match segment {
             Segment::Move((x, y)) => builder.move_to(x, y),
             Segment::Line((x, y)) => builder.line_to(x, y),
-            Segment::Curve(first, second, (x, y)) => builder.cubic_to(first.0, first.1, second.0, second.1, x, y),
+            Segment::Curve(first, second, (x, y)) => {
+                builder.cubic_to(first.0, first.1, second.0, second.1, x, y)
+            }
             Segment::Close => builder.close(),
         }
     }

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 use tiny_skia::Pixmap;
 
+use crate::collections::Map;
 use crate::error::Error;
-use crate::graph::Map;
 use crate::view::color::Theme;
 use crate::view::picture::Picture;
 
@@ -14,15 +14,15 @@ use crate::view::picture::Picture;
 const UNCHANGED: u8 = 255;
 
 /// A longer reel shows several of its frames at once.
-const MOST_FRAMES: usize = 200;
+const MAX_FRAMES: usize = 200;
 /// How many pixels may be painted in all, which leaves a large picture fewer frames.
-const MOST_PIXELS: f32 = 160e6;
+const MAX_PIXELS: f32 = 160e6;
 
 pub(in crate::view) fn gif(picture: &Picture, theme: Theme) -> Result<Vec<u8>, Error> {
     let (reel, hops, mut stage) = (&picture.reel, picture.hops(), picture.opening());
     let size = picture.poster.draw(&stage, hops, Some("")).size;
     let (mut movie, last) = (Movie::new(size)?, reel.frames.len() - 1);
-    let stride = last.div_ceil(MOST_FRAMES.min((MOST_PIXELS / (size.0 * size.1)) as usize)).max(1);
+    let stride = last.div_ceil(MAX_FRAMES.min((MAX_PIXELS / (size.0 * size.1)) as usize)).max(1);
     let pace = if hops == 0 { 6 } else { (1200 / last).clamp(6, 25) as u16 };
     for (index, frame) in reel.frames.iter().enumerate() {
         stage.advance(frame, &reel.statuses[frame.status]);
@@ -33,7 +33,14 @@ pub(in crate::view) fn gif(picture: &Picture, theme: Theme) -> Result<Vec<u8>, E
             _ if hops == 0 && frame.flooded.is_empty() => 60,
             _ => pace,
         };
-        movie.add(super::paint(&picture.poster.draw(&stage, hops, Some(&reel.caption(index))), theme, 1.0), delay)?;
+        movie.add(
+            super::paint(
+                &picture.poster.draw(&stage, hops, Some(&reel.caption(index))),
+                theme,
+                1.0,
+            ),
+            delay,
+        )?;
     }
     movie.finish()
 }
@@ -49,7 +56,8 @@ fn failure(cause: EncodingError) -> Error {
 
 impl Movie {
     fn new((width, height): (f32, f32)) -> Result<Self, Error> {
-        let mut encoder = Encoder::new(Vec::new(), width as u16, height as u16, &[]).map_err(failure)?;
+        let mut encoder =
+            Encoder::new(Vec::new(), width as u16, height as u16, &[]).map_err(failure)?;
         encoder.set_repeat(Repeat::Infinite).map_err(failure)?;
         Ok(Self { encoder, shown: None })
     }
@@ -58,7 +66,8 @@ impl Movie {
     fn add(&mut self, pixels: Pixmap, delay: u16) -> Result<(), Error> {
         let (stride, now) = (pixels.width() as usize, pixels.data().as_chunks::<4>().0);
         let before = self.shown.as_ref().map_or(&[][..], |shown| shown.data().as_chunks::<4>().0);
-        let changed: Vec<usize> = (0..now.len()).filter(|&at| before.get(at) != Some(&now[at])).collect();
+        let changed: Vec<usize> =
+            (0..now.len()).filter(|&at| before.get(at) != Some(&now[at])).collect();
         let span = |part: &dyn Fn(&usize) -> usize| {
             let first = changed.iter().map(part).min().unwrap_or(0);
             (first, changed.iter().map(part).max().unwrap_or(0) - first + 1)
@@ -67,7 +76,9 @@ impl Movie {
         let (mut palette, indices) = palette(changed.iter().map(|&at| now[at]));
         palette.resize(3 * 256, 0);
         let mut buffer = vec![UNCHANGED; width * height];
-        changed.iter().for_each(|&at| buffer[(at / stride - top) * width + at % stride - left] = indices[&now[at]]);
+        changed.iter().for_each(|&at| {
+            buffer[(at / stride - top) * width + at % stride - left] = indices[&now[at]]
+        });
         let frame = Frame {
             delay,
             dispose: DisposalMethod::Keep,
@@ -97,7 +108,13 @@ fn palette(pixels: impl Iterator<Item = [u8; 4]>) -> (Vec<u8>, Map<[u8; 4], u8>)
     let mut colors: Vec<[u8; 4]> = counts.keys().copied().collect();
     colors.sort_by_cached_key(|color| (Reverse(counts[color]), *color));
     let kept = &colors[..colors.len().min(UNCHANGED.into())];
-    let gap = |a: &[u8; 4], b: &[u8; 4]| a.iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(*b)).pow(2)).sum::<u32>();
-    let nearest = |color| (0..kept.len()).min_by_key(|&index| gap(&kept[index], color)).unwrap_or(0) as u8;
-    (kept.iter().flat_map(|color| &color[..3]).copied().collect(), colors.iter().map(|c| (*c, nearest(c))).collect())
+    let gap = |a: &[u8; 4], b: &[u8; 4]| {
+        a.iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(*b)).pow(2)).sum::<u32>()
+    };
+    let nearest =
+        |color| (0..kept.len()).min_by_key(|&index| gap(&kept[index], color)).unwrap_or(0) as u8;
+    (
+        kept.iter().flat_map(|color| &color[..3]).copied().collect(),
+        colors.iter().map(|c| (*c, nearest(c))).collect(),
+    )
 }

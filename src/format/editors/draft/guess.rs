@@ -21,11 +21,15 @@ const VOCABULARY: [(Purpose, &[&str]); 7] = [
     (Purpose::Button, &["button", "lever", "switch"]),
     (Purpose::Start, &["start", "player", "spawn", "hero", "entrance"]),
     (Purpose::Exit, &["exit", "goal", "finish", "end"]),
-    (Purpose::Wall, &["wall", "collision", "collide", "collider", "solid", "obstacle", "blocked", "pillar"]),
+    (
+        Purpose::Wall,
+        &["wall", "collision", "collide", "collider", "solid", "obstacle", "blocked", "pillar"],
+    ),
     (Purpose::Floor, &["floor", "ground", "walkable", "passable"]),
 ];
 /// Words that say which way a door faces or that it is locked, and not which key it takes.
-const FILLER: [&str; 10] = ["left", "right", "up", "down", "north", "south", "east", "west", "locked", "item"];
+const FILLER: [&str; 10] =
+    ["left", "right", "up", "down", "north", "south", "east", "west", "locked", "item"];
 /// Words that make a spawn point or a wall someone else's.
 const FOES: [&str; 4] = ["enemy", "monster", "mob", "npc"];
 
@@ -73,11 +77,12 @@ fn purpose_of(text: &str) -> Option<Purpose> {
 
 /// What is left of "door_red_left" or "KeyRed" to pair them by.
 fn color_of(text: &str) -> String {
-    let rest =
-        words(text).into_iter().filter(|word| !FILLER.contains(&&**word)).map(|word| match purpose_of_word(&word) {
+    let rest = words(text).into_iter().filter(|word| !FILLER.contains(&&**word)).map(|word| {
+        match purpose_of_word(&word) {
             Some(_) => word.trim_start_matches(char::is_alphabetic).to_owned(),
             None => word,
-        });
+        }
+    });
     rest.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
@@ -91,14 +96,16 @@ fn truth(value: &str) -> Option<bool> {
 
 /// The properties that have one plain value.
 pub(super) fn plain_properties(thing: &Thing) -> impl Iterator<Item = (&str, &str)> {
-    thing
-        .properties()
-        .filter_map(|(name, values)| if let [Value::Text(text)] = values { Some((name, &**text)) } else { None })
+    thing.properties().filter_map(|(name, values)| {
+        if let [Value::Text(text)] = values { Some((name, &**text)) } else { None }
+    })
 }
 
 pub(super) fn guess(thing: &Thing) -> Option<Guess> {
     let property = |name: &str, value: &str| Clue::Property(name.into(), value.into());
-    let by_name = thing.names().find_map(|name| Some((purpose_of(name)?, Clue::Is(name.into()), color_of(name))));
+    let by_name = thing
+        .names()
+        .find_map(|name| Some((purpose_of(name)?, Clue::Is(name.into()), color_of(name))));
     let by_property = || {
         let found = plain_properties(thing).filter_map(|(name, value)| {
             let (purpose, color) = match (purpose_of(name), truth(value)) {
@@ -112,12 +119,17 @@ pub(super) fn guess(thing: &Thing) -> Option<Guess> {
         });
         found.min_by_key(|found| found.0)
     };
-    let by_layer = || {
-        thing.layer.names.iter().find_map(|name| Some((purpose_of(name)?, Clue::Layer(name.clone()), String::new())))
-    };
+    let by_layer =
+        || {
+            thing.layer.names.iter().find_map(|name| {
+                Some((purpose_of(name)?, Clue::Layer(name.clone()), String::new()))
+            })
+        };
     let (purpose, clue, color) = by_name.or_else(by_property).or_else(by_layer)?;
     let mut guess = Guess { purpose, clues: vec![clue], color, is_locked: None };
-    for (name, value) in plain_properties(thing).filter(|_| matches!(purpose, Purpose::Key | Purpose::Door)) {
+    for (name, value) in
+        plain_properties(thing).filter(|_| matches!(purpose, Purpose::Key | Purpose::Door))
+    {
         let lower = name.to_lowercase();
         match truth(value) {
             Some(is_locked) if lower.ends_with("locked") && !lower.contains("unlocked") => {

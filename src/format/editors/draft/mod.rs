@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use guess::{Clue, Guess, Purpose, guess, plain_properties};
 
 use super::map::{Map, Thing};
-use crate::error::{counted, printable};
+use crate::words::{counted, printable};
 
 const INTRODUCTION: &str = "\
 # Each tile and object follows the first entry that it matches. Check every GUESS.
@@ -24,13 +24,14 @@ pub(super) fn rule_file(name: &str, reader: &str, map: &Map) -> String {
     for (thing, guess) in things().filter_map(|(thing, ..)| Some((thing, guess(thing)?))) {
         match guess.purpose {
             Purpose::Key => drop(keys.insert(guess.color)),
-            Purpose::Button => {
-                buttons.extend(thing.references().map(|(_, id)| (id, thing.names().next().unwrap_or("*"))))
-            }
+            Purpose::Button => buttons.extend(
+                thing.references().map(|(_, id)| (id, thing.names().next().unwrap_or("*"))),
+            ),
             _ => {}
         }
     }
-    let (mut entries, mut unknown) = (BTreeMap::<Drafted, usize>::new(), BTreeMap::<String, Unknown>::new());
+    let (mut entries, mut unknown) =
+        (BTreeMap::<Drafted, usize>::new(), BTreeMap::<String, Unknown>::new());
     for (thing, object, count) in things() {
         let gate = object.and_then(|object| buttons.get(&*object.id)).map(|&button| Guess {
             purpose: Purpose::Gate,
@@ -52,16 +53,16 @@ pub(super) fn rule_file(name: &str, reader: &str, map: &Map) -> String {
         [(Purpose::Start, "start = true", "--start"), (Purpose::Exit, "cell = \"exit\"", "--goal")]
     {
         if !entries.keys().any(|entry| entry.1 == purpose) {
-            text +=
-                &format!("# TO DO: give an entry `{what}`, or pass {flag} X,Y. Nothing in the map looks the part.\n");
+            text += &format!(
+                "# TO DO: give an entry `{what}`, or pass {flag} X,Y. Nothing in the map looks the part.\n"
+            );
         }
     }
     for ((.., entry), count) in entries {
         text += &format!("\n# GUESS, found {}\n[[reader.match]]\n{entry}", counted(count, "time"));
     }
     if !unknown.is_empty() {
-        text +=
-            "\n# No guess for the rest. Uncomment an entry to end its warning, and add a `cell` to give it a part.\n";
+        text += "\n# No guess for the rest. Uncomment an entry to end its warning, and add a `cell` to give it a part.\n";
     }
     unknown.into_iter().for_each(|(conditions, unknown)| text += &unknown.comment(&conditions));
     text
@@ -77,11 +78,15 @@ fn entry(mut guess: Guess, thing: &Thing, keys: &BTreeSet<String>) -> Option<Dra
         Purpose::Door => "cell = \"empty\" # no key seems to lock it".into(),
         Purpose::Key => format!("cell = {{ rule = \"key\", item = {key} }}"),
         Purpose::Button => {
-            let (field, _) =
-                thing.references().next().filter(|(field, _)| !field.contains(['{', '}', '|', '@', '#']))?;
+            let (field, _) = thing
+                .references()
+                .next()
+                .filter(|(field, _)| !field.contains(['{', '}', '|', '@', '#']))?;
             guess.clues.push(Clue::Property(field.into(), "*".into()));
             let switch = quoted(&format!("{{{field}}}"));
-            format!("beside = true\ncell = {{ rule = \"switch\", switch = {switch}, latches = true }}")
+            format!(
+                "beside = true\ncell = {{ rule = \"switch\", switch = {switch}, latches = true }}"
+            )
         }
         Purpose::Start => "start = true".into(),
         Purpose::Exit => "cell = \"exit\"".into(),
@@ -89,7 +94,12 @@ fn entry(mut guess: Guess, thing: &Thing, keys: &BTreeSet<String>) -> Option<Dra
         Purpose::Floor => "cell = \"empty\"".into(),
     };
     let is_by_layer = matches!(guess.clues[0], Clue::Layer(_));
-    Some((is_by_layer, guess.purpose, Reverse(guess.clues.len()), format!("{}{outcome}\n", conditions(&guess.clues))))
+    Some((
+        is_by_layer,
+        guess.purpose,
+        Reverse(guess.clues.len()),
+        format!("{}{outcome}\n", conditions(&guess.clues)),
+    ))
 }
 
 fn conditions(clues: &[Clue]) -> String {
@@ -100,12 +110,21 @@ fn conditions(clues: &[Clue]) -> String {
             Clue::Layer(name) => text += &format!("layer = {}\n", quoted(name)),
             Clue::TargetedBy(name) => text += &format!("targeted-by = {}\n", quoted(name)),
             Clue::Property(name, value) => {
-                let is_bare = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-                properties.push(format!("{} = {}", if is_bare { name.clone() } else { quoted(name) }, quoted(value)));
+                let is_bare = !name.is_empty()
+                    && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+                properties.push(format!(
+                    "{} = {}",
+                    if is_bare { name.clone() } else { quoted(name) },
+                    quoted(value)
+                ));
             }
         }
     }
-    if properties.is_empty() { text } else { format!("{text}properties = {{ {} }}\n", properties.join(", ")) }
+    if properties.is_empty() {
+        text
+    } else {
+        format!("{text}properties = {{ {} }}\n", properties.join(", "))
+    }
 }
 
 fn loose_conditions(thing: &Thing) -> String {
@@ -132,25 +151,31 @@ struct Unknown {
 }
 
 impl Unknown {
-    const MOST_SHOWN: usize = 16;
+    const MAX_SHOWN: usize = 16;
 
     fn add(&mut self, thing: &Thing, count: usize) {
         self.count += count;
         self.tiles.extend(thing.tile);
-        self.properties.extend(plain_properties(thing).map(|(name, value)| format!("{name:.40} = {value:.40}")));
+        self.properties.extend(
+            plain_properties(thing).map(|(name, value)| format!("{name:.40} = {value:.40}")),
+        );
     }
 
     fn comment(self, conditions: &str) -> String {
         let mut text = format!("\n# Found {}\n", counted(self.count, "time"));
         let tiles = self.tiles.iter().map(u32::to_string).collect();
-        for (what, mut values) in [("tiles", tiles), ("properties", Vec::from_iter(self.properties))] {
-            if values.len() > Self::MOST_SHOWN {
-                values.splice(Self::MOST_SHOWN.., ["...".to_owned()]);
+        for (what, mut values) in
+            [("tiles", tiles), ("properties", Vec::from_iter(self.properties))]
+        {
+            if values.len() > Self::MAX_SHOWN {
+                values.splice(Self::MAX_SHOWN.., ["...".to_owned()]);
             }
             if !values.is_empty() {
                 text += &format!("# with the {what} {}\n", printable(&values.join(", ")));
             }
         }
-        format!("[[reader.match]]\n{conditions}").lines().fold(text, |text, line| format!("{text}# {line}\n"))
+        format!("[[reader.match]]\n{conditions}")
+            .lines()
+            .fold(text, |text, line| format!("{text}# {line}\n"))
     }
 }

@@ -22,14 +22,16 @@ pub(super) struct Loader<'a> {
 impl Loader<'_> {
     pub(super) fn add(&mut self, mut raw: raw::Layer, room: &mut Room) -> Result<(), Error> {
         let (name, is_hidden) = (raw.identifier.clone(), raw.visible == Some(false));
-        let layer = Arc::new(Layer { names: vec![name.clone()], name, is_hidden, properties: Vec::new() });
+        let layer =
+            Arc::new(Layer { names: vec![name.clone()], name, is_hidden, properties: Vec::new() });
         match &*raw.kind {
             "IntGrid" => room.sheets.push(self.int_grid(&mut raw, &layer)?),
             "Tiles" => room.sheets.push(self.tiles(&raw, &layer)?),
             _ => {}
         }
         for entity in std::mem::take(&mut raw.entity_instances) {
-            let object = self.entity(entity, &raw, &layer, room.name.as_deref().unwrap_or_default());
+            let object =
+                self.entity(entity, &raw, &layer, room.name.as_deref().unwrap_or_default());
             self.files.count_thing(object.own_bytes())?;
             room.objects.push(object);
         }
@@ -54,16 +56,22 @@ impl Loader<'_> {
                 values.len()
             )));
         }
-        let definition =
-            self.definitions.layers.iter().find(|definition| match definition.uid.zip(raw.layer_def_uid) {
+        let definition = self.definitions.layers.iter().find(|definition| {
+            match definition.uid.zip(raw.layer_def_uid) {
                 Some((uid, wanted)) => uid == wanted,
                 None => definition.identifier == raw.identifier,
-            });
+            }
+        });
         Sheet::new(vec![self.patch(raw, values)], |number| {
-            let mut values = (1..).zip(definition.iter().flat_map(|definition| &definition.int_grid_values));
-            let value = values.find(|(order, value)| value.value.unwrap_or(*order) == number).map(|(_, value)| value);
-            let groups = definition.iter().flat_map(|definition| &definition.int_grid_values_groups);
-            let groups = groups.filter(|group| Some(group.uid) == value.and_then(|value| value.group_uid));
+            let mut values =
+                (1..).zip(definition.iter().flat_map(|definition| &definition.int_grid_values));
+            let value = values
+                .find(|(order, value)| value.value.unwrap_or(*order) == number)
+                .map(|(_, value)| value);
+            let groups =
+                definition.iter().flat_map(|definition| &definition.int_grid_values_groups);
+            let groups =
+                groups.filter(|group| Some(group.uid) == value.and_then(|value| value.group_uid));
             let thing = Thing {
                 layer: layer.clone(),
                 name: value.and_then(|value| value.identifier.clone()).unwrap_or_default(),
@@ -76,7 +84,8 @@ impl Loader<'_> {
     }
 
     fn tiles(&mut self, raw: &raw::Layer, layer: &Arc<Layer>) -> Result<Sheet, Error> {
-        let (width, height, size) = (i64::from(raw.width), i64::from(raw.height), i64::from(raw.grid_size.get()));
+        let (width, height, size) =
+            (i64::from(raw.width), i64::from(raw.height), i64::from(raw.grid_size.get()));
         // Tiles can be stacked in one cell, and each goes to the lowest patch with room for it.
         let mut patches: Vec<Patch> = Vec::new();
         for tile in &raw.grid_tiles {
@@ -94,12 +103,20 @@ impl Loader<'_> {
             patches[free].tiles[index] =
                 code.ok_or_else(|| Error::new("a tile's id is too large"))? + u32::from(tile.f & 3);
         }
-        let tileset = self.definitions.tilesets.iter().find(|tileset| Some(tileset.uid) == raw.tileset_uid);
+        let tileset =
+            self.definitions.tilesets.iter().find(|tileset| Some(tileset.uid) == raw.tileset_uid);
         Sheet::new(patches, |code| {
             let id = code / 4 - 1;
-            let tags = tileset.iter().flat_map(|tileset| &tileset.enum_tags).filter(|tag| tag.tile_ids.contains(&id));
-            let data = tileset.iter().flat_map(|tileset| &tileset.custom_data).filter(|data| data.tile_id == id);
-            let data_bytes: usize = data.clone().map(|data| size_of::<Value>() + data.data.len()).sum();
+            let tags = tileset
+                .iter()
+                .flat_map(|tileset| &tileset.enum_tags)
+                .filter(|tag| tag.tile_ids.contains(&id));
+            let data = tileset
+                .iter()
+                .flat_map(|tileset| &tileset.custom_data)
+                .filter(|data| data.tile_id == id);
+            let data_bytes: usize =
+                data.clone().map(|data| size_of::<Value>() + data.data.len()).sum();
             let data = data.map(|data| ("data".into(), vec![Value::Text(data.data.clone())]));
             let thing = Thing {
                 layer: layer.clone(),
@@ -114,23 +131,39 @@ impl Loader<'_> {
         })
     }
 
-    fn entity(&self, entity: raw::Entity, raw: &raw::Layer, layer: &Arc<Layer>, level: &str) -> Object {
+    fn entity(
+        &self,
+        entity: raw::Entity,
+        raw: &raw::Layer,
+        layer: &Arc<Layer>,
+        level: &str,
+    ) -> Object {
         let raw::Entity { px, pivot, width, height, .. } = entity;
         let (left, top) = (px.0 - pivot.0 * width, px.1 - pivot.1 * height);
-        let shape = Shape::Box(self.in_cells(raw, (left, top)), self.in_cells(raw, (left + width, top + height)));
+        let shape = Shape::Box(
+            self.in_cells(raw, (left, top)),
+            self.in_cells(raw, (left + width, top + height)),
+        );
         let size = f64::from(raw.grid_size.get());
-        let own = entity.grid.map(|(x, y)| self.in_cells(raw, ((x + 0.5) * size, (y + 0.5) * size)));
+        let own =
+            entity.grid.map(|(x, y)| self.in_cells(raw, ((x + 0.5) * size, (y + 0.5) * size)));
         let own = own.map(|(x, y)| (cell_at(x), cell_at(y)));
         // On a grid other than the cells', `__grid` can name a cell that the entity does not touch.
-        let anchor = own.filter(|&cell| shape.bounds().contains(cell)).unwrap_or_else(|| shape.middle());
+        let anchor =
+            own.filter(|&cell| shape.bounds().contains(cell)).unwrap_or_else(|| shape.middle());
         let fields = entity.field_instances.into_iter().map(|field| match &field.value {
             Json::Array(list) => (field.identifier, list.iter().filter_map(value).collect()),
             single => (field.identifier, value(single).into_iter().collect()),
         });
         let label = format!("{} at {level}:{},{}", entity.identifier, anchor.0, anchor.1);
         let properties = vec![Arc::new(fields.collect())];
-        let thing =
-            Thing { layer: layer.clone(), class: entity.identifier, tags: entity.tags, properties, ..Thing::default() };
+        let thing = Thing {
+            layer: layer.clone(),
+            class: entity.identifier,
+            tags: entity.tags,
+            properties,
+            ..Thing::default()
+        };
         Object { id: entity.iid, label, thing, shape, anchor }
     }
 }

@@ -8,8 +8,8 @@ use crate::format::editors::shape::{Area, Cell, cell_at, middles};
 use crate::model::Grid;
 
 /// The most cells that the tiles and objects of one puzzle may cover, counting overlaps.
-const MOST_STROKES: u64 = 256 << 20;
-const MOST_STACKS: usize = 4 << 20;
+const MAX_STROKES: u64 = 256 << 20;
+const MAX_STACKS: usize = 4 << 20;
 /// The most tiles and objects in one cell.
 const TALLEST: u16 = 256;
 
@@ -40,7 +40,14 @@ impl Canvas {
     pub(super) fn new(area: &Area) -> Result<Self, Error> {
         Grid::check_memory::<u32>(area.size() as usize)?;
         let (cells, stacks) = (vec![VOID; area.size() as usize], vec![Stack::default(); 2]);
-        Ok(Self { area: area.clone(), cells, stacks, by_parts: Default::default(), recent: None, strokes: 0 })
+        Ok(Self {
+            area: area.clone(),
+            cells,
+            stacks,
+            by_parts: Default::default(),
+            recent: None,
+            strokes: 0,
+        })
     }
 
     fn index(&self, (x, y): Cell) -> usize {
@@ -63,15 +70,19 @@ impl Canvas {
 
     /// The pieces of a stack, from the top down.
     pub(super) fn pieces(&self, stack: u32) -> impl Iterator<Item = usize> {
-        let stacks = successors(Some(self.stacks[stack as usize]), |stack| Some(self.stacks[stack.below as usize]));
+        let stacks = successors(Some(self.stacks[stack as usize]), |stack| {
+            Some(self.stacks[stack.below as usize])
+        });
         stacks.take_while(|stack| stack.height > 0).map(|stack| stack.top as usize)
     }
 
     /// Counts work before it is done.
     pub(super) fn spend(&mut self, strokes: u64) -> Result<(), Error> {
         self.strokes = self.strokes.saturating_add(strokes);
-        match self.strokes > MOST_STROKES {
-            true => Err(Error::new(format!("tiles and objects cover more cells than the limit of {MOST_STROKES}"))),
+        match self.strokes > MAX_STROKES {
+            true => Err(Error::new(format!(
+                "tiles and objects cover more cells than the limit of {MAX_STROKES}"
+            ))),
             false => Ok(()),
         }
     }
@@ -111,11 +122,13 @@ impl Canvas {
         let stack = *self.by_parts.entry((below, top)).or_insert(self.stacks.len() as u32);
         if stack as usize == self.stacks.len() {
             if under.height == TALLEST {
-                return Err(Error::new(format!("a cell holds more tiles and objects than the limit of {TALLEST}")));
-            }
-            if self.stacks.len() == MOST_STACKS {
                 return Err(Error::new(format!(
-                    "tiles and objects overlap in more ways than the limit of {MOST_STACKS}"
+                    "a cell holds more tiles and objects than the limit of {TALLEST}"
+                )));
+            }
+            if self.stacks.len() == MAX_STACKS {
+                return Err(Error::new(format!(
+                    "tiles and objects overlap in more ways than the limit of {MAX_STACKS}"
                 )));
             }
             self.stacks.push(Stack { below, top, height: under.height + 1 });
@@ -129,8 +142,10 @@ impl Patch {
     /// The cells of `room` whose middles it holds.
     pub(super) fn area(&self, room: &Area) -> Area {
         // A cell wider on each side, as rounding is left to `each_tile`.
-        let span = |from: f64, tiles: usize| middles(from - 1.0, from + 1.0 + tiles as f64 * self.scale);
-        Area { x: span(self.corner.0, self.width), y: span(self.corner.1, self.height()) }.within(room)
+        let span =
+            |from: f64, tiles: usize| middles(from - 1.0, from + 1.0 + tiles as f64 * self.scale);
+        Area { x: span(self.corner.0, self.width), y: span(self.corner.1, self.height()) }
+            .within(room)
     }
 
     /// Calls `visit` with each cell of `room` that has a tile at its middle, and that tile's kind.
@@ -144,7 +159,8 @@ impl Patch {
             index.filter(|&index| index < tiles).map(|index| (cell, index))
         };
         let Area { x, y } = self.area(room);
-        let columns: Vec<(i64, usize)> = x.filter_map(|x| source(x, self.corner.0, self.width)).collect();
+        let columns: Vec<(i64, usize)> =
+            x.filter_map(|x| source(x, self.corner.0, self.width)).collect();
         for (y, row) in y.filter_map(|y| source(y, self.corner.1, self.height())) {
             for &(x, column) in &columns {
                 if let Some(kind) = self.tiles[row * self.width + column].checked_sub(1) {

@@ -68,16 +68,28 @@ impl<'a> Handlers<'a> {
             let mut pieces = Vec::new();
             for (thing, object, _) in room.things() {
                 let subject = Subject { map, thing, object };
-                let mut piece =
-                    mapping.find(subject).map(|(rank, entry)| Piece { subject, entry, rank, handlers: Vec::new() });
-                if let Some(Piece { entry: Entry { cell: Some(cell), .. }, rank, handlers: own, .. }) = &mut piece {
+                let mut piece = mapping.find(subject).map(|(rank, entry)| Piece {
+                    subject,
+                    entry,
+                    rank,
+                    handlers: Vec::new(),
+                });
+                if let Some(Piece {
+                    entry: Entry { cell: Some(cell), .. },
+                    rank,
+                    handlers: own,
+                    ..
+                }) = &mut piece
+                {
                     for (place, binding) in cell.iter().enumerate() {
                         if let Some(&number) = fixed.get(&(*rank, place)) {
                             own.push(number);
                             continue;
                         }
                         let source = (Some(*rank), place);
-                        let filled = subject.fill(binding).map_err(|error| blame(error, source, mapping, rules))?;
+                        let filled = subject
+                            .fill(binding)
+                            .map_err(|error| blame(error, source, mapping, rules))?;
                         own.extend(filled.into_iter().map(|binding| handlers.add(binding, source)));
                     }
                 }
@@ -115,8 +127,12 @@ impl<'a> Handlers<'a> {
     fn probe(&mut self, map: &Map, mapping: &Mapping, rules: &RuleSet) -> Result<(), Error> {
         let mut builder = rules.level_builder(1, 1)?;
         builder.start(Position::default()).goal(Position::default());
-        let names: Vec<String> = (0..self.all.len()).map(|number| format!("handler {number}")).collect();
-        let tiles = names.iter().zip(&self.all).map(|(name, handler)| builder.define(name, handler.binding.clone()));
+        let names: Vec<String> =
+            (0..self.all.len()).map(|number| format!("handler {number}")).collect();
+        let tiles = names
+            .iter()
+            .zip(&self.all)
+            .map(|(name, handler)| builder.define(name, handler.binding.clone()));
         let tiles: Vec<_> = tiles.collect::<Result<_, _>>()?;
         let objects = map.rooms.iter().flat_map(|room| &room.objects);
         let mut labels = BTreeMap::new();
@@ -129,25 +145,37 @@ impl<'a> Handlers<'a> {
                 None => error,
             }
         })?;
-        let legend = &level.rules().0.legend;
+        let legend = level.rules().legend();
         for (handler, tile) in self.all.iter_mut().zip(tiles) {
             let (info, name) = (legend.tile(tile), |item| legend.item(item).name.clone());
-            let is_kept_pickup =
-                info.properties.contains(Properties::PICKUP) && info.items.iter().all(|item| item.is_kept_key());
+            let is_kept_pickup = info.properties.contains(Properties::PICKUP)
+                && info.items.iter().all(|item| item.is_kept_key());
             let is_floor = info.properties.contains(Properties::FLOOR);
             handler.properties = info.properties;
-            handler.may_be_exit =
-                handler.name == "exit" || (!is_floor && matches!(info.description.role, Role::Exit | Role::Other));
+            handler.may_be_exit = handler.name == "exit"
+                || (!is_floor && matches!(info.description.role, Role::Exit | Role::Other));
             handler.is_used_up = info.properties.contains(Properties::LOCAL)
                 && !info.properties.contains(Properties::STAYS)
                 && !is_kept_pickup;
-            handler.targets =
-                info.tiles.iter().filter_map(|tile| labels.get(tile).map(|&label| label.clone())).collect();
+            handler.targets = info
+                .tiles
+                .iter()
+                .filter_map(|tile| labels.get(tile).map(|&label| label.clone()))
+                .collect();
             handler.gives = info.description.gives.iter().map(|&(item, _)| name(item)).collect();
-            let is_held =
-                |item| rules.0.starting_items.iter().any(|&(held, _)| rules.0.legend.item(held).name == name(item));
-            handler.needs =
-                info.description.needs.iter().filter(|&&item| !is_held(item)).map(|&item| name(item)).collect();
+            let is_held = |item| {
+                rules
+                    .starting_items()
+                    .iter()
+                    .any(|&(held, _)| rules.legend().item(held).name == name(item))
+            };
+            handler.needs = info
+                .description
+                .needs
+                .iter()
+                .filter(|&&item| !is_held(item))
+                .map(|&item| name(item))
+                .collect();
             match info.items.first().map(|&item| name(item)) {
                 Some(item) if item.ends_with(&handler.name) => handler.name = item,
                 Some(item) => handler.name = format!("{} ({item})", handler.name),
@@ -155,7 +183,8 @@ impl<'a> Handlers<'a> {
             }
             // With no glyph to show, reports could not tell one key or door from another.
             if info.description.name.as_deref().is_none_or(|name| name == handler.binding.rule()) {
-                handler.binding = handler.binding.clone().or("look", BTreeMap::from([("name", &handler.name)]));
+                handler.binding =
+                    handler.binding.clone().or("look", BTreeMap::from([("name", &handler.name)]));
             }
         }
         Ok(())
@@ -168,9 +197,19 @@ impl<'a> Handlers<'a> {
 }
 
 /// Points at the handler's line in the rule file.
-fn blame(error: Error, (rank, place): (Option<usize>, usize), mapping: &Mapping, rules: &RuleSet) -> Error {
-    let list = rank.map_or(mapping.empty.as_ref(), |rank| mapping.entries().nth(rank)?.cell.as_ref());
-    let error = if list.is_some_and(|list| list.iter().len() > 1) { error.in_field(place.to_string()) } else { error };
+fn blame(
+    error: Error,
+    (rank, place): (Option<usize>, usize),
+    mapping: &Mapping,
+    rules: &RuleSet,
+) -> Error {
+    let list =
+        rank.map_or(mapping.empty.as_ref(), |rank| mapping.entries().nth(rank)?.cell.as_ref());
+    let error = if list.is_some_and(|list| list.iter().len() > 1) {
+        error.in_field(place.to_string())
+    } else {
+        error
+    };
     let error = match rank {
         Some(rank) => mapping.blame(rank, error),
         None => error.in_field("empty"),

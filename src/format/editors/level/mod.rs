@@ -19,9 +19,10 @@ use super::shape::Cell;
 use crate::error::{Error, Setting};
 use crate::input::{Input, Mark, Marks};
 use crate::model::Position;
-use crate::ruleset::{Level, Place, PositionNames, RuleSet, Start};
+use crate::ruleset::{Level, PositionNames, RuleSet, Start, WinPlace};
 
-const MAPPING_HELP: &str = "map what marks it in a rule file, which `keygrid rules new` can draft from the map";
+const MAPPING_HELP: &str =
+    "map what marks it in a rule file, which `keygrid rules new` can draft from the map";
 
 /// Why a puzzle makes no level.
 enum Skip {
@@ -45,12 +46,18 @@ pub(super) fn levels(
     rules: &RuleSet,
 ) -> Result<Vec<Result<Level, Error>>, Error> {
     let handlers = Handlers::new(map, mapping, rules)?;
-    let maker = Maker { map, handlers: &handlers, rules, marks: &input.marks, max_cells: input.max_cells() };
+    let maker = Maker {
+        map,
+        handlers: &handlers,
+        rules,
+        marks: &input.marks,
+        max_cells: input.max_cells(),
+    };
     let puzzles = puzzle::puzzles(map, mapping.join.unwrap_or(true));
     puzzle::check_total_size(&puzzles, input.max_cells())?;
     // Blank puzzles are drawn only if there are no others, so that cases have the same numbers everywhere.
     match maker.levels(&puzzles, false) {
-        Err(_) if rules.0.takes_unfinished => maker.levels(&puzzles, true),
+        Err(_) if rules.takes_unfinished() => maker.levels(&puzzles, true),
         levels => levels,
     }
 }
@@ -64,7 +71,11 @@ struct Maker<'a> {
 }
 
 impl Maker<'_> {
-    fn levels(&self, puzzles: &[Puzzle], takes_blanks: bool) -> Result<Vec<Result<Level, Error>>, Error> {
+    fn levels(
+        &self,
+        puzzles: &[Puzzle],
+        takes_blanks: bool,
+    ) -> Result<Vec<Result<Level, Error>>, Error> {
         let (mut levels, mut blanks, mut excuse) = (Vec::new(), Vec::new(), None);
         for puzzle in puzzles {
             match self.level(puzzle.clone(), takes_blanks) {
@@ -72,7 +83,10 @@ impl Maker<'_> {
                 Err(Skip::Fault(error)) => levels.push(Err(error)),
                 Err(Skip::Elsewhere(error)) => excuse = excuse.or(Some(error)),
                 Err(Skip::Blank(error)) => {
-                    blanks.push(format!("{} has no start and no exit, so it is left out", puzzle.title()));
+                    blanks.push(format!(
+                        "{} has no start and no exit, so it is left out",
+                        puzzle.title()
+                    ));
                     excuse = excuse.or(Some(error));
                 }
             }
@@ -88,17 +102,19 @@ impl Maker<'_> {
         let goal = self.find(&mut puzzle, self.marks.goal.as_ref(), "goal")?;
         check_area(&puzzle.area, self.max_cells)?;
         let scene = Scene::new(self.map, &puzzle, self.handlers)?;
-        let (takes_unfinished, stand_in) = (self.rules.0.takes_unfinished, Some(puzzle.cell(Position::default())));
-        let (start, lack) = match start.map_or_else(|| self.start(&puzzle, &scene), |cell| Ok(Some(cell))) {
-            Err(Skip::Fault(lack)) if takes_unfinished => (stand_in, Some(lack)),
-            Err(Skip::Blank(lack)) if takes_blanks => (stand_in, Some(lack)),
-            start => (start?, None),
-        };
+        let (takes_unfinished, stand_in) =
+            (self.rules.takes_unfinished(), Some(puzzle.cell(Position::default())));
+        let (start, lack) =
+            match start.map_or_else(|| self.start(&puzzle, &scene), |cell| Ok(Some(cell))) {
+                Err(Skip::Fault(lack)) if takes_unfinished => (stand_in, Some(lack)),
+                Err(Skip::Blank(lack)) if takes_blanks => (stand_in, Some(lack)),
+                start => (start?, None),
+            };
         let (has_exit, title) = (has_exit(&scene), puzzle.title());
         let mut level = self.build(puzzle, scene, start, goal)?;
         if let Some(lack) = lack {
             level.leave_unfinished(&lack, false);
-        } else if level.objective.place == Place::Exit && !has_exit {
+        } else if level.goal.place == WinPlace::Exit && !has_exit {
             let lack = Error::new(format!("{title} has no exit"))
                 .mended_by(Setting::Goal, format!("{MAPPING_HELP}, or give a goal"));
             if !takes_unfinished {
@@ -110,8 +126,15 @@ impl Maker<'_> {
         Ok(level)
     }
 
-    fn build(&self, puzzle: Puzzle, scene: Scene, start: Option<Cell>, goal: Option<Cell>) -> Result<Level, Error> {
-        let mut builder = self.rules.level_builder(puzzle.area.height() as u32, puzzle.area.width() as u32)?;
+    fn build(
+        &self,
+        puzzle: Puzzle,
+        scene: Scene,
+        start: Option<Cell>,
+        goal: Option<Cell>,
+    ) -> Result<Level, Error> {
+        let mut builder =
+            self.rules.level_builder(puzzle.area.height() as u32, puzzle.area.width() as u32)?;
         let tiles = tiles::define(&scene, &mut builder)?;
         for (row, stacks) in (0..).zip(scene.canvas.cells.chunks(puzzle.area.width() as usize)) {
             for (column, &stack) in (0..).zip(stacks) {
@@ -121,7 +144,9 @@ impl Maker<'_> {
         start.map(|cell| builder.start(puzzle.position(cell)));
         goal.map(|cell| builder.goal(puzzle.position(cell)));
         puzzle.name().map(|name| builder.name(name));
-        let warnings = warnings::unmatched(self.map, &puzzle, &scene).into_iter().chain(warnings::buried(&scene));
+        let warnings = warnings::unmatched(self.map, &puzzle, &scene)
+            .into_iter()
+            .chain(warnings::buried(&scene));
         for warning in warnings.chain(warnings::lacking(&scene)) {
             builder.warn(warning);
         }
@@ -131,12 +156,19 @@ impl Maker<'_> {
         builder.build()
     }
 
-    fn find(&self, puzzle: &mut Puzzle, mark: Option<&Mark>, what: &str) -> Result<Option<Cell>, Skip> {
+    fn find(
+        &self,
+        puzzle: &mut Puzzle,
+        mark: Option<&Mark>,
+        what: &str,
+    ) -> Result<Option<Cell>, Skip> {
         let Some(mark) = mark else { return Ok(None) };
         puzzle.find(self.map, mark, what)?.map(Some).ok_or_else(|| {
             let noun = self.map.object_noun;
             let error = Error::new(format!("the {what} `{mark}` is not in {}", puzzle.title()));
-            Skip::Elsewhere(error.with_help(format!("give X,Y, LEVEL:X,Y, or the id or name of an {noun}")))
+            Skip::Elsewhere(
+                error.with_help(format!("give X,Y, LEVEL:X,Y, or the id or name of an {noun}")),
+            )
         })
     }
 
@@ -145,17 +177,23 @@ impl Maker<'_> {
         let title = puzzle.title();
         match scene.starts[..] {
             [only] => Ok(Some(only)),
-            [] if self.rules.0.start != Start::Placed => Ok(None),
+            [] if self.rules.start() != Start::Placed => Ok(None),
             [] => {
                 let error = Error::new(format!("{title} has no start"))
                     .mended_by(Setting::Start, format!("{MAPPING_HELP}, or give a start"));
                 Err(if has_exit(scene) { Skip::Fault(error) } else { Skip::Blank(error) })
             }
             [first, second, ..] => {
-                let (count, first, second) = (scene.starts.len(), puzzle.describe(first), puzzle.describe(second));
-                let apart =
-                    if puzzle.parts.len() > 1 { "keep levels apart with `join = false` in [reader], or " } else { "" };
-                let error = Error::new(format!("{title} has {count} starts: one at {first} and one at {second}"));
+                let (count, first, second) =
+                    (scene.starts.len(), puzzle.describe(first), puzzle.describe(second));
+                let apart = if puzzle.parts.len() > 1 {
+                    "keep levels apart with `join = false` in [reader], or "
+                } else {
+                    ""
+                };
+                let error = Error::new(format!(
+                    "{title} has {count} starts: one at {first} and one at {second}"
+                ));
                 Err(error.mended_by(Setting::Start, format!("{apart}give one as the start")).into())
             }
         }
@@ -164,7 +202,11 @@ impl Maker<'_> {
 
 fn has_exit(scene: &Scene) -> bool {
     let empty = scene.handlers.empty.iter().map(|&number| &scene.handlers.all[number]);
-    scene.handlers_in_use().map(|(_, handler)| handler).chain(empty).any(|handler| handler.may_be_exit)
+    scene
+        .handlers_in_use()
+        .map(|(_, handler)| handler)
+        .chain(empty)
+        .any(|handler| handler.may_be_exit)
 }
 
 /// Names a cell by its level, `x` and `y`, and by the layers and objects in it.
@@ -179,7 +221,8 @@ impl Gazetteer {
     fn new(map: &Map, puzzle: Puzzle, scene: Scene) -> Self {
         let origin = |laid: &Laid| {
             let Laid::Piece(piece, _) = laid else { return None };
-            let (layer, id) = (&piece.subject.thing.layer.name, piece.subject.object.map(|object| &object.id));
+            let (layer, id) =
+                (&piece.subject.thing.layer.name, piece.subject.object.map(|object| &object.id));
             Some(match id.filter(|id| !id.is_empty()) {
                 Some(id) => format!("layer {layer}, {} {id}", map.object_noun),
                 None => format!("layer {layer}"),
@@ -193,7 +236,8 @@ impl PositionNames for Gazetteer {
     fn describe(&self, position: Position) -> String {
         let cell = self.puzzle.cell(position);
         let pieces = self.canvas.pieces(self.canvas.stack_at(cell));
-        let mut origins: Vec<&str> = pieces.filter_map(|piece| self.origins[piece].as_deref()).collect();
+        let mut origins: Vec<&str> =
+            pieces.filter_map(|piece| self.origins[piece].as_deref()).collect();
         origins.dedup();
         match self.puzzle.describe(cell) {
             place if origins.is_empty() => place,

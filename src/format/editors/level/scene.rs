@@ -25,21 +25,37 @@ pub(super) struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub(super) fn new(map: &'a Map, puzzle: &Puzzle, handlers: &'a Handlers<'a>) -> Result<Self, Error> {
-        let mut scene = Self { handlers, canvas: Canvas::new(&puzzle.area)?, laid: Vec::new(), starts: Vec::new() };
+    pub(super) fn new(
+        map: &'a Map,
+        puzzle: &Puzzle,
+        handlers: &'a Handlers<'a>,
+    ) -> Result<Self, Error> {
+        let mut scene = Self {
+            handlers,
+            canvas: Canvas::new(&puzzle.area)?,
+            laid: Vec::new(),
+            starts: Vec::new(),
+        };
         puzzle.parts.iter().for_each(|part| scene.canvas.open(&part.area.shifted(part.shift)));
         for part in &puzzle.parts {
             let (room, mut pieces) = (&map.rooms[part.room], &handlers.pieces[part.room][..]);
             for sheet in &room.sheets {
-                scene.lay_sheet(part, sheet, pieces.split_off(..sheet.kinds.len()).unwrap_or_default())?;
+                scene.lay_sheet(
+                    part,
+                    sheet,
+                    pieces.split_off(..sheet.kinds.len()).unwrap_or_default(),
+                )?;
             }
             for (object, piece) in room.objects.iter().zip(pieces) {
                 piece.iter().try_for_each(|piece| scene.lay_object(puzzle, part, object, piece))?;
             }
         }
-        let targets: std::collections::BTreeSet<_> = handlers.all.iter().flat_map(|handler| &handler.targets).collect();
+        let targets: std::collections::BTreeSet<_> =
+            handlers.all.iter().flat_map(|handler| &handler.targets).collect();
         for part in &puzzle.parts {
-            for object in map.rooms[part.room].objects.iter().filter(|object| targets.contains(&object.label)) {
+            for object in
+                map.rooms[part.room].objects.iter().filter(|object| targets.contains(&object.label))
+            {
                 let number = scene.add(Laid::Target(&object.label));
                 scene.canvas.paint(&Area::new(part.shifted(object.anchor), 1, 1), number)?;
             }
@@ -56,16 +72,23 @@ impl<'a> Scene<'a> {
 
     /// Whether laying `piece` would change nothing, as with floor on floor.
     fn is_idle(&self, piece: &Piece) -> bool {
-        let is_floor = piece.handlers.iter().all(|&number| self.handlers.any(&[number], Properties::FLOOR));
+        let is_floor =
+            piece.handlers.iter().all(|&number| self.handlers.any(&[number], Properties::FLOOR));
         let is_ignored = piece.entry.cell.is_none() && !piece.entry.start;
-        !piece.entry.replaces && (is_ignored || (is_floor && !piece.entry.start && self.handlers.empty.is_empty()))
+        !piece.entry.replaces
+            && (is_ignored || (is_floor && !piece.entry.start && self.handlers.empty.is_empty()))
     }
 
     fn is_used_up(&self, piece: &Piece) -> bool {
         piece.handlers.iter().any(|&number| self.handlers.all[number].is_used_up)
     }
 
-    fn lay_sheet(&mut self, part: &Part, sheet: &Sheet, pieces: &'a [Option<Piece<'a>>]) -> Result<(), Error> {
+    fn lay_sheet(
+        &mut self,
+        part: &Part,
+        sheet: &Sheet,
+        pieces: &'a [Option<Piece<'a>>],
+    ) -> Result<(), Error> {
         let mut kinds = Vec::new();
         for piece in pieces {
             let piece = piece.as_ref().filter(|piece| !self.is_idle(piece));
@@ -82,14 +105,24 @@ impl<'a> Scene<'a> {
                 if piece.entry.grow == [0, 0] && !piece.entry.beside {
                     return self.canvas.put(cell, number);
                 }
-                let number = if self.is_used_up(piece) { self.add(Laid::Piece(piece, true)) } else { number };
+                let number = if self.is_used_up(piece) {
+                    self.add(Laid::Piece(piece, true))
+                } else {
+                    number
+                };
                 self.spread(&Area::new(cell, 1, 1), piece.entry, number)
             })?;
         }
         Ok(())
     }
 
-    fn lay_object(&mut self, puzzle: &Puzzle, part: &Part, object: &Object, piece: &'a Piece<'a>) -> Result<(), Error> {
+    fn lay_object(
+        &mut self,
+        puzzle: &Puzzle,
+        part: &Part,
+        object: &Object,
+        piece: &'a Piece<'a>,
+    ) -> Result<(), Error> {
         if self.is_idle(piece) {
             return Ok(());
         }
@@ -100,28 +133,38 @@ impl<'a> Scene<'a> {
         }
         self.canvas.spend(object.shape.effort(&bounds).saturating_mul(16))?;
         let areas = match piece.entry.cover {
-            Cover::Most if piece.entry.cell.is_some() => object.shape.mostly_covered(object.anchor, &bounds),
+            Cover::Most if piece.entry.cell.is_some() => {
+                object.shape.mostly_covered(object.anchor, &bounds)
+            }
             Cover::Touched => object.shape.touched(&bounds),
             Cover::Most | Cover::One => vec![Area::new(object.anchor, 1, 1)],
         };
-        let is_wide =
-            !matches!(&areas[..], [only] if only.size() == 1) || piece.entry.grow != [0, 0] || piece.entry.beside;
+        let is_wide = !matches!(&areas[..], [only] if only.size() == 1)
+            || piece.entry.grow != [0, 0]
+            || piece.entry.beside;
         let number = self.add(Laid::Piece(piece, is_wide && self.is_used_up(piece)));
-        areas.iter().try_for_each(|area| self.spread(&area.shifted(part.shift), piece.entry, number))
+        areas
+            .iter()
+            .try_for_each(|area| self.spread(&area.shifted(part.shift), piece.entry, number))
     }
 
     fn spread(&mut self, area: &Area, entry: &Entry, number: usize) -> Result<(), Error> {
         let area = area.grown(entry.grow[0].into(), entry.grow[1].into());
         match entry.beside {
-            true => [area.grown(1, 0), area.grown(0, 1)].iter().try_for_each(|area| self.canvas.paint(area, number)),
+            true => [area.grown(1, 0), area.grown(0, 1)]
+                .iter()
+                .try_for_each(|area| self.canvas.paint(area, number)),
             false => self.canvas.paint(&area, number),
         }
     }
 
     /// The pieces of a stack that have a say, in the order of their entries, each with its number.
     pub(super) fn pieces(&self, stack: u32) -> Vec<(usize, &'a Piece<'a>)> {
-        let piece = |number| if let Laid::Piece(piece, _) = self.laid[number] { Some((number, piece)) } else { None };
-        let mut pieces: Vec<(usize, &Piece)> = self.canvas.pieces(stack).filter_map(piece).collect();
+        let piece = |number| {
+            if let Laid::Piece(piece, _) = self.laid[number] { Some((number, piece)) } else { None }
+        };
+        let mut pieces: Vec<(usize, &Piece)> =
+            self.canvas.pieces(stack).filter_map(piece).collect();
         if pieces.iter().any(|(_, piece)| piece.entry.replaces) {
             pieces.retain(|(_, piece)| piece.entry.replaces);
         }
@@ -131,10 +174,15 @@ impl<'a> Scene<'a> {
     }
 
     /// Every handler of a piece that was laid.
-    pub(super) fn handlers_in_use(&self) -> impl Iterator<Item = (&'a Piece<'a>, &'a super::handlers::Handler)> {
+    pub(super) fn handlers_in_use(
+        &self,
+    ) -> impl Iterator<Item = (&'a Piece<'a>, &'a super::handlers::Handler)> {
         let all = &self.handlers.all;
-        let pieces =
-            self.laid.iter().filter_map(|laid| if let Laid::Piece(piece, _) = *laid { Some(piece) } else { None });
-        pieces.flat_map(move |piece| piece.handlers.iter().map(move |&number| (piece, &all[number])))
+        let pieces = self
+            .laid
+            .iter()
+            .filter_map(|laid| if let Laid::Piece(piece, _) = *laid { Some(piece) } else { None });
+        pieces
+            .flat_map(move |piece| piece.handlers.iter().map(move |&number| (piece, &all[number])))
     }
 }

@@ -21,7 +21,10 @@ struct Recipe<'a> {
 }
 
 /// Defines the tile of each stack that is in use. Plain floor needs none.
-pub(super) fn define(scene: &Scene, builder: &mut LevelBuilder) -> Result<Vec<Option<Tile>>, Error> {
+pub(super) fn define(
+    scene: &Scene,
+    builder: &mut LevelBuilder,
+) -> Result<Vec<Option<Tile>>, Error> {
     let mut is_used = vec![false; scene.canvas.stack_count()];
     scene.canvas.cells.iter().for_each(|&stack| is_used[stack as usize] = true);
     let mut stacks = BTreeMap::<Recipe, Vec<usize>>::new();
@@ -38,14 +41,24 @@ pub(super) fn define(scene: &Scene, builder: &mut LevelBuilder) -> Result<Vec<Op
     }
     let mut tiles = vec![None; is_used.len()];
     for ((recipe, stacks), name) in stacks.iter().zip(&names) {
-        let mut bindings: Vec<Binding> =
-            recipe.handlers.iter().map(|&number| scene.handlers.all[number].binding.clone()).collect();
-        bindings.extend(recipe.links.iter().map(|piece| Binding::new("linked").with_param("with", &linked[piece])));
+        let mut bindings: Vec<Binding> = recipe
+            .handlers
+            .iter()
+            .map(|&number| scene.handlers.all[number].binding.clone())
+            .collect();
+        bindings.extend(
+            recipe
+                .links
+                .iter()
+                .map(|piece| Binding::new("linked").with_param("with", &linked[piece])),
+        );
         if bindings.is_empty() {
             bindings.push(Binding::new(if recipe.is_void { "wall" } else { "empty" }));
         }
         if loses_a_handler(scene, recipe) {
-            builder.warn(format!("`{name}` share a cell, which is plain floor once one of them is taken"));
+            builder.warn(format!(
+                "`{name}` share a cell, which is plain floor once one of them is taken"
+            ));
         }
         let tile = builder.define(name, Bindings::from_iter(bindings))?;
         stacks.iter().for_each(|&stack| tiles[stack] = Some(tile));
@@ -58,8 +71,10 @@ fn recipe<'a>(scene: &Scene<'a>, stack: u32) -> Recipe<'a> {
         return Recipe { is_void: true, ..Recipe::default() };
     }
     let (pieces, handlers) = (scene.pieces(stack), scene.handlers);
-    let target = |number| if let Laid::Target(label) = scene.laid[number] { Some(label) } else { None };
-    let mut recipe = Recipe { target: scene.canvas.pieces(stack).find_map(target), ..Recipe::default() };
+    let target =
+        |number| if let Laid::Target(label) = scene.laid[number] { Some(label) } else { None };
+    let mut recipe =
+        Recipe { target: scene.canvas.pieces(stack).find_map(target), ..Recipe::default() };
     for &(number, piece) in &pieces {
         recipe.handlers.extend(&piece.handlers);
         recipe.links.extend(matches!(scene.laid[number], Laid::Piece(_, true)).then_some(number));
@@ -67,7 +82,9 @@ fn recipe<'a>(scene: &Scene<'a>, stack: u32) -> Recipe<'a> {
     if pieces.is_empty() {
         recipe.handlers.clone_from(&handlers.empty);
     }
-    if let Some(&wall) = recipe.handlers.iter().find(|&&number| handlers.any(&[number], Properties::WALL)) {
+    if let Some(&wall) =
+        recipe.handlers.iter().find(|&&number| handlers.any(&[number], Properties::WALL))
+    {
         (recipe.handlers, recipe.links) = (vec![wall], Vec::new());
     }
     recipe.handlers.retain(|&number| !handlers.any(&[number], Properties::FLOOR));
@@ -80,12 +97,14 @@ fn recipe<'a>(scene: &Scene<'a>, stack: u32) -> Recipe<'a> {
 fn loses_a_handler(scene: &Scene, recipe: &Recipe) -> bool {
     let properties = || recipe.handlers.iter().map(|&number| scene.handlers.all[number].properties);
     properties().any(|taken| !taken.contains(Properties::STAYS))
-        && properties().any(|other| other.contains(Properties::STAYS) && !other.contains(Properties::SIMPLE))
+        && properties()
+            .any(|other| other.contains(Properties::STAYS) && !other.contains(Properties::SIMPLE))
 }
 
 /// A name that no earlier tile has.
 fn name(scene: &Scene, recipe: &Recipe, uses: &mut BTreeMap<String, usize>) -> String {
-    let words: Vec<&str> = recipe.handlers.iter().map(|&number| &*scene.handlers.all[number].name).collect();
+    let words: Vec<&str> =
+        recipe.handlers.iter().map(|&number| &*scene.handlers.all[number].name).collect();
     let name = match recipe.target {
         Some(label) => label.into(),
         None if recipe.is_void => "void".into(),

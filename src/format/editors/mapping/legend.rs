@@ -33,8 +33,11 @@ impl Entry {
             ("object", &self.object),
             ("targeted by", &self.targeted_by),
         ];
-        let fields = fields.into_iter().filter_map(|(name, wanted)| Some(format!("{name} {}", wanted.as_ref()?)));
-        let properties = self.properties.iter().map(|(name, wanted)| format!("`{name}` is {wanted}"));
+        let fields = fields
+            .into_iter()
+            .filter_map(|(name, wanted)| Some(format!("{name} {}", wanted.as_ref()?)));
+        let properties =
+            self.properties.iter().map(|(name, wanted)| format!("`{name}` is {wanted}"));
         let visible = self.visible.map(|visible| if visible { "visible" } else { "hidden" }.into());
         let all: Vec<String> = fields.chain(properties).chain(visible).collect();
         if all.is_empty() { "anything".into() } else { all.join("; ") }

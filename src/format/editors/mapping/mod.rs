@@ -101,14 +101,20 @@ impl Mapping {
 
     /// Puts an error in the `cell` of the entry at `index`.
     pub(super) fn blame(&self, index: usize, error: Error) -> Error {
-        let (list, index) = index.checked_sub(self.r#match.len()).map_or(("match", index), |index| ("fallback", index));
+        let (list, index) = index
+            .checked_sub(self.r#match.len())
+            .map_or(("match", index), |index| ("fallback", index));
         error.in_field("cell").in_field(index.to_string()).in_field(list)
     }
 
     /// Finds the faults that show without a map.
     pub(super) fn check(&self) -> Result<(), Error> {
         for (index, entry) in self.entries().enumerate() {
-            entry.cell.iter().try_for_each(placeholder::check).map_err(|error| self.blame(index, error))?;
+            entry
+                .cell
+                .iter()
+                .try_for_each(placeholder::check)
+                .map_err(|error| self.blame(index, error))?;
         }
         Ok(())
     }
@@ -122,18 +128,23 @@ impl Mapping {
 
 impl Entry {
     fn matches(&self, Subject { map, thing, object }: Subject, names: &[&str]) -> bool {
-        let holds = |patterns: &Option<Patterns>, test: &dyn Fn(&Patterns) -> bool| patterns.as_ref().is_none_or(test);
+        let holds = |patterns: &Option<Patterns>, test: &dyn Fn(&Patterns) -> bool| {
+            patterns.as_ref().is_none_or(test)
+        };
         holds(&self.is, &|is| is.match_any(names))
             && holds(&self.layer, &|layer| layer.match_any(&thing.layer.names))
             && holds(&self.tileset, &|tileset| tileset.match_any([&thing.tileset]))
             && holds(&self.tile, &|tile| tile.match_any(thing.tile.map(|id| id.to_string())))
             && holds(&self.flip, &|flip| flip.match_any([thing.flip]))
             && holds(&self.object, &|id| id.match_any(object.map(|object| &object.id)))
-            && holds(&self.targeted_by, &|by| by.match_any(object.iter().flat_map(|object| map.referrers(object))))
-            && self.visible.is_none_or(|visible| visible != (thing.is_hidden || thing.layer.is_hidden))
+            && holds(&self.targeted_by, &|by| {
+                by.match_any(object.iter().flat_map(|object| map.referrers(object)))
+            })
             && self
-                .properties
-                .iter()
-                .all(|(name, wanted)| wanted.match_any(thing.property(name).iter().map(|value| map.text(value))))
+                .visible
+                .is_none_or(|visible| visible != (thing.is_hidden || thing.layer.is_hidden))
+            && self.properties.iter().all(|(name, wanted)| {
+                wanted.match_any(thing.property(name).iter().map(|value| map.text(value)))
+            })
     }
 }

@@ -5,17 +5,23 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, Error as _};
 use toml::Value;
 
-use crate::error::listed;
+use crate::words::listed;
 
 /// A text, number or boolean, or a list of them of which any may match. Letter case is ignored, `*`
 /// stands for any text, and only `""` matches what is not set.
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "patterns"))]
-pub(in crate::format::editors) struct Patterns(#[cfg_attr(test, schemars(with = "serde_json::Value"))] Vec<String>);
+pub(in crate::format::editors) struct Patterns(
+    #[cfg_attr(test, schemars(with = "serde_json::Value"))] Vec<String>,
+);
 
 impl Patterns {
     pub(super) fn match_any(&self, texts: impl IntoIterator<Item = impl AsRef<str>>) -> bool {
         let mut is_set = false;
-        for text in texts.into_iter().map(|text| text.as_ref().trim().to_lowercase()).filter(|text| !text.is_empty()) {
+        for text in texts
+            .into_iter()
+            .map(|text| text.as_ref().trim().to_lowercase())
+            .filter(|text| !text.is_empty())
+        {
             is_set = true;
             if self.0.iter().any(|pattern| fits(pattern, &text)) {
                 return true;
@@ -27,7 +33,10 @@ impl Patterns {
 
 impl fmt::Display for Patterns {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&listed(self.0.iter().map(|pattern| if pattern.is_empty() { "unset" } else { pattern }), "or"))
+        f.write_str(&listed(
+            self.0.iter().map(|pattern| if pattern.is_empty() { "unset" } else { pattern }),
+            "or",
+        ))
     }
 }
 
@@ -35,7 +44,11 @@ fn fits(pattern: &str, text: &str) -> bool {
     let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };
     let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
     let between = text.strip_prefix(head).and_then(|text| text.strip_suffix(tail));
-    between.and_then(|text| middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1))).is_some()
+    between
+        .and_then(|text| {
+            middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1))
+        })
+        .is_some()
 }
 
 impl<'de> Deserialize<'de> for Patterns {

@@ -12,18 +12,24 @@ use crate::ruleset::{Binding, Bindings};
 const BUILT_IN: [&str; 5] = ["@self", "@class", "@name", "@layer", "@tile"];
 
 /// Rewrites each `{name}` in the parameters. A parameter that is only `{#name}` becomes a number.
-fn fill(binding: &Binding, value: &mut dyn FnMut(&str) -> Result<String, Error>) -> Result<Binding, Error> {
+fn fill(
+    binding: &Binding,
+    value: &mut dyn FnMut(&str) -> Result<String, Error>,
+) -> Result<Binding, Error> {
     binding.map_values(&mut |text| {
         if let Some(name) = text.strip_prefix("{#").and_then(|rest| rest.strip_suffix('}')) {
             let value = value(name)?;
-            let number =
-                value.trim().parse().map_err(|_| Error::new(format!("`{name}` is `{value}`, not a whole number")))?;
+            let number = value
+                .trim()
+                .parse()
+                .map_err(|_| Error::new(format!("`{name}` is `{value}`, not a whole number")))?;
             return Ok(Some(Value::Integer(number)));
         }
         let (mut filled, mut rest) = (String::new(), text);
         while let Some((before, after)) = rest.split_once('{') {
-            let (name, after) =
-                after.split_once('}').ok_or_else(|| Error::new(format!("a `{{` in `{text}` is never closed")))?;
+            let (name, after) = after
+                .split_once('}')
+                .ok_or_else(|| Error::new(format!("a `{{` in `{text}` is never closed")))?;
             filled = filled + before + &value(name)?;
             rest = after;
         }
@@ -35,7 +41,9 @@ fn fill(binding: &Binding, value: &mut dyn FnMut(&str) -> Result<String, Error>)
 fn names(binding: &Binding) -> Result<Vec<String>, Error> {
     let mut names = Vec::new();
     fill(binding, &mut |name| {
-        if let Some(part) = name.split('|').find(|part| part.starts_with('@') && !BUILT_IN.contains(part)) {
+        if let Some(part) =
+            name.split('|').find(|part| part.starts_with('@') && !BUILT_IN.contains(part))
+        {
             return Err(Error::unknown("placeholder", part, BUILT_IN));
         }
         names.push(name.to_owned());
@@ -45,12 +53,12 @@ fn names(binding: &Binding) -> Result<Vec<String>, Error> {
 }
 
 pub(super) fn check(bindings: &Bindings) -> Result<(), Error> {
-    let blame =
-        |place: usize, error: Error| if bindings.iter().len() > 1 { error.in_field(place.to_string()) } else { error };
-    bindings
-        .iter()
-        .enumerate()
-        .try_for_each(|(place, binding)| names(binding).map(drop).map_err(|error| blame(place, error)))
+    let blame = |place: usize, error: Error| {
+        if bindings.iter().len() > 1 { error.in_field(place.to_string()) } else { error }
+    };
+    bindings.iter().enumerate().try_for_each(|(place, binding)| {
+        names(binding).map(drop).map_err(|error| blame(place, error))
+    })
 }
 
 impl Subject<'_> {
@@ -105,7 +113,11 @@ impl Subject<'_> {
     pub(in crate::format::editors) fn label(self) -> String {
         match self.object {
             Some(object) => object.label.clone(),
-            None => format!("tile {} of layer {}", self.thing.tile.unwrap_or_default(), self.thing.layer.name),
+            None => format!(
+                "tile {} of layer {}",
+                self.thing.tile.unwrap_or_default(),
+                self.thing.layer.name
+            ),
         }
     }
 }

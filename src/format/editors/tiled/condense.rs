@@ -21,7 +21,12 @@ fn as_csv(mut rest: &str) -> Option<(String, &str)> {
     let mut csv = String::new();
     loop {
         let element = rest.trim_ascii_start();
-        csv.extend(rest[..rest.len() - element.len()].bytes().filter(|&byte| byte == b'\n').map(char::from));
+        csv.extend(
+            rest[..rest.len() - element.len()]
+                .bytes()
+                .filter(|&byte| byte == b'\n')
+                .map(char::from),
+        );
         if element.starts_with("</data>") {
             return Some((csv, element));
         }
@@ -33,7 +38,10 @@ fn as_csv(mut rest: &str) -> Option<(String, &str)> {
         }
         let (id, after) = match element.strip_prefix("<tile gid=\"") {
             Some(value) => {
-                let digits = value.bytes().position(|byte| !byte.is_ascii_digit()).filter(|&digits| digits > 0)?;
+                let digits = value
+                    .bytes()
+                    .position(|byte| !byte.is_ascii_digit())
+                    .filter(|&digits| digits > 0)?;
                 (&value[..digits], value[digits..].strip_prefix('"')?)
             }
             None => ("0", element.strip_prefix("<tile")?),

@@ -14,7 +14,9 @@ pub(super) fn decode(data: Data, compression: &str, count: usize) -> Result<Vec<
         Data::Base64(text) => {
             let mut text = text.into_bytes();
             text.retain(|&byte| !byte.is_ascii_whitespace() && byte != b'=');
-            let packed = STANDARD_NO_PAD.decode(text).map_err(|_| "its base64 data is damaged or truncated")?;
+            let packed = STANDARD_NO_PAD
+                .decode(text)
+                .map_err(|_| "its base64 data is damaged or truncated")?;
             let bytes = decompress(packed, compression, 4 * count as u64 + 4)?;
             let (ids, rest) = bytes.as_chunks();
             if !rest.is_empty() {
@@ -24,8 +26,12 @@ pub(super) fn decode(data: Data, compression: &str, count: usize) -> Result<Vec<
         }
     };
     match ids.len() {
-        found if found < count => Err(format!("its data holds {found} tiles, and its size calls for {count}")),
-        found if found > count => Err(format!("its data holds more tiles than the {count} that its size calls for")),
+        found if found < count => {
+            Err(format!("its data holds {found} tiles, and its size calls for {count}"))
+        }
+        found if found > count => {
+            Err(format!("its data holds more tiles than the {count} that its size calls for"))
+        }
         _ => Ok(ids),
     }
 }
@@ -37,18 +43,21 @@ fn decompress(packed: Vec<u8>, compression: &str, most: u64) -> Result<Vec<u8>, 
         "" => return Ok(packed),
         "zlib" => drain(&mut flate2::bufread::ZlibDecoder::new(&packed[..])),
         "gzip" => drain(&mut flate2::bufread::GzDecoder::new(&packed[..])),
-        "zstd" => {
-            ruzstd::decoding::StreamingDecoder::new(&packed[..]).map_err(io::Error::other).and_then(|mut decoder| {
+        "zstd" => ruzstd::decoding::StreamingDecoder::new(&packed[..])
+            .map_err(io::Error::other)
+            .and_then(|mut decoder| {
                 let length = drain(&mut decoder)?;
                 let frame = decoder.into_frame_decoder();
                 match frame.get_checksum_from_data() {
-                    Some(sum) if (length as u64) < most && Some(sum) != frame.get_calculated_checksum() => {
+                    Some(sum)
+                        if (length as u64) < most
+                            && Some(sum) != frame.get_calculated_checksum() =>
+                    {
                         Err(io::Error::other("wrong checksum"))
                     }
                     _ => Ok(length),
                 }
-            })
-        }
+            }),
         other => return Err(format!("its compression `{other}` is none of zlib, gzip and zstd")),
     };
     outcome.map_err(|cause| format!("its {compression} data is damaged or truncated ({cause})"))?;

@@ -53,7 +53,9 @@ impl Library {
         for tileset in listed {
             let first = tileset.firstgid.max(1);
             let tileset = match &tileset.source {
-                Some(source) => self.tileset(file.beside(source)).map_err(|error| error.in_file(&file.name))?,
+                Some(source) => {
+                    self.tileset(file.beside(source)).map_err(|error| error.in_file(&file.name))?
+                }
                 None => Rc::new(Tileset::new(tileset)),
             };
             palette.insert(first, tileset);
@@ -66,7 +68,8 @@ impl Library {
             return Ok(tileset.clone());
         }
         let file = self.files.open("tileset", &path)?;
-        let tileset = Rc::new(Tileset::new(parse(&file, &mut self.files.census, "tileset", xml::tileset)?));
+        let tileset =
+            Rc::new(Tileset::new(parse(&file, &mut self.files.census, "tileset", xml::tileset)?));
         Ok(self.tilesets.entry(path).or_insert(tileset).clone())
     }
 
@@ -75,7 +78,8 @@ impl Library {
             return Ok(template.clone());
         }
         let file = self.files.open("template", &path)?;
-        let raw::Template { tileset, object } = parse(&file, &mut self.files.census, "template", xml::template)?;
+        let raw::Template { tileset, object } =
+            parse(&file, &mut self.files.census, "template", xml::template)?;
         let template = Rc::new(Template { palette: self.palette(&file, tileset)?, object });
         Ok(self.templates.entry(path).or_insert(template).clone())
     }
@@ -83,7 +87,8 @@ impl Library {
 
 impl Tileset {
     fn new(raw: raw::Tileset) -> Self {
-        let tile = |tile: raw::Tile| (tile.id, (class_of([&tile.r#type, &tile.class]), tile.properties));
+        let tile =
+            |tile: raw::Tile| (tile.id, (class_of([&tile.r#type, &tile.class]), tile.properties));
         let mut tiles: BTreeMap<_, _> = raw.tiles.into_iter().map(tile).collect();
         for (id, properties) in raw.tileproperties {
             tiles.entry(id).or_default().1 = properties;
@@ -99,7 +104,13 @@ impl Tileset {
             "bottomright" => (1.0, 1.0),
             _ => (0.0, 1.0),
         };
-        Self { name: raw.name, size: (raw.tilewidth, raw.tileheight), pivot, properties: raw.properties, tiles }
+        Self {
+            name: raw.name,
+            size: (raw.tilewidth, raw.tileheight),
+            pivot,
+            properties: raw.properties,
+            tiles,
+        }
     }
 }
 
@@ -113,7 +124,8 @@ impl Palette {
     pub(super) fn tile(&self, gid: u32) -> Result<(Thing, &Tileset), Error> {
         let bare = gid & !FLIP_BITS;
         let found = self.0.range(..=bare).next_back();
-        let (first, tileset) = found.ok_or_else(|| Error::new(format!("the tile id {bare} belongs to no tileset")))?;
+        let (first, tileset) =
+            found.ok_or_else(|| Error::new(format!("the tile id {bare} belongs to no tileset")))?;
         let (class, own) = tileset.tiles.get(&(bare - first)).cloned().unwrap_or_default();
         let thing = Thing {
             class,

@@ -21,17 +21,31 @@ pub(super) fn read(
     to_cells: impl Fn(Point) -> Point,
 ) -> Result<Object, Error> {
     let base = template.map_or(own, |template| &template.object);
-    let gid = own.gid.map(|gid| (gid, palette)).or(base.gid.zip(template.map(|template| &template.palette)));
-    let tile = gid.filter(|&(gid, _)| !is_blank(gid)).map(|(gid, palette)| palette.tile(gid)).transpose()?;
-    let (natural, pivot) = tile.as_ref().map(|(_, tileset)| (tileset.size, tileset.pivot)).unwrap_or_default();
-    let length = |given: Option<f64>, natural| given.filter(|&length| length != 0.0).unwrap_or(natural);
-    let size = (length(own.width.or(base.width), natural.0), length(own.height.or(base.height), natural.1));
+    let gid = own
+        .gid
+        .map(|gid| (gid, palette))
+        .or(base.gid.zip(template.map(|template| &template.palette)));
+    let tile = gid
+        .filter(|&(gid, _)| !is_blank(gid))
+        .map(|(gid, palette)| palette.tile(gid))
+        .transpose()?;
+    let (natural, pivot) =
+        tile.as_ref().map(|(_, tileset)| (tileset.size, tileset.pivot)).unwrap_or_default();
+    let length =
+        |given: Option<f64>, natural| given.filter(|&length| length != 0.0).unwrap_or(natural);
+    let size = (
+        length(own.width.or(base.width), natural.0),
+        length(own.height.or(base.height), natural.1),
+    );
 
     let (sin, cos) = own.rotation.or(base.rotation).unwrap_or(0.0).to_radians().sin_cos();
     let place = |(x, y): Point| to_cells((own.x + x * cos - y * sin, own.y + x * sin + y * cos));
-    let placed = |points: &[raw::Point]| points.iter().map(|point| place((point.x, point.y))).collect();
-    let shape = match (own.polygon.as_ref().or(base.polygon.as_ref()), own.polyline.as_ref().or(base.polyline.as_ref()))
-    {
+    let placed =
+        |points: &[raw::Point]| points.iter().map(|point| place((point.x, point.y))).collect();
+    let shape = match (
+        own.polygon.as_ref().or(base.polygon.as_ref()),
+        own.polyline.as_ref().or(base.polyline.as_ref()),
+    ) {
         (Some(points), _) if !points.is_empty() => Shape::closed(placed(points)),
         (_, Some(points)) if !points.is_empty() => Shape::Line(placed(points)),
         _ => {
@@ -42,7 +56,10 @@ pub(super) fn read(
                 _ => vec![(0.0, 0.0), (size.0, 0.0), size, (0.0, size.1)],
             };
             Shape::closed(
-                outline.into_iter().map(|(x, y)| place((x - pivot.0 * size.0, y - pivot.1 * size.1))).collect(),
+                outline
+                    .into_iter()
+                    .map(|(x, y)| place((x - pivot.0 * size.0, y - pivot.1 * size.1)))
+                    .collect(),
             )
         }
     };
@@ -53,7 +70,10 @@ pub(super) fn read(
         class: class_of([&own.r#type, &own.class, &base.r#type, &base.class, &tile.class]),
         name: own.name.clone().or_else(|| base.name.clone()).unwrap_or_default(),
         is_hidden: own.visible.or(base.visible) == Some(false),
-        properties: [own.properties.0.clone(), base.properties.0.clone()].into_iter().chain(tile.properties).collect(),
+        properties: [own.properties.0.clone(), base.properties.0.clone()]
+            .into_iter()
+            .chain(tile.properties)
+            .collect(),
         ..tile
     };
     let anchor = shape.middle();
@@ -70,7 +90,9 @@ fn rounded(size: Point, radii: Point) -> Vec<Point> {
     let centers = [(right, bottom), (radii.0, bottom), radii, (right, radii.1)];
     let arc = |(quarter, (x, y)): (u32, Point)| {
         (0..=ARC_STEPS).map(move |step| {
-            let (sin, cos) = (FRAC_PI_2 * (f64::from(quarter) + f64::from(step) / f64::from(ARC_STEPS))).sin_cos();
+            let (sin, cos) = (FRAC_PI_2
+                * (f64::from(quarter) + f64::from(step) / f64::from(ARC_STEPS)))
+            .sin_cos();
             (x + radii.0 * cos, y + radii.1 * sin)
         })
     };

@@ -144,7 +144,8 @@ impl TryFrom<Json> for Props {
                 }
             }
             Json::Object(old) => {
-                old.into_iter().try_for_each(|(name, value)| flatten(&name, None, value, &mut properties))?;
+                old.into_iter()
+                    .try_for_each(|(name, value)| flatten(&name, None, value, &mut properties))?;
             }
             _ => {}
         }
@@ -153,14 +154,21 @@ impl TryFrom<Json> for Props {
 }
 
 /// The parser bounds the depth of `value`.
-fn flatten(name: &str, kind: Option<&str>, value: Json, properties: &mut Properties) -> Result<(), String> {
+fn flatten(
+    name: &str,
+    kind: Option<&str>,
+    value: Json,
+    properties: &mut Properties,
+) -> Result<(), String> {
     let values = match value {
         Json::Object(members) => {
-            return members
-                .into_iter()
-                .try_for_each(|(member, value)| flatten(&member_name(name, &member)?, None, value, properties));
+            return members.into_iter().try_for_each(|(member, value)| {
+                flatten(&member_name(name, &member)?, None, value, properties)
+            });
         }
-        Json::Array(items) => items.iter().filter_map(|item| single(item["type"].as_str(), &item["value"])).collect(),
+        Json::Array(items) => {
+            items.iter().filter_map(|item| single(item["type"].as_str(), &item["value"])).collect()
+        }
         value => single(kind, &value).into_iter().collect(),
     };
     properties.push((name.trim().into(), values));
@@ -182,7 +190,9 @@ pub(super) fn single(kind: Option<&str>, value: &Json) -> Option<Value> {
     match kind {
         Some("object") => (text != "0").then_some(Value::Reference(text)),
         // An opaque colour reads as it does everywhere else, without its alpha in front.
-        Some("color") if text.len() == 9 && text.starts_with("#ff") => Some(Value::Text(format!("#{}", &text[3..]))),
+        Some("color") if text.len() == 9 && text.starts_with("#ff") => {
+            Some(Value::Text(format!("#{}", &text[3..])))
+        }
         _ => Some(Value::Text(text)),
     }
 }
@@ -224,7 +234,8 @@ fn tiles<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Tile>, D::Err
         }
 
         fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
-            let by_id = BTreeMap::<u32, Tile>::deserialize(de::value::MapAccessDeserializer::new(table))?;
+            let by_id =
+                BTreeMap::<u32, Tile>::deserialize(de::value::MapAccessDeserializer::new(table))?;
             Ok(by_id.into_iter().map(|(id, tile)| Tile { id, ..tile }).collect())
         }
     }

@@ -7,15 +7,17 @@ use roxmltree::{Document, Node, ParsingOptions};
 use serde_json::Value as Json;
 
 use super::condense::condensed;
-use super::raw::{Chunk, Data, Layer, Map, Object, Point, Props, Template, Tile, Tileset, member_name, single};
+use super::raw::{
+    Chunk, Data, Layer, Map, Object, Point, Props, Template, Tile, Tileset, member_name, single,
+};
 use super::{DEEPEST, NEWEST, too_deep};
 use crate::error::Error;
-use crate::format::editors::census::{Census, MOST_RECORDS};
+use crate::format::editors::census::{Census, MAX_RECORDS};
 use crate::format::editors::files::File;
 use crate::format::editors::map::{Properties, Value};
 
 /// Keeps the parser from making room for more nodes than the elements and the text around their tags.
-const MOST_NODES: u32 = 3 * MOST_RECORDS as u32 + 1;
+const MAX_NODES: u32 = 3 * MAX_RECORDS as u32 + 1;
 
 /// Parses `file`, whose outermost element must be `root`, and has `read` read that.
 pub(super) fn parse<T>(
@@ -27,16 +29,22 @@ pub(super) fn parse<T>(
     let text = &*condensed(&file.text);
     // Old maps name a DTD, which is harmless, but entities could make a small file endless.
     if let Some(offset) = memchr::memmem::find(text.as_bytes(), b"<!ENTITY") {
-        return Err(Error::new("XML entities are not read; Tiled writes none").at_offset(text, offset));
+        return Err(
+            Error::new("XML entities are not read; Tiled writes none").at_offset(text, offset)
+        );
     }
     census.add_xml(text)?;
-    let options = ParsingOptions { allow_dtd: true, nodes_limit: MOST_NODES, ..ParsingOptions::default() };
+    let options =
+        ParsingOptions { allow_dtd: true, nodes_limit: MAX_NODES, ..ParsingOptions::default() };
     let (start, body) = (text.len() - text.trim_start().len(), text.trim_start());
-    let document =
-        Document::parse_with_options(body, options).map_err(|fault| syntax_error(text, start, root, &fault))?;
+    let document = Document::parse_with_options(body, options)
+        .map_err(|fault| syntax_error(text, start, root, &fault))?;
     let element = Element { node: document.root_element(), text, start };
     if element.tag() != root {
-        return Err(element.error(format!("this is not a Tiled {root}: it holds <{}>, not <{root}>", element.tag())));
+        return Err(element.error(format!(
+            "this is not a Tiled {root}: it holds <{}>, not <{root}>",
+            element.tag()
+        )));
     }
     file.check_version("Tiled", element.node.attribute("version").unwrap_or_default(), NEWEST)?;
     read(element)
@@ -49,8 +57,15 @@ fn syntax_error(text: &str, start: usize, root: &str, fault: &roxmltree::Error) 
     }
     let (place, cause) = (fault.pos(), fault.to_string());
     let line = text[..start].matches('\n').count() + place.row as usize;
-    let indent = if place.row == 1 { text[..start].chars().rev().take_while(|&c| c != '\n').count() } else { 0 };
-    let error = Error::new(format!("this is not valid XML: {}", cause.replace(&format!(" at {place}"), "")));
+    let indent = if place.row == 1 {
+        text[..start].chars().rev().take_while(|&c| c != '\n').count()
+    } else {
+        0
+    };
+    let error = Error::new(format!(
+        "this is not valid XML: {}",
+        cause.replace(&format!(" at {place}"), "")
+    ));
     error.at_line(line, indent + place.col as usize, text.lines().nth(line - 1).unwrap_or_default())
 }
 
@@ -80,7 +95,11 @@ impl<'a> Element<'a> {
         self.children(&[tag]).next()
     }
 
-    fn all<T>(self, tags: &[&str], read: impl Fn(Self) -> Result<T, Error>) -> Result<Vec<T>, Error> {
+    fn all<T>(
+        self,
+        tags: &[&str],
+        read: impl Fn(Self) -> Result<T, Error>,
+    ) -> Result<Vec<T>, Error> {
         self.children(tags).map(read).collect()
     }
 
@@ -94,8 +113,11 @@ impl<'a> Element<'a> {
 
     fn number<T: FromStr>(self, name: &str) -> Result<Option<T>, Error> {
         let parse = |text: &str| {
-            let number = text.trim().parse().ok().filter(|_| text.trim().parse().is_ok_and(f64::is_finite));
-            number.ok_or_else(|| self.error(format!("`{name}` of <{}> cannot be `{text:.40}`", self.tag())))
+            let number =
+                text.trim().parse().ok().filter(|_| text.trim().parse().is_ok_and(f64::is_finite));
+            number.ok_or_else(|| {
+                self.error(format!("`{name}` of <{}> cannot be `{text:.40}`", self.tag()))
+            })
         };
         self.node.attribute(name).map(parse).transpose()
     }
@@ -121,7 +143,9 @@ impl<'a> Element<'a> {
     }
 
     fn members(self) -> impl Iterator<Item = Self> {
-        self.child("properties").into_iter().flat_map(|properties| properties.children(&["property"]))
+        self.child("properties")
+            .into_iter()
+            .flat_map(|properties| properties.children(&["property"]))
     }
 }
 
@@ -159,8 +183,13 @@ pub(super) fn tileset(element: Element) -> Result<Tileset, Error> {
 }
 
 pub(super) fn template(element: Element) -> Result<Template, Error> {
-    let held = element.child("object").ok_or_else(|| element.error("the template holds no object".into()))?;
-    Ok(Template { tileset: element.child("tileset").map(tileset).transpose()?, object: object(held)? })
+    let held = element
+        .child("object")
+        .ok_or_else(|| element.error("the template holds no object".into()))?;
+    Ok(Template {
+        tileset: element.child("tileset").map(tileset).transpose()?,
+        object: object(held)?,
+    })
 }
 
 /// A layer that lies `depth` groups deep.
@@ -198,17 +227,23 @@ fn layer(element: Element, depth: usize) -> Result<Layer, Error> {
 }
 
 fn data(element: Element, encoding: Option<&str>) -> Result<Data, Error> {
-    let id =
-        |word: &str| word.parse().map_err(|_| element.error(format!("`{word:.40}` in this data is not a tile id")));
+    let id = |word: &str| {
+        word.parse()
+            .map_err(|_| element.error(format!("`{word:.40}` in this data is not a tile id")))
+    };
     match encoding {
         Some("base64") => Ok(Data::Base64(element.content())),
         Some("csv") => {
             let content = element.content();
-            let words = content.split(|c: char| c == ',' || c.is_ascii_whitespace()).filter(|word| !word.is_empty());
+            let words = content
+                .split(|c: char| c == ',' || c.is_ascii_whitespace())
+                .filter(|word| !word.is_empty());
             words.map(id).collect::<Result<_, _>>().map(Data::Ids)
         }
         None => element.all(&["tile"], |tile| tile.or_zero("gid")).map(Data::Ids),
-        Some(other) => Err(element.error(format!("the encoding `{other:.40}` is neither csv nor base64"))),
+        Some(other) => {
+            Err(element.error(format!("the encoding `{other:.40}` is neither csv nor base64")))
+        }
     }
 }
 
@@ -237,19 +272,26 @@ fn object(element: Element) -> Result<Object, Error> {
 fn points(element: Element) -> Result<Vec<Point>, Error> {
     let number = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
     let point = |pair: &str| {
-        let point = pair.split_once(',').and_then(|(x, y)| Some(Point { x: number(x)?, y: number(y)? }));
+        let point =
+            pair.split_once(',').and_then(|(x, y)| Some(Point { x: number(x)?, y: number(y)? }));
         point.ok_or_else(|| element.error(format!("`{pair:.40}` is not a point")))
     };
     element.string("points").split_whitespace().map(point).collect()
 }
 
 /// Adds a property that lies `depth` classes deep, under its full `name`.
-fn property(element: Element, name: &str, depth: usize, properties: &mut Properties) -> Result<(), Error> {
+fn property(
+    element: Element,
+    name: &str,
+    depth: usize,
+    properties: &mut Properties,
+) -> Result<(), Error> {
     let values = match element.node.attribute("type") {
         Some("class") if depth == DEEPEST => return Err(element.error(too_deep("classes"))),
         Some("class") => {
             return element.members().try_for_each(|member| {
-                let name = member_name(name, &member.string("name")).map_err(|cause| element.error(cause))?;
+                let name = member_name(name, &member.string("name"))
+                    .map_err(|cause| element.error(cause))?;
                 property(member, &name, depth + 1, properties)
             });
         }

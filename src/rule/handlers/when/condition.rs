@@ -31,7 +31,9 @@ impl Test {
             Self::AtLeast(item, amount) => step.count(item) >= step.value(amount),
             Self::FewerThan(item, amount) => step.count(item) < step.value(amount),
             Self::Switch(slot, on) => step.holds(slot) == on,
-            Self::Moving(ref ways) => step.direction().is_some_and(|way| ways.contains(&way)),
+            Self::Moving(ref directions) => {
+                step.direction().is_some_and(|direction| directions.contains(&direction))
+            }
         }
     }
 
@@ -42,8 +44,12 @@ impl Test {
         };
         match *self {
             Self::AtLeast(item, amount) => format!("needs {}", so_many(item, amount)),
-            Self::FewerThan(item, amount) => format!("bars a walker who holds {}", so_many(item, amount)),
-            Self::Switch(slot, on) => format!("needs `{}` {}", step.name_of(slot), if on { "on" } else { "off" }),
+            Self::FewerThan(item, amount) => {
+                format!("bars a walker who holds {}", so_many(item, amount))
+            }
+            Self::Switch(slot, on) => {
+                format!("needs `{}` {}", step.name_of(slot), if on { "on" } else { "off" })
+            }
             Self::Moving(_) => "it does not lead that way".into(),
         }
     }
@@ -55,11 +61,12 @@ impl Condition {
     pub(super) fn new(params: Params, setup: &mut Setup) -> Result<Self, Error> {
         let holds = setup.amounts(&params.holds).map_err(|error| error.in_field("holds"))?;
         let lacks = setup.amounts(&params.lacks).map_err(|error| error.in_field("lacks"))?;
-        let mut tests: Vec<Test> = holds.into_iter().map(|(item, amount)| Test::AtLeast(item, amount)).collect();
+        let mut tests: Vec<Test> =
+            holds.into_iter().map(|(item, amount)| Test::AtLeast(item, amount)).collect();
         tests.extend(lacks.into_iter().map(|(item, amount)| Test::FewerThan(item, amount)));
         tests.extend(params.on.iter().map(|name| Test::Switch(setup.slot(name), true)));
         tests.extend(params.off.iter().map(|name| Test::Switch(setup.slot(name), false)));
-        tests.extend(params.direction.map(|ways| Test::Moving(ways.to_vec())));
+        tests.extend(params.direction.map(|directions| Test::Moving(directions.to_vec())));
         Ok(Self(tests))
     }
 

@@ -1,4 +1,6 @@
-use crate::{Amounts, Error, Item, Names, Number, Outcome, Properties, Quantity, Role, Setup, Step, Tile};
+use crate::{
+    Amounts, Error, Item, Names, Number, Outcome, Properties, Quantity, Role, Setup, Step, Tile,
+};
 
 /// Effects of `when`, in the order in which they happen.
 #[derive(Default, serde::Deserialize)]
@@ -49,17 +51,29 @@ impl Effect {
             (true, false, false) => Outcome::Die,
             (false, true, false) => Outcome::Blocked,
             (false, false, true) if !leaving => Outcome::Exit,
-            (false, false, true) => return Err(Error::new("only entering a cell can be a way out").in_field("exit")),
+            (false, false, true) => {
+                return Err(Error::new("only entering a cell can be a way out").in_field("exit"));
+            }
             _ => return Err(Error::new("`die`, `refuse` and `exit` rule each other out")),
         };
         let at = |field: &'static str| move |error: Error| error.in_field(field);
         Ok(Self {
             spend: setup.amounts(&params.spend).map_err(at("spend"))?,
-            lose: params.lose.iter().map(|name| Ok(setup.amount(name, &1.into())?.0)).collect::<Result<_, Error>>()?,
+            lose: params
+                .lose
+                .iter()
+                .map(|name| Ok(setup.amount(name, &1.into())?.0))
+                .collect::<Result<_, Error>>()?,
             gain: setup.amounts(&params.gain).map_err(at("gain"))?,
             toggle: params.toggle.iter().map(|name| setup.slot(name)).collect(),
-            turn_into: params.turn_into.map(|glyph| setup.tile(&glyph)).transpose().map_err(at("turn-into"))?,
-            extra_cost: setup.number(&params.extra_cost.unwrap_or(0.into())).map_err(at("extra-cost"))?,
+            turn_into: params
+                .turn_into
+                .map(|glyph| setup.tile(&glyph))
+                .transpose()
+                .map_err(at("turn-into"))?,
+            extra_cost: setup
+                .number(&params.extra_cost.unwrap_or(0.into()))
+                .map_err(at("extra-cost"))?,
             outcome,
         })
     }
@@ -67,7 +81,9 @@ impl Effect {
     pub(super) fn apply(&self, step: &mut Step) -> Outcome {
         for &(item, amount) in &self.spend {
             if !step.spend(item, step.value(amount)) {
-                return step.refuse(|step| format!("takes {} of `{}`", step.value(amount), step.name_of(item)));
+                return step.refuse(|step| {
+                    format!("takes {} of `{}`", step.value(amount), step.name_of(item))
+                });
             }
         }
         self.lose.iter().for_each(|&item| step.set(item, 0));
@@ -112,7 +128,8 @@ impl Effect {
     pub(super) fn properties(&self) -> Properties {
         let mut properties = Properties::SIMPLE;
         for item in self.prices().chain(self.lose.iter().copied()) {
-            properties -= if item.is_kept_key() { Properties::KEEPS_KEYS } else { Properties::KEEPS_COUNTS };
+            properties -=
+                if item.is_kept_key() { Properties::KEEPS_KEYS } else { Properties::KEEPS_COUNTS };
         }
         if !self.lose.is_empty() {
             properties -= Properties::STEADY;

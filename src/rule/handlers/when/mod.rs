@@ -34,9 +34,11 @@ impl When {
     pub(crate) fn new(params: Params, setup: &mut Setup) -> Result<Self, Error> {
         let leaving = params.leaving;
         let condition = Condition::new(params.r#if, setup).map_err(|error| error.in_field("if"))?;
-        let then = Effect::new(params.then, leaving, setup).map_err(|error| error.in_field("then"))?;
+        let then =
+            Effect::new(params.then, leaving, setup).map_err(|error| error.in_field("then"))?;
         let otherwise = params.r#else.unwrap_or_else(effect::Params::refusal);
-        let otherwise = Effect::new(otherwise, leaving, setup).map_err(|error| error.in_field("else"))?;
+        let otherwise =
+            Effect::new(otherwise, leaving, setup).map_err(|error| error.in_field("else"))?;
         Ok(Self { condition, then, otherwise, leaving })
     }
 
@@ -59,7 +61,8 @@ impl CellRule for When {
     }
 
     fn properties(&self) -> Properties {
-        let mut properties = self.condition.properties() & self.then.properties() & self.otherwise.properties();
+        let mut properties =
+            self.condition.properties() & self.then.properties() & self.otherwise.properties();
         if self.condition.items().next().is_some() && !self.otherwise.stops() {
             // What is held picks between two ways through, and either may be the better one.
             properties -= Properties::MONOTONE | Properties::STEADY;

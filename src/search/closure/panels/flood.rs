@@ -5,11 +5,13 @@
 use std::collections::VecDeque;
 
 use super::panel::{COLUMNS, Cells, Panel, ROWS};
-use crate::graph::Meter;
-use crate::machine::{Instructions, lowest, with_capacity};
+use crate::bits::lowest;
+use crate::budget::Meter;
+use crate::huge_pages::with_capacity;
 use crate::model::{Grid, Position};
 use crate::search::Stop;
 use crate::search::closure::ledger::Ledger;
+use crate::simd::Instructions;
 
 /// The number of the one site that stands for all that is off the map. The others follow in reading order.
 const MARGIN: usize = 0;
@@ -47,11 +49,13 @@ impl<'a> Flood<'a> {
 
     #[inline(always)]
     pub(super) fn new(grid: &Grid, cells: &'a [u8]) -> Self {
-        let ((down, across), height, width) = (Self::size(grid), grid.height() as usize, grid.width() as usize);
+        let ((down, across), height, width) =
+            (Self::size(grid), grid.height() as usize, grid.width() as usize);
         let count = down * across + 1;
         let mut sites = Vec::with_capacity(count);
         sites.push(Site::default());
-        for (row, column) in (0..down).flat_map(|row| (0..across).map(move |column| (row, column))) {
+        for (row, column) in (0..down).flat_map(|row| (0..across).map(move |column| (row, column)))
+        {
             let index = sites.len();
             let beside = [
                 if row > 0 { index - across } else { MARGIN },
@@ -62,7 +66,14 @@ impl<'a> Flood<'a> {
             sites.push(Site { beside: beside.map(|index| index as u32), ..Site::default() });
         }
         let (queue, unsettled) = (VecDeque::with_capacity(count), Vec::with_capacity(count));
-        Self { cells: (cells, width), height, panels: with_capacity(count), sites, queue, unsettled }
+        Self {
+            cells: (cells, width),
+            height,
+            panels: with_capacity(count),
+            sites,
+            queue,
+            unsettled,
+        }
     }
 
     /// The panel of a site, which is made when it is first needed, and so is still in the cache then.
@@ -119,7 +130,9 @@ impl<'a> Flood<'a> {
     #[inline(always)]
     pub(super) fn pour_on_border(&mut self) {
         let (height, width) = (self.height, self.cells.1);
-        for (left, edge) in (0..width).step_by(COLUMNS).flat_map(|left| [(left, 0), (left, height - 1)]) {
+        for (left, edge) in
+            (0..width).step_by(COLUMNS).flat_map(|left| [(left, 0), (left, height - 1)])
+        {
             let (index, row, _) = self.locate(edge, left);
             self.pour(index, 1 << row, u64::MAX);
         }
@@ -132,14 +145,18 @@ impl<'a> Flood<'a> {
     /// Whether the flood has entered a cell on the map's edge.
     pub(super) fn touches_border(&self) -> bool {
         let (height, width) = (self.height as u32, self.cells.1 as u32);
-        let rows = (0..height).flat_map(|row| [Position::new(row, 0), Position::new(row, width - 1)]);
-        let columns = (0..width).flat_map(|column| [Position::new(0, column), Position::new(height - 1, column)]);
+        let rows =
+            (0..height).flat_map(|row| [Position::new(row, 0), Position::new(row, width - 1)]);
+        let columns = (0..width)
+            .flat_map(|column| [Position::new(0, column), Position::new(height - 1, column)]);
         rows.chain(columns).any(|cell| self.has_reached(cell))
     }
 
     pub(super) fn has_reached(&self, cell: Position) -> bool {
         let (index, row, bit) = self.locate(cell.row as usize, cell.column as usize);
-        self.sites[index].panel.is_some_and(|number| self.panels[number as usize].flooded(row) & bit != 0)
+        self.sites[index]
+            .panel
+            .is_some_and(|number| self.panels[number as usize].flooded(row) & bit != 0)
     }
 
     /// How many `TALLY` cells the flood has entered.
@@ -186,12 +203,18 @@ impl<'a> Flood<'a> {
     }
 
     #[inline(always)]
-    fn visit(&mut self, index: usize, ledger: &mut Ledger, instructions: impl Instructions) -> Result<(), Stop> {
+    fn visit(
+        &mut self,
+        index: usize,
+        ledger: &mut Ledger,
+        instructions: impl Instructions,
+    ) -> Result<(), Stop> {
         self.sites[index].is_queued = false;
         if self.panel(index).is_unread() {
             self.unsettled.push(index as u32);
         }
-        let (cells, [above, below, left, right], panel) = (self.cells, self.sites[index].beside, self.panel(index));
+        let (cells, [above, below, left, right], panel) =
+            (self.cells, self.sites[index].beside, self.panel(index));
         // Doors close by are opened first, so that the other panels are read with more keys in hand.
         let mut columns = 0;
         loop {

@@ -10,15 +10,15 @@ mod panel;
 use flood::Flood;
 
 use super::ledger::Ledger;
-use crate::graph::Meter;
-use crate::machine::{Instructions, Kernel, Vectors};
+use crate::budget::Meter;
 use crate::model::{Cells, Direction, Position};
 use crate::ruleset::Level;
 use crate::search::Stop;
+use crate::simd::{Instructions, Kernel, Vectors};
 
 /// The level's cells, if this flood can take them.
 pub(super) fn cells_of(level: &Level) -> Option<&[u8]> {
-    let (movement, grid) = (&level.rules.0.movement, level.grid());
+    let (movement, grid) = (level.movement(), level.grid());
     let is_plain = !movement.wraps() && Direction::are_orthogonal(movement.directions());
     // A long thin grid would be mostly margin.
     let is_thin = grid.height().min(grid.width()) < 16 && grid.area() > 1 << 16;
@@ -64,7 +64,7 @@ impl Kernel for Run<'_, '_, '_> {
                 flood.pour_on_border();
             }
             flood.spread(ledger, meter, instructions)?;
-            if is_outside || !level.has_outside() || !flood.touches_border() {
+            if is_outside || !level.topology().has_outside() || !flood.touches_border() {
                 break;
             }
             is_outside = true;

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::table::{PRIZES, SCALE};
-use crate::machine::members;
+use crate::bits::members;
 use crate::search::landmarks::legs::Legs;
 use crate::search::landmarks::network::{Network, edges};
 use crate::search::landmarks::prizes::Mask;
 
 /// Only the dearest cuts are kept. The others stay part of the distances.
-const MOST_CUTS: usize = 64;
+const MAX_CUTS: usize = 64;
 
 /// What one walker can reach.
 #[derive(Default)]
@@ -34,10 +34,17 @@ impl Territories {
         let (mut times, mut last_times) = (vec![0; network.graph.node_count()], Vec::new());
         for &start in &network.starts {
             if times[usize::from(start)] == 0 {
-                territories.all.push(Territory::explore(network, start.into(), &mut times, &mut clock));
+                territories.all.push(Territory::explore(
+                    network,
+                    start.into(),
+                    &mut times,
+                    &mut clock,
+                ));
                 last_times.push(clock);
             }
-            territories.of_walker.push(last_times.partition_point(|&last| last < times[usize::from(start)]));
+            territories
+                .of_walker
+                .push(last_times.partition_point(|&last| last < times[usize::from(start)]));
         }
         territories
     }
@@ -54,26 +61,40 @@ impl Territory {
             /// The cheaper direction of the edge from its parent.
             cost: u32,
         }
-        let (mut territory, mut stack, mut entering) = (Self::default(), Vec::new(), Some((start, 0)));
+        let (mut territory, mut stack, mut entering) =
+            (Self::default(), Vec::new(), Some((start, 0)));
         loop {
             if let Some((node, cost)) = entering.take() {
                 *clock += 1;
                 times[node] = *clock;
                 let (edges, gives) = (edges(&network.graph, node), network.landmark(node).gives);
-                stack.push(Frame { node, edges, earliest: *clock, sites_before: territory.sites.len(), cost });
+                stack.push(Frame {
+                    node,
+                    edges,
+                    earliest: *clock,
+                    sites_before: territory.sites.len(),
+                    cost,
+                });
                 territory.prizes |= gives;
                 territory.sites.extend((gives != 0).then_some(node));
             }
             let Some((frame, above)) = stack.split_last_mut() else { return territory };
             match (frame.edges.next(), above.last_mut()) {
-                (Some((next, back)), Some(parent)) if next == parent.node => frame.cost = frame.cost.min(back.cost),
-                (Some((next, _)), _) if times[next] != 0 => frame.earliest = frame.earliest.min(times[next]),
+                (Some((next, back)), Some(parent)) if next == parent.node => {
+                    frame.cost = frame.cost.min(back.cost)
+                }
+                (Some((next, _)), _) if times[next] != 0 => {
+                    frame.earliest = frame.earliest.min(times[next])
+                }
                 (Some((next, _)), _) if network.landmark(next).is_sealed => {}
                 (Some((next, corridor)), _) => entering = Some((next, corridor.cost)),
                 (None, Some(parent)) => {
                     parent.earliest = parent.earliest.min(frame.earliest);
                     if frame.earliest == times[frame.node] {
-                        territory.add_bridge(frame.sites_before..territory.sites.len(), SCALE * i64::from(frame.cost));
+                        territory.add_bridge(
+                            frame.sites_before..territory.sites.len(),
+                            SCALE * i64::from(frame.cost),
+                        );
                     }
                     stack.pop();
                 }
@@ -92,17 +113,19 @@ impl Territory {
 
     /// The cuts that have some of `prizes` beyond them, and no prize with copies on both sides.
     pub(super) fn cuts(&self, network: &Network, prizes: Mask) -> Cuts {
-        let on = |sites: &[usize]| sites.iter().fold(0, |all, &site| all | network.landmarks[site].gives) & prizes;
+        let on = |sites: &[usize]| {
+            sites.iter().fold(0, |all, &site| all | network.landmarks[site].gives) & prizes
+        };
         let is_useful = |(run, _): &&(Range<usize>, i64)| {
             let beyond = on(&self.sites[run.clone()]);
             beyond != 0 && beyond & (on(&self.sites[..run.start]) | on(&self.sites[run.end..])) == 0
         };
         let mut bridges: Vec<_> = self.bridges.iter().filter(is_useful).collect();
-        if bridges.len() > MOST_CUTS {
+        if bridges.len() > MAX_CUTS {
             bridges.sort_by_key(|(_, cost)| Reverse(*cost));
         }
-        let mut cuts = Cuts { costs: [0; MOST_CUTS], beyond: vec![0; network.sites] };
-        for (cut, (run, cost)) in bridges.into_iter().take(MOST_CUTS).enumerate() {
+        let mut cuts = Cuts { costs: [0; MAX_CUTS], beyond: vec![0; network.sites] };
+        for (cut, (run, cost)) in bridges.into_iter().take(MAX_CUTS).enumerate() {
             cuts.costs[cut] = *cost;
             self.sites[run.clone()].iter().for_each(|&site| cuts.beyond[site] |= 1 << cut);
         }
@@ -112,7 +135,7 @@ impl Territory {
 
 /// A cut is all the bridges that have the same sites beyond them.
 pub(super) struct Cuts {
-    costs: [i64; MOST_CUTS],
+    costs: [i64; MAX_CUTS],
     /// By site, the cuts that it lies beyond.
     beyond: Vec<u64>,
 }
@@ -124,10 +147,10 @@ impl Cuts {
 }
 
 /// A number for each cut.
-type Counts = [u8; MOST_CUTS];
+type Counts = [u8; MAX_CUTS];
 
 fn sides(beyond: u64) -> Counts {
-    let mut sides = [0; MOST_CUTS];
+    let mut sides = [0; MAX_CUTS];
     members(beyond).for_each(|cut| sides[cut] = 1);
     sides
 }
@@ -154,13 +177,18 @@ impl Crossings {
     pub(super) fn new(cuts: Cuts, legs: &Legs, prizes: Mask) -> Self {
         let (order, mut stops, mut stop_of) = (legs.order, Vec::new(), [0; PRIZES]);
         for &prize in order.sequence.iter().filter(|&prize| prizes >> prize & 1 == 1) {
-            let copy = legs.ends.iter().find(|&&site| legs.network.landmarks[site].gives >> prize & 1 == 1);
-            let (beyond, before) = (copy.map_or(0, |&site| cuts.beyond[site]), order.before_prize[prize] & prizes);
-            let just_before = members(before).fold(before, |rest, other| rest & !order.before_prize[other]);
+            let copy = legs
+                .ends
+                .iter()
+                .find(|&&site| legs.network.landmarks[site].gives >> prize & 1 == 1);
+            let (beyond, before) =
+                (copy.map_or(0, |&site| cuts.beyond[site]), order.before_prize[prize] & prizes);
+            let just_before =
+                members(before).fold(before, |rest, other| rest & !order.before_prize[other]);
             stop_of[prize] = stops.len() as u8;
             stops.push(Stop { prize, beyond, sides: sides(beyond), just_before });
         }
-        Self { cuts, on_arrival: vec![[0; MOST_CUTS]; stops.len()], stops, stop_of }
+        Self { cuts, on_arrival: vec![[0; MAX_CUTS]; stops.len()], stops, stop_of }
     }
 
     pub(super) fn just_before(&self, prize: usize) -> Mask {
@@ -173,21 +201,31 @@ impl Crossings {
     /// A chain of prizes that must come in order crosses a cut each time it changes sides. The worst
     /// chain gives a count for each cut, which rises by one if it ends on the wrong side.
     #[inline]
-    pub(super) fn by_last_prize(&mut self, site: usize, missing: Mask, mut each: impl FnMut(usize, i64)) {
-        let (here, mut most, mut not_last) = (sides(self.cuts.beyond[site]), [0; MOST_CUTS], 0);
-        for (number, stop) in self.stops.iter().enumerate().filter(|(_, stop)| missing >> stop.prize & 1 == 1) {
+    pub(super) fn by_last_prize(
+        &mut self,
+        site: usize,
+        missing: Mask,
+        mut each: impl FnMut(usize, i64),
+    ) {
+        let (here, mut most, mut not_last) = (sides(self.cuts.beyond[site]), [0; MAX_CUTS], 0);
+        for (number, stop) in
+            self.stops.iter().enumerate().filter(|(_, stop)| missing >> stop.prize & 1 == 1)
+        {
             let mut counts: Counts = std::array::from_fn(|cut| here[cut] ^ stop.sides[cut]);
-            for earlier in members(stop.just_before & missing).map(|prize| usize::from(self.stop_of[prize])) {
+            for earlier in
+                members(stop.just_before & missing).map(|prize| usize::from(self.stop_of[prize]))
+            {
                 let (so_far, sides) = (&self.on_arrival[earlier], &self.stops[earlier].sides);
-                counts =
-                    std::array::from_fn(|cut| counts[cut].max(so_far[cut].wrapping_add(sides[cut] ^ stop.sides[cut])));
+                counts = std::array::from_fn(|cut| {
+                    counts[cut].max(so_far[cut].wrapping_add(sides[cut] ^ stop.sides[cut]))
+                });
             }
             most = std::array::from_fn(|cut| most[cut].max(counts[cut]));
             self.on_arrival[number] = counts;
             not_last |= stop.just_before;
         }
         // The cost of ending at the start, and what ending beyond each cut adds to that.
-        let (mut home, mut extra) = (0, [0; MOST_CUTS]);
+        let (mut home, mut extra) = (0, [0; MAX_CUTS]);
         for (cut, &cost) in self.cuts.costs.iter().enumerate().take_while(|&(_, &cost)| cost > 0) {
             let ends_beyond = i64::from((most[cut] ^ here[cut]) & 1);
             home += cost * (i64::from(most[cut]) + ends_beyond);

@@ -13,11 +13,11 @@ use shared::Shared;
 use solo::Solo;
 use table::{SCALE, Table};
 
-use super::MOST_WALKERS;
+use super::MAX_WALKERS;
 use super::astar::State;
 use super::legs::Legs;
 use super::prizes::Mask;
-use crate::machine::members;
+use crate::bits::members;
 
 enum Team<'a> {
     Solo(Box<Solo<'a>>),
@@ -26,7 +26,7 @@ enum Team<'a> {
 
 /// The bound of each team.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Shares([u32; MOST_WALKERS]);
+pub(super) struct Shares([u32; MAX_WALKERS]);
 
 impl Shares {
     pub(super) fn total(&self) -> u64 {
@@ -43,16 +43,21 @@ pub(super) struct Bound<'a> {
 impl<'a> Bound<'a> {
     pub(super) fn new(legs: &Legs<'a>) -> Self {
         let (network, order) = (legs.network, legs.order);
-        let (territories, start) = (Territories::new(network), State::start(order.tracked, &network.starts));
-        let mut prizes: Vec<Mask> = territories.all.iter().map(|territory| territory.prizes & order.required).collect();
+        let (territories, start) =
+            (Territories::new(network), State::start(order.tracked, &network.starts));
+        let mut prizes: Vec<Mask> =
+            territories.all.iter().map(|territory| territory.prizes & order.required).collect();
         let mut team_of = territories.of_walker;
         // Copies of one key in two territories tie them together.
-        if prizes.iter().map(|prizes| prizes.count_ones()).sum::<u32>() > order.required.count_ones() {
+        if prizes.iter().map(|prizes| prizes.count_ones()).sum::<u32>()
+            > order.required.count_ones()
+        {
             prizes = vec![order.required];
             team_of.fill(0);
         }
         let team = |(number, prizes): (usize, Mask)| {
-            let walkers: Vec<usize> = (0..team_of.len()).filter(|&walker| team_of[walker] == number).collect();
+            let walkers: Vec<usize> =
+                (0..team_of.len()).filter(|&walker| team_of[walker] == number).collect();
             let team = match walkers[..] {
                 [walker] => {
                     let cuts = territories.all[number].cuts(network, prizes);
@@ -72,7 +77,8 @@ impl<'a> Bound<'a> {
     }
 
     pub(super) fn of_start(&mut self, state: &State) -> Shares {
-        (0..self.team_of.len()).fold(Shares::default(), |shares, walker| self.after_leg(shares, walker, state))
+        (0..self.team_of.len())
+            .fold(Shares::default(), |shares, walker| self.after_leg(shares, walker, state))
     }
 
     /// The bound of `state`, given the `shares` before `walker` took a leg to it.
@@ -83,25 +89,39 @@ impl<'a> Bound<'a> {
             (Team::Solo(solo), missing) => solo.bound(state.site(walker), missing),
             (Team::Shared(shared), missing) => shared.bound(state, missing),
         };
-        shares.0[self.team_of[walker]] = ((scaled + SCALE - 1) / SCALE).clamp(0, u32::MAX.into()) as u32;
+        shares.0[self.team_of[walker]] =
+            ((scaled + SCALE - 1) / SCALE).clamp(0, u32::MAX.into()) as u32;
         shares
     }
 
     /// How far the bound of `state` rises if the next leg of `walker` is known: it goes to `end`,
     /// costs `length` and takes `gains`. This is far quicker than the bound after that leg.
     #[inline]
-    pub(super) fn surcharge(&mut self, state: &State, walker: usize, (end, length): (usize, u32), gains: Mask) -> u64 {
+    pub(super) fn surcharge(
+        &mut self,
+        state: &State,
+        walker: usize,
+        (end, length): (usize, u32),
+        gains: Mask,
+    ) -> u64 {
         let (team, prizes) = &mut self.teams[self.team_of[walker]];
         let (missing, length) = (state.missing & *prizes, SCALE * i64::from(length));
         let scaled = match (team, members(gains & missing).next()) {
             (_, None) => 0,
-            (Team::Solo(solo), Some(prize)) => length - solo.allowance((state.site(walker), end), missing, prize),
-            (Team::Shared(shared), Some(prize)) => length - shared.allowance(state, walker, missing, prize),
+            (Team::Solo(solo), Some(prize)) => {
+                length - solo.allowance((state.site(walker), end), missing, prize)
+            }
+            (Team::Shared(shared), Some(prize)) => {
+                length - shared.allowance(state, walker, missing, prize)
+            }
         };
         (scaled / SCALE).max(0) as u64
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.teams.iter().map(|(team, _)| if let Team::Solo(solo) = team { solo.bytes() } else { 0 }).sum()
+        self.teams
+            .iter()
+            .map(|(team, _)| if let Team::Solo(solo) = team { solo.bytes() } else { 0 })
+            .sum()
     }
 }

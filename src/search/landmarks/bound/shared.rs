@@ -6,8 +6,8 @@
 
 use super::penalties::tune;
 use super::table::{PRIZES, Table};
-use crate::machine::members;
-use crate::search::landmarks::MOST_WALKERS;
+use crate::bits::members;
+use crate::search::landmarks::MAX_WALKERS;
 use crate::search::landmarks::astar::State;
 use crate::search::landmarks::network::Network;
 use crate::search::landmarks::prizes::Mask;
@@ -23,19 +23,28 @@ pub(super) struct Shared {
     heirs: Vec<Option<usize>>,
     /// The state last given to [`Self::allowance`], and the dearest leg on its tree's way to each prize.
     latest: Option<State>,
-    dearest: [i64; PRIZES + MOST_WALKERS],
+    dearest: [i64; PRIZES + MAX_WALKERS],
 }
 
 impl Shared {
-    pub(super) fn new(walkers: Vec<usize>, start: &State, prizes: Mask, table: Table, network: &Network) -> Self {
-        let heirs = network.landmarks[..network.sites].iter().map(|site| members(site.gives & prizes).next()).collect();
+    pub(super) fn new(
+        walkers: Vec<usize>,
+        start: &State,
+        prizes: Mask,
+        table: Table,
+        network: &Network,
+    ) -> Self {
+        let heirs = network.landmarks[..network.sites]
+            .iter()
+            .map(|site| members(site.gives & prizes).next())
+            .collect();
         let mut shared = Self {
-            penalties: vec![0; table.width + MOST_WALKERS],
+            penalties: vec![0; table.width + MAX_WALKERS],
             walkers,
             table,
             heirs,
             latest: None,
-            dearest: [0; PRIZES + MOST_WALKERS],
+            dearest: [0; PRIZES + MAX_WALKERS],
         };
         let typical_leg = shared.bound(start, prizes) / i64::from(prizes.count_ones().max(1));
         shared.penalties = tune(shared.penalties.len(), typical_leg, DECAY, |penalties, excess| {
@@ -51,10 +60,17 @@ impl Shared {
     /// What the bound has already counted for a leg of `walker` to `prize`: forced into the tree,
     /// that leg would replace the dearest one on the way from the root.
     #[inline]
-    pub(super) fn allowance(&mut self, state: &State, walker: usize, missing: Mask, prize: usize) -> i64 {
+    pub(super) fn allowance(
+        &mut self,
+        state: &State,
+        walker: usize,
+        missing: Mask,
+        prize: usize,
+    ) -> i64 {
         if self.latest != Some(*state) {
-            let mut dearest = [i64::MIN; PRIZES + MOST_WALKERS];
-            let note = |added: usize, from: usize, price: i64| dearest[added] = price.max(dearest[from]);
+            let mut dearest = [i64::MIN; PRIZES + MAX_WALKERS];
+            let note =
+                |added: usize, from: usize, price: i64| dearest[added] = price.max(dearest[from]);
             self.tree(&self.team(state)[..self.walkers.len()], missing, &self.penalties, note);
             (self.latest, self.dearest) = (Some(*state), dearest);
         }
@@ -67,7 +83,7 @@ impl Shared {
     }
 
     /// The site and place of each walker.
-    fn team(&self, state: &State) -> [(usize, usize); MOST_WALKERS] {
+    fn team(&self, state: &State) -> [(usize, usize); MAX_WALKERS] {
         let spot = |&walker: &usize| (state.site(walker), self.place(state, walker));
         std::array::from_fn(|number| self.walkers.get(number).map(spot).unwrap_or_default())
     }
@@ -81,7 +97,9 @@ impl Shared {
         join: impl FnMut(usize, usize, i64),
     ) -> i64 {
         let to_root = |prize| {
-            let legs = team.iter().map(|&(site, place)| (self.table.leg(site, prize) + penalties[place], place));
+            let legs = team
+                .iter()
+                .map(|&(site, place)| (self.table.leg(site, prize) + penalties[place], place));
             legs.min_by_key(|leg| leg.0).unwrap_or_default()
         };
         self.table.tree(missing, penalties, to_root, join)
@@ -89,16 +107,26 @@ impl Shared {
 
     /// The bound under `penalties`. `count` hears of the legs at each place, less those of a route.
     #[inline]
-    fn relax(&self, state: &State, missing: Mask, penalties: &[i64], mut count: impl FnMut(usize, i64)) -> i64 {
+    fn relax(
+        &self,
+        state: &State,
+        missing: Mask,
+        penalties: &[i64],
+        mut count: impl FnMut(usize, i64),
+    ) -> i64 {
         let team = &self.team(state)[..self.walkers.len()];
         let mut total = self.tree(team, missing, penalties, |one, other, _| {
             count(one, 1);
             count(other, 1);
         });
         // The lowest penalties so far, in order: that is where ends are cheapest.
-        let mut ends = [(i64::MAX, 0); MOST_WALKERS];
+        let mut ends = [(i64::MAX, 0); MAX_WALKERS];
         let ends = &mut ends[..team.len()];
-        for (place, legs) in team.iter().map(|&(_, place)| (place, 1)).chain(members(missing).map(|prize| (prize, 2))) {
+        for (place, legs) in team
+            .iter()
+            .map(|&(_, place)| (place, 1))
+            .chain(members(missing).map(|prize| (prize, 2)))
+        {
             total -= legs * penalties[place];
             count(place, -legs);
             let mut end = (penalties[place], place);

@@ -1,6 +1,6 @@
 //! The least that a leg to each prize can cost, and the cheapest tree of such legs.
 
-use crate::machine::members;
+use crate::bits::members;
 use crate::search::landmarks::legs::Legs;
 use crate::search::landmarks::prizes::Mask;
 
@@ -25,7 +25,8 @@ impl Table {
     /// `counted` is the part of the distance between two sites that the caller counts by other means.
     pub(super) fn new(legs: &Legs, prizes: Mask, counted: impl Fn(usize, usize) -> i64) -> Self {
         let (network, width) = (legs.network, (Mask::BITS - prizes.leading_zeros()) as usize);
-        let (mut from_site, mut between) = (vec![FAR; network.sites * width], vec![FAR; width * width]);
+        let (mut from_site, mut between) =
+            (vec![FAR; network.sites * width], vec![FAR; width * width]);
         let prizes_at = |site: usize| members(network.landmarks[site].gives & prizes);
         for site in 0..network.sites {
             for (end, cost) in legs.distances(site) {
@@ -34,7 +35,8 @@ impl Table {
                     from_site[site * width + prize] = cost.min(from_site[site * width + prize]);
                     for other in prizes_at(site) {
                         let cost = cost.min(between[prize * width + other]);
-                        (between[prize * width + other], between[other * width + prize]) = (cost, cost);
+                        (between[prize * width + other], between[other * width + prize]) =
+                            (cost, cost);
                     }
                 }
             }
@@ -54,7 +56,8 @@ impl Table {
 
     /// Rules out that one of these two is taken right after the other.
     pub(super) fn separate(&mut self, one: usize, other: usize) {
-        (self.between[one * self.width + other], self.between[other * self.width + one]) = (FAR, FAR);
+        (self.between[one * self.width + other], self.between[other * self.width + one]) =
+            (FAR, FAR);
     }
 
     /// Prim's algorithm: the cheapest tree that joins `prizes` to a root, if each leg also pays the
@@ -70,7 +73,8 @@ impl Table {
     ) -> i64 {
         // An offer packs a price, the end already in the tree and a slot, so that one `min` carries all three.
         let offer = |price: i64, from: usize| price << 14 | (from as i64) << 6;
-        let (mut waiting, mut offers, mut count, mut best) = ([0; PRIZES], [0; PRIZES], 0, i64::MAX);
+        let (mut waiting, mut offers, mut count, mut best) =
+            ([0; PRIZES], [0; PRIZES], 0, i64::MAX);
         for prize in members(prizes) {
             let (price, from) = to_root(prize);
             (waiting[count], offers[count]) = (prize as u8, offer(price + penalties[prize], from));
@@ -85,9 +89,11 @@ impl Table {
             join(added, usize::from((best >> 6) as u8), best >> 14);
             count -= 1;
             (waiting[slot], offers[slot], best) = (waiting[count], offers[count], i64::MAX);
-            let (row, own) = (&self.between[added * self.width..][..self.width], offer(penalties[added], added));
+            let (row, own) =
+                (&self.between[added * self.width..][..self.width], offer(penalties[added], added));
             for (slot, (&prize, held)) in waiting.iter().zip(&mut offers[..count]).enumerate() {
-                *held = (*held).min(own + offer(row[usize::from(prize)] + penalties[usize::from(prize)], 0));
+                *held = (*held)
+                    .min(own + offer(row[usize::from(prize)] + penalties[usize::from(prize)], 0));
                 best = best.min(*held | slot as i64);
             }
         }

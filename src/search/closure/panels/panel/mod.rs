@@ -2,10 +2,11 @@
 
 mod sweep;
 
-use crate::machine::{Instructions, lowest, members, sixty_four};
+use crate::bits::{lowest, members};
 use crate::model::Tile;
 use crate::search::Stop;
 use crate::search::closure::ledger::{Ledger, SHUT};
+use crate::simd::{Instructions, load_block};
 
 pub(super) const ROWS: usize = 64;
 /// A word's top bit stays clear, to take the carry out of a run of cells.
@@ -136,24 +137,40 @@ impl Panel {
     }
 
     #[inline(always)]
-    fn read_all(&mut self, (cells, width): Cells, ledger: &Ledger, instructions: impl Instructions) {
+    fn read_all(
+        &mut self,
+        (cells, width): Cells,
+        ledger: &Ledger,
+        instructions: impl Instructions,
+    ) {
         let (mut spare, on_map) = ([0; 64], self.on_map);
         for row in 0..self.unsettled.count_ones() as usize {
             let (at, start) = (row + 1, self.first_cell + row * width);
             // A large grid's rows lie too far apart for the processor to see what comes next.
             instructions.prefetch(cells, start + 3 * COLUMNS);
             instructions.prefetch(cells, start.wrapping_sub(2 * COLUMNS));
-            let [open, special, tally] = instructions.sift(sixty_four(cells, start, &mut spare), ledger.sieve());
-            (self.open[at], self.special[at], self.tally[at]) = (open & on_map, special & on_map, tally & on_map);
+            let [open, special, tally] =
+                instructions.classify(load_block(cells, start, &mut spare), ledger.sieve());
+            (self.open[at], self.special[at], self.tally[at]) =
+                (open & on_map, special & on_map, tally & on_map);
         }
         self.dry = self.open;
-        self.gift_columns = self.special.iter().zip(&self.open).fold(0, |all, (special, open)| all | (special & open));
+        self.gift_columns = self
+            .special
+            .iter()
+            .zip(&self.open)
+            .fold(0, |all, (special, open)| all | (special & open));
         self.unsettled = rows_where(|row| self.special[row + 1] & !self.open[row + 1] != 0);
         self.broad = rows_where(|row| self.open[row + 1] & self.open[row + 1] >> 1 != 0);
     }
 
     #[inline(always)]
-    fn read_doors(&mut self, (cells, width): Cells, ledger: &Ledger, instructions: impl Instructions) {
+    fn read_doors(
+        &mut self,
+        (cells, width): Cells,
+        ledger: &Ledger,
+        instructions: impl Instructions,
+    ) {
         let mut spare = [0; 64];
         for row in members(self.unsettled) {
             let (at, start) = (row + 1, self.first_cell + row * width);
@@ -163,7 +180,8 @@ impl Panel {
             if shut.is_power_of_two() && ledger.mark(door()) == SHUT {
                 continue;
             }
-            let [open, special, tally] = instructions.sift(sixty_four(cells, start, &mut spare), ledger.sieve());
+            let [open, special, tally] =
+                instructions.classify(load_block(cells, start, &mut spare), ledger.sieve());
             let (opened, flooded) = (open & shut, |at: usize| self.open[at] ^ self.dry[at]);
             self.wet[at] |= flooded(at - 1) | flooded(at + 1) | flooded(at) << 1 | flooded(at) >> 1;
             self.open[at] |= opened;
@@ -187,7 +205,12 @@ impl Panel {
 
     /// Takes what is in the cells that were flooded in `columns`.
     #[inline(always)]
-    pub(super) fn collect(&mut self, columns: u64, (cells, width): Cells, ledger: &mut Ledger) -> Result<(), Stop> {
+    pub(super) fn collect(
+        &mut self,
+        columns: u64,
+        (cells, width): Cells,
+        ledger: &mut Ledger,
+    ) -> Result<(), Stop> {
         if columns & self.gift_columns == 0 {
             return Ok(());
         }

@@ -1,7 +1,7 @@
 //! The flood within one panel.
 
 use super::{Panel, ROWS};
-use crate::machine::Instructions;
+use crate::simd::Instructions;
 
 /// How many rows of a straight corridor are flooded at once.
 const STRIDE: usize = 4;
@@ -66,12 +66,23 @@ impl Panel {
     /// Floods rows that are not broad, several at once, for as long as `front` goes straight through
     /// them. Returns the row past the last, if there were any.
     #[inline(always)]
-    fn run_straight<const DOWN: bool>(&mut self, from: usize, front: u64, strides: u64) -> Option<usize> {
+    fn run_straight<const DOWN: bool>(
+        &mut self,
+        from: usize,
+        front: u64,
+        strides: u64,
+    ) -> Option<usize> {
         let mut row = from;
         while row < ROWS && strides >> row & 1 != 0 {
             let first = if DOWN { row } else { row - (STRIDE - 1) };
-            let (dry, wet) = (&mut self.dry[first + 1..][..STRIDE], &self.wet[first + 1..][..STRIDE]);
-            if dry.iter().zip(wet).fold(0, |bends, (dry, wet)| bends | (front ^ (dry & (front | wet)))) != 0 {
+            let (dry, wet) =
+                (&mut self.dry[first + 1..][..STRIDE], &self.wet[first + 1..][..STRIDE]);
+            if dry
+                .iter()
+                .zip(wet)
+                .fold(0, |bends, (dry, wet)| bends | (front ^ (dry & (front | wet))))
+                != 0
+            {
                 break;
             }
             dry.iter_mut().for_each(|dry| *dry ^= front);

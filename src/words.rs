@@ -5,7 +5,8 @@ use std::fmt::Display;
 
 /// `text` with whatever could steer a terminal or reorder a line turned into an escape.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let steers =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if !text.contains(steers) {
         return Cow::Borrowed(text);
     }
@@ -17,7 +18,7 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// The one of `known` that `name` is most likely a slip for.
-pub(super) fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     let name = name.to_lowercase();
     let slips = name.chars().count().div_ceil(3).min(3);
     let close = known.iter().filter(|other| other.len().abs_diff(name.len()) <= 4 * slips);
@@ -25,7 +26,9 @@ pub(super) fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
         .map(|other| (strsim::osa_distance(&name, &other.to_lowercase()), *other))
         .filter(|&(distance, other)| distance <= slips && distance < other.chars().count())
         // Two slips seldom include the first letter: `floor` is no attempt at `door`.
-        .filter(|&(distance, other)| distance < 2 || other.to_lowercase().chars().next() == name.chars().next())
+        .filter(|&(distance, other)| {
+            distance < 2 || other.to_lowercase().chars().next() == name.chars().next()
+        })
         .min()
         .map(|(_, other)| other)
 }

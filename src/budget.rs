@@ -23,7 +23,14 @@ pub struct Budget {
 /// No limit but 2 GiB for a search's own tables.
 impl Default for Budget {
     fn default() -> Self {
-        Self { states: Meter::MOST_STATES, bytes: 2 << 30, timeout: None, since: None, cancel: None, watcher: None }
+        Self {
+            states: Meter::MAX_STATES,
+            bytes: 2 << 30,
+            timeout: None,
+            since: None,
+            cancel: None,
+            watcher: None,
+        }
     }
 }
 
@@ -36,7 +43,7 @@ impl Budget {
     /// Gives up past this many states. No search holds more than 2 billion.
     #[must_use]
     pub fn with_max_states(self, states: u64) -> Self {
-        Self { states: states.min(Meter::MOST_STATES), ..self }
+        Self { states: states.min(Meter::MAX_STATES), ..self }
     }
 
     /// Gives up once the search's own tables take more than this many bytes.
@@ -72,7 +79,10 @@ impl Budget {
 impl fmt::Debug for Budget {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut budget = f.debug_struct("Budget");
-        budget.field("states", &self.states).field("bytes", &self.bytes).field("timeout", &self.timeout);
+        budget
+            .field("states", &self.states)
+            .field("bytes", &self.bytes)
+            .field("timeout", &self.timeout);
         budget.finish_non_exhaustive()
     }
 }
@@ -129,7 +139,7 @@ pub(crate) struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     /// Leaves room in a 32-bit id for the successors of the last state.
-    const MOST_STATES: u64 = 2_000_000_000;
+    const MAX_STATES: u64 = 2_000_000_000;
     const STATES_BETWEEN_LOOKS: u64 = 512;
     const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(100);
 
@@ -145,7 +155,11 @@ impl<'a> Meter<'a> {
 
     /// Counts `states` more. `bytes` sizes the search's tables, and is called only now and then.
     #[inline]
-    pub(crate) fn spend(&mut self, states: usize, bytes: impl FnOnce() -> usize) -> Result<(), OutOfBudget> {
+    pub(crate) fn spend(
+        &mut self,
+        states: usize,
+        bytes: impl FnOnce() -> usize,
+    ) -> Result<(), OutOfBudget> {
         self.states += states as u64;
         if self.states < self.next_look { Ok(()) } else { self.check(bytes()) }
     }
@@ -154,7 +168,10 @@ impl<'a> Meter<'a> {
     pub(crate) fn check(&mut self, bytes: usize) -> Result<(), OutOfBudget> {
         let (budget, bytes) = (self.budget, bytes as u64);
         let elapsed = self.began.map(|began| began.elapsed()).unwrap_or_default();
-        if let Some(watcher) = budget.watcher.as_ref().filter(|_| elapsed >= self.reported + Self::TIME_BETWEEN_REPORTS)
+        if let Some(watcher) = budget
+            .watcher
+            .as_ref()
+            .filter(|_| elapsed >= self.reported + Self::TIME_BETWEEN_REPORTS)
         {
             self.reported = elapsed;
             watcher(Progress { states: self.states, bytes, elapsed });

@@ -23,7 +23,8 @@ fn advise<T>(_buffer: &mut Vec<T>) {}
 fn advise<T>(buffer: &mut Vec<T>) {
     let start = buffer.as_mut_ptr().cast::<u8>();
     let skipped = start.align_offset(HUGE_PAGE);
-    let length = (buffer.capacity() * size_of::<T>()).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    let length =
+        (buffer.capacity() * size_of::<T>()).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
     if length > 0 {
         // SAFETY: the range lies inside the buffer's allocation, and this advice changes neither
         // its contents nor who may touch it. If the system declines, nothing is lost.

@@ -1,10 +1,14 @@
 //! The few operations that some processors do much faster, and a way to compile a loop for each.
 
-use super::{ByteSet, Sieve, Vectors};
+use super::{ByteClassifier, ByteSet, Vectors};
 
 /// The 64 bytes from `start` on. Those past the end are arbitrary, and make it use `spare`.
 #[inline(always)]
-pub(crate) fn sixty_four<'a>(bytes: &'a [u8], start: usize, spare: &'a mut [u8; 64]) -> &'a [u8; 64] {
+pub(crate) fn load_block<'a>(
+    bytes: &'a [u8],
+    start: usize,
+    spare: &'a mut [u8; 64],
+) -> &'a [u8; 64] {
     bytes[start..].first_chunk().unwrap_or_else(|| {
         spare[..bytes.len() - start].copy_from_slice(&bytes[start..]);
         spare
@@ -15,7 +19,7 @@ pub(crate) fn sixty_four<'a>(bytes: &'a [u8], start: usize, spare: &'a mut [u8; 
 pub(crate) trait Instructions: Copy {
     /// For each of the sieve's questions, bit `n` is the answer for byte `n`.
     #[inline(always)]
-    fn sift<const N: usize>(self, bytes: &[u8; 64], sieve: &Sieve<N>) -> [u64; N] {
+    fn classify<const N: usize>(self, bytes: &[u8; 64], sieve: &ByteClassifier<N>) -> [u64; N] {
         const ONES: u64 = 0x0101_0101_0101_0101;
         let (mut answers, table) = ([0; N], &sieve.table[..256]);
         for (index, eight) in bytes.as_chunks::<8>().0.iter().enumerate() {
@@ -87,10 +91,10 @@ mod tests {
         type Output = [u64; 2];
 
         fn run(self, instructions: impl Instructions) -> [u64; 2] {
-            let mut sieve = Sieve::new(300, self.2);
+            let mut sieve = ByteClassifier::new(300, self.2);
             (0..300).for_each(|index| sieve.set(index, u8::MAX));
             self.1.into_iter().enumerate().for_each(|(index, flags)| sieve.set(index, flags));
-            instructions.sift(&self.0, &sieve)
+            instructions.classify(&self.0, &sieve)
         }
     }
 
@@ -109,10 +113,12 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(2);
         for round in 0..2000 {
             let bytes = [0; 64].map(|_| random.u8(..=if round % 2 == 0 { 127 } else { 255 }));
-            let (table, masks) = ([0; 256].map(|_| random.u8(..)), [random.u8(..), 1 << random.u8(..8)]);
+            let (table, masks) =
+                ([0; 256].map(|_| random.u8(..)), [random.u8(..), 1 << random.u8(..8)]);
             let entry = |place: usize| table[usize::from(bytes[place])];
-            let expected: [u64; 2] =
-                masks.map(|mask| (0..64).map(|place| u64::from(entry(place) & mask != 0) << place).sum());
+            let expected: [u64; 2] = masks.map(|mask| {
+                (0..64).map(|place| u64::from(entry(place) & mask != 0) << place).sum()
+            });
             for vectors in Vectors::available() {
                 assert_eq!(vectors.run(Sift(bytes, table, masks)), expected, "{vectors:?}");
             }
@@ -126,9 +132,14 @@ mod tests {
             let mut sparse = |draws| (0..draws).fold(u64::MAX, |bits, _| bits & random.u64(..));
             let runs = !sparse(1 + round % 8) >> 1;
             let seeds = runs & sparse(1 + round % 7);
-            let expected = (0..64).fold(seeds, |filled, _| (filled | filled << 1 | filled >> 1) & runs);
+            let expected =
+                (0..64).fold(seeds, |filled, _| (filled | filled << 1 | filled >> 1) & runs);
             for vectors in Vectors::available() {
-                assert_eq!(vectors.run(FillRuns(seeds, runs)), expected, "{seeds:x} in {runs:x} on {vectors:?}");
+                assert_eq!(
+                    vectors.run(FillRuns(seeds, runs)),
+                    expected,
+                    "{seeds:x} in {runs:x} on {vectors:?}"
+                );
             }
         }
     }

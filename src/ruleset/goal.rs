@@ -7,9 +7,10 @@ use toml::{Table, Value};
 use super::decode::decode;
 use super::start::Anchor;
 use super::{Binding, Registry};
-use crate::error::{Error, listed};
+use crate::error::Error;
 use crate::model::{Inventory, Item, Position};
 use crate::rule::{Amounts, Board, Goal, Legend, Number, Setup, Step};
+use crate::words::listed;
 
 /// How the game is won, and what the answer is. With no `most` or `yes-no`, the answer is the
 /// lowest cost of a win.
@@ -45,7 +46,7 @@ pub(crate) enum Reach {
 
 /// A rule set's goal.
 #[derive(Clone)]
-pub(crate) struct Aim {
+pub(crate) struct GoalSpec {
     pub(crate) reach: Option<Reach>,
     pub(crate) holding: Vec<(Item, Number)>,
     pub(crate) every_key: bool,
@@ -55,25 +56,37 @@ pub(crate) struct Aim {
     pub(crate) plus: u32,
 }
 
-impl Aim {
+impl GoalSpec {
     /// Leaves in `setup.asked_items` the items that decide a win.
-    pub(super) fn new(table: Option<&Table>, registry: &Registry, setup: &mut Setup) -> Result<Self, Error> {
+    pub(super) fn new(
+        table: Option<&Table>,
+        registry: &Registry,
+        setup: &mut Setup,
+    ) -> Result<Self, Error> {
         let help = "write goal = \"exit\", goal = \"every-key\" or goal = { most = \"documents\" }";
-        let mut table = table.cloned().ok_or_else(|| Error::new("`goal` is missing").with_help(help))?;
+        let mut table =
+            table.cloned().ok_or_else(|| Error::new("`goal` is missing").with_help(help))?;
         let mut plugin = None;
         if table.contains_key("rule") {
-            let own = ["most", "yes-no", "plus"].into_iter().filter_map(|field| table.remove_entry(field)).collect();
-            plugin = Some(registry.goals.build(Binding::from_table(std::mem::replace(&mut table, own), None)?, setup)?);
+            let own = ["most", "yes-no", "plus"]
+                .into_iter()
+                .filter_map(|field| table.remove_entry(field))
+                .collect();
+            plugin = Some(
+                registry
+                    .goals
+                    .build(Binding::from_table(std::mem::replace(&mut table, own), None)?, setup)?,
+            );
         }
         let GoalFields { reach, holding, every_key, most, yes_no, plus, rule: _ } = decode(table)?;
         let reach = reach.map(|value| match value.as_str() {
             Some("exit") => Ok(Reach::Exit),
-            Some("every-key") => {
-                Err(Error::new("`every-key` is no place").with_help("write every-key = true").in_field("reach"))
-            }
-            _ => {
-                Anchor::new(&value, &["exit", "every-key"]).map(Reach::Anchor).map_err(|error| error.in_field("reach"))
-            }
+            Some("every-key") => Err(Error::new("`every-key` is no place")
+                .with_help("write every-key = true")
+                .in_field("reach")),
+            _ => Anchor::new(&value, &["exit", "every-key"])
+                .map(Reach::Anchor)
+                .map_err(|error| error.in_field("reach")),
         });
         let known = |name: &String, field| match setup.may_know(name) {
             true => Ok(()),
@@ -85,10 +98,13 @@ impl Aim {
         let deciding = setup.asked_items.len();
         let most = most.map(|name| setup.counter(&name));
         setup.asked_items.truncate(deciding);
-        let aim = Self { reach: reach.transpose()?, holding, every_key, plugin, most, yes_no, plus };
+        let aim =
+            Self { reach: reach.transpose()?, holding, every_key, plugin, most, yes_no, plus };
         match (aim.can_be_won(), aim.most, aim.yes_no) {
             (false, None, _) => Err(Error::new("the goal asks for nothing").with_help(help)),
-            (_, Some(_), true) => Err(Error::new("`most` and `yes-no` rule each other out").in_field("yes-no")),
+            (_, Some(_), true) => {
+                Err(Error::new("`most` and `yes-no` rule each other out").in_field("yes-no"))
+            }
             _ => Ok(aim),
         }
     }
@@ -107,20 +123,25 @@ impl Aim {
     }
 
     /// The goal on `board`. `cell` replaces the place that it asks for.
-    pub(super) fn on(&self, board: &Board, cell: Option<Position>) -> Objective {
+    pub(super) fn on(&self, board: &Board, cell: Option<Position>) -> LevelGoal {
         let mut needs: Vec<(Item, u32)> =
             self.holding.iter().map(|&(item, amount)| (item, board.value(amount))).collect();
         if self.every_key {
             needs.extend(board.supply().iter().filter(|&(item, _)| board.legend.item(item).is_key));
         }
         let place = match (cell, self.reach) {
-            (Some(cell), _) => Place::Cell(cell),
-            (None, Some(Reach::Anchor(anchor))) => Place::Cell(anchor.on(&board.grid)),
-            (None, Some(Reach::Exit)) => Place::Exit,
-            (None, None) if self.can_be_won() => Place::Anywhere,
-            (None, None) => Place::Nowhere,
+            (Some(cell), _) => WinPlace::Cell(cell),
+            (None, Some(Reach::Anchor(anchor))) => WinPlace::Cell(anchor.on(&board.grid)),
+            (None, Some(Reach::Exit)) => WinPlace::Exit,
+            (None, None) if self.can_be_won() => WinPlace::Anywhere,
+            (None, None) => WinPlace::NoWin,
         };
-        Objective { place, needs, most: self.most, plugin: self.plugin.clone().filter(|_| cell.is_none()) }
+        LevelGoal {
+            place,
+            needs,
+            most: self.most,
+            plugin: self.plugin.clone().filter(|_| cell.is_none()),
+        }
     }
 
     /// "reach an exit holding every key". `cell` replaces the place that it asks for, as in [`Self::on`].
@@ -133,9 +154,9 @@ impl Aim {
             None => format!("enough of {}", name(item)),
         });
         let held = listed(held.chain(self.every_key.then(|| "every key".into())), "and");
-        let place = self
-            .reach
-            .map(|reach| if let Reach::Anchor(anchor) = reach { anchor.in_words() } else { "an exit".into() });
+        let place = self.reach.map(|reach| {
+            if let Reach::Anchor(anchor) = reach { anchor.in_words() } else { "an exit".into() }
+        });
         let plugin = self.plugin.as_ref().filter(|_| cell.is_none());
         let win = match (cell.or(place), plugin) {
             (_, Some(plugin)) => Some(plugin.describe()),
@@ -143,15 +164,18 @@ impl Aim {
             (Some(place), _) => Some(format!("reach {place} holding {held}")),
             (None, _) => (!held.is_empty()).then(|| format!("hold {held}")),
         };
-        listed(self.most.map(|item| format!("collect the most {}", name(item))).into_iter().chain(win), "and")
+        listed(
+            self.most.map(|item| format!("collect the most {}", name(item))).into_iter().chain(win),
+            "and",
+        )
     }
 }
 
 /// Where a walker must be to win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Place {
+pub(crate) enum WinPlace {
     /// The game is never won; only a count is asked.
-    Nowhere,
+    NoWin,
     Anywhere,
     Exit,
     Cell(Position),
@@ -159,8 +183,8 @@ pub(crate) enum Place {
 
 /// A level's goal.
 #[derive(Clone)]
-pub(crate) struct Objective {
-    pub(crate) place: Place,
+pub(crate) struct LevelGoal {
+    pub(crate) place: WinPlace,
     /// What must be held, at least.
     pub(crate) needs: Vec<(Item, u32)>,
     pub(crate) most: Option<Item>,
@@ -168,14 +192,14 @@ pub(crate) struct Objective {
     pub(crate) plugin: Option<Arc<dyn Goal>>,
 }
 
-impl Objective {
+impl LevelGoal {
     /// The one cell to reach, if the goal is that.
     pub(crate) fn cell(&self) -> Option<Position> {
-        if let Place::Cell(cell) = self.place { Some(cell) } else { None }
+        if let WinPlace::Cell(cell) = self.place { Some(cell) } else { None }
     }
 
     #[inline]
-    pub(crate) fn is_content_with(&self, inventory: &Inventory) -> bool {
+    pub(crate) fn has_required_items(&self, inventory: &Inventory) -> bool {
         self.needs.iter().all(|&(item, count)| inventory.count(item) >= count)
     }
 
@@ -185,11 +209,11 @@ impl Objective {
             return plugin.is_met(step);
         }
         let is_there = match self.place {
-            Place::Nowhere => false,
-            Place::Anywhere => true,
-            Place::Exit => step.at_exit,
-            Place::Cell(cell) => step.state.walkers.contains(&cell),
+            WinPlace::NoWin => false,
+            WinPlace::Anywhere => true,
+            WinPlace::Exit => step.at_exit,
+            WinPlace::Cell(cell) => step.state.walkers.contains(&cell),
         };
-        is_there && self.is_content_with(&step.state.inventory)
+        is_there && self.has_required_items(&step.state.inventory)
     }
 }

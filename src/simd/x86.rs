@@ -5,7 +5,7 @@
 use std::arch::x86_64::*;
 
 use super::instructions::Portable;
-use super::{ByteSet, Instructions, Kernel, Sieve, Vectors};
+use super::{ByteClassifier, ByteSet, Instructions, Kernel, Vectors};
 
 /// A value of this type exists only where the processor has AVX2 and BMI2.
 #[derive(Clone, Copy)]
@@ -45,8 +45,14 @@ impl<const USES_PEXT: bool> Avx2<USES_PEXT> {
         unsafe {
             let members = _mm256_broadcastsi128_si256(_mm_loadu_si128(answers.as_ptr().cast()));
             let high = _mm256_and_si256(_mm256_srli_epi16(text, 4), _mm256_set1_epi8(15));
-            let bit = _mm256_shuffle_epi8(_mm256_set1_epi64x(0x8040_2010_0804_0201_u64.cast_signed()), high);
-            _mm256_cmpeq_epi8(_mm256_and_si256(_mm256_shuffle_epi8(members, text), bit), _mm256_setzero_si256())
+            let bit = _mm256_shuffle_epi8(
+                _mm256_set1_epi64x(0x8040_2010_0804_0201_u64.cast_signed()),
+                high,
+            );
+            _mm256_cmpeq_epi8(
+                _mm256_and_si256(_mm256_shuffle_epi8(members, text), bit),
+                _mm256_setzero_si256(),
+            )
         }
     }
 
@@ -66,7 +72,7 @@ impl<const USES_PEXT: bool> Avx2<USES_PEXT> {
 
 impl<const USES_PEXT: bool> Instructions for Avx2<USES_PEXT> {
     #[inline(always)]
-    fn sift<const N: usize>(self, bytes: &[u8; 64], sieve: &Sieve<N>) -> [u64; N] {
+    fn classify<const N: usize>(self, bytes: &[u8; 64], sieve: &ByteClassifier<N>) -> [u64; N] {
         let halves = bytes.as_chunks().0;
         let (low, high) = (self.load(&halves[0]), self.load(&halves[1]));
         if self.tops(self.either(low, high)) != 0 {
@@ -74,7 +80,8 @@ impl<const USES_PEXT: bool> Instructions for Avx2<USES_PEXT> {
         }
         let mut answers = [0; N];
         for (bits, set) in answers.iter_mut().zip(&sieve.answers) {
-            *bits = !(self.tops(self.strangers(low, set)) | self.tops(self.strangers(high, set)) << 32);
+            *bits =
+                !(self.tops(self.strangers(low, set)) | self.tops(self.strangers(high, set)) << 32);
         }
         answers
     }
@@ -110,6 +117,6 @@ impl<const USES_PEXT: bool> Instructions for Avx2<USES_PEXT> {
 /// Out of line, so that it takes no registers from the usual case.
 #[cold]
 #[inline(never)]
-fn sift_past_ascii<const N: usize>(bytes: &[u8; 64], sieve: &Sieve<N>) -> [u64; N] {
-    Portable.sift(bytes, sieve)
+fn sift_past_ascii<const N: usize>(bytes: &[u8; 64], sieve: &ByteClassifier<N>) -> [u64; N] {
+    Portable.classify(bytes, sieve)
 }

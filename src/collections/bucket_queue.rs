@@ -2,31 +2,31 @@
 
 use std::collections::BTreeMap;
 
-pub(super) struct Buckets<T> {
+pub(crate) struct BucketQueue<T> {
     cost: u64,
     /// What is due at this cost, at the next, and at any higher one.
-    pub(super) now: Vec<T>,
+    pub(crate) now: Vec<T>,
     next: Vec<T>,
     later: BTreeMap<u64, Vec<T>>,
     in_later: usize,
 }
 
-impl<T> Buckets<T> {
-    pub(super) fn new(first: T) -> Self {
+impl<T> BucketQueue<T> {
+    pub(crate) fn new(first: T) -> Self {
         Self { cost: 0, now: vec![first], next: Vec::new(), later: BTreeMap::new(), in_later: 0 }
     }
 
-    pub(super) fn cost(&self) -> u64 {
+    pub(crate) fn cost(&self) -> u64 {
         self.cost
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         size_of::<T>() * (self.now.capacity() + self.next.capacity() + 2 * self.in_later)
     }
 
     /// Adds what is due after `more` cost.
     #[inline(always)]
-    pub(super) fn push(&mut self, more: u64, entry: T) {
+    pub(crate) fn push(&mut self, more: u64, entry: T) {
         match more {
             0 => self.now.push(entry),
             1 => self.next.push(entry),
@@ -39,7 +39,7 @@ impl<T> Buckets<T> {
 
     /// Drops what was due now, and goes on to the next cost at which anything is, or by 1 if `must_step`.
     /// Says whether there is such a cost.
-    pub(super) fn advance(&mut self, must_step: bool) -> bool {
+    pub(crate) fn advance(&mut self, must_step: bool) -> bool {
         self.now.clear();
         std::mem::swap(&mut self.now, &mut self.next);
         self.cost = match self.later.first_key_value() {

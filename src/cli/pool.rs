@@ -17,8 +17,8 @@ const TIME_ALONE: Duration = Duration::from_millis(20);
 const TIME_PER_BATCH: Duration = Duration::from_micros(100);
 const LARGEST_BATCH: usize = 64;
 /// How many items may be finished ahead of one that is not.
-const MOST_AHEAD: usize = 8192;
-const MOST_THREADS: usize = 256;
+const MAX_AHEAD: usize = 8192;
+const MAX_THREADS: usize = 256;
 
 /// How many threads may work at once; `None` for one for each core.
 type Jobs = Option<NonZero<usize>>;
@@ -68,9 +68,10 @@ pub(crate) fn in_order<T, R: Send>(
             (items, load) = (items + batch.len(), load + batch.iter().map(&weight).sum::<usize>());
             if is_alone && items > 1 && (load > WEIGHT_ALONE || began.elapsed() > TIME_ALONE) {
                 is_alone = false;
-                let threads = jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get);
+                let threads =
+                    jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get);
                 let (shared, home) = (&shared, Core::current());
-                for _ in 1..threads.min(MOST_THREADS) {
+                for _ in 1..threads.min(MAX_THREADS) {
                     // If the system has no thread to spare, those that it gave do all the work.
                     drop(thread::Builder::new().spawn_scoped(scope, move || {
                         home.leave();
@@ -112,10 +113,16 @@ where
         while let Some((number, batch)) = self.draw(size) {
             before_work(&batch);
             let began = Instant::now();
-            for (number, item) in (number..).zip(batch).take_while(|_| !self.is_stopped.load(Ordering::Relaxed)) {
+            for (number, item) in
+                (number..).zip(batch).take_while(|_| !self.is_stopped.load(Ordering::Relaxed))
+            {
                 self.deliver(number, (self.work)(item));
             }
-            size = if began.elapsed() < TIME_PER_BATCH { (2 * size).min(LARGEST_BATCH) } else { size.div_ceil(2) };
+            size = if began.elapsed() < TIME_PER_BATCH {
+                (2 * size).min(LARGEST_BATCH)
+            } else {
+                size.div_ceil(2)
+            };
         }
     }
 
@@ -130,10 +137,12 @@ where
 
     fn deliver(&self, number: usize, result: R) {
         let is_far_ahead = |outlet: &mut Outlet<K, R>| {
-            number > outlet.delivered + MOST_AHEAD && !self.is_stopped.load(Ordering::Relaxed)
+            number > outlet.delivered + MAX_AHEAD && !self.is_stopped.load(Ordering::Relaxed)
         };
-        let outlet =
-            &mut *self.has_room.wait_while(lock(&self.outlet), is_far_ahead).unwrap_or_else(PoisonError::into_inner);
+        let outlet = &mut *self
+            .has_room
+            .wait_while(lock(&self.outlet), is_far_ahead)
+            .unwrap_or_else(PoisonError::into_inner);
         outlet.early.insert(number, result);
         let first = outlet.delivered;
         while let Some(result) = outlet.early.remove(&outlet.delivered) {
@@ -143,7 +152,7 @@ where
             }
         }
         // Waking costs a system call, and a thread that is far ahead can well wait for a round number.
-        if first / (MOST_AHEAD / 2) != outlet.delivered / (MOST_AHEAD / 2) {
+        if first / (MAX_AHEAD / 2) != outlet.delivered / (MAX_AHEAD / 2) {
             self.has_room.notify_all();
         }
     }

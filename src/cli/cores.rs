@@ -22,7 +22,11 @@ impl Core {
     pub(super) fn current() -> Self {
         // SAFETY: the call takes no arguments and touches no memory of ours.
         let number = unsafe { libc::sched_getcpu() };
-        Self(usize::try_from(number).ok().filter(|&number| number < 8 * size_of::<libc::cpu_set_t>()))
+        Self(
+            usize::try_from(number)
+                .ok()
+                .filter(|&number| number < 8 * size_of::<libc::cpu_set_t>()),
+        )
     }
 
     /// Moves the calling thread to another of its cores, if it has one, and lets it roam again.

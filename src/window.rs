@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Grid, Position};
+use crate::model::{Grid, Position};
 
 pub(crate) struct Window {
     pub(crate) rows: Range<u32>,
@@ -26,7 +26,11 @@ impl Window {
 
 fn crop(length: u32, room: u32, points: impl Iterator<Item = u32> + Clone) -> Range<u32> {
     let (first, last) = (points.clone().min().unwrap_or(0), points.clone().max().unwrap_or(0));
-    let middle = if last - first < room { (first + last).div_ceil(2) } else { points.into_iter().next().unwrap_or(0) };
+    let middle = if last - first < room {
+        (first + last).div_ceil(2)
+    } else {
+        points.into_iter().next().unwrap_or(0)
+    };
     let start = middle.saturating_sub(room / 2).min(length.saturating_sub(room));
     start..length.min(start + room)
 }

@@ -3,26 +3,27 @@
 //! An entry waits in the bucket of the highest bit in which its rank differs from that last one. So
 //! adding costs one push, and the many entries that never come near the front are never moved.
 
-pub(super) struct Queue<T> {
+pub(crate) struct RadixHeap<T> {
     floor: u64,
     buckets: [Vec<(u64, T)>; u64::BITS as usize + 1],
 }
 
-impl<T> Queue<T> {
-    pub(super) fn new() -> Self {
+impl<T> RadixHeap<T> {
+    pub(crate) fn new() -> Self {
         Self { floor: 0, buckets: std::array::from_fn(|_| Vec::new()) }
     }
 
     /// A rank below the last one taken counts as equal to it.
     #[inline]
-    pub(super) fn push(&mut self, rank: u64, entry: T) {
+    pub(crate) fn push(&mut self, rank: u64, entry: T) {
         let rank = rank.max(self.floor);
-        self.buckets[(u64::BITS - (rank ^ self.floor).leading_zeros()) as usize].push((rank, entry));
+        self.buckets[(u64::BITS - (rank ^ self.floor).leading_zeros()) as usize]
+            .push((rank, entry));
     }
 
     /// The entry of the lowest rank; of equals, the newest.
     #[inline]
-    pub(super) fn pop(&mut self) -> Option<(u64, T)> {
+    pub(crate) fn pop(&mut self) -> Option<(u64, T)> {
         if self.buckets[0].is_empty() {
             let nearest = self.buckets.iter().position(|bucket| !bucket.is_empty())?;
             let mut bucket = std::mem::take(&mut self.buckets[nearest]);
@@ -33,7 +34,7 @@ impl<T> Queue<T> {
         self.buckets[0].pop()
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         size_of::<(u64, T)>() * self.buckets.iter().map(Vec::capacity).sum::<usize>()
     }
 }

@@ -28,7 +28,8 @@ impl Vectors {
     pub(crate) fn chosen() -> Self {
         static CHOSEN: OnceLock<Vectors> = OnceLock::new();
         *CHOSEN.get_or_init(|| {
-            let (wanted, all) = (std::env::var("KEYGRID_VECTORS").unwrap_or_default(), Self::available());
+            let (wanted, all) =
+                (std::env::var("KEYGRID_VECTORS").unwrap_or_default(), Self::available());
             all.iter().copied().find(|path| path.name() == wanted).unwrap_or(all[all.len() - 1])
         })
     }
