@@ -1,11 +1,8 @@
 #!/usr/bin/env bash
 # Real maps of Tiled and LDtk: the mappings give the known answers, and every map loads and drafts.
 set -euo pipefail
-
-if [[ -z ${SHARED:-} ]]; then
-    echo "editors: no shared folder, so the real maps are skipped"
-    exit 0
-fi
+source .ci/lib.sh
+need_shared_data
 tiled=$SHARED/data/tiled
 ldtk=$SHARED/data/ldtk
 top_down=$ldtk/Typical_TopDown_example.ldtk

@@ -1,10 +1,9 @@
 #!/usr/bin/env bash
 # Graphviz reads what `keygrid graph` writes, and shows awkward names as they are.
 set -euo pipefail
+source .ci/lib.sh
 
-if ! command -v dot > /dev/null; then
-    apt-get update -qq && apt-get install -y -qq graphviz
-fi
+need_program dot graphviz
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 

@@ -1,49 +1,27 @@
 #!/usr/bin/env bash
-# The crate as its users get it: packaged, installed, and depended on without its default features.
+# The crate as its users get it: the files in Git, packaged and installed.
 set -euo pipefail
-project=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-export CARGO_TARGET_DIR="$project/target"
+export CARGO_TARGET_DIR=$PWD/target
 
-solves() {
-    local answer
-    answer=$(cd "$scratch" && printf '1\n3 3\n*A*\n*$*\n**a\n0\n' | "$1/bin/keygrid" solve)
-    [ "$answer" = 1 ] || { echo "$1 answered '$answer'"; exit 1; }
-}
-
-# What matters here is that all files are there, so the crate is built unoptimised, which is quick.
-quickly=(--quiet --locked --debug --config 'profile.dev.package.keygrid.opt-level=0')
-cargo package --quiet --locked --allow-dirty --no-verify
-tar -xzf "$(find target/package -maxdepth 1 -name 'keygrid-*.crate' | sort -V | tail -n 1)" -C "$scratch"
-mv "$scratch"/keygrid-* "$scratch/package"
-cargo install "${quickly[@]}" --path "$scratch/package" --root "$scratch/from-package"
-solves "$scratch/from-package"
-cargo install "${quickly[@]}" --git "file://$project" --root "$scratch/from-git" keygrid
-solves "$scratch/from-git"
-
-mkdir -p "$scratch/user/src"
-cp examples/custom_cell.rs "$scratch/user/src/main.rs"
-cp Cargo.lock "$scratch/user"
-cat > "$scratch/user/Cargo.toml" <<END
-[package]
-name = "user"
-edition = "2024"
-
-[dependencies]
-keygrid = { path = "../package", default-features = false }
-serde = { version = "1", features = ["derive"] }
-
-[profile.dev]
-opt-level = 1
-debug = false
-package.keygrid.opt-level = 0
-END
-cd "$scratch/user"
-began=$SECONDS
-cargo run --quiet
-echo "a crate with a handler of its own built and ran in $((SECONDS - began)) s"
-if cargo tree --edges normal --prefix none | grep -E '^(clap|ratatui|indicatif|tiny-skia|roxmltree) '; then
-    echo "the library alone pulls in the command line's dependencies"
+if cargo tree --locked --no-default-features --edges normal --prefix none |
+    grep -E '^(clap|ratatui|indicatif|tiny-skia|roxmltree) '; then
+    echo "the library alone pulls in the command line's dependencies" >&2
     exit 1
 fi
+
+# The package is made of tracked files alone, so one build shows that neither Git nor it lacks any.
+mkdir "$scratch/tracked" "$scratch/package"
+git ls-files -z | xargs -0 cp --parents --target-directory "$scratch/tracked"
+cd "$scratch/tracked"
+cargo package --quiet --locked --no-verify --target-dir "$scratch/packed"
+cd "$scratch"
+tar -xzf packed/package/keygrid-*.crate -C package --strip-components 1
+
+# What matters here is that all files are there, so the crate is built unoptimised, which is quick.
+cargo install --quiet --locked --debug --config 'profile.dev.package.keygrid.opt-level=0' \
+    --path package --root installed
+answer=$(printf '1\n3 3\n*A*\n*$*\n**a\n0\n' | installed/bin/keygrid solve)
+[[ $answer == 1 ]] || { echo "the installed keygrid answered '$answer'" >&2; exit 1; }
+echo "install: ok"

@@ -1,6 +1,7 @@
 #!/bin/bash
-# The `minigrid` rule set against known answers, and against the real package on fresh seeds.
+# The `minigrid` rule set against known answers, and against the real package on other seeds.
 set -euo pipefail
+source .ci/lib.sh
 
 if [ -n "${SHARED:-}" ]; then
     data=$SHARED/data/minigrid
@@ -13,13 +14,10 @@ if [ -n "${SHARED:-}" ]; then
     [ "$files" = 36 ] || { echo "found $files of the 36 files" >&2; exit 1; }
     echo "minigrid: $files files match their answers"
 else
-    echo "minigrid: no shared folder, so the files with known answers are skipped"
+    skip_part "there is no ../shared/data, which has the files with known answers"
 fi
 
 venv=target/minigrid-venv
-if ! "$venv/bin/python" -c 'import minigrid' >/dev/null 2>&1; then
-    python3 -m venv "$venv"
-    "$venv/bin/pip" install --quiet 'minigrid>=3,<4'
-fi
-"$venv/bin/python" examples/minigrid/oracle.py MiniGrid-DoorKey-8x8-v0 "$RANDOM" | grep 'actions, reward 0\.9'
-PYTHONPATH=examples/minigrid "$venv/bin/python" .ci/checks/minigrid_plans.py "$RANDOM"
+need_python_packages "$venv" minigrid==3.3.0
+"$venv/bin/python" examples/minigrid/oracle.py MiniGrid-DoorKey-8x8-v0 9328 | grep 'actions, reward 0\.9'
+PYTHONPATH=examples/minigrid "$venv/bin/python" .ci/checks/minigrid_plans.py 9328

@@ -28,7 +28,7 @@ def check(name: str, seed: int) -> None:
 
 if __name__ == "__main__":
     first = int(sys.argv[1])
-    print(f"minigrid: fresh seeds {first} and {first + 1}", flush=True)
+    print(f"minigrid: seeds {first} and {first + 1}", flush=True)
     for name in NAMES.split():
         check(name, first)
         check(name, first + 1)

@@ -1,19 +1,20 @@
 #!/usr/bin/env bash
 # Lints and type-checks the replay page's script, then drives the page in headless Chromium.
 set -euo pipefail
+source .ci/lib.sh
 
-if ! command -v chromium > /dev/null; then
-    apt-get update -qq && apt-get install -y -qq chromium
-fi
-if ! command -v npm > /dev/null; then
-    apt-get update -qq && apt-get install -y -qq nodejs npm
-fi
+need_program chromium chromium
+need_program npm nodejs npm
 root=$PWD
 cd .ci/page
-[[ -d node_modules ]] || npm ci --silent --no-audit --no-fund
+# The lock file pins the linters, so they are installed anew whenever it changes.
+if ! cmp -s package-lock.json node_modules/installed.json; then
+    npm ci --silent --no-audit --no-fund
+    cp package-lock.json node_modules/installed.json
+fi
 
 # The page joins its three files into one script, so they are linted as one.
 cat "$root"/src/view/page/{reel,board,page}.js | npx eslint --max-warnings 0 --stdin --stdin-filename joined.js
 npx eslint --max-warnings 0 .
 npx tsc
-CHROMIUM=$(command -v chromium) EXAMPLES=$root/examples node --test-reporter=spec page.test.js
+KEYGRID=$KEYGRID CHROMIUM=$(command -v chromium) EXAMPLES=$root/examples node --test-reporter=spec page.test.js

@@ -3,10 +3,9 @@
 # The commands typed into the terminal are expanded there.
 # shellcheck disable=SC2016
 set -euo pipefail
+source .ci/lib.sh
 
-if ! command -v tmux > /dev/null; then
-    apt-get update -qq && apt-get install -y -qq tmux
-fi
+need_program tmux tmux
 folder=$(mktemp -d)
 export LC_ALL=C.UTF-8
 unset NO_COLOR

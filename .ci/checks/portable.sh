@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # The oldest Rust that Cargo.toml allows compiles the crate with no warning, off Unix and off x86.
 set -euo pipefail
-command -v micromamba >/dev/null || { echo "skipped: it needs micromamba to fetch that Rust"; exit 0; }
+source .ci/lib.sh
+command -v micromamba >/dev/null || skip "it needs micromamba to fetch that Rust"
 version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 toolchain=$PWD/target/rust-$version
 windows=x86_64-pc-windows-msvc arm=aarch64-unknown-linux-gnu

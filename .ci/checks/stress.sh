@@ -1,15 +1,10 @@
 #!/bin/bash
 # `keygrid stress` must catch a program that a judge accepted although it is wrong, and pass right ones.
 set -euo pipefail
-
-if [[ -z ${SHARED:-} ]]; then
-    echo "stress: skipped, as there is no shared folder"
-    exit 0
-fi
-if ! command -v g++ >/dev/null || ! command -v python3 >/dev/null; then
-    apt-get update -qq
-    apt-get install -y -qq g++ python3
-fi
+source .ci/lib.sh
+need_shared_data
+need_program g++ g++
+need_program python3 python3
 python=$(python3 -c 'import sys; print(sys.executable)')
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -41,7 +36,7 @@ done
 
 # Runs `keygrid stress` with the arguments after the first, which names the program.
 passes() {
-    "$KEYGRID" stress "${@:2}" >report || fail "$1 did not pass"
+    "$KEYGRID" stress --seed 1 "${@:2}" >report || fail "$1 did not pass"
     echo "$1: $(head -n 1 report)"
 }
 

@@ -1,11 +1,8 @@
 #!/usr/bin/env bash
 # Every vault with a known answer: the answer, within 256 MB, and a route that replays at that cost.
 set -euo pipefail
-
-if [[ -z "${SHARED:-}" ]]; then
-    echo "vault: skipped, as there is no shared folder"
-    exit 0
-fi
+source .ci/lib.sh
+need_shared_data
 
 vaults=$SHARED/data/vault
 scratch=$(mktemp -d)

@@ -4,8 +4,8 @@ use std::io::Cursor;
 
 use keygrid::{Budget, Error, Input, Level, RuleSet, Solver, Strategy, Verdict};
 
-const MOST_CELLS: u64 = 10_000;
-const MOST_LEVELS: usize = 4;
+const MAX_CELLS: u64 = 10_000;
+const MAX_LEVELS: usize = 4;
 
 /// A solver whose budget keeps each run short.
 pub fn solver() -> Solver {
@@ -31,13 +31,16 @@ pub fn names_outside_file(bytes: &[u8]) -> bool {
 
 /// Reads `bytes` as a file of levels, and solves the first few.
 pub fn read_and_solve(rules: &RuleSet, bytes: &[u8]) {
-    let input = Input::new("fuzz", Cursor::new(bytes.to_vec())).with_max_cells(MOST_CELLS);
-    rules.read(input).take(MOST_LEVELS).filter_map(accepted).for_each(|level| solve(&level));
+    let input = Input::new("fuzz", Cursor::new(bytes.to_vec())).with_max_cells(MAX_CELLS);
+    for level in rules.read(input).take(MAX_LEVELS).filter_map(accepted) {
+        solve(&level);
+    }
 }
 
 /// All strategies that finish must agree, and each route must survive saving and then win.
 fn solve(level: &Level) {
-    let (solver, mut agreed) = (solver(), None);
+    let solver = solver();
+    let mut agreed = None;
     for solution in
         Strategy::ALL.iter().filter_map(|&strategy| solver.solve_by(strategy, level).ok())
     {

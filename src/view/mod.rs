@@ -32,9 +32,7 @@ mod track;
 mod words;
 
 pub use color::Theme;
-pub use page::page;
-#[cfg(feature = "cli")]
-pub(crate) use page::read_for_page;
+pub use page::{page, read_for_page};
 pub use scene::{Scene, Show};
 #[cfg(feature = "play")]
 pub(crate) use {

@@ -5,6 +5,8 @@ mod data;
 use super::scene::{Limit, Scene};
 use super::svg::Escaped;
 use crate::error::{Error, Setting};
+use crate::format::Levels;
+use crate::ruleset::Level;
 
 const MAX_CASES: usize = 1000;
 const MAX_CELLS: usize = 4_000_000;
@@ -35,11 +37,11 @@ pub fn page(scenes: &[Scene]) -> Result<String, Error> {
     ))
 }
 
-/// All of `levels`, unless they are more than a page takes; it then reads no further.
-#[cfg(feature = "cli")]
-pub(crate) fn read_for_page(
-    levels: crate::format::Levels,
-) -> Result<Vec<crate::ruleset::Level>, Error> {
+/// Reads all of `levels`, and stops as soon as they are more than a [`page`] takes.
+///
+/// # Errors
+/// If a level cannot be read, or the levels pass a limit of [`page`].
+pub fn read_for_page(levels: Levels) -> Result<Vec<Level>, Error> {
     let (mut kept, mut cells) = (Vec::new(), 0);
     for level in levels {
         let level = level?;
