@@ -1,10 +1,15 @@
 //! What the handlers present in a level promise, and what a search may therefore leave out.
 
-use std::collections::BTreeSet;
+use fixedbitset::FixedBitSet;
 
 use crate::model::{Item, Tile};
 use crate::rule::Properties;
-use crate::ruleset::Level;
+use crate::ruleset::{Level, Mechanics};
+
+/// The mechanics under which only the handlers read and change the state, so that their promises
+/// hold for the whole game.
+const ONLY_HANDLERS_ACT: Mechanics =
+    Mechanics::WALKING.union(Mechanics::ANY_ANSWER).union(Mechanics::GOAL_OUTSIDE);
 
 /// How a search treats a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +25,7 @@ pub(crate) enum Handling {
     Wall,
 }
 
+/// The tiles of one level, their promises, and the shortcuts that those allow.
 pub(crate) struct Profile {
     /// The tiles that are on the map or can come to be.
     pub(crate) tiles: Vec<Tile>,
@@ -44,65 +50,66 @@ impl Profile {
     /// Pickups of `counted` are never ignored.
     fn keeping(level: &Level, counted: Option<Item>) -> Self {
         let legend = level.legend();
-        let tiles = present(level);
-        let promised = |tile: &Tile| legend.tile(*tile).properties;
-        let mut shared =
-            tiles.iter().map(promised).fold(Properties::SIMPLE, Properties::intersection);
-        if !level.movement().actions().is_empty() || level.goal.plugin.is_some() {
-            shared = Properties::empty();
-        }
+        let tiles = possible_tiles(level);
+        let mut shared = if level.uses_only(ONLY_HANDLERS_ACT) {
+            Properties::SIMPLE
+        } else {
+            Properties::empty()
+        };
         if legend.carry_limit.is_some() {
             shared -= Properties::MONOTONE | Properties::STEADY;
         }
-        let made: BTreeSet<Tile> =
-            tiles.iter().flat_map(|&tile| &legend.tile(tile).tiles).copied().collect();
+        // The tiles that some cell can turn into.
+        let mut made = FixedBitSet::with_capacity(legend.tiles.len());
+        for &tile in &tiles {
+            shared &= legend.tile(tile).properties;
+            made.extend(legend.tile(tile).tiles.iter().map(|tile| tile.index()));
+        }
+
+        let is_local = shared.contains(Properties::LOCAL);
         let mut handling = vec![Handling::Asked; legend.tiles.len()];
         for &tile in &tiles {
-            handling[tile.index()] = match promised(&tile) {
-                properties if properties.contains(Properties::FLOOR) => Handling::Floor,
-                properties if properties.contains(Properties::WALL) => Handling::Wall,
-                // What is left out must be found where the grid has it, not in a cell that turned into it.
-                _ if made.contains(&tile) => Handling::Asked,
-                properties
-                    if properties.contains(Properties::PICKUP)
-                        && shared.contains(Properties::LOCAL) =>
-                {
-                    pickup_handling(level, tile, shared, counted)
-                }
-                _ => Handling::Asked,
-            };
+            let promises = |properties| legend.tile(tile).properties.contains(properties);
+            // A pickup that is left out must be found where the grid has it, so it is not a made one.
+            let may_leave_out = promises(Properties::PICKUP) && is_local && !made[tile.index()];
+            if promises(Properties::FLOOR) {
+                handling[tile.index()] = Handling::Floor;
+            } else if promises(Properties::WALL) {
+                handling[tile.index()] = Handling::Wall;
+            } else if may_leave_out {
+                handling[tile.index()] = pickup_handling(level, tile, shared, counted);
+            }
         }
-        let stays = |tile: &Tile| {
-            promised(tile).contains(Properties::STAYS) || handling[tile.index()] != Handling::Asked
-        };
-        shared
-            .set(Properties::STAYS, shared.contains(Properties::LOCAL) && tiles.iter().all(stays));
-        Self { tiles, shared, handling }
+
+        let mut profile = Self { tiles, shared, handling };
+        let all_stay = profile.lacking(level, Properties::STAYS).is_none();
+        profile.shared.set(Properties::STAYS, is_local && all_stay);
+        profile
     }
 
     /// A tile that does not promise `properties`, to say why a strategy cannot run.
     pub(crate) fn lacking(&self, level: &Level, properties: Properties) -> Option<Tile> {
         self.tiles.iter().copied().find(|&tile| {
-            let stays = if self.handling[tile.index()] == Handling::Asked {
-                Properties::empty()
-            } else {
-                Properties::STAYS
-            };
-            !(level.legend().tile(tile).properties | stays).contains(properties)
+            let mut promised = level.legend().tile(tile).properties;
+            if self.handling[tile.index()] != Handling::Asked {
+                promised |= Properties::STAYS;
+            }
+            !promised.contains(properties)
         })
     }
 }
 
-fn present(level: &Level) -> Vec<Tile> {
+/// The tiles on the map, the floor, and all that those can turn into, in the order of their numbers.
+fn possible_tiles(level: &Level) -> Vec<Tile> {
     let legend = level.legend();
-    let mut seen = vec![false; legend.tiles.len()];
+    let mut seen = FixedBitSet::with_capacity(legend.tiles.len());
     let mut waiting: Vec<Tile> = level.board.tiles_on_grid().chain([legend.floor]).collect();
     while let Some(tile) = waiting.pop() {
-        if !std::mem::replace(&mut seen[tile.index()], true) {
+        if !seen.put(tile.index()) {
             waiting.extend(&legend.tile(tile).tiles);
         }
     }
-    legend.bound().map(|(tile, _)| tile).filter(|tile| seen[tile.index()]).collect()
+    seen.ones().map(|index| Tile(index as u16)).collect()
 }
 
 fn pickup_handling(
@@ -111,12 +118,12 @@ fn pickup_handling(
     shared: Properties,
     counted: Option<Item>,
 ) -> Handling {
-    let legend = level.legend();
-    let mut items = legend.tile(tile).items.iter().copied();
-    let is_unread = |item| !legend.item(item).watched && counted != Some(item);
-    if items.clone().all(is_unread) {
+    let items = &level.legend().tile(tile).items;
+    let is_counted = counted.is_some_and(|item| items.contains(&item));
+    let gives_only_kept_keys = items.iter().all(|item| item.is_kept_key());
+    if level.legend().is_unread_pickup(tile) && !is_counted {
         Handling::Ignored
-    } else if items.all(|item| item.is_kept_key()) && shared.contains(Properties::KEEPS_KEYS) {
+    } else if gives_only_kept_keys && shared.contains(Properties::KEEPS_KEYS) {
         Handling::LeftLying
     } else {
         Handling::Asked

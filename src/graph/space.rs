@@ -1,22 +1,24 @@
 //! The state graph, explored lazily, with states packed behind ids.
-
-use smallvec::SmallVec;
+//!
+//! A state is split into the first walker's place and everything else, which is its *world*. Most
+//! moves change only that place, so a node is two numbers and most edges need no hashing.
 
 use super::Handling;
-use super::stepper::{Foresight, Stepper};
+use super::stepper::{Prediction, Stepper};
 use super::worlds::Worlds;
-use crate::model::{Action, Fate, Grid, Move, Position, State, Tile};
+use crate::model::{Action, Fate, Move, PlaceId, Position, State, Tile, Topology};
 use crate::ruleset::Level;
 
 /// A walker in the middle of a jump has this row, and the tile it jumps to as its column. Passing
 /// through that one node keeps the jumps among `n` cells at `2n` edges instead of `n²`.
 const MID_JUMP: u32 = u32::MAX - 1;
 
-/// A state: the id of its world, and the first walker's cell.
+/// A state: the id of its world, and where the first walker is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Node {
     pub(crate) world: u32,
-    /// A cell's number; the grid's area for outside; beyond that, the middle of a jump.
+    /// The number of a [`PlaceId`]. The numbers after the last place are the middles of jumps, one
+    /// for each tile.
     pub(crate) place: u32,
 }
 
@@ -32,29 +34,30 @@ pub(crate) struct Edge<'a> {
 
 /// The state graph of a level, less what `handling` leaves out. It knows nothing of a limit on moves.
 pub(crate) struct Space<'a> {
-    grid: &'a Grid,
+    topology: &'a Topology,
     stepper: Stepper<'a>,
     worlds: Worlds,
-    /// The state being expanded, and its world.
+    /// The state being expanded, and the id of its world.
     state: State,
     loaded: u32,
     start: Node,
     /// What a walker on the map may try, which is the same everywhere, with the cost of each step.
-    inside: Vec<(Action, u32)>,
+    attempts: Vec<(Action, u32)>,
 }
 
 impl<'a> Space<'a> {
     pub(crate) fn new(level: &'a Level, handling: &[Handling]) -> Self {
-        let (grid, mut worlds, state) = (level.grid(), Worlds::default(), level.start.clone());
-        let start = Node { world: worlds.intern(&state), place: place(grid, state.walkers[0]) };
+        let topology = level.topology();
+        let state = level.start.clone();
+        let mut worlds = Worlds::default();
+        let start = Node { world: worlds.intern(&state), place: place(topology, state.walkers[0]) };
         let stepper = Stepper::with_shortcuts(level, handling);
-        let inside = stepper
-            .attempts(&State { walkers: [Position::default()][..].into(), ..State::default() }, 0);
-        let cost = |action| {
-            if let Action::Go(direction) = action { level.movement().cost(direction) } else { 0 }
+        let priced = |action| match action {
+            Action::Go(direction) => (action, level.movement().cost(direction)),
+            _ => (action, 0),
         };
-        let inside = inside.into_iter().map(|action| (action, cost(action))).collect();
-        Self { grid, stepper, worlds, state, loaded: start.world, start, inside }
+        let attempts = stepper.attempts_on_the_map().into_iter().map(priced).collect();
+        Self { topology, stepper, worlds, state, loaded: start.world, start, attempts }
     }
 
     pub(crate) fn start(&self) -> Node {
@@ -74,7 +77,7 @@ impl<'a> Space<'a> {
     pub(crate) fn state(&self, node: Node) -> Option<State> {
         let mut state = self.state.clone();
         self.worlds.load(node.world, &mut state);
-        state.walkers[0] = position(self.grid, node.place);
+        state.walkers[0] = position(self.topology, node.place);
         state.walkers.iter().all(|at| at.row != MID_JUMP).then_some(state)
     }
 
@@ -85,60 +88,43 @@ impl<'a> Space<'a> {
             self.worlds.load(node.world, &mut self.state);
             self.loaded = node.world;
         }
-        self.state.walkers[0] = position(self.grid, node.place);
+        self.state.walkers[0] = position(self.topology, node.place);
         if self.state.fate != Fate::Playing {
             return;
         }
         if let Some(walker) = self.state.walkers.iter().position(|at| at.row == MID_JUMP) {
-            let landings =
-                self.stepper.landings(&self.state, Tile(self.state.walkers[walker].column as u16));
-            return self.attempt_all(
-                walker,
-                landings.into_iter().map(Action::Jump).collect(),
-                &mut visit,
-            );
+            return self.land(walker, &mut visit);
         }
         for walker in 0..self.state.walkers.len() {
-            if self.state.walkers[walker] == Position::OUTSIDE {
-                self.attempt_all(walker, self.stepper.attempts(&self.state, walker), &mut visit);
+            let from = self.state.walkers[walker];
+            if from == Position::OUTSIDE {
+                self.enter_the_map(walker, &mut visit);
                 continue;
             }
             // Only the first walker's plain steps leave the world as it is.
-            let from = self.state.walkers[walker];
-            let can_foresee = walker == 0 && self.stepper.can_foresee(&self.state, from);
-            for index in 0..self.inside.len() {
-                let (action, cost) = self.inside[index];
-                let foresight = match action {
-                    Action::Go(direction) if can_foresee => {
-                        self.stepper.foresee(&self.state, from, direction)
+            let can_predict = walker == 0 && self.stepper.can_predict(&self.state, from);
+            for index in 0..self.attempts.len() {
+                let (action, cost) = self.attempts[index];
+                let by = Move::new(walker, action);
+                let prediction = match action {
+                    Action::Go(direction) if can_predict => {
+                        self.stepper.predict(&self.state, from, direction)
                     }
-                    _ => Foresight::Unknown,
+                    _ => Prediction::Unknown,
                 };
-                match foresight {
-                    Foresight::Plain(to) => {
-                        let to = Node { place: self.grid.index(to) as u32, ..node };
-                        visit(Edge {
-                            to,
-                            by: Some(Move::new(0, action)),
-                            cost: cost.into(),
-                            ignored: &[],
-                        });
+                match prediction {
+                    Prediction::Plain(to) => {
+                        let to = Node { place: self.topology.place(to).0, ..node };
+                        visit(Edge { to, by: Some(by), cost: cost.into(), ignored: &[] });
                     }
-                    Foresight::Refused => {}
-                    Foresight::Unknown => self.attempt(Move::new(walker, action), &mut visit),
+                    Prediction::Refused => {}
+                    Prediction::Unknown => self.attempt(by, &mut visit),
                 }
             }
             if let Some((tile, cost)) = self.stepper.jump(&mut self.state, walker) {
-                let from = std::mem::replace(
-                    &mut self.state.walkers[walker],
-                    Position::new(MID_JUMP, tile.0.into()),
-                );
-                visit(Edge {
-                    to: self.node(walker > 0),
-                    by: None,
-                    cost: cost.into(),
-                    ignored: &[],
-                });
+                self.state.walkers[walker] = Position::new(MID_JUMP, tile.0.into());
+                let to = self.current_node(walker > 0);
+                visit(Edge { to, by: None, cost: cost.into(), ignored: &[] });
                 self.state.walkers[walker] = from;
             }
         }
@@ -146,56 +132,65 @@ impl<'a> Space<'a> {
 
     /// The cheapest move from one node to the next; `None` if that is the take-off of a jump.
     pub(crate) fn move_between(&mut self, from: Node, to: Node) -> Option<Move> {
-        let mut best = (u64::MAX, None);
+        let mut lowest_cost = u64::MAX;
+        let mut cheapest = None;
         self.expand(from, |edge| {
-            if edge.to == to && edge.cost < best.0 {
-                best = (edge.cost, edge.by);
+            if edge.to == to && edge.cost < lowest_cost {
+                lowest_cost = edge.cost;
+                cheapest = edge.by;
             }
         });
-        best.1
+        cheapest
     }
 
+    /// The edges of a walker who is in the middle of a jump.
     #[inline(never)]
-    fn attempt_all(
-        &mut self,
-        walker: usize,
-        actions: SmallVec<[Action; 8]>,
-        mut visit: &mut dyn FnMut(Edge),
-    ) {
-        actions.into_iter().for_each(|action| self.attempt(Move::new(walker, action), &mut visit));
+    fn land(&mut self, walker: usize, mut visit: &mut dyn FnMut(Edge)) {
+        let tile = Tile(self.state.walkers[walker].column as u16);
+        for landing in self.stepper.landings(&self.state, tile) {
+            self.attempt(Move::new(walker, Action::Jump(landing)), &mut visit);
+        }
+    }
+
+    /// The edges of a walker who is outside.
+    #[inline(never)]
+    fn enter_the_map(&mut self, walker: usize, mut visit: &mut dyn FnMut(Edge)) {
+        for action in self.stepper.attempts(&self.state, walker) {
+            self.attempt(Move::new(walker, action), &mut visit);
+        }
     }
 
     #[inline(never)]
     fn attempt(&mut self, by: Move, visit: &mut impl FnMut(Edge)) {
         let Some(cost) = self.stepper.apply(&mut self.state, by) else { return };
         if self.state.fate != Fate::Dead {
-            let to = self.node(by.walker > 0 || !self.stepper.journal.changes.is_empty());
+            let to = self.current_node(by.walker > 0 || !self.stepper.journal.changes.is_empty());
             visit(Edge { to, by: Some(by), cost, ignored: &self.stepper.trail });
         }
         self.stepper.undo(&mut self.state);
     }
 
     #[inline]
-    fn node(&mut self, world_changed: bool) -> Node {
-        let world = if world_changed { self.worlds.intern(&self.state) } else { self.loaded };
-        Node { world, place: place(self.grid, self.state.walkers[0]) }
+    fn current_node(&mut self, has_world_changed: bool) -> Node {
+        let world = if has_world_changed { self.worlds.intern(&self.state) } else { self.loaded };
+        Node { world, place: place(self.topology, self.state.walkers[0]) }
     }
 }
 
+/// [`Node::place`] for a walker at `at`.
 #[inline]
-fn place(grid: &Grid, at: Position) -> u32 {
+fn place(topology: &Topology, at: Position) -> u32 {
     match at.row {
-        ..MID_JUMP => grid.index(at) as u32,
-        MID_JUMP => grid.area() as u32 + 1 + at.column,
-        _ => grid.area() as u32,
+        MID_JUMP => topology.place_count() as u32 + at.column,
+        _ => topology.place(at).0,
     }
 }
 
+/// The inverse of [`place`].
 #[inline]
-fn position(grid: &Grid, place: u32) -> Position {
-    match place.checked_sub(grid.area() as u32) {
-        None => grid.position(place as usize),
-        Some(0) => Position::OUTSIDE,
-        Some(beyond) => Position::new(MID_JUMP, beyond - 1),
+fn position(topology: &Topology, place: u32) -> Position {
+    match place.checked_sub(topology.place_count() as u32) {
+        None => topology.position(PlaceId(place)),
+        Some(tile) => Position::new(MID_JUMP, tile),
     }
 }

@@ -1,24 +1,40 @@
 //! The successor function: the only place that says what a move does.
+//!
+//! A *step* takes a walker from one place to the next; [`Step::cross`] says how the handlers of the
+//! two cells combine. A *move* is what the player chooses: one step, a jump or an action of the
+//! movement's own, and then every step that the cells force. Those forced steps are its *ride*.
 
 use smallvec::SmallVec;
 
 use super::Handling;
 use crate::model::{Action, Direction, Fate, Move, Position, State, Tile};
-use crate::rule::{Board, CellRule, Change, Journal, Movement, Outcome, Properties, Step};
-use crate::ruleset::{Level, WinPlace};
+use crate::rule::{
+    Board, Change, Journal, Movement, Outcome, Participant, Properties, Step, Transition,
+};
+use crate::ruleset::{Level, Mechanics, WinPlace};
 
 /// A ride this short is not watched for going round in circles.
 const SHORT_RIDE: u64 = 64;
 
-/// One step of a move, with what the handler said should follow.
-type Hop = (Outcome, u32);
+/// The mechanics under which a step onto floor changes nothing but the walker's place.
+const PREDICTABLE: Mechanics = Mechanics::WALKING
+    .union(Mechanics::ANY_ANSWER)
+    .union(Mechanics::OWN_ACTIONS)
+    .union(Mechanics::GOAL_OUTSIDE);
 
 /// What is known of a step without asking any handler.
-pub(super) enum Foresight {
+pub(super) enum Prediction {
     /// It moves the walker to this cell, and that is all.
     Plain(Position),
     Refused,
     Unknown,
+}
+
+/// What a search may assume of a tile without asking its handler.
+#[derive(Clone, Copy)]
+struct Shortcut {
+    entering: Handling,
+    is_left_freely: bool,
 }
 
 /// Applies moves to a state in place, and takes them back.
@@ -26,13 +42,14 @@ pub(super) struct Stepper<'a> {
     level: &'a Level,
     board: &'a Board,
     movement: &'a dyn Movement,
-    /// By tile number, with whether the tile lets a walker leave unasked. Empty to ask every handler.
-    shortcuts: Vec<(Handling, bool)>,
+    /// By tile number. It is empty if every handler is to be asked.
+    shortcuts: Vec<Shortcut>,
+    is_predictable: bool,
     pub(super) journal: Journal,
     /// Who moved last, and from where.
     walker: usize,
     origin: Position,
-    /// The cells that the last move entered: all of them without shortcuts, else the ignored pickups.
+    /// The cells that the last move entered. With shortcuts, only those of ignored pickups.
     pub(super) trail: Vec<Position>,
     /// The cell whose handler was asked last.
     pub(super) asked_at: Option<Position>,
@@ -46,6 +63,7 @@ impl<'a> Stepper<'a> {
             board: &level.board,
             movement: level.movement(),
             shortcuts: Vec::new(),
+            is_predictable: false,
             journal: Journal::default(),
             walker: 0,
             origin: level.start.walkers[0],
@@ -54,38 +72,43 @@ impl<'a> Stepper<'a> {
         }
     }
 
+    /// A stepper that treats each tile as `handling` says, by tile number.
     pub(super) fn with_shortcuts(level: &'a Level, handling: &[Handling]) -> Self {
-        let tiles = level.legend().tiles.iter();
-        let free = tiles.map(|info| {
-            info.as_ref().is_some_and(|info| info.properties.contains(Properties::UNDIRECTED))
-        });
-        Self { shortcuts: handling.iter().copied().zip(free).collect(), ..Self::faithful(level) }
+        let mut stepper = Self::faithful(level);
+        stepper.is_predictable = level.uses_only(PREDICTABLE);
+        for (&entering, info) in handling.iter().zip(&level.legend().tiles) {
+            let is_left_freely =
+                info.as_ref().is_some_and(|info| info.properties.contains(Properties::UNDIRECTED));
+            stepper.shortcuts.push(Shortcut { entering, is_left_freely });
+        }
+        stepper
     }
 
     /// What `walker` may try, jumps apart.
     pub(super) fn attempts(&self, state: &State, walker: usize) -> SmallVec<[Action; 8]> {
-        let directions = self.movement.directions().iter().copied();
-        if state.walkers[walker] == Position::OUTSIDE {
-            let entries = |direction| {
-                self.board
-                    .topology
-                    .entrances(direction)
-                    .map(move |cell| Action::Enter(direction, cell))
-            };
-            return directions.flat_map(entries).collect();
+        if state.walkers[walker] != Position::OUTSIDE {
+            return self.attempts_on_the_map();
         }
-        directions
-            .map(Action::Go)
-            .chain(self.movement.actions().iter().map(|&name| Action::Own(name)))
-            .collect()
+        let mut entries = SmallVec::new();
+        self.board.topology.for_each_step(Position::OUTSIDE, |entry, _| entries.push(entry));
+        entries
+    }
+
+    /// What a walker may try on any cell, jumps apart.
+    pub(super) fn attempts_on_the_map(&self) -> SmallVec<[Action; 8]> {
+        let steps = self.board.topology.directions().iter().copied().map(Action::Go);
+        steps.chain(self.movement.actions().iter().copied().map(Action::Own)).collect()
     }
 
     /// The tile that `walker` may jump from, to any other cell of that tile, and at what cost.
     #[inline]
     pub(super) fn jump(&mut self, state: &mut State, walker: usize) -> Option<(Tile, u32)> {
         let at = state.walkers[walker];
-        let tile = self.board.grid.contains(at).then(|| state.tile_at(&self.board.grid, at))?;
-        if self.shortcut(tile).1 {
+        if at == Position::OUTSIDE {
+            return None;
+        }
+        let tile = state.tile_at(&self.board.grid, at);
+        if self.shortcut(tile).is_left_freely {
             return None;
         }
         let step = Step::new(self.board, state, &mut self.journal, at, tile);
@@ -94,66 +117,61 @@ impl<'a> Stepper<'a> {
 
     /// The cells that hold `tile` now.
     pub(super) fn landings(&self, state: &State, tile: Tile) -> Vec<Position> {
-        let unchanged = self
-            .board
-            .cells_of(tile)
-            .iter()
-            .copied()
-            .filter(|&at| state.tile_at(&self.board.grid, at) == tile);
-        unchanged
-            .chain(state.changed_cells().filter(|&(_, now)| now == tile).map(|(at, _)| at))
-            .collect()
+        let mut cells = self.board.cells_of(tile).to_vec();
+        cells.retain(|&at| state.tile_at(&self.board.grid, at) == tile);
+        cells.extend(state.changed_cells().filter(|&(_, now)| now == tile).map(|(at, _)| at));
+        cells
     }
 
-    /// Whether steps from `from` can be foreseen: it is left freely, and no plugin judges each step.
+    /// Whether [`Self::predict`] holds for steps from the cell `from`.
     #[inline]
-    pub(super) fn can_foresee(&self, state: &State, from: Position) -> bool {
-        self.level.goal.plugin.is_none() && self.shortcut(state.tile_at(&self.board.grid, from)).1
+    pub(super) fn can_predict(&self, state: &State, from: Position) -> bool {
+        self.is_predictable && self.shortcut(state.tile_at(&self.board.grid, from)).is_left_freely
     }
 
     /// What [`Self::apply`] would make of a step onto floor or into a wall, as most steps are.
     #[inline]
-    pub(super) fn foresee(&self, state: &State, from: Position, direction: Direction) -> Foresight {
+    pub(super) fn predict(
+        &self,
+        state: &State,
+        from: Position,
+        direction: Direction,
+    ) -> Prediction {
         let Some(to) = self.board.topology.neighbor(from, direction) else {
-            return Foresight::Unknown;
+            return Prediction::Unknown;
         };
-        match self.shortcut(state.tile_at(&self.board.grid, to)).0 {
-            Handling::Floor if self.level.goal.place != WinPlace::Cell(to) => Foresight::Plain(to),
-            Handling::Wall => Foresight::Refused,
-            _ => Foresight::Unknown,
+        match self.shortcut(state.tile_at(&self.board.grid, to)).entering {
+            Handling::Floor if self.level.goal.place != WinPlace::Cell(to) => Prediction::Plain(to),
+            Handling::Wall => Prediction::Refused,
+            _ => Prediction::Unknown,
         }
     }
 
-    /// Makes a move that [`Self::attempts`] or [`Self::jump`] offers, and returns its cost, a jump's
-    /// apart. A refused move changes nothing.
+    /// Makes a move that [`Self::attempts`] or [`Self::jump`] offers. It returns the cost, which
+    /// for a jump leaves out the jump's own. A refused move changes nothing.
     #[inline]
-    pub(super) fn apply(
-        &mut self,
-        state: &mut State,
-        Move { walker, action }: Move,
-    ) -> Option<u64> {
+    pub(super) fn apply(&mut self, state: &mut State, next: Move) -> Option<u64> {
         self.journal.changes.clear();
         self.trail.clear();
-        (self.walker, self.origin) = (walker, state.walkers[walker]);
-        let (outcome, cost) = match action {
+        self.walker = next.walker;
+        self.origin = state.walkers[next.walker];
+        let first = match next.action {
             Action::Go(direction) => self.walk(state, direction, self.movement.cost(direction))?,
             Action::Enter(direction, cell) => {
-                self.enter(state, cell, Some(direction), self.movement.cost(direction))?
+                self.step(state, None, cell, Some(direction), self.movement.cost(direction))?
             }
             Action::Own(name) => self.act(state, name)?,
             Action::Jump(cell) => {
-                state.walkers[walker] = cell;
-                self.trail.extend(self.shortcuts.is_empty().then_some(cell));
-                (Outcome::Pass, 0)
+                self.arrive(state, cell, Handling::Asked);
+                Transition::plain(0)
             }
         };
-        let forced = if outcome == Outcome::Pass { 0 } else { self.ride(state, outcome) };
-        if !matches!(self.level.goal.place, WinPlace::Exit | WinPlace::NoWin)
-            && state.fate == Fate::Playing
-        {
+        let ride_cost = if first.outcome == Outcome::Pass { 0 } else { self.ride(state, first) };
+        let can_win_at_rest = !matches!(self.level.goal.place, WinPlace::Exit | WinPlace::NoWin);
+        if can_win_at_rest && state.fate == Fate::Playing {
             self.judge(state, false);
         }
-        Some(u64::from(cost) + forced)
+        Some(u64::from(first.cost) + ride_cost)
     }
 
     /// Takes back the last move.
@@ -164,154 +182,211 @@ impl<'a> Stepper<'a> {
     }
 
     #[inline]
-    fn shortcut(&self, tile: Tile) -> (Handling, bool) {
-        self.shortcuts.get(tile.index()).copied().unwrap_or((Handling::Asked, false))
+    fn shortcut(&self, tile: Tile) -> Shortcut {
+        let none = Shortcut { entering: Handling::Asked, is_left_freely: false };
+        self.shortcuts.get(tile.index()).copied().unwrap_or(none)
     }
 
+    /// A step from where the walker stands, unless it is refused.
     #[inline]
-    fn walk(&mut self, state: &mut State, direction: Direction, cost: u32) -> Option<Hop> {
-        let (from, logged) = (state.walkers[self.walker], self.journal.changes.len());
-        let to = self
-            .board
-            .grid
-            .contains(from)
-            .then(|| self.board.topology.neighbor(from, direction))?;
-        if to.is_none() && !self.level.topology().has_outside() {
-            self.asked_at = None;
+    fn walk(&mut self, state: &mut State, direction: Direction, cost: u32) -> Option<Transition> {
+        let from = state.walkers[self.walker];
+        if from == Position::OUTSIDE {
             return None;
         }
-        let tile = state.tile_at(&self.board.grid, from);
-        let (outcome, cost) = match self.shortcut(tile) {
-            (_, true) => (Outcome::Pass, cost),
-            _ => {
-                self.ask(state, (from, tile), Some(direction), cost, |rule, step| rule.leave(step))?
-            }
+        let Some(to) = self.board.topology.step(from, direction) else {
+            return self.walk_off_the_map(state, direction, cost);
         };
-        match to {
-            _ if outcome == Outcome::Die => Some((outcome, cost)),
-            Some(cell) => self.enter(state, cell, Some(direction), cost).or_else(|| {
-                self.journal.undo(logged, state, &self.board.grid);
-                None
-            }),
-            None => {
-                state.walkers[self.walker] = Position::OUTSIDE;
-                Some((Outcome::Pass, cost))
-            }
-        }
+        let is_free = self.shortcut(state.tile_at(&self.board.grid, from)).is_left_freely;
+        self.step(state, (!is_free).then_some(from), to, Some(direction), cost)
     }
 
+    /// A map with a closed border can be left only by a step that wins.
     #[inline]
-    fn enter(
+    fn walk_off_the_map(
         &mut self,
         state: &mut State,
-        cell: Position,
-        direction: Option<Direction>,
+        direction: Direction,
         cost: u32,
-    ) -> Option<Hop> {
-        let tile = state.tile_at(&self.board.grid, cell);
-        let handling = self.shortcut(tile).0;
-        let hop = match handling {
-            Handling::Wall => return None,
-            Handling::Floor | Handling::Ignored => (Outcome::Pass, cost),
-            Handling::Asked | Handling::LeftLying => {
-                self.ask(state, (cell, tile), direction, cost, |rule, step| rule.enter(step))?
-            }
-        };
-        if handling == Handling::Ignored || self.shortcuts.is_empty() {
-            self.trail.push(cell);
+    ) -> Option<Transition> {
+        self.asked_at = None;
+        if !self.level.goal.is_outside {
+            return None;
         }
-        state.walkers[self.walker] = cell;
-        Some(hop)
+        let from = state.walkers[self.walker];
+        let logged = self.journal.changes.len();
+        let step = self.step(state, Some(from), Position::OUTSIDE, Some(direction), cost)?;
+        if step.outcome == Outcome::Die || self.level.goal.has_required_items(&state.inventory) {
+            return Some(step);
+        }
+        self.journal.undo(logged, state, &self.board.grid);
+        state.walkers[self.walker] = from;
+        self.asked_at = None;
+        None
     }
 
-    /// Calls a handler, and undoes what it did if it refuses.
+    /// A step to `to`, unless it is refused. `from` is the cell left, if its handler has a say.
+    #[inline]
+    fn step(
+        &mut self,
+        state: &mut State,
+        from: Option<Position>,
+        to: Position,
+        direction: Option<Direction>,
+        cost: u32,
+    ) -> Option<Transition> {
+        if from.is_none() {
+            match self.handling_at(state, to) {
+                Handling::Wall => return None,
+                handling @ (Handling::Floor | Handling::Ignored) => {
+                    self.arrive(state, to, handling);
+                    return Some(Transition::plain(cost));
+                }
+                Handling::Asked | Handling::LeftLying => {}
+            }
+        }
+        self.ask(state, from, to, direction, cost)
+    }
+
+    /// As [`Self::step`], by asking the handlers.
     #[inline(never)]
     fn ask(
         &mut self,
         state: &mut State,
-        (cell, tile): (Position, Tile),
+        from: Option<Position>,
+        to: Position,
         direction: Option<Direction>,
         cost: u32,
-        call: impl FnOnce(&dyn CellRule, &mut Step) -> Outcome,
-    ) -> Option<Hop> {
-        let (logged, leaves_cell) =
-            (self.journal.changes.len(), self.shortcut(tile).0 == Handling::LeftLying);
-        self.asked_at = Some(cell);
-        let mut step = Step::new(self.board, state, &mut self.journal, cell, tile);
-        (step.direction, step.cost, step.leaves_cell) = (direction, cost, leaves_cell);
-        let hop = (call(&*self.board.legend.tile(tile).rule, &mut step), step.cost);
-        if hop.0 == Outcome::Blocked {
+    ) -> Option<Transition> {
+        let mut journal = std::mem::take(&mut self.journal);
+        let logged = journal.changes.len();
+        let left = from.map(|cell| self.participant(state, cell));
+        // This stays `None` if the walker does not get out of its cell.
+        let mut entering = None;
+        let mut step = Step::new(self.board, state, &mut journal, to, self.board.legend.floor);
+        step.direction = direction;
+        step.cost = cost;
+        let transition = step.cross(left, |state| {
+            let handling = *entering.insert(self.handling_at(state, to));
+            let is_asked = !matches!(handling, Handling::Floor | Handling::Ignored);
+            is_asked.then(|| self.participant(state, to))
+        });
+        self.asked_at = Some(step.position);
+        self.journal = journal;
+        if transition.outcome == Outcome::Blocked {
             self.journal.undo(logged, state, &self.board.grid);
             return None;
         }
-        Some(hop)
+        if let Some(handling) = entering {
+            self.arrive(state, to, handling);
+        }
+        Some(transition)
     }
 
-    #[inline(never)]
-    fn act(&mut self, state: &mut State, name: &str) -> Option<Hop> {
-        let (movement, here) =
-            (self.movement, (self.origin, state.tile_at(&self.board.grid, self.origin)));
-        let (outcome, cost) =
-            self.ask(state, here, None, 1, |_, step| movement.act(name, step)).or_else(|| {
-                self.asked_at = None;
-                None
-            })?;
-        if !matches!(outcome, Outcome::Slide(_) | Outcome::Carry(_) | Outcome::Warp(_)) {
-            return Some((outcome, cost));
+    /// How to treat a step onto `place`. The outside is like floor.
+    #[inline]
+    fn handling_at(&self, state: &State, place: Position) -> Handling {
+        if place == Position::OUTSIDE {
+            return Handling::Floor;
         }
-        let first = self.follow(state, outcome);
-        if first.is_none() {
+        self.shortcut(state.tile_at(&self.board.grid, place)).entering
+    }
+
+    #[inline]
+    fn participant(&self, state: &State, position: Position) -> Participant {
+        let tile = state.tile_at(&self.board.grid, position);
+        let is_frozen = self.shortcut(tile).entering == Handling::LeftLying;
+        Participant { position, tile, is_frozen }
+    }
+
+    #[inline]
+    fn arrive(&mut self, state: &mut State, place: Position, handling: Handling) {
+        state.walkers[self.walker] = place;
+        let is_recorded = handling == Handling::Ignored || self.shortcuts.is_empty();
+        if is_recorded && place != Position::OUTSIDE {
+            self.trail.push(place);
+        }
+    }
+
+    /// One of the movement's own actions. If it forces a step, it stands or falls with that step.
+    #[inline(never)]
+    fn act(&mut self, state: &mut State, name: &str) -> Option<Transition> {
+        let tile = state.tile_at(&self.board.grid, self.origin);
+        let mut step = Step::new(self.board, state, &mut self.journal, self.origin, tile);
+        step.cost = 1;
+        let outcome = self.movement.act(name, &mut step);
+        let action = step.conclude(outcome);
+        self.asked_at = None;
+        let whole = match action.outcome {
+            Outcome::Blocked => None,
+            Outcome::Slide(_) | Outcome::Carry(_) | Outcome::Warp(_) => self
+                .follow(state, action.outcome)
+                .map(|first| Transition { cost: action.cost.saturating_add(first.cost), ..first }),
+            _ => Some(action),
+        };
+        if whole.is_none() {
             self.undo(state);
         }
-        first.map(|(outcome, more)| (outcome, cost.saturating_add(more)))
+        whole
     }
 
     /// The step that `outcome` forces, if it forces one and that is not refused.
-    fn follow(&mut self, state: &mut State, outcome: Outcome) -> Option<Hop> {
-        match outcome {
-            Outcome::Slide(direction) => self.walk(state, direction, self.movement.cost(direction)),
-            Outcome::Carry(direction) => self.walk(state, direction, 0),
-            Outcome::Warp(cell) if self.board.grid.contains(cell) => {
-                self.enter(state, cell, None, 0)
-            }
-            _ => None,
+    fn follow(&mut self, state: &mut State, outcome: Outcome) -> Option<Transition> {
+        if let Outcome::Warp(cell) = outcome {
+            let is_on_the_map = self.board.grid.contains(cell);
+            return if is_on_the_map { self.step(state, None, cell, None, 0) } else { None };
         }
+        let (direction, cost) = outcome.forced_step(self.movement)?;
+        self.walk(state, direction, cost)
     }
 
-    /// Follows forced steps to their end and returns their cost. A ride with no end is death.
+    /// Follows the steps that `last` forces, and returns their cost. A ride with no end is death.
     #[inline(never)]
-    fn ride(&mut self, state: &mut State, mut outcome: Outcome) -> u64 {
-        // A ride that keeps counting never repeats itself, so length alone must also end it.
+    fn ride(&mut self, state: &mut State, mut last: Transition) -> u64 {
+        // A ride that keeps counting never repeats itself, so its length alone must also end it.
         let longest = 8 * self.board.grid.area() as u64 + (1 << 16);
-        let (mut total, mut hops, mut milestone) = (0, 0u64, None::<(Outcome, State)>);
-        while let Some((next, cost)) = self.follow(state, outcome) {
-            (outcome, total, hops) = (next, total + u64::from(cost), hops + 1);
-            if hops > longest
-                || milestone
-                    .as_ref()
-                    .is_some_and(|(then, there)| *then == outcome && there == state)
-            {
-                outcome = Outcome::Die;
-            } else if hops >= SHORT_RIDE && hops.is_power_of_two() {
-                milestone = Some((outcome, state.clone()));
+        // Brent's cycle detection: each state is compared with that of the last power of two.
+        let mut checkpoint: Option<(Outcome, State)> = None;
+        let mut cost = 0;
+        for length in 1u64.. {
+            if last.outcome == Outcome::Die {
+                self.end(state, Fate::Dead);
+                break;
+            }
+            if last.is_exit && self.level.goal.heeds_exits() {
+                self.judge(state, true);
+                if state.fate == Fate::Won {
+                    break;
+                }
+            }
+            let Some(next) = self.follow(state, last.outcome) else { break };
+            last = next;
+            cost += u64::from(next.cost);
+            let has_come_round = checkpoint
+                .as_ref()
+                .is_some_and(|(outcome, earlier)| *outcome == last.outcome && earlier == state);
+            if length > longest || has_come_round {
+                last.outcome = Outcome::Die;
+            } else if length >= SHORT_RIDE && length.is_power_of_two() {
+                checkpoint = Some((last.outcome, state.clone()));
             }
         }
-        match outcome {
-            Outcome::Die => self.end(state, Fate::Dead),
-            Outcome::Exit => self.judge(state, true),
-            _ => {}
-        }
-        total
+        cost
     }
 
+    /// Ends the game as won if the goal is met.
     fn judge(&mut self, state: &mut State, at_exit: bool) {
-        let (at, grid, objective) =
-            (state.walkers[self.walker], &self.board.grid, &self.level.goal);
-        let is_asked = objective.plugin.is_some() && grid.contains(at);
-        let tile = if is_asked { state.tile_at(grid, at) } else { self.board.legend.floor };
+        let at = state.walkers[self.walker];
+        let goal = &self.level.goal;
+        // Only a plugin can look at the tile, and finding it takes time.
+        let tile = if goal.plugin.is_some() && at != Position::OUTSIDE {
+            state.tile_at(&self.board.grid, at)
+        } else {
+            self.board.legend.floor
+        };
         let mut step = Step::new(self.board, state, &mut self.journal, at, tile);
         step.at_exit = at_exit;
-        if objective.is_met(&step) {
+        if goal.is_met(&step) {
             self.end(state, Fate::Won);
         }
     }

@@ -98,6 +98,13 @@ impl Board {
         probe.inventory().iter().filter(|_| passes).collect()
     }
 
+    /// The most of `item` that can be held on this level.
+    #[inline]
+    pub(crate) fn capacity(&self, item: Item) -> u32 {
+        // A capacity is never "all", so it needs no supply.
+        self.legend.item(item).capacity.value(self, |_| 0)
+    }
+
     /// The value of `number` on this level.
     pub(crate) fn value(&self, number: Number) -> u32 {
         number.value(self, |item| self.supply().count(item))

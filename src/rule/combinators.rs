@@ -1,4 +1,6 @@
 //! Handlers made of other handlers, behind the fields that every binding accepts.
+//!
+//! They leave it to [`Step::record`] to combine the answers of their parts.
 
 use std::sync::Arc;
 
@@ -8,35 +10,33 @@ use crate::model::{Direction, Sides};
 /// Several handlers in one cell, asked in order until one stops the walker.
 pub(crate) struct Stack(pub(crate) Vec<Arc<dyn CellRule>>);
 
-impl Stack {
-    fn in_turn(
-        &self,
-        step: &mut Step,
-        ask: impl Fn(&dyn CellRule, &mut Step) -> Outcome,
-    ) -> Outcome {
-        let mut result = Outcome::Pass;
-        for rule in &self.0 {
-            match ask(&**rule, step) {
-                Outcome::Pass => {}
-                stop @ (Outcome::Blocked | Outcome::Die) => return stop,
-                other => result = other,
-            }
-        }
-        result
-    }
-}
-
 impl CellRule for Stack {
     fn enter(&self, step: &mut Step) -> Outcome {
-        self.in_turn(step, |rule, step| rule.enter(step))
+        for rule in &self.0 {
+            let outcome = rule.enter(step);
+            if outcome.stops() {
+                return outcome;
+            }
+            step.record(outcome);
+        }
+        Outcome::Pass
     }
 
     fn leave(&self, step: &mut Step) -> Outcome {
-        self.in_turn(step, |rule, step| rule.leave(step))
+        for rule in &self.0 {
+            let outcome = rule.leave(step);
+            if outcome.stops() {
+                return outcome;
+            }
+            // Any other answer to leaving means that the walker may pass.
+            step.record(Outcome::Pass);
+        }
+        Outcome::Pass
     }
 
+    /// A walker who is offered several jumps takes the cheapest.
     fn jump_cost(&self, step: &Step) -> Option<u32> {
-        self.0.iter().find_map(|rule| rule.jump_cost(step))
+        self.0.iter().filter_map(|rule| rule.jump_cost(step)).min()
     }
 
     fn act(&self, action: &str, step: &mut Step) -> Outcome {
@@ -67,22 +67,39 @@ impl CellRule for Stack {
 pub(crate) struct Sided(pub(crate) Sides, pub(crate) Arc<dyn CellRule>);
 
 impl Sided {
-    fn cross(&self, outward: Option<Direction>, step: &mut Step) -> Outcome {
-        if outward.is_some_and(|direction| direction.sides().intersects(self.0)) {
-            self.1.enter(step)
-        } else {
-            Outcome::Pass
-        }
+    /// Whether a step that leads `outward` from the middle of the cell crosses one of the sides.
+    fn is_crossed(&self, outward: Option<Direction>) -> bool {
+        outward.is_some_and(|direction| direction.sides().intersects(self.0))
     }
 }
 
 impl CellRule for Sided {
     fn enter(&self, step: &mut Step) -> Outcome {
-        self.cross(step.direction().map(Direction::reversed), step)
+        let outward = step.direction().map(Direction::reversed);
+        if self.is_crossed(outward) { self.1.enter(step) } else { Outcome::Pass }
     }
 
+    /// A walker on the way out both leaves the handler's cell and meets the handler.
     fn leave(&self, step: &mut Step) -> Outcome {
-        self.cross(step.direction(), step)
+        if !self.is_crossed(step.direction()) {
+            return Outcome::Pass;
+        }
+        let leaving = self.1.leave(step);
+        if leaving.stops() {
+            return leaving;
+        }
+        step.record(Outcome::Pass);
+        let meeting = self.1.enter(step);
+        step.record(meeting);
+        meeting
+    }
+
+    fn jump_cost(&self, step: &Step) -> Option<u32> {
+        self.1.jump_cost(step)
+    }
+
+    fn act(&self, action: &str, step: &mut Step) -> Outcome {
+        self.1.act(action, step)
     }
 
     fn properties(&self) -> Properties {

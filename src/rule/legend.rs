@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
-use super::{CellRule, Description, Properties};
+use super::{CellRule, Description, Number, Properties};
 use crate::model::{Border, Direction, Inventory, Item, Tile};
 
 /// A kind of cell with its handler.
@@ -19,6 +19,10 @@ pub(crate) struct TileInfo {
     /// The items and tiles that its handlers asked for while they were built.
     pub(crate) items: Vec<Item>,
     pub(crate) tiles: Vec<Tile>,
+    /// What it leaves when it is taken, if that is not the usual floor.
+    pub(crate) under: Option<Tile>,
+    /// What its author should know about how its handlers combine.
+    pub(crate) remarks: Vec<&'static str>,
 }
 
 impl TileInfo {
@@ -61,6 +65,8 @@ pub(crate) struct ItemInfo {
     pub(crate) name: String,
     pub(crate) kind: ItemKind,
     pub(crate) max: u32,
+    /// The most that can be held. [`Board::capacity`](super::Board::capacity) gives its value.
+    pub(crate) capacity: Number,
     /// Whether it is a key, and so counts toward the carrying limit.
     pub(crate) is_key: bool,
     /// Whether anything but a pickup knows of it. If not, holding it changes nothing.
@@ -74,6 +80,8 @@ pub(crate) struct Legend {
     pub(crate) numbered: Vec<ItemInfo>,
     /// What a taken thing leaves behind.
     pub(crate) floor: Tile,
+    /// The pairs of which a [`Number`] can be the larger.
+    pub(crate) maxima: Vec<[Number; 2]>,
     pub(crate) carry_limit: Option<u32>,
     /// The directions of the movement, and what lies past the edge of a map.
     pub(crate) directions: Vec<Direction>,

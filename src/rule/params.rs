@@ -159,21 +159,26 @@ impl<'de> Deserialize<'de> for Amounts {
     }
 }
 
-/// Directions as a parameter: `"up"`, `"down-left"`, the letters of one move such as `"UUR"`, or
-/// a list of those and of `[rows, columns]` offsets; or `4` or `8` for all neighbours.
+/// Directions as a parameter: `"up"`, `"down-left"`, the letters of one move such as `"UUR"`,
+/// `4` or `8` for all neighbours; or a list of those and of `[rows, columns]` offsets.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Directions(Vec<Direction>);
 
 impl Directions {
     fn from_value(value: Value) -> Result<Self, String> {
-        let values = match value {
-            Value::Integer(count @ (4 | 8)) => ["U", "D", "L", "R", "UL", "UR", "DL", "DR"]
-                .into_iter()
-                .take(count as usize)
-                .map(Value::from)
-                .collect(),
-            value => one_or_many(value),
-        };
+        let neighbors = ["U", "D", "L", "R", "UL", "UR", "DL", "DR"];
+        let listed = one_or_many(value);
+        // Two numbers side by side are a slip for one offset, not two counts of neighbours.
+        let may_count = listed.iter().filter(|value| value.is_integer()).count() == 1;
+        let mut values = Vec::new();
+        for value in listed {
+            match value {
+                Value::Integer(count @ (4 | 8)) if may_count => {
+                    values.extend(neighbors.into_iter().take(count as usize).map(Value::from));
+                }
+                value => values.push(value),
+            }
+        }
         let mut directions = Vec::new();
         for value in values {
             let direction = Self::one(&value).ok_or_else(|| {

@@ -51,6 +51,11 @@ impl Quantity {
         let sum = text
             .rfind(['+', '-'])
             .and_then(|sign| Some((sign, text[sign..].replace(' ', "").parse().ok()?)));
+        if let Some((sign, offset)) = sum
+            && let Ok(number) = text[..sign].trim().parse::<u32>()
+        {
+            return constant(i64::from(number) + i64::from(offset));
+        }
         Ok(Self(match sum {
             Some((sign, offset)) => Written::Header(text[..sign].trim().into(), offset),
             None if text == "all" => Written::All,
@@ -80,6 +85,8 @@ pub(super) enum Source {
     Constant(u32),
     Header(usize, i32),
     Supply(Item),
+    /// An index into the legend's `maxima`.
+    Max(usize),
 }
 
 impl Number {
@@ -94,15 +101,19 @@ impl Number {
     }
 
     /// The value before it is cut to the range of a count. A limit may well be negative.
-    pub(crate) fn exact(self, board: &Board, supply: impl FnOnce(Item) -> u32) -> i64 {
+    pub(crate) fn exact(self, board: &Board, supply: impl Fn(Item) -> u32 + Copy) -> i64 {
         match self.0 {
             Source::Constant(number) => number.into(),
             Source::Header(index, offset) => board.numbers[index].saturating_add(offset.into()),
             Source::Supply(item) => supply(item).into(),
+            Source::Max(index) => {
+                let [first, second] = board.legend.maxima[index];
+                first.exact(board, supply).max(second.exact(board, supply))
+            }
         }
     }
 
-    pub(super) fn value(self, board: &Board, supply: impl FnOnce(Item) -> u32) -> u32 {
+    pub(super) fn value(self, board: &Board, supply: impl Fn(Item) -> u32 + Copy) -> u32 {
         self.exact(board, supply).clamp(0, u32::MAX.into()) as u32
     }
 }

@@ -22,6 +22,7 @@ pub struct Setup {
     slots: BTreeSet<Item>,
     pub(crate) tiles: BTreeMap<String, Tile>,
     pub(crate) header_numbers: Vec<String>,
+    pub(crate) maxima: Vec<[Number; 2]>,
     pub(crate) has_reader: bool,
     /// The tile being built, and what its handlers have asked for so far.
     pub(crate) tile_name: String,
@@ -100,6 +101,15 @@ impl Setup {
         }
     }
 
+    /// The number that is the larger of `first` and `second` on every level.
+    pub fn max(&mut self, first: Number, second: Number) -> Number {
+        if let (Some(first), Some(second)) = (first.constant(), second.constant()) {
+            return first.max(second).into();
+        }
+        self.maxima.push([first, second]);
+        Number(Source::Max(self.maxima.len() - 1))
+    }
+
     /// The item called `name` with an amount of it, counted if that amount is not simply 1.
     ///
     /// # Errors
@@ -134,6 +144,7 @@ impl Setup {
             slots: BTreeSet::new(),
             tiles,
             header_numbers: Vec::new(),
+            maxima: Vec::new(),
             has_reader: false,
             tile_name: String::new(),
             asked_items: Vec::new(),
@@ -189,6 +200,7 @@ impl Setup {
             name: name.into(),
             kind,
             max,
+            capacity: max.into(),
             is_key: matches!(kind, ItemKind::Kept | ItemKind::Spent),
             watched: false,
         });

@@ -113,7 +113,8 @@ impl Step<'_> {
     /// Sets the count of `item`, up to its maximum and whatever the carrying limit.
     #[inline]
     pub fn set(&mut self, item: Item, count: u32) {
-        let (old, new) = (self.count(item), count.min(self.board.legend.item(item).max));
+        let old = self.count(item);
+        let new = count.min(self.value(self.board.legend.item(item).capacity));
         if old != new {
             self.journal.changes.push(Change::Item(item, old));
             self.state.inventory.set(item, new);
@@ -123,8 +124,9 @@ impl Step<'_> {
     /// Adds `amount` of `item`. Returns false, and adds none, if that passes the carrying limit.
     #[inline]
     pub fn gain(&mut self, item: Item, amount: u32) -> bool {
-        let (legend, held) = (&self.board.legend, self.count(item));
-        let total = held.saturating_add(amount).min(legend.item(item).max);
+        let legend = &self.board.legend;
+        let held = self.count(item);
+        let total = held.saturating_add(amount).min(self.value(legend.item(item).capacity));
         if legend.carry_limit.is_some() && legend.item(item).is_key {
             self.asked.set(u64::MAX);
             if total.saturating_sub(held) > legend.room(&self.state.inventory) {
@@ -137,7 +139,9 @@ impl Step<'_> {
 
     /// Uses up `amount` of `item`. Returns false, and uses none, if fewer are held.
     pub fn spend(&mut self, item: Item, amount: u32) -> bool {
-        self.count(item).checked_sub(amount).map(|left| self.set(item, left)).is_some()
+        let Some(left) = self.count(item).checked_sub(amount) else { return false };
+        self.set(item, left);
+        true
     }
 
     /// The name of `item`, for messages.
@@ -205,9 +209,14 @@ impl Step<'_> {
         self.tile
     }
 
-    /// Takes this cell off the map, leaving floor.
+    /// Takes this cell off the map. It leaves floor, or what the rule file puts `under` it.
     #[inline]
     pub fn take(&mut self) {
+        if let Some(under) = self.board.legend.tile(self.tile).under
+            && !self.is_plain(under)
+        {
+            return self.turn_into(under);
+        }
         self.writes |= Writes::TAKEN;
         if !self.leaves_cell {
             self.replace(self.position, self.floor_under(self.position));
@@ -296,14 +305,12 @@ impl<'a> Step<'a> {
         self.board.legend.tile(tile).properties.contains(Properties::FLOOR)
     }
 
-    /// The cell's own floor if it started as one, so that a cell restored is a cell unchanged.
+    /// The floor that the cell started with or on, so that a cell restored is a cell unchanged.
     fn floor_under(&self, position: Position) -> Tile {
-        self.board
-            .first()
-            .grid
-            .get(position)
-            .filter(|&tile| self.is_plain(tile))
-            .unwrap_or(self.board.legend.floor)
+        let legend = &self.board.legend;
+        let first = self.board.first().grid.get(position);
+        let ground = first.map(|tile| legend.tile(tile).under.unwrap_or(tile));
+        ground.filter(|&tile| self.is_plain(tile)).unwrap_or(legend.floor)
     }
 
     fn replace(&mut self, position: Position, tile: Tile) {

@@ -1,20 +1,16 @@
-//! The `[cells]` table: from glyph ranges to one built handler per glyph.
+//! The `[cells]` table: from ranges of glyphs to the bindings of each glyph.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use toml::{Table, Value};
 
-use super::decode::decode;
+use super::Bindings;
 use super::expansion::{Expansion, bytes_of};
-use super::{Binding, Bindings, Registry};
 use crate::error::Error;
-use crate::model::{Direction, Sides, Tile};
-use crate::rule::{
-    CellRule, Description, Priced, Properties, Quantity, Role, Setup, Sided, Stack, TileInfo,
-    expand_glyphs, expand_range,
-};
+use crate::model::Tile;
+use crate::rule::{expand_glyphs, expand_range};
 
 /// One glyph's handlers, with its parameters filled in for that glyph.
 pub(super) struct Cell {
@@ -94,7 +90,7 @@ fn check_glyphs(glyphs: &[char]) -> Result<(), Error> {
 }
 
 /// The members of each parameter that is a range, spelt out once for all the glyphs of a key.
-type Ranges = RefCell<BTreeMap<String, Option<Vec<char>>>>;
+type Ranges = RefCell<BTreeMap<String, Option<Vec<String>>>>;
 
 /// A parameter's text for one of the glyphs bound together, if it differs from what is written.
 fn fill_in(
@@ -105,11 +101,8 @@ fn fill_in(
 ) -> Result<Option<String>, Error> {
     let glyph = glyphs[index];
     let mut ranges = ranges.borrow_mut();
-    match ranges
-        .entry(text.into())
-        .or_insert_with(|| expand_range(text).filter(|_| glyphs.len() > 1))
-    {
-        Some(range) if range.len() == glyphs.len() => Ok(Some(range[index].into())),
+    match ranges.entry(text.into()).or_insert_with(|| members(text, glyphs.len())) {
+        Some(range) if range.len() == glyphs.len() => Ok(Some(range[index].clone())),
         Some(range) => {
             let error = Error::new(format!(
                 "`{text}` has {} members to pair with {} glyphs",
@@ -127,114 +120,16 @@ fn fill_in(
     }
 }
 
-/// Fields that any handler's table may have beside its own parameters.
-#[derive(Clone, Default, serde::Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-#[cfg_attr(test, schemars(rename = "cell"))]
-pub(super) struct CommonFields {
-    /// Puts the handler on these sides of the cell, such as `"UL"`, to be met by crossing one
-    /// either way. The rest of the cell is floor.
-    sides: Option<String>,
-    /// What entering the cell costs, in place of the move's own cost.
-    cost: Option<Quantity>,
-    /// How the cell is drawn and named.
-    look: LookFields,
-}
-
-/// How a cell is drawn and named.
-#[derive(Clone, Default, serde::Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-#[cfg_attr(test, schemars(rename = "look"))]
-struct LookFields {
-    /// Its word in reports, such as `"small lock"`.
-    name: Option<String>,
-    /// The kind of picture that it gets.
-    role: Option<Role>,
-    /// `"#rrggbb"` or a common colour name.
-    color: Option<String>,
-    /// The character that stands for it in pictures.
-    symbol: Option<char>,
-}
-
-impl LookFields {
-    fn apply(self, description: Description) -> Description {
-        Description {
-            role: self.role.unwrap_or(description.role),
-            name: self.name.or(description.name),
-            color: self.color.or(description.color),
-            symbol: self.symbol.or(description.symbol),
-            ..description
-        }
+/// The members of `text`, if it is a range to pair with so many `glyphs`.
+fn members(text: &str, glyphs: usize) -> Option<Vec<String>> {
+    if glyphs < 2 {
+        return None;
     }
-}
-
-/// Builds the handlers of the tile called `name`.
-pub(super) fn build(
-    name: &str,
-    bindings: &Bindings,
-    registry: &Registry,
-    setup: &mut Setup,
-) -> Result<TileInfo, Error> {
-    name.clone_into(&mut setup.tile_name);
-    setup.asked_items.clear();
-    setup.asked_tiles.clear();
-    let (mut parts, mut looks) = (Vec::new(), Vec::new());
-    for (index, binding) in bindings.0.iter().enumerate() {
-        let blame = |error: Error| {
-            if bindings.0.len() > 1 { error.in_field(index.to_string()) } else { error }
-        };
-        let (rule, look) = build_one(binding.clone(), registry, setup).map_err(blame)?;
-        parts.push(rule);
-        looks.push(look);
+    if let Some(range) = expand_range(text) {
+        return Some(range.into_iter().map(String::from).collect());
     }
-    let is_floor = |rule: &Arc<dyn CellRule>| rule.properties().contains(Properties::FLOOR);
-    let (floors, mut others): (Vec<_>, Vec<_>) = parts.into_iter().partition(is_floor);
-    let rule = match (others.len(), floors.into_iter().next()) {
-        (0, Some(floor)) => floor,
-        (1, _) => others.remove(0),
-        _ => Arc::new(Stack(others)),
-    };
-    let names: Vec<&str> = bindings.0.iter().map(|binding| binding.rule.as_str()).collect();
-    Ok(TileInfo {
-        name: name.into(),
-        handler: names.join(" + "),
-        properties: rule.properties(),
-        description: looks
-            .into_iter()
-            .rev()
-            .fold(rule.describe(), |description, look| look.apply(description)),
-        rule,
-        items: setup.asked_items.drain(..).collect::<BTreeSet<_>>().into_iter().collect(),
-        tiles: std::mem::take(&mut setup.asked_tiles),
-    })
-}
-
-fn build_one(
-    mut binding: Binding,
-    registry: &Registry,
-    setup: &mut Setup,
-) -> Result<(Arc<dyn CellRule>, LookFields), Error> {
-    let common: Table = ["sides", "cost", "look"]
-        .into_iter()
-        .filter_map(|field| binding.params.remove_entry(field))
-        .collect();
-    let common: CommonFields =
-        if common.is_empty() { CommonFields::default() } else { decode(common)? };
-    let mut rule = registry.cells.build(binding, setup)?;
-    if let Some(cost) = &common.cost {
-        rule = Arc::new(Priced(setup.number(cost).map_err(|error| error.in_field("cost"))?, rule));
-    }
-    if let Some(letters) = &common.sides {
-        let sides: Option<Sides> = letters
-            .chars()
-            .map(|letter| Direction::from_letter(letter).map(Direction::sides))
-            .collect();
-        let malformed =
-            || Error::new("`sides` is some of the letters U, D, L and R").in_field("sides");
-        rule =
-            Arc::new(Sided(sides.filter(|sides| !sides.is_empty()).ok_or_else(malformed)?, rule));
-    }
-    Ok((rule, common.look))
+    // Two longer numbers may as well be a name or a difference, unless they pair up exactly.
+    let (first, last) = text.split_once('-')?;
+    let numbers = first.parse::<u32>().ok()?..=last.parse().ok()?;
+    (numbers.size_hint().1 == Some(glyphs)).then(|| numbers.map(|n| n.to_string()).collect())
 }

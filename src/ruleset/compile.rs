@@ -5,9 +5,10 @@ use std::sync::{Arc, OnceLock};
 use super::decode::decode;
 use super::document::Document;
 use super::file::RuleFile;
+use super::goal::Reach;
 use super::output::Output;
 use super::source::Source;
-use super::{Binding, Bindings, GoalSpec, Layout, Registry, RuleSet, Rules, Start, cells};
+use super::{Binding, Bindings, GoalSpec, Layout, Registry, RuleSet, Rules, Start, tile};
 use crate::error::Error;
 use crate::model::{Border, Item, Tile};
 use crate::rule::{ItemKind, Legend, Movement, Number, Properties, Setup, TileInfo};
@@ -114,6 +115,9 @@ fn build(source: &Arc<Source>, entries: &[Entry], setup: &mut Setup) -> Result<R
     };
     let mut watched = std::mem::take(&mut setup.asked_items);
     let aim = GoalSpec::new(file.goal.as_ref(), registry, setup).map_err(within("goal"))?;
+    if aim.reach == Some(Reach::Outside) && movement.wraps() {
+        return Err(Error::new("a map that wraps round has no outside").in_field("goal"));
+    }
     watched.append(&mut setup.asked_items);
     let reader = (!file.reader.is_empty())
         .then(|| registry.readers.build(Binding::from_table(file.reader.clone(), None)?, setup));
@@ -137,6 +141,7 @@ fn build(source: &Arc<Source>, entries: &[Entry], setup: &mut Setup) -> Result<R
         keys,
         numbered,
         floor,
+        maxima: std::mem::take(&mut setup.maxima),
         carry_limit: file.carry_limit,
         directions: movement.directions().into(),
         border,
@@ -176,8 +181,9 @@ fn build_tiles(
             None => error.in_field(&entry.name),
         };
         tiles[entry.tile.index()] =
-            Some(cells::build(&entry.name, entry.bindings, registry, setup).map_err(blame)?);
+            Some(tile::build(&entry.name, entry.bindings, registry, setup).map_err(blame)?);
     }
+    tile::correct_pickups(&mut tiles);
     setup.tile_name.clear();
     Ok(tiles)
 }
@@ -198,9 +204,12 @@ fn declare_items(source: &Source, setup: &mut Setup) -> Result<Vec<(Item, Number
                 setup.amount(name, start).map_err(|error| error.in_field("start").in_field(key))?,
             );
         }
-        if let Some(max) = fields.max {
-            let item = if max > 1 { setup.item(name, ItemKind::Counted) } else { item };
-            setup.info(item).max = max;
+        if let Some(max) = &fields.max {
+            let max = setup.number(max).map_err(|error| error.in_field("max").in_field(key))?;
+            let is_a_bit = matches!(max.constant(), Some(0 | 1));
+            let item = if is_a_bit { item } else { setup.item(name, ItemKind::Counted) };
+            setup.info(item).max = max.constant().unwrap_or(u32::MAX);
+            setup.info(item).capacity = max;
         }
         if fields.kind == Some(ItemKind::Kept) && setup.kinds.get(name) != Some(&ItemKind::Kept) {
             let error = Error::new(format!("`{name}` is declared kept, but is used as a number"));

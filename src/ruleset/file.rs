@@ -31,7 +31,7 @@ pub(super) struct RuleFile {
     /// Where walkers start. A string is short for `at`.
     pub(super) start: Option<StartFields>,
     /// How the game is won. A string is short for `reach`, or `"every-key"`.
-    #[cfg_attr(test, schemars(with = "Option<super::objective::GoalFields>"))]
+    #[cfg_attr(test, schemars(with = "Option<super::goal::GoalFields>"))]
     pub(super) goal: Option<Table>,
     /// The most keys that can be held at once, counting copies. Default: no limit.
     pub(super) carry_limit: Option<u32>,
@@ -69,7 +69,7 @@ pub(super) struct ItemFields {
     /// How many are held at the start. Default: 0.
     pub(super) start: Option<Quantity>,
     /// The most that can be held; more are lost.
-    pub(super) max: Option<u32>,
+    pub(super) max: Option<Quantity>,
 }
 
 /// An input with its answer.

@@ -19,7 +19,8 @@ use crate::words::listed;
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[cfg_attr(test, schemars(rename = "goal"))]
 pub(super) struct GoalFields {
-    /// Where a walker must get to: `"exit"`, a corner such as `"bottom-right"`, or `[row, column]`.
+    /// Where a walker must get to: `"exit"`, `"outside"` (off the map), a corner such as
+    /// `"bottom-right"`, or `[row, column]`.
     #[cfg_attr(test, schemars(with = "Option<super::reference::AnchorField>"))]
     reach: Option<Value>,
     /// Items that must be held. An amount may be `"all"`.
@@ -41,6 +42,7 @@ pub(super) struct GoalFields {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reach {
     Exit,
+    Outside,
     Anchor(Anchor),
 }
 
@@ -81,10 +83,11 @@ impl GoalSpec {
         let GoalFields { reach, holding, every_key, most, yes_no, plus, rule: _ } = decode(table)?;
         let reach = reach.map(|value| match value.as_str() {
             Some("exit") => Ok(Reach::Exit),
+            Some("outside") => Ok(Reach::Outside),
             Some("every-key") => Err(Error::new("`every-key` is no place")
                 .with_help("write every-key = true")
                 .in_field("reach")),
-            _ => Anchor::new(&value, &["exit", "every-key"])
+            _ => Anchor::new(&value, &["exit", "outside", "every-key"])
                 .map(Reach::Anchor)
                 .map_err(|error| error.in_field("reach")),
         });
@@ -133,11 +136,13 @@ impl GoalSpec {
             (Some(cell), _) => WinPlace::Cell(cell),
             (None, Some(Reach::Anchor(anchor))) => WinPlace::Cell(anchor.on(&board.grid)),
             (None, Some(Reach::Exit)) => WinPlace::Exit,
+            (None, Some(Reach::Outside)) => WinPlace::Anywhere,
             (None, None) if self.can_be_won() => WinPlace::Anywhere,
             (None, None) => WinPlace::NoWin,
         };
         LevelGoal {
             place,
+            is_outside: cell.is_none() && self.reach == Some(Reach::Outside),
             needs,
             most: self.most,
             plugin: self.plugin.clone().filter(|_| cell.is_none()),
@@ -154,8 +159,10 @@ impl GoalSpec {
             None => format!("enough of {}", name(item)),
         });
         let held = listed(held.chain(self.every_key.then(|| "every key".into())), "and");
-        let place = self.reach.map(|reach| {
-            if let Reach::Anchor(anchor) = reach { anchor.in_words() } else { "an exit".into() }
+        let place = self.reach.map(|reach| match reach {
+            Reach::Exit => "an exit".into(),
+            Reach::Outside => "the outside".into(),
+            Reach::Anchor(anchor) => anchor.in_words(),
         });
         let plugin = self.plugin.as_ref().filter(|_| cell.is_none());
         let win = match (cell.or(place), plugin) {
@@ -185,6 +192,8 @@ pub(crate) enum WinPlace {
 #[derive(Clone)]
 pub(crate) struct LevelGoal {
     pub(crate) place: WinPlace,
+    /// Whether a walker must also be off the map.
+    pub(crate) is_outside: bool,
     /// What must be held, at least.
     pub(crate) needs: Vec<(Item, u32)>,
     pub(crate) most: Option<Item>,
@@ -203,6 +212,32 @@ impl LevelGoal {
         self.needs.iter().all(|&(item, count)| inventory.count(item) >= count)
     }
 
+    /// Whether reaching an exit can win, even in the middle of a ride.
+    #[inline]
+    pub(crate) fn heeds_exits(&self) -> bool {
+        self.place == WinPlace::Exit || self.plugin.is_some()
+    }
+
+    /// Whether a walker who reaches an exit with `inventory` wins. No plugin may decide the goal.
+    #[inline]
+    pub(crate) fn wins_at_exit(&self, inventory: &Inventory) -> bool {
+        debug_assert!(self.plugin.is_none());
+        self.place == WinPlace::Exit && self.has_required_items(inventory)
+    }
+
+    /// Whether a walker who comes to rest on the map with `inventory` wins. No plugin may decide
+    /// the goal.
+    #[inline]
+    pub(crate) fn wins_at_rest(&self, is_on_goal_cell: bool, inventory: &Inventory) -> bool {
+        debug_assert!(self.plugin.is_none());
+        let is_there = match self.place {
+            WinPlace::Anywhere => !self.is_outside,
+            WinPlace::Cell(_) => is_on_goal_cell,
+            WinPlace::Exit | WinPlace::NoWin => false,
+        };
+        is_there && self.has_required_items(inventory)
+    }
+
     #[inline]
     pub(crate) fn is_met(&self, step: &Step) -> bool {
         if let Some(plugin) = &self.plugin {
@@ -210,7 +245,9 @@ impl LevelGoal {
         }
         let is_there = match self.place {
             WinPlace::NoWin => false,
-            WinPlace::Anywhere => true,
+            WinPlace::Anywhere => {
+                !self.is_outside || step.state.walkers.contains(&Position::OUTSIDE)
+            }
             WinPlace::Exit => step.at_exit,
             WinPlace::Cell(cell) => step.state.walkers.contains(&cell),
         };

@@ -97,7 +97,7 @@ impl Level {
             rules.0.starting_items.iter().map(|&(item, amount)| (item, board.value(amount)));
         for (item, amount) in starting.chain(parts.held) {
             inventory
-                .set(item, inventory.count(item).saturating_add(amount).min(legend.item(item).max));
+                .set(item, inventory.count(item).saturating_add(amount).min(board.capacity(item)));
         }
         let limit =
             parts.limit.or(rules.0.limit.map(|limit| limit.exact(&board, |_| 0).max(0) as u64));
@@ -186,10 +186,16 @@ impl Level {
 
     /// Lets a plugin look at `state`, from where the first walker stands.
     pub(crate) fn view<T>(&self, state: &State, look: impl FnOnce(&Step) -> T) -> T {
-        let (at, grid) = (state.walkers[0], &self.board.grid);
-        let tile =
-            if grid.contains(at) { state.tile_at(grid, at) } else { self.board.legend.floor };
-        look(&Step::new(&self.board, &mut state.clone(), &mut Journal::default(), at, tile))
+        self.view_in_place(&mut state.clone(), look)
+    }
+
+    /// As [`Self::view`], with no copy. A [`Step`] borrows its state mutably, but `look` cannot
+    /// change it.
+    pub(crate) fn view_in_place<T>(&self, state: &mut State, look: impl FnOnce(&Step) -> T) -> T {
+        let at = state.walkers[0];
+        let grid = self.grid();
+        let tile = if grid.contains(at) { state.tile_at(grid, at) } else { self.legend().floor };
+        look(&Step::new(&self.board, state, &mut Journal::default(), at, tile))
     }
 
     /// Which of its places adjoin.

@@ -26,6 +26,8 @@ bitflags::bitflags! {
         /// Some direction lacks its reverse.
         const ONE_WAY_MOVES = 1 << 9;
         const CARRY_LIMIT = 1 << 10;
+        /// The game is won by walking off the map.
+        const GOAL_OUTSIDE = 1 << 11;
     }
 }
 
@@ -33,6 +35,14 @@ impl Mechanics {
     /// Every kind of answer. Code that asks only what can be reached supports them all.
     pub(crate) const ANY_ANSWER: Self =
         Self::LOWEST_COST.union(Self::MOST_ITEMS).union(Self::COUNT_AT_WIN);
+
+    /// The mechanics that only say who may step where, and how much may be carried and spent.
+    pub(crate) const WALKING: Self = Self::SEVERAL_WALKERS
+        .union(Self::OUTSIDE)
+        .union(Self::WRAPAROUND)
+        .union(Self::MOVE_LIMIT)
+        .union(Self::ONE_WAY_MOVES)
+        .union(Self::CARRY_LIMIT);
 
     /// The first of these mechanics as a reason to decline, such as "there are several walkers".
     pub(crate) fn in_words(self) -> Option<&'static str> {
@@ -47,6 +57,7 @@ impl Mechanics {
             Self::MOVE_LIMIT => "there is a limit on moves",
             Self::ONE_WAY_MOVES => "some moves cannot be undone",
             Self::CARRY_LIMIT => "there is a carrying limit",
+            Self::GOAL_OUTSIDE => "the goal is to leave the map",
             other => unreachable!("{other:?} has no words"),
         })
     }
@@ -71,6 +82,7 @@ impl Level {
         used.set(Mechanics::MOVE_LIMIT, self.limit.is_some());
         used.set(Mechanics::ONE_WAY_MOVES, !topology.is_symmetric());
         used.set(Mechanics::CARRY_LIMIT, self.legend().carry_limit.is_some());
+        used.set(Mechanics::GOAL_OUTSIDE, self.goal.is_outside);
         used
     }
 

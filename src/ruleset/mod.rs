@@ -22,6 +22,7 @@ mod reference;
 mod registry;
 mod source;
 mod start;
+mod tile;
 
 use std::fmt;
 use std::sync::Arc;
@@ -147,6 +148,15 @@ impl RuleSet {
     #[cfg(any(feature = "tiled", feature = "ldtk"))]
     pub(crate) fn takes_unfinished(&self) -> bool {
         self.0.takes_unfinished
+    }
+
+    /// What its author should know about how the handlers of its cells combine, a line each.
+    pub(crate) fn remarks(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (_, info) in self.legend().bound() {
+            lines.extend(info.remarks.iter().map(|remark| format!("`{}`: {remark}", info.name)));
+        }
+        lines
     }
 
     pub(crate) fn limits(&self) -> &Limits {

@@ -2,6 +2,9 @@
 
 use std::sync::OnceLock;
 
+/// The environment variable that forces a path, for tests and benchmarks.
+const OVERRIDE: &str = "KEYGRID_VECTORS";
+
 /// A set of instructions that this processor is known to have: only [`Vectors::available`] makes one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Vectors(Path);
@@ -16,7 +19,7 @@ enum Path {
 }
 
 impl Vectors {
-    /// Every path that this processor can run, slowest first.
+    /// Every path that this processor can run, plainest first.
     pub(crate) fn available() -> Vec<Self> {
         let paths = std::iter::once(Path::Portable);
         #[cfg(target_arch = "x86_64")]
@@ -28,10 +31,33 @@ impl Vectors {
     pub(crate) fn chosen() -> Self {
         static CHOSEN: OnceLock<Vectors> = OnceLock::new();
         *CHOSEN.get_or_init(|| {
-            let (wanted, all) =
-                (std::env::var("KEYGRID_VECTORS").unwrap_or_default(), Self::available());
-            all.iter().copied().find(|path| path.name() == wanted).unwrap_or(all[all.len() - 1])
+            let wanted = std::env::var(OVERRIDE).unwrap_or_default();
+            let all = Self::available();
+            let named = all.iter().find(|path| path.name() == wanted);
+            named
+                .or(all.iter().rfind(|path| path.is_quick()))
+                .copied()
+                .unwrap_or(Self(Path::Portable))
         })
+    }
+
+    /// If `KEYGRID_VECTORS` is set, a line that tells which path really runs.
+    #[cfg(feature = "cli")]
+    pub(crate) fn note() -> Option<String> {
+        let wanted = std::env::var_os(OVERRIDE)?;
+        let name = Self::chosen().name();
+        let caveat =
+            if wanted == name { "" } else { ", as the path that was asked for is not available" };
+        Some(format!("vectors: {name}{caveat}"))
+    }
+
+    /// Some processors have `pext`, but take hundreds of cycles for it.
+    fn is_quick(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        if self.uses_pext() {
+            return super::x86::has_quick_pext();
+        }
+        true
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -50,7 +76,7 @@ impl Vectors {
         self.0 != Path::Portable
     }
 
-    /// Whether BMI2's `pext` and `pdep` are worth using too.
+    /// Whether it uses BMI2's `pext` and `pdep` too.
     #[cfg(target_arch = "x86_64")]
     pub(crate) fn uses_pext(self) -> bool {
         self.0 == Path::Avx2AndPext
@@ -60,9 +86,6 @@ impl Vectors {
 #[cfg(target_arch = "x86_64")]
 fn x86_paths() -> &'static [Path] {
     use std::arch::is_x86_feature_detected as has;
-    match has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") {
-        true if super::x86::has_quick_pext() => &[Path::Avx2, Path::Avx2AndPext],
-        true => &[Path::Avx2],
-        false => &[],
-    }
+    let has_all = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt");
+    if has_all { &[Path::Avx2, Path::Avx2AndPext] } else { &[] }
 }

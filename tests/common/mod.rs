@@ -44,3 +44,25 @@ pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Run {
         err: text(output.stderr),
     }
 }
+
+/// The vector paths that this processor has. Those that it lacks are named on standard error.
+pub fn vector_paths() -> Vec<&'static str> {
+    #[cfg(target_arch = "x86_64")]
+    let has_avx2 = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2");
+    #[cfg(not(target_arch = "x86_64"))]
+    let has_avx2 = false;
+    if has_avx2 {
+        return vec!["portable", "avx2", "pext"];
+    }
+    // The test harness would hide what `eprintln!` writes.
+    writeln!(std::io::stderr(), "not tested: this processor lacks avx2 and pext").unwrap();
+    vec!["portable"]
+}
+
+/// Runs keygrid on the vector `path`, and fails unless that is the path that ran.
+pub fn keygrid_on_vector_path(path: &str, args: &[&str], input: impl AsRef<[u8]>) -> Run {
+    let mut run = run(Command::new(KEYGRID).args(args).env("KEYGRID_VECTORS", path), input);
+    let rest = run.err.strip_prefix(&format!("vectors: {path}\n"));
+    run.err = rest.unwrap_or_else(|| panic!("{path} did not run: {}", run.err)).to_owned();
+    run
+}

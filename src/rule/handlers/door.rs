@@ -11,7 +11,7 @@ pub(crate) struct Params {
     /// Its keys. Default: the glyph in lower case.
     opened_by: Option<Names>,
     /// `"all"` of its keys, `"any"` one, `"every-copy"` of them on the map, or a number of copies
-    /// among them. Default: `"all"`.
+    /// among them, which are taken in the order of `opened-by`. Default: `"all"`.
     needs: Option<Quantity>,
     /// Whether entering uses up the keys. Default: only keys whose kind is `spent`.
     spends: Option<bool>,
@@ -57,7 +57,8 @@ impl Door {
         };
         let mut keys = Vec::new();
         for name in &names {
-            let key = if counts { setup.counter(name) } else { setup.key(name) };
+            // Opening a door does not make a counter, such as treasure, a key to be carried.
+            let key = if counts { setup.counter(name) } else { setup.amount(name, &1.into())?.0 };
             keys.push((key, params.spends.unwrap_or(setup.is_spent(key))));
         }
         let stays = params.stays.unwrap_or(keys.iter().all(|&(_, spent)| !spent));

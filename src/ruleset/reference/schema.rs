@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use crate::format::editors::linked;
 use crate::format::editors::mapping::Mapping;
 use crate::rule::handlers::*;
-use crate::ruleset::cells::CommonFields;
 use crate::ruleset::file::RuleFile;
+use crate::ruleset::tile::CommonFields;
 use crate::{Quantity, Registry};
 
 fn of<T: JsonSchema>(generator: &mut SchemaGenerator) -> Value {

@@ -70,6 +70,10 @@ impl Condition {
         Ok(Self(tests))
     }
 
+    pub(super) fn always_holds(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// The first test that fails.
     pub(super) fn unmet(&self, step: &Step) -> Option<&Test> {
         self.0.iter().find(|test| !test.holds(step))

@@ -86,11 +86,15 @@ impl Effect {
                 });
             }
         }
-        self.lose.iter().for_each(|&item| step.set(item, 0));
+        for &item in &self.lose {
+            step.set(item, 0);
+        }
         for &(item, amount) in &self.gain {
             step.gain(item, step.value(amount));
         }
-        self.toggle.iter().for_each(|&slot| step.set(slot, (!step.holds(slot)).into()));
+        for &slot in &self.toggle {
+            step.set(slot, (!step.holds(slot)).into());
+        }
         if let Some(tile) = self.turn_into {
             step.turn_into(tile);
         }
@@ -107,8 +111,10 @@ impl Effect {
         matches!(self.outcome, Outcome::Blocked | Outcome::Die)
     }
 
+    /// What it hands to a walker who lives to keep it.
     pub(super) fn gifts(&self) -> impl Iterator<Item = (Item, Number)> {
-        self.gain.iter().copied().chain(self.toggle.iter().map(|&slot| (slot, 1.into())))
+        let toggled = self.toggle.iter().map(|&slot| (slot, 1.into()));
+        self.gain.iter().copied().chain(toggled).filter(|_| !self.stops())
     }
 
     pub(super) fn prices(&self) -> impl Iterator<Item = Item> {

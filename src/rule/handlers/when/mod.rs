@@ -6,7 +6,7 @@ mod effect;
 use condition::Condition;
 use effect::Effect;
 
-use crate::{CellRule, Description, Error, Outcome, Properties, Role, Setup, Step};
+use crate::{CellRule, Description, Error, Item, Number, Outcome, Properties, Role, Setup, Step};
 
 /// Does one thing if its conditions hold and another if not.
 #[derive(Default, serde::Deserialize)]
@@ -27,6 +27,8 @@ pub(crate) struct When {
     condition: Condition,
     then: Effect,
     otherwise: Effect,
+    /// The most of each item that one visit can hand out.
+    gifts: Vec<(Item, Number)>,
     leaving: bool,
 }
 
@@ -39,7 +41,11 @@ impl When {
         let otherwise = params.r#else.unwrap_or_else(effect::Params::refusal);
         let otherwise =
             Effect::new(otherwise, leaving, setup).map_err(|error| error.in_field("else"))?;
-        Ok(Self { condition, then, otherwise, leaving })
+        let mut gifts: Vec<_> = then.gifts().collect();
+        if !condition.always_holds() {
+            add_alternatives(&mut gifts, otherwise.gifts(), setup);
+        }
+        Ok(Self { condition, then, otherwise, gifts, leaving })
     }
 
     fn run(&self, step: &mut Step) -> Outcome {
@@ -47,6 +53,20 @@ impl When {
             None => self.then.apply(step),
             Some(unmet) if self.otherwise.refuses() => step.refuse(|step| unmet.explain(step)),
             Some(_) => self.otherwise.apply(step),
+        }
+    }
+}
+
+/// A visit takes only one of the two branches, so an item that both give counts once.
+fn add_alternatives(
+    gifts: &mut Vec<(Item, Number)>,
+    alternatives: impl Iterator<Item = (Item, Number)>,
+    setup: &mut Setup,
+) {
+    for (item, amount) in alternatives {
+        match gifts.iter_mut().find(|(given, _)| *given == item) {
+            Some((_, most)) => *most = setup.max(*most, amount),
+            None => gifts.push((item, amount)),
         }
     }
 }
@@ -75,7 +95,7 @@ impl CellRule for When {
 
     fn describe(&self) -> Description {
         let mut description = Description::default().with_name("cell");
-        description.gives = self.then.gifts().chain(self.otherwise.gifts()).collect();
+        description.gives = self.gifts.clone();
         description.needs = self.then.prices().collect();
         if self.otherwise.stops() {
             description.needs.extend(self.condition.required());

@@ -1,0 +1,203 @@
+//! Builds one kind of cell from its handlers and the fields that any handler accepts.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use toml::Table;
+
+use super::decode::decode;
+use super::{Binding, Bindings, Registry};
+use crate::error::Error;
+use crate::model::{Direction, Sides};
+use crate::rule::{
+    CellRule, Description, Priced, Properties, Quantity, Role, Setup, Sided, Stack, TileInfo,
+};
+
+/// Fields that any handler's table may have beside its own parameters.
+#[derive(Clone, Default, serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[cfg_attr(test, schemars(rename = "cell"))]
+pub(super) struct CommonFields {
+    /// Puts the handler on these sides of the cell, such as `"UL"`, to be met by crossing one
+    /// either way. The rest of the cell is floor.
+    sides: Option<String>,
+    /// What entering the cell costs, in place of the move's own cost. Any `extra-cost` comes on top.
+    cost: Option<Quantity>,
+    /// The glyph that lies under the cell, and is left when it is taken. Default: plain floor.
+    under: Option<String>,
+    /// How the cell is drawn and named.
+    look: LookFields,
+}
+
+/// How a cell is drawn and named.
+#[derive(Clone, Default, serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[cfg_attr(test, schemars(rename = "look"))]
+struct LookFields {
+    /// Its word in reports, such as `"small lock"`.
+    name: Option<String>,
+    /// The kind of picture that it gets.
+    role: Option<Role>,
+    /// `"#rrggbb"` or a common colour name.
+    color: Option<String>,
+    /// The character that stands for it in pictures.
+    symbol: Option<char>,
+}
+
+impl LookFields {
+    fn apply(self, description: Description) -> Description {
+        Description {
+            role: self.role.unwrap_or(description.role),
+            name: self.name.or(description.name),
+            color: self.color.or(description.color),
+            symbol: self.symbol.or(description.symbol),
+            ..description
+        }
+    }
+}
+
+/// One handler of a cell, with its `cost` and `sides` applied.
+struct Part {
+    rule: Arc<dyn CellRule>,
+    fields: CommonFields,
+    /// What the handler promised before those were applied.
+    own_properties: Properties,
+}
+
+/// Builds the handlers of the tile called `name`.
+pub(super) fn build(
+    name: &str,
+    bindings: &Bindings,
+    registry: &Registry,
+    setup: &mut Setup,
+) -> Result<TileInfo, Error> {
+    name.clone_into(&mut setup.tile_name);
+    setup.asked_items.clear();
+    setup.asked_tiles.clear();
+    let mut parts = Vec::new();
+    let mut under = None;
+    for (index, binding) in bindings.0.iter().enumerate() {
+        let blame = |error: Error| {
+            if bindings.0.len() > 1 { error.in_field(index.to_string()) } else { error }
+        };
+        let part = Part::new(binding.clone(), registry, setup).map_err(blame)?;
+        if let Some(glyph) = &part.fields.under {
+            let blame = |error: Error| blame(error.in_field("under"));
+            if under.replace(setup.tile(glyph).map_err(blame)?).is_some() {
+                return Err(blame(Error::new("only one glyph can lie under a cell")));
+            }
+        }
+        parts.push(part);
+    }
+
+    let rule = combine(&parts);
+    if under.is_some() && rule.properties().contains(Properties::STAYS) {
+        let error =
+            Error::new("this cell is never taken, so what lies `under` it would never show");
+        return Err(error.with_help("for two handlers in one cell, write a list of them"));
+    }
+    let mut description = rule.describe();
+    for part in parts.iter().rev() {
+        description = part.fields.look.clone().apply(description);
+    }
+    let names: Vec<&str> = bindings.0.iter().map(|binding| binding.rule.as_str()).collect();
+    Ok(TileInfo {
+        name: name.into(),
+        handler: names.join(" + "),
+        properties: rule.properties(),
+        description,
+        rule,
+        items: setup.asked_items.drain(..).collect::<BTreeSet<_>>().into_iter().collect(),
+        tiles: std::mem::take(&mut setup.asked_tiles),
+        under,
+        remarks: remarks(&parts),
+    })
+}
+
+/// Takes back the promise of a pickup from each tile that leaves more than plain floor.
+pub(super) fn correct_pickups(tiles: &mut [Option<TileInfo>]) {
+    for index in 0..tiles.len() {
+        let under = tiles[index].as_ref().and_then(|info| tiles[info.under?.index()].as_ref());
+        if under.is_some_and(|under| !under.properties.contains(Properties::FLOOR))
+            && let Some(info) = &mut tiles[index]
+        {
+            info.properties &= Properties::SIMPLE;
+        }
+    }
+}
+
+/// One handler that does what all the parts do. Plain floor adds nothing to another handler.
+fn combine(parts: &[Part]) -> Arc<dyn CellRule> {
+    let mut rules: Vec<_> = parts.iter().map(|part| part.rule.clone()).collect();
+    rules.retain(|rule| !rule.properties().contains(Properties::FLOOR));
+    match rules.len() {
+        0 => parts[0].rule.clone(),
+        1 => rules.remove(0),
+        _ => Arc::new(Stack(rules)),
+    }
+}
+
+/// The ways in which one part overrides another, which are allowed but seldom meant.
+fn remarks(parts: &[Part]) -> Vec<&'static str> {
+    let whole_cell = || parts.iter().filter(|part| part.fields.sides.is_none());
+    let moves_on = |part: &&Part| {
+        matches!(part.rule.describe().role, Role::Ice | Role::Conveyor)
+            || part.rule.describe().role == Role::Teleporter
+                && !part.own_properties.contains(Properties::LOCAL)
+    };
+    let is_taken = |part: &Part| {
+        part.own_properties.contains(Properties::PICKUP)
+            || part.rule.describe().role == Role::Block
+            || part.rule.describe().role == Role::Door
+                && !part.own_properties.contains(Properties::STAYS)
+    };
+    let would_last = |part: &Part| {
+        let properties = part.rule.properties();
+        properties.contains(Properties::STAYS) && !properties.contains(Properties::FLOOR)
+    };
+    let mut remarks = Vec::new();
+    if whole_cell().filter(|part| part.fields.cost.is_some()).count() > 1 {
+        remarks.push("it has several costs, and only the last applies; `extra-cost` adds up");
+    }
+    if whole_cell().filter(moves_on).count() > 1 {
+        remarks.push("several of its handlers move the walker on, and only the last does so");
+    }
+    if parts.iter().any(is_taken)
+        && parts.iter().any(would_last)
+        && parts.iter().all(|part| part.fields.under.is_none())
+    {
+        remarks.push("once it is taken, its other handlers are gone too; `under` can keep them");
+    }
+    remarks
+}
+
+impl Part {
+    fn new(mut binding: Binding, registry: &Registry, setup: &mut Setup) -> Result<Self, Error> {
+        let common: Table = ["sides", "cost", "under", "look"]
+            .into_iter()
+            .filter_map(|field| binding.params.remove_entry(field))
+            .collect();
+        let fields: CommonFields =
+            if common.is_empty() { CommonFields::default() } else { decode(common)? };
+        let mut rule = registry.cells.build(binding, setup)?;
+        let own_properties = rule.properties();
+        if let Some(cost) = &fields.cost {
+            let cost = setup.number(cost).map_err(|error| error.in_field("cost"))?;
+            rule = Arc::new(Priced(cost, rule));
+        }
+        if let Some(letters) = &fields.sides {
+            let sides = parse_sides(letters).ok_or_else(|| {
+                Error::new("`sides` is some of the letters U, D, L and R").in_field("sides")
+            })?;
+            rule = Arc::new(Sided(sides, rule));
+        }
+        Ok(Self { rule, fields, own_properties })
+    }
+}
+
+fn parse_sides(letters: &str) -> Option<Sides> {
+    let side = |letter| Direction::from_letter(letter).map(Direction::sides);
+    letters.chars().map(side).collect::<Option<Sides>>().filter(|sides| !sides.is_empty())
+}
