@@ -1,10 +1,12 @@
-//! The containers that searches share: hash tables, priority queues and search trees.
+//! What searches share: hash tables, priority queues, search trees and Dijkstra's search.
 
 mod bucket_queue;
+mod dijkstra;
 mod radix_heap;
 mod search_tree;
 
 pub(crate) use bucket_queue::BucketQueue;
+pub(crate) use dijkstra::Dijkstra;
 use foldhash::fast::FixedState;
 pub(crate) use radix_heap::RadixHeap;
 pub(crate) use search_tree::{SearchTree, breadth_first_path, path_to};
