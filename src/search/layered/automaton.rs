@@ -4,7 +4,7 @@ use super::plan::Plan;
 use crate::collections::Map;
 use crate::graph::Handling;
 use crate::model::{Direction, Inventory, Tile};
-use crate::rule::{Outcome, Probe, Properties, Reply};
+use crate::rule::{Outcome, Probe, Properties};
 use crate::ruleset::{Level, WinPlace};
 use crate::search::Job;
 
@@ -156,9 +156,13 @@ impl<'a> Automaton<'a> {
             let jump_cost =
                 Some(probe.jump(tile)).filter(|reply| reply.gets_through()).map(|reply| reply.cost);
             let leaves_freely = movement.directions().iter().all(|&way| {
-                probe.cost = movement.cost(way);
-                let reply = probe.leave(tile, way);
-                reply.gets_through() && !reply.changed_inventory && reply.cost == probe.cost
+                // A price that is set, or a cost that is added, shows at one of two base costs.
+                [0, 1].into_iter().all(|cost| {
+                    probe.cost = cost;
+                    let reply = probe.leave(tile, way);
+                    let is_uneventful = reply.outcome == Outcome::Pass && !reply.is_exit;
+                    is_uneventful && !reply.changed_inventory && reply.cost == cost
+                })
             });
             Stance { leaves_freely, jump_cost }
         })
@@ -216,35 +220,23 @@ impl<'a> Automaton<'a> {
 
     #[cold]
     fn ask(&mut self, (layer, to, from, way, cost): Question) -> Passage {
-        let stopped = |reply: Reply| {
-            if reply.outcome == Outcome::Die { Passage::Deadly } else { Passage::Refused }
-        };
+        let left = from.map(|class| self.tile(class));
+        let entered =
+            Some(self.tile(to)).filter(|tile| self.handling[tile.index()] != Handling::Ignored);
         self.probe.hold(&self.layers[layer as usize].inventory);
         self.probe.cost = cost;
-        if let Some(from) = from {
-            let reply = self.probe.leave(self.tile(from), way);
-            if !reply.gets_through() {
-                return stopped(reply);
-            }
-            self.probe.cost = reply.cost;
+        let reply = self.probe.cross(left, entered, Some(way));
+        match reply.outcome {
+            Outcome::Blocked => return Passage::Refused,
+            Outcome::Die => return Passage::Deadly,
+            _ => {}
         }
-        let (outcome, cost) = match self.handling[self.tile(to).index()] {
-            Handling::Ignored => (Outcome::Pass, self.probe.cost),
-            _ => match self.probe.enter(self.tile(to), Some(way)) {
-                reply if reply.gets_through() => (reply.outcome, reply.cost),
-                reply => return stopped(reply),
-            },
-        };
-        let momentum = match outcome {
-            Outcome::Slide(way) => Some((way, self.level.movement().cost(way))),
-            Outcome::Carry(way) => Some((way, 0)),
-            _ => None,
-        };
+        let momentum = reply.outcome.forced_step(self.level.movement());
         let before = &self.layers[layer as usize];
         self.counts_while_riding |= before.momentum.and(momentum).is_some()
             && before.inventory.numbers != self.probe.inventory().numbers;
         let layer = self.intern(Layer { inventory: self.probe.inventory().clone(), momentum });
-        Passage::Leads { layer, cost, is_exit: outcome == Outcome::Exit }
+        Passage::Leads { layer, cost: reply.cost, is_exit: reply.is_exit }
     }
 
     fn intern(&mut self, layer: Layer) -> u32 {
