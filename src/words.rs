@@ -1,7 +1,23 @@
-//! Small helpers for writing messages.
+//! Small helpers for reading what people type, and for writing messages.
 
 use std::borrow::Cow;
 use std::fmt::Display;
+
+/// Whether `c` is white space or a mark that takes no room, as pasted text is full of. U+001A ends
+/// files from DOS.
+pub(crate) fn is_blank(c: char) -> bool {
+    c.is_whitespace()
+        || matches!(c, '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}' | '\u{1a}')
+}
+
+/// The character that `line` repeats, if it opens or closes a block of code in Markdown.
+pub(crate) fn fence_mark(line: &str) -> Option<char> {
+    match line.trim_start_matches(is_blank).as_bytes() {
+        [b'`', b'`', b'`', ..] => Some('`'),
+        [b'~', b'~', b'~', ..] => Some('~'),
+        _ => None,
+    }
+}
 
 /// `text` with whatever could steer a terminal or reorder a line turned into an escape.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {

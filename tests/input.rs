@@ -77,12 +77,6 @@ fn as_people_save_it(clean: &str) -> Vec<Vec<u8>> {
     ));
     files.push(utf16(format!("\u{feff}{clean}"), u16::to_be_bytes));
     files.push(utf16(clean.into(), u16::to_le_bytes));
-    files.push(
-        clean
-            .bytes()
-            .flat_map(|byte| if byte == b'\n' { vec![0xa0, byte] } else { vec![byte] })
-            .collect(),
-    );
     files
 }
 

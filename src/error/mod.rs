@@ -9,6 +9,8 @@ pub(crate) use setting::Setting;
 
 use crate::words::{nearest, printable};
 
+const NOT_UTF8: &str = "this is not UTF-8 text";
+
 /// Bad input, a faulty rule file or a request that cannot be met.
 ///
 /// Its `Display` form is ready for a terminal: the cause, the place, the line with a caret, and
@@ -79,6 +81,15 @@ impl Error {
     /// The column at fault, counted in characters from 1.
     pub fn column(&self) -> Option<usize> {
         self.0.snippet.as_ref().map(|snippet| snippet.column)
+    }
+
+    /// The input holds a zero byte, which no text does.
+    pub(crate) fn binary_data() -> Self {
+        Self::new("this is binary data, not text")
+    }
+
+    pub(crate) fn not_utf8() -> Self {
+        Self::new(NOT_UTF8).with_help("save the file as UTF-8")
     }
 
     /// A `name` that is none of `known`, with the likeliest one suggested.
@@ -167,6 +178,10 @@ impl fmt::Display for Error {
         }
         if let Some(snippet) = snippet {
             write!(f, "\n{snippet}")?;
+            // Whatever was expected of such a line, its encoding is the likeliest cause.
+            if snippet.is_garbled && message != NOT_UTF8 {
+                f.write_str("\n  note: this line is not UTF-8 text; save the file as UTF-8")?;
+            }
         }
         match help {
             Some(help) => write!(f, "\n  help: {}", printable(help)),

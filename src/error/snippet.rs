@@ -13,6 +13,8 @@ const CONTEXT: usize = 60;
 pub(super) struct Snippet {
     pub(super) line: usize,
     pub(super) column: usize,
+    /// Whether the line held bytes that are not UTF-8, each of which has become U+FFFD.
+    pub(super) is_garbled: bool,
     before: String,
     after: String,
 }
@@ -28,7 +30,14 @@ impl Snippet {
         if chars.next().is_some() {
             after.push_str("...");
         }
-        Self { line, column, before: printable(&before).into(), after: printable(&after).into() }
+        let is_garbled = text.contains(char::REPLACEMENT_CHARACTER);
+        Self {
+            line,
+            column,
+            is_garbled,
+            before: printable(&before).into(),
+            after: printable(&after).into(),
+        }
     }
 }
 

@@ -2,34 +2,32 @@
 
 use std::path::{Path, PathBuf};
 
+use walkdir::{DirEntry, WalkDir};
+
 use super::Chooser;
 use crate::error::Error;
 
-/// `path` itself, or the level files below it by name, or why some cannot be listed. Hidden entries
-/// and links to folders are passed over.
+/// `path` itself, or the level files below it by name, or why some cannot be listed.
+///
+/// Hidden entries and links to folders are passed over. So are pipes and devices, as reading one
+/// could wait for ever.
 pub(crate) fn level_files(path: &Path, chooser: &Chooser) -> Vec<Result<PathBuf, Error>> {
     if !path.is_dir() {
         return vec![Ok(path.into())];
     }
-    let (mut files, mut faults, mut folders) = (Vec::new(), Vec::new(), vec![path.to_owned()]);
-    while let Some(folder) = folders.pop() {
-        let entries = folder
-            .read_dir()
-            .and_then(Iterator::collect::<Result<Vec<_>, _>>)
-            .unwrap_or_else(|cause| {
-                faults.push(Error::new(format!(
-                    "cannot read the folder `{}`: {cause}",
-                    folder.display()
-                )));
-                Vec::new()
-            });
-        for entry in
-            entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
-        {
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                folders.push(entry.path());
-            } else if chooser.is_level_file(&entry.path()) {
-                files.push(entry.path());
+    let is_shown = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    // A link that leads nowhere is kept, so that opening it reports the fault.
+    let is_plain_file = |path: &Path| path.is_file() || !path.exists();
+    let mut files = Vec::new();
+    let mut faults = Vec::new();
+    for entry in WalkDir::new(path).min_depth(1).into_iter().filter_entry(is_shown) {
+        match entry.map(DirEntry::into_path) {
+            Ok(file) if is_plain_file(&file) && chooser.is_level_file(&file) => files.push(file),
+            Ok(_) => {}
+            Err(fault) => {
+                let folder = fault.path().unwrap_or(path).display();
+                let cause = fault.io_error().map_or(fault.to_string(), ToString::to_string);
+                faults.push(Error::new(format!("cannot read the folder `{folder}`: {cause}")));
             }
         }
     }

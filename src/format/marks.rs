@@ -1,48 +1,91 @@
-//! Puts a start and a goal that were given beside a file on levels whose reader knows nothing of them.
+//! A start and a goal that are given beside a file, in that file's own terms.
+
+use std::fmt;
 
 use crate::error::Error;
-use crate::input::{Mark, Marks};
+use crate::input::Input;
 use crate::model::Position;
 use crate::ruleset::Level;
 
+#[derive(Clone, Debug)]
+pub(crate) struct Marks {
+    pub(super) start: Option<Mark>,
+    pub(super) goal: Option<Mark>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Mark {
+    /// Two numbers, perhaps after the name of a level: `3,4` or `Cellar:3,4`.
+    Cell(Option<String>, i32, i32),
+    /// The id or name of an object.
+    Named(String),
+}
+
 impl Marks {
+    pub(super) fn of(input: &Input) -> Self {
+        Self {
+            start: input.start.as_deref().map(Mark::new),
+            goal: input.goal.as_deref().map(Mark::new),
+        }
+    }
+
+    /// Moves the start and the goal of `level`, unless its reader has seen to that.
     pub(super) fn put_on(&self, mut level: Level) -> Result<Level, Error> {
         if level.has_marks() {
             return Ok(level);
         }
-        let find = |mark: &Option<Mark>, what| {
-            mark.as_ref().map(|mark| find(mark, what, &level)).transpose()
-        };
-        let (start, goal) = (find(&self.start, "start")?, find(&self.goal, "goal")?);
+        let start = self.start.as_ref().map(|mark| mark.cell_of(&level, "start")).transpose()?;
+        let goal = self.goal.as_ref().map(|mark| mark.cell_of(&level, "goal")).transpose()?;
         if start.is_some() || goal.is_some() {
             level.relocate(start, goal);
         }
         Ok(level)
     }
-
-    /// A start for text that may mark none, until [`put_on`](Self::put_on) moves it to its place.
-    pub(super) fn stand_in(&self) -> Vec<Position> {
-        self.start.iter().map(|_| Position::default()).collect()
-    }
 }
 
-fn find(mark: &Mark, what: &str, level: &Level) -> Result<Position, Error> {
-    let (grid, is_text) = (level.grid(), level.rules().reader().is_none());
-    let cell = match *mark {
-        Mark::Cell(None, row, column) if is_text => {
-            Some((i64::from(row) - 1, i64::from(column) - 1))
+impl Mark {
+    fn new(text: &str) -> Self {
+        let (level, numbers) = match text.rsplit_once(':') {
+            Some((level, numbers)) => (Some(level.trim().into()), numbers),
+            None => (None, text),
+        };
+        if let Some((first, second)) = numbers.split_once(',')
+            && let (Ok(first), Ok(second)) = (first.trim().parse(), second.trim().parse())
+        {
+            return Self::Cell(level, first, second);
         }
-        Mark::Cell(None, x, y) => Some((y.into(), x.into())),
-        _ => None,
-    };
-    let cell = cell.and_then(|(row, column)| {
-        Some(Position::new(row.try_into().ok()?, column.try_into().ok()?))
-    });
-    cell.filter(|&cell| grid.contains(cell)).ok_or_else(|| {
+        Self::Named(text.trim().into())
+    }
+
+    /// Text counts rows and columns from 1. Other files count x and y from 0.
+    fn cell_of(&self, level: &Level, what: &str) -> Result<Position, Error> {
+        let grid = level.grid();
+        let is_text = level.rules().reader().is_none();
+        if let Self::Cell(None, first, second) = *self {
+            let (row, column) = match is_text {
+                true => (first.saturating_sub(1), second.saturating_sub(1)),
+                false => (second, first),
+            };
+            if let (Ok(row), Ok(column)) = (row.try_into(), column.try_into())
+                && grid.contains(Position::new(row, column))
+            {
+                return Ok(Position::new(row, column));
+            }
+        }
         let help = match is_text {
             true => format!("give ROW,COLUMN, from 1,1 to {},{}", grid.height(), grid.width()),
             false => format!("give X,Y, from 0,0 to {},{}", grid.width() - 1, grid.height() - 1),
         };
-        Error::new(format!("the {what} `{mark}` is not a cell of the map")).with_help(help)
-    })
+        Err(Error::new(format!("the {what} `{self}` is not a cell of the map")).with_help(help))
+    }
+}
+
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cell(Some(level), first, second) => write!(f, "{level}:{first},{second}"),
+            Self::Cell(None, first, second) => write!(f, "{first},{second}"),
+            Self::Named(name) => f.write_str(name),
+        }
+    }
 }

@@ -13,12 +13,13 @@ mod text;
 
 use std::{fmt, iter};
 
+use marks::Marks;
 use text::TextReader;
 #[cfg(feature = "cli")]
 pub(crate) use {chooser::Chooser, folder::level_files, text::as_ranges};
 
 use crate::error::Error;
-use crate::input::{Input, Marks};
+use crate::input::Input;
 use crate::ruleset::{Level, LevelStream, Registry, RuleSet};
 use crate::words::counted;
 
@@ -39,7 +40,8 @@ impl RuleSet {
     /// The levels of `input`. Text is streamed, so an input of any length takes little memory.
     #[must_use]
     pub fn read(&self, input: Input) -> Levels {
-        let (name, marks) = (input.name().to_owned(), input.marks.clone());
+        let name = input.name().to_owned();
+        let marks = Marks::of(&input);
         let inner = match self.reader() {
             None => Inner::Text(Box::new(TextReader::new(self.clone(), input))),
             Some(reader) => Inner::Read(

@@ -1,14 +1,11 @@
 //! Bytes from a file, a pipe or memory, turned into UTF-8 however they were saved.
 
-mod mark;
-mod utf16;
+mod decode;
 
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
-
-pub(crate) use mark::{Mark, Marks};
 
 use crate::error::Error;
 use crate::model::Grid;
@@ -23,7 +20,9 @@ pub struct Input {
     max_cells: u64,
     bytes: Box<dyn Read + Send>,
     is_decoded: bool,
-    pub(crate) marks: Marks,
+    /// The start and the goal that were given beside the file, as they were typed.
+    pub(crate) start: Option<String>,
+    pub(crate) goal: Option<String>,
 }
 
 impl Input {
@@ -32,14 +31,14 @@ impl Input {
 
     /// Any stream of bytes.
     pub fn new(name: impl Into<String>, bytes: impl Read + Send + 'static) -> Self {
-        let bytes = Box::new(bytes);
         Self {
             name: name.into(),
             path: None,
             max_cells: Self::DEFAULT_MAX_CELLS,
-            bytes,
+            bytes: Box::new(bytes),
             is_decoded: false,
-            marks: Marks::default(),
+            start: None,
+            goal: None,
         }
     }
 
@@ -48,7 +47,8 @@ impl Input {
     /// # Errors
     /// If it cannot be opened.
     pub fn file(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
+        let path = path.as_ref();
+        let name = path.display().to_string();
         let file = File::open(path)
             .map_err(|cause| Error::new(format!("cannot open `{name}`: {cause}")))?;
         Ok(Self { path: Some(path.into()), ..Self::new(name, file) })
@@ -76,14 +76,14 @@ impl Input {
     /// The maps of editors also take `LEVEL:X,Y`, or the id or name of an object.
     #[must_use]
     pub fn with_start(mut self, place: &str) -> Self {
-        self.marks.start = Some(Mark::new(place));
+        self.start = Some(place.into());
         self
     }
 
     /// Makes `place`, written as for [`with_start`](Self::with_start), the place to reach.
     #[must_use]
     pub fn with_goal(mut self, place: &str) -> Self {
-        self.marks.goal = Some(Mark::new(place));
+        self.goal = Some(place.into());
         self
     }
 
@@ -107,14 +107,15 @@ impl Input {
     /// # Errors
     /// If it cannot be read, is longer than `max_bytes`, or is not text.
     pub fn read_text(&mut self, max_bytes: usize) -> Result<String, Error> {
-        let (mut bytes, mut chunk) = (Vec::new(), [0; 1 << 13]);
+        let mut bytes = Vec::new();
+        let mut chunk = [0; 1 << 13];
         loop {
             let count = self.fill(&mut chunk)?;
             if count == 0 {
                 break;
             }
             if memchr::memchr(0, &chunk[..count]).is_some() {
-                return Err(Error::new("this is binary data, not text").in_file(&self.name));
+                return Err(Error::binary_data().in_file(&self.name));
             }
             if bytes.len() + count > max_bytes {
                 return Err(Error::new(format!(
@@ -126,55 +127,30 @@ impl Input {
         }
         String::from_utf8(bytes).map_err(|fault| {
             let text = String::from_utf8_lossy(fault.as_bytes());
-            let error = Error::new("this is not UTF-8 text").with_help("save the file as UTF-8");
+            let error = Error::not_utf8();
             error.at_offset(&text, fault.utf8_error().valid_up_to()).in_file(&self.name)
         })
     }
 
     /// Reads some UTF-8 into `buffer`; 0 means the end.
     pub(crate) fn fill(&mut self, buffer: &mut [u8]) -> Result<usize, Error> {
-        loop {
-            let read = if self.is_decoded {
-                self.bytes.read(buffer)
-            } else {
-                self.decode().and_then(|()| self.bytes.read(buffer))
-            };
-            match read {
-                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
-                read => {
-                    return read.map_err(|cause| {
-                        Error::new(format!("cannot read `{}`: {cause}", self.name))
-                    });
-                }
-            }
-        }
+        self.read_decoded(buffer)
+            .map_err(|cause| Error::new(format!("cannot read `{}`: {cause}", self.name)))
     }
 
-    /// Looks at the first bytes and puts the decoder that they call for in front of the rest.
-    fn decode(&mut self) -> io::Result<()> {
-        let mut head = Vec::new();
-        self.bytes.by_ref().take(2).read_to_end(&mut head)?;
-        if head == b"\xef\xbb" {
-            self.bytes.by_ref().take(1).read_to_end(&mut head)?;
+    /// The decoder is made at the first read, so that opening a pipe does not wait for its bytes.
+    fn read_decoded(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if !self.is_decoded {
+            self.is_decoded = true;
+            let bytes = std::mem::replace(&mut self.bytes, Box::new(io::empty()));
+            self.bytes = decode::as_utf8(bytes)?;
         }
-        let (mark, order) = match head[..] {
-            [0xef, 0xbb, 0xbf] => (3, None),
-            [0xff, 0xfe] => (2, Some(utf16::Order::Little)),
-            [0xfe, 0xff] => (2, Some(utf16::Order::Big)),
-            [b'\t'..=b'~', 0] => (0, Some(utf16::Order::Little)),
-            [0, b'\t'..=b'~'] => (0, Some(utf16::Order::Big)),
-            _ => (0, None),
-        };
-        // A terminal would wait for more after its end-of-input key, so a stream that ended stays ended.
-        let rest = std::mem::replace(&mut self.bytes, Box::new(io::empty()))
-            .take(if head.len() < 2 { 0 } else { u64::MAX });
-        let whole = Cursor::new(head.split_off(mark)).chain(rest);
-        self.bytes = match order {
-            Some(order) => Box::new(utf16::Decoder::new(whole, order)),
-            None => Box::new(whole),
-        };
-        self.is_decoded = true;
-        Ok(())
+        loop {
+            match self.bytes.read(buffer) {
+                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
+                outcome => return outcome,
+            }
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::{Direction, Position};
 use crate::error::Error;
+use crate::words::is_blank;
 
 /// The most moves of a saved route: 512 MiB once read.
 const MAX_MOVES: usize = 16 << 20;
@@ -76,9 +77,8 @@ fn read_moves(
 ) -> Result<(), Error> {
     let (mut parser, mut count) = (Parser { rest: text, walker: 0, actions }, 0);
     loop {
-        parser.rest = parser
-            .rest
-            .trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | ',' | '"'));
+        parser.rest =
+            parser.rest.trim_start_matches(|c: char| is_blank(c) || matches!(c, ',' | '"'));
         let offset = text.len() - parser.rest.len();
         let Some(first) = parser.rest.chars().next() else { return Ok(()) };
         let Some(next) = parser.token(first).map_err(|error| error.at_offset(text, offset))? else {

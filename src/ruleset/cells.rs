@@ -11,6 +11,7 @@ use super::expansion::{Expansion, bytes_of};
 use crate::error::Error;
 use crate::model::Tile;
 use crate::rule::{expand_glyphs, expand_range};
+use crate::words::is_blank;
 
 /// One glyph's handlers, with its parameters filled in for that glyph.
 pub(super) struct Cell {
@@ -73,12 +74,7 @@ pub(super) fn bind(
 }
 
 fn check_glyphs(glyphs: &[char]) -> Result<(), Error> {
-    let is_unseen = |c: char| {
-        c != ' '
-            && (c.is_control()
-                || c.is_whitespace()
-                || matches!(c, '\u{200b}'..='\u{200d}' | '\u{feff}'))
-    };
+    let is_unseen = |c: char| c != ' ' && (c.is_control() || is_blank(c));
     match glyphs.iter().find(|&&glyph| is_unseen(glyph)) {
         Some(glyph) => Err(Error::new(format!(
             "{} cannot be a glyph: a glyph is one visible character",

@@ -11,6 +11,7 @@ use super::decode::decode;
 use super::file::{FORMAT, RuleFile, spell_out};
 use crate::error::Error;
 use crate::input::Input;
+use crate::words::fence_mark;
 
 const MAX_BYTES: usize = 4 << 20;
 
@@ -120,7 +121,7 @@ impl Document {
 }
 
 fn is_fence(line: &str) -> bool {
-    ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence))
+    fence_mark(line).is_some()
 }
 
 /// `text` without a Markdown fence that encloses all of it. Its lines keep their numbers.

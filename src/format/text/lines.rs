@@ -2,18 +2,14 @@
 
 use crate::error::Error;
 use crate::input::Input;
+use crate::words::fence_mark;
+pub(super) use crate::words::is_blank;
 
 /// Small enough to stay in cache between being read and being copied.
 const CHUNK: usize = 64 << 10;
 /// The first read is smaller, so that a small input touches few pages.
 const FIRST_CHUNK: usize = 4 << 10;
 const MAX_BLANK_LINES: usize = 1_000_000;
-
-/// Whether `c` is a blank or a mark that takes no room, as pasted text is full of.
-pub(super) fn is_blank(c: char) -> bool {
-    c.is_whitespace()
-        || matches!(c, '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}' | '\u{1a}')
-}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Line {
@@ -132,9 +128,7 @@ impl Lines {
     }
 
     fn is_fence(&self, text: &str) -> bool {
-        [("```", '`'), ("~~~", '~')]
-            .iter()
-            .any(|(fence, mark)| text.starts_with(fence) && !self.fence_glyphs.contains(mark))
+        fence_mark(text).is_some_and(|mark| !self.fence_glyphs.contains(&mark))
     }
 
     fn next_raw(&mut self, longest: usize) -> Result<Option<Line>, Error> {
@@ -169,7 +163,7 @@ impl Lines {
                 None => break searched,
             }
         };
-        let text = decode(&self.buffer[self.start..][..length]);
+        let text = String::from_utf8_lossy(&self.buffer[self.start..][..length]).into_owned();
         self.after_return =
             self.start + length < self.end && self.buffer[self.start + length] == b'\r';
         self.consume(1, (length + 1).min(self.end - self.start));
@@ -198,21 +192,4 @@ impl Lines {
         self.is_exhausted = count == 0;
         Ok(())
     }
-}
-
-/// UTF-8, where a lone 0xA0 is the non-breaking space of the older Western encodings.
-fn decode(bytes: &[u8]) -> String {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return text.into();
-    }
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        match chunk.invalid() {
-            [] => {}
-            [0xa0] => text.push(' '),
-            _ => text.push(char::REPLACEMENT_CHARACTER),
-        }
-    }
-    text
 }

@@ -121,7 +121,7 @@ impl TextReader {
         let layout = rules.layout();
         let mut parts = Parts {
             numbers: smallvec::smallvec![0; layout.numbers.len()],
-            starts: self.lines.input.marks.stand_in(),
+            starts: self.lines.input.start.iter().map(|_| Position::default()).collect(),
             ..Parts::default()
         };
         let (mut size, mut rows) = ((None, None), Rows::new(None, None)?);

@@ -17,7 +17,8 @@ use super::map::Map;
 use super::mapping::Mapping;
 use super::shape::Cell;
 use crate::error::{Error, Setting};
-use crate::input::{Input, Mark, Marks};
+use crate::format::marks::{Mark, Marks};
+use crate::input::Input;
 use crate::model::Position;
 use crate::ruleset::{Level, PositionNames, RuleSet, Start, WinPlace};
 
@@ -50,7 +51,7 @@ pub(super) fn levels(
         map,
         handlers: &handlers,
         rules,
-        marks: &input.marks,
+        marks: &Marks::of(input),
         max_cells: input.max_cells(),
     };
     let puzzles = puzzle::puzzles(map, mapping.join.unwrap_or(true));

@@ -5,7 +5,8 @@ use petgraph::unionfind::UnionFind;
 use crate::error::{Error, Setting};
 use crate::format::editors::map::Map;
 use crate::format::editors::shape::{Area, Cell};
-use crate::input::{Input, Mark};
+use crate::format::marks::Mark;
+use crate::input::Input;
 use crate::model::Position;
 use crate::words::listed;
 
