@@ -17,11 +17,13 @@
 //! | write a new kind of cell | [`CellRule`], [`Registry`] |
 //! | change how walkers move or win | [`Movement`], [`Goal`] |
 //! | read another file format | [`Reader`], [`LevelBuilder`], [`FileType`] |
+//! | read files from memory | [`FileSystem`] |
+//! | print what the command line prints | [`report`] |
 //! | play a level move by move | [`Walk`] |
 //! | run `petgraph` on a level | [`StateGraph`] |
 
 // `docs/architecture.md` gives the order in which these may use each other.
-mod author;
+mod audit;
 mod bits;
 mod budget;
 mod builtin;
@@ -40,6 +42,7 @@ mod model;
 pub mod play;
 mod random;
 mod reach;
+pub mod report;
 mod rule;
 mod ruleset;
 mod search;
@@ -62,12 +65,13 @@ struct Manual;
 /// with keygrid's major version.
 pub use petgraph;
 
-pub use author::audit;
+pub use audit::audit;
 pub use budget::{Budget, OutOfBudget, Progress};
+pub use collections::intern;
 pub use error::Error;
-pub use format::Levels;
+pub use format::{Levels, RuleChooser};
 pub use graph::{Refusal, StateGraph, Walk};
-pub use input::Input;
+pub use input::{FileSystem, Input};
 pub use model::{
     Action, Direction, Fate, Grid, Inventory, Item, KeySet, Move, Position, Route, Sides, State,
     Tile,

@@ -16,11 +16,8 @@
 //! moves would win. The rounds and the warnings ignore the limit.
 
 mod blame;
-#[cfg(feature = "cli")]
-mod diagram;
 mod keys;
 mod locks;
-#[cfg(feature = "cli")]
 mod policy;
 mod report;
 mod rounds;
@@ -30,15 +27,12 @@ mod survey;
 mod traps;
 mod unreached;
 mod warnings;
-#[cfg(feature = "cli")]
-mod written;
 
+pub use policy::Policy;
 pub use report::{Cause, Finding, Key, Kind, Report};
 pub use rounds::{Progression, Round};
 use subject::Subject;
 use survey::{Ask, Survey};
-#[cfg(feature = "cli")]
-pub(crate) use {diagram::Diagram, policy::Policy, written::Written};
 
 use crate::budget::{Budget, Meter, OutOfBudget};
 use crate::model::Fate;

@@ -2,32 +2,56 @@
 
 use super::{Kind, Report};
 
-/// The kinds of finding that are errors. The others are warnings.
-pub(crate) struct Policy(Vec<Kind>);
+/// Says which kinds of finding are errors, and so fail a check. The others are warnings.
+///
+/// By default the errors are the [faults](Kind::is_fault).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Policy {
+    /// A bit for each kind that is not treated as it is by default.
+    inverted: u64,
+}
 
 impl Policy {
-    /// The faults but those `allowed`, and all that are `denied`.
-    ///
-    /// # Errors
-    /// A kind that is both.
-    pub(crate) fn new(allowed: &[Kind], denied: &[Kind]) -> Result<Self, Kind> {
-        if let Some(&both) = allowed.iter().find(|kind| denied.contains(kind)) {
-            return Err(both);
-        }
-        let is_error =
-            |kind: &Kind| denied.contains(kind) || (kind.is_fault() && !allowed.contains(kind));
-        Ok(Self(Kind::ALL.iter().copied().filter(is_error).collect()))
+    /// The default policy.
+    pub fn new() -> Self {
+        Self::default()
     }
 
-    pub(super) fn severity(&self, kind: Kind) -> &'static str {
-        if self.0.contains(&kind) { "error" } else { "warning" }
+    /// Makes `kind` a warning.
+    #[must_use]
+    pub fn with_allowed(self, kind: Kind) -> Self {
+        if self.is_error(kind) { self.inverting(kind) } else { self }
+    }
+
+    /// Makes `kind` an error.
+    #[must_use]
+    pub fn with_denied(self, kind: Kind) -> Self {
+        if self.is_error(kind) { self } else { self.inverting(kind) }
     }
 
     /// Whether `report` has no error; `None` if a budget ran out before that was known.
-    pub(crate) fn passes(&self, report: &Report) -> Option<bool> {
-        if report.findings.iter().any(|finding| self.0.contains(&finding.kind)) {
+    pub fn passes(&self, report: &Report) -> Option<bool> {
+        if report.findings.iter().any(|finding| self.is_error(finding.kind)) {
             return Some(false);
         }
-        self.0.iter().all(|&kind| report.is_settled(kind)).then_some(true)
+        let mut errors = Kind::ALL.iter().filter(|&&kind| self.is_error(kind));
+        errors.all(|&kind| report.is_settled(kind)).then_some(true)
     }
+
+    /// "error" or "warning".
+    pub(crate) fn severity(&self, kind: Kind) -> &'static str {
+        if self.is_error(kind) { "error" } else { "warning" }
+    }
+
+    fn is_error(&self, kind: Kind) -> bool {
+        kind.is_fault() != (self.inverted & bit(kind) != 0)
+    }
+
+    fn inverting(self, kind: Kind) -> Self {
+        Self { inverted: self.inverted ^ bit(kind) }
+    }
+}
+
+fn bit(kind: Kind) -> u64 {
+    1 << kind as u32
 }

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use super::options::{BudgetArgs, JobsArg};
 use super::output::{Exit, Failure, complaint, print, tell};
+use super::pool::in_order;
 use super::progress::Spinner;
 use super::source::{Source, warnings};
-use crate::cli::pool::in_order;
 use crate::words::counted;
 use crate::{Budget, Error, Level, Levels};
 
@@ -154,7 +154,7 @@ impl<'a> Cases<'a> {
                     file,
                     number: *number,
                     level,
-                    is_last_for_now: levels.is_starved(),
+                    is_last_for_now: levels.may_block(),
                 });
             }
             let file = self.files.next()?.as_ref().map_err(Error::clone);

@@ -3,13 +3,14 @@ use std::path::PathBuf;
 use clap::builder::TypedValueParser;
 
 use super::batch::{Batch, File, Reply};
+use super::context::Context;
 use super::options::{BudgetArgs, JobsArg, one_of};
 use super::output::{Exit, Failure, gave_up, tell};
 use super::source::SourceArgs;
-use crate::check::{Checker, Kind, Policy, Written};
-use crate::format::level_files;
+use crate::Error;
+use crate::check::{Checker, Kind, Policy};
+use crate::report::Reporter;
 use crate::words::counted;
-use crate::{Error, Registry};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -45,29 +46,43 @@ fn kind() -> impl TypedValueParser<Value = Kind> {
     one_of(Kind::ALL.iter().map(|kind| kind.name()))
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
-    let policy = Policy::new(&args.allow, &args.deny)
-        .map_err(|kind| Error::new(format!("`{kind}` is given to both --allow and --deny")))?;
-    let (source, batch) = (args.source.source(registry)?, Batch::new());
+impl Args {
+    fn policy(&self) -> Result<Policy, Error> {
+        let mut policy = Policy::new();
+        for &kind in &self.allow {
+            if self.deny.contains(&kind) {
+                return Err(Error::new(format!("`{kind}` is given to both --allow and --deny")));
+            }
+            policy = policy.with_allowed(kind);
+        }
+        for &kind in &self.deny {
+            policy = policy.with_denied(kind);
+        }
+        Ok(policy)
+    }
+}
+
+pub(super) fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
+    let policy = args.policy()?;
+    let source = args.source.source(context)?;
+    let batch = Batch::new();
     let checker = Checker::new().with_budget(batch.budget(&args.budget));
     let files: Vec<File> =
-        args.paths.iter().flat_map(|path| level_files(path, &source.chooser)).collect();
+        args.paths.iter().flat_map(|path| source.chooser.level_files(path)).collect();
     batch.run(&files, &source, &args.jobs, |file, case, level| {
-        let (file, report) = (file.to_string_lossy(), checker.check(level));
-        let written = Written { level, report: &report, policy: &policy };
-        let exit = match policy.passes(&report) {
-            Some(true) => Exit::Answered,
-            Some(false) => Exit::FaultFound,
-            None => Exit::OutOfBudget,
-        };
-        let text = match (args.quiet && exit == Exit::Answered, args.json) {
-            (true, _) => String::new(),
-            (_, true) => written.json(&file, case),
-            (_, false) => {
-                let gap =
-                    report.out_of_budget.map(|cause| format!("  incomplete: {}\n", gave_up(cause)));
-                written.text(&file, case) + &gap.unwrap_or_default()
-            }
+        let report = checker.check(level);
+        let exit = Exit::of_test(policy.passes(&report));
+        let file = file.to_string_lossy();
+        let name = if file == "-" && !args.json { "standard input" } else { &file };
+        let reporter = Reporter::new(level).with_file(name).with_case(case).with_policy(policy);
+        let text = if args.quiet && exit == Exit::Answered {
+            String::new()
+        } else if args.json {
+            reporter.check_json(&report) + "\n"
+        } else if let Some(cause) = report.out_of_budget {
+            format!("{}  incomplete: {}\n", reporter.check_text(&report), gave_up(cause))
+        } else {
+            reporter.check_text(&report)
         };
         Ok(Reply { text, exit, ..Reply::default() })
     });
@@ -87,8 +102,11 @@ fn summary(batch: &Batch, has_folder: bool) -> Option<String> {
         "{} checked: {passed} passed, {failed} failed",
         counted(passed + failed + open, "level")
     );
-    summary.extend((open > 0).then(|| format!(", {open} left open")));
-    summary
-        .extend((unread > 0).then(|| format!("; {} could not be read", counted(unread, "file"))));
+    if open > 0 {
+        summary += &format!(", {open} left open");
+    }
+    if unread > 0 {
+        summary += &format!("; {} could not be read", counted(unread, "file"));
+    }
     (has_folder || passed + failed + open + unread > 1).then_some(summary)
 }

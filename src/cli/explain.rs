@@ -1,10 +1,10 @@
 use std::io::{IsTerminal, stdout};
 
+use super::context::Context;
 use super::options::BudgetArgs;
 use super::output::{Exit, Failure, print};
 use super::progress::Spinner;
 use super::source::LevelArgs;
-use crate::Registry;
 use crate::view::{Scene, wants_color};
 
 #[derive(clap::Args)]
@@ -19,8 +19,8 @@ pub(super) struct Args {
     budget: BudgetArgs,
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
-    let (level, spinner) = (args.level.load(registry)?, Spinner::new());
+pub(super) fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
+    let (level, spinner) = (args.level.load(context)?, Spinner::new());
     let colored = match args.color {
         clap::ColorChoice::Auto => stdout().is_terminal() && wants_color(),
         choice => choice == clap::ColorChoice::Always,

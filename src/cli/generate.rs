@@ -1,8 +1,8 @@
+use super::context::Context;
 use super::options::InputArgs;
 use super::output::{Exit, Failure, print, tell};
 use super::progress::Spinner;
 use super::source::RulesArg;
-use crate::Registry;
 use crate::stress::{Generator, Guarantee, Style};
 
 #[derive(clap::Args)]
@@ -59,7 +59,7 @@ impl From<StyleArg> for Style {
     }
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
+pub(super) fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let spinner = Spinner::new();
     let shown = spinner.clone();
     let guarantee = match (args.no_soft_lock, args.solvable) {
@@ -67,21 +67,19 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
         (false, true) => Guarantee::Solvable,
         (false, false) => Guarantee::Valid,
     };
-    let generator = Generator::new(&args.rules.load(registry)?)?
+    let mut generator = Generator::new(&args.rules.load(context)?)?
         .with_guarantee(guarantee)
         .with_progress(move |drawn| shown.show(|| format!("drawing grid {drawn}")));
-    let generator = args
-        .inputs
-        .size
-        .into_iter()
-        .fold(generator, |generator, (height, width)| generator.with_size(height, width));
-    let generator = args.inputs.cases.into_iter().fold(generator, Generator::with_cases);
-    let input = args
-        .style
-        .map(Style::from)
-        .into_iter()
-        .fold(generator, Generator::with_style)
-        .generate(args.inputs.seed);
+    if let Some((height, width)) = args.inputs.size {
+        generator = generator.with_size(height, width);
+    }
+    if let Some(cases) = args.inputs.cases {
+        generator = generator.with_cases(cases);
+    }
+    if let Some(style) = args.style {
+        generator = generator.with_style(style.into());
+    }
+    let input = generator.generate(args.inputs.seed);
     spinner.clear();
     let Some(input) = input? else {
         tell(

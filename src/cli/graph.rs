@@ -1,12 +1,13 @@
 use std::io::{BufWriter, Write, stdout};
 use std::path::PathBuf;
 
+use super::context::Context;
 use super::options::BudgetArgs;
 use super::output::{Exit, Failure, gave_up, save, tell};
 use super::progress::Spinner;
 use super::source::LevelArgs;
-use crate::check::Diagram;
-use crate::{Error, Registry};
+use crate::Error;
+use crate::report::Diagram;
 
 #[derive(clap::Args)]
 #[command(
@@ -28,7 +29,7 @@ pub(super) struct Args {
     budget: BudgetArgs,
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
+pub(super) fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let out = args.out.filter(|path| path.as_os_str() != "-");
     let extension = out
         .as_ref()
@@ -42,10 +43,14 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
             .with_help("Graphviz draws it: keygrid graph FILE | dot -Tsvg > graph.svg")
             .into());
     }
-    let level = args.level.load(registry)?;
-    let diagram = match args.states {
-        true => Diagram::of_states(&level, &args.budget.budget(&Spinner::new())),
-        false => Ok(Diagram::of_regions(&level)),
+    let level = args.level.load(context)?;
+    if let Some(path) = &out {
+        context.refuse_to_overwrite(path)?;
+    }
+    let diagram = if args.states {
+        Diagram::of_states(&level, &args.budget.budget(&Spinner::new()))
+    } else {
+        Ok(Diagram::of_regions(&level))
     };
     let diagram = match diagram {
         Ok(diagram) => diagram,

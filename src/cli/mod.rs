@@ -2,6 +2,7 @@
 
 mod batch;
 mod check;
+mod context;
 mod cores;
 mod explain;
 mod generate;
@@ -17,13 +18,17 @@ mod rules;
 mod solve;
 mod source;
 mod stress;
+mod stress_text;
 
+use std::ffi::OsString;
+use std::io::{Write, stdout};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use context::Context;
 use output::{Exit, Failure};
 
-use crate::Registry;
+use crate::{Registry, report};
 
 /// An exact solver and level checker for key-and-door grid puzzles.
 #[derive(Parser)]
@@ -83,29 +88,52 @@ enum Command {
 /// }
 /// ```
 pub fn run(registry: Registry) -> ExitCode {
-    let result = match Cli::try_parse() {
-        Ok(cli) => dispatch(cli.command, &registry),
-        Err(usage) => {
-            // With the stream closed there is nobody to tell.
-            let _ = usage.print();
-            Ok(if usage.use_stderr() { Exit::BadInput } else { Exit::Answered })
-        }
-    };
-    result.unwrap_or_else(Failure::report).into()
+    run_with_args(registry, std::env::args_os()).into()
 }
 
-fn dispatch(command: Command, registry: &Registry) -> Result<Exit, Failure> {
+/// As [`run`], on these arguments, of which the first is the name of the program. It returns the
+/// exit code.
+///
+/// ```
+/// let args = ["keygrid", "rules", "test", "dungeon"];
+/// assert_eq!(keygrid::cli::run_with_args(keygrid::Registry::builtin(), args), 0);
+/// ```
+pub fn run_with_args(registry: Registry, args: impl IntoIterator<Item: Into<OsString>>) -> u8 {
+    let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
+    parse_and_run(args, registry).unwrap_or_else(Failure::report).code()
+}
+
+fn parse_and_run(args: Vec<OsString>, registry: Registry) -> Result<Exit, Failure> {
+    if let Some(note) = report::vectors_text() {
+        output::tell(note.trim_end());
+    }
+    match Cli::try_parse_from(args) {
+        Ok(cli) => dispatch(cli.command, &Context::new(registry)),
+        Err(usage) if usage.use_stderr() => {
+            // With standard error closed there is nobody to tell.
+            let _ = usage.print();
+            Ok(Exit::BadInput)
+        }
+        Err(help_or_version) => {
+            help_or_version.print()?;
+            stdout().flush()?;
+            Ok(Exit::Answered)
+        }
+    }
+}
+
+fn dispatch(command: Command, context: &Context) -> Result<Exit, Failure> {
     match command {
-        Command::Solve(args) => solve::run(args, registry),
-        Command::Replay(args) => replay::run(args, registry),
-        Command::Check(args) => check::run(args, registry),
-        Command::Graph(args) => graph::run(args, registry),
-        Command::Explain(args) => explain::run(args, registry),
-        Command::Render(args) => render::run(args, registry),
-        Command::Play(args) => play::run(args, registry),
-        Command::Gen(args) => generate::run(args, registry),
-        Command::Stress(args) => stress::run(args, registry),
-        Command::Rules(args) => rules::run(args, registry),
+        Command::Solve(args) => solve::run(args, context),
+        Command::Replay(args) => replay::run(args, context),
+        Command::Check(args) => check::run(args, context),
+        Command::Graph(args) => graph::run(args, context),
+        Command::Explain(args) => explain::run(args, context),
+        Command::Render(args) => render::run(args, context),
+        Command::Play(args) => play::run(args, context),
+        Command::Gen(args) => generate::run(args, context),
+        Command::Stress(args) => stress::run(args, context),
+        Command::Rules(args) => rules::run(args, context),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "keygrid", &mut script);

@@ -31,9 +31,17 @@ impl BudgetArgs {
     }
 
     pub(super) fn unwatched(&self) -> Budget {
-        let budget = self.max_states.into_iter().fold(Budget::default(), Budget::with_max_states);
-        let budget = self.max_memory.into_iter().fold(budget, Budget::with_max_memory);
-        self.timeout.into_iter().fold(budget, Budget::with_timeout)
+        let mut budget = Budget::default();
+        if let Some(states) = self.max_states {
+            budget = budget.with_max_states(states);
+        }
+        if let Some(bytes) = self.max_memory {
+            budget = budget.with_max_memory(bytes);
+        }
+        if let Some(timeout) = self.timeout {
+            budget = budget.with_timeout(timeout);
+        }
+        budget
     }
 }
 

@@ -3,10 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
-use std::process::ExitCode;
 
-use crate::budget::OutOfBudget;
-use crate::error::{Error, Setting};
+use crate::{Error, OutOfBudget};
 
 /// The exit codes of every subcommand. Of two that apply, the later one here is given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,14 +16,23 @@ pub(super) enum Exit {
     BadInput,
 }
 
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        Self::from(match exit {
-            Exit::Answered => 0,
-            Exit::FaultFound => 1,
-            Exit::BadInput => 2,
-            Exit::OutOfBudget => 3,
-        })
+impl Exit {
+    pub(super) fn code(self) -> u8 {
+        match self {
+            Self::Answered => 0,
+            Self::FaultFound => 1,
+            Self::BadInput => 2,
+            Self::OutOfBudget => 3,
+        }
+    }
+
+    /// The exit code of a test that passed, failed, or was left open by a budget.
+    pub(super) fn of_test(passed: Option<bool>) -> Self {
+        match passed {
+            Some(true) => Self::Answered,
+            Some(false) => Self::FaultFound,
+            None => Self::OutOfBudget,
+        }
     }
 }
 
@@ -63,16 +70,10 @@ impl Failure {
 
 /// `error` for standard error, with the flag that its advice is about.
 pub(super) fn complaint(error: &Error) -> String {
-    let flag = match error.setting() {
-        None => return format!("error: {error}"),
-        Some(Setting::Rules) => "--rules",
-        Some(Setting::MaxCells) => "--max-cells",
-        Some(Setting::Start) => "--start",
-        Some(Setting::Goal) => "--goal",
-        Some(Setting::Case) => "--case",
-        Some(Setting::Show) => "--show",
-    };
-    format!("error: {error} (see {flag})")
+    match error.setting() {
+        Some(flag) => format!("error: {error} (see --{flag})"),
+        None => format!("error: {error}"),
+    }
 }
 
 /// Why a search gave up, with the flags that let it go on.
@@ -107,7 +108,9 @@ pub(super) fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
         let mut draft =
             tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
         draft.write_all(bytes)?;
-        old.into_iter().try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
+        if let Some(old) = old {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
         draft.persist(target).map(drop).map_err(io::Error::from)
     };
     write().map_err(|cause| Error::new(format!("cannot write `{}`: {cause}", path.display())))

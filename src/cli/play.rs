@@ -1,9 +1,10 @@
 use std::io::stdout;
 
+use super::context::Context;
 use super::options::BudgetArgs;
 use super::output::{Exit, Failure};
 use super::source::LevelArgs;
-use crate::{Registry, play};
+use crate::play;
 
 /// What shells report for an interrupted program.
 const INTERRUPTED: i32 = 130;
@@ -17,8 +18,8 @@ pub(super) struct Args {
     budget: BudgetArgs,
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
-    let level = args.level.load(registry)?;
+pub(super) fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
+    let level = args.level.load(context)?;
     // This fails only if the host program has a handler of its own, which then stays in charge.
     let _ = ctrlc::set_handler(|| {
         // Holding the lock keeps the game from drawing on the restored screen.

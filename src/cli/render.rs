@@ -1,11 +1,12 @@
 use std::path::{Path, PathBuf};
 
+use super::context::Context;
 use super::options::BudgetArgs;
 use super::output::{Exit, Failure, save};
 use super::progress::Spinner;
 use super::source::{LevelArgs, tell_warnings};
 use crate::view::{self, Scene, Show, Theme};
-use crate::{Error, Level, Registry};
+use crate::{Error, Level};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -48,9 +49,9 @@ enum ThemeArg {
 /// How a picture of one level is made; `None` for the page.
 type Painter = Option<fn(&Scene) -> Result<Vec<u8>, Error>>;
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
+pub(super) fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let painter = painter(&args.out)?;
-    let mut source = args.level.source.source(registry)?;
+    let mut source = args.level.source.source(context)?;
     source.takes_unfinished = matches!(args.show, None | Some(ShowArg::Map));
     let levels = match (painter, args.level.case) {
         (None, None) => {
@@ -59,6 +60,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
         }
         _ => vec![args.level.pick(&source)?],
     };
+    context.refuse_to_overwrite(&args.out)?;
     let spinner = Spinner::new();
     let scene = |(index, level): (usize, _)| {
         let case = args.level.case.map(usize::from).or((levels.len() > 1).then_some(index + 1));

@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
+use super::context::Context;
 use super::options::BudgetArgs;
 use super::output::{Exit, Failure, print};
 use super::progress::Spinner;
 use super::source::LevelArgs;
-use crate::words::printable;
-use crate::{Input, Registry, Solver, Verdict};
+use crate::report::verdict_text;
+use crate::{Input, Solver, Verdict};
 
 const LONGEST_ROUTE: usize = 64 << 20;
 
@@ -25,8 +26,8 @@ pub(super) struct Args {
     budget: BudgetArgs,
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
-    let level = args.level.load(registry)?;
+pub(super) fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
+    let level = args.level.load(context)?;
     let (name, text) = match &args.route_file {
         Some(path) => (path.display().to_string(), Input::file(path)?.read_text(LONGEST_ROUTE)?),
         None => ("--route".into(), args.route.unwrap_or_default()),
@@ -34,7 +35,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
     let route = level.rules().parse_route(&text).map_err(|error| error.in_file(&name))?;
     let verdict =
         Solver::new().with_budget(args.budget.budget(&Spinner::new())).replay(&level, &route);
-    print(&format!("{}\n", printable(&verdict.in_words(&route))))?;
+    print(&verdict_text(&verdict, &route))?;
     Ok(match verdict {
         Verdict::Wins { .. } => Exit::Answered,
         Verdict::Unknown(_) => Exit::OutOfBudget,

@@ -1,12 +1,13 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use super::context::Context;
 use super::options::BudgetArgs;
 use super::output::{Exit, Failure, print};
 use super::progress::Spinner;
-use crate::author::{audit, summary, template, test_examples};
-use crate::words::{counted, listed, printable};
-use crate::{Error, Registry, RuleSet, Solver};
+use crate::report::{self, RuleTests, Summary};
+use crate::words::printable;
+use crate::{Error, Solver};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  keygrid rules show dungeon")]
@@ -57,40 +58,34 @@ enum Command {
     Schema,
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
+pub(super) fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
+    let registry = &context.registry;
+    let mut exit = Exit::Answered;
     let text = match args.command {
-        Command::List => list(registry)?,
-        Command::Show { rules, toml: false } => summary(&registry.load(rules)?)?,
+        Command::List => report::rule_set_list(registry)?,
+        Command::Show { rules, toml: false } => Summary::new(&registry.load(rules)?)?.text(),
         Command::Show { rules, toml: true } => registry.load(rules)?.text().into(),
-        Command::New { name, from } => create(&name, from.as_deref(), registry)?,
-        Command::Schema => include_str!("../../rules/schema.json").into(),
+        Command::New { name, from } => create(&name, from.as_deref(), context)?,
+        Command::Schema => report::rule_file_schema().into(),
         Command::Test { rules, budget } => {
-            return test(
-                &registry.load(rules)?,
-                &Solver::new().with_budget(budget.budget(&Spinner::new())),
-            );
+            let solver = Solver::new().with_budget(budget.budget(&Spinner::new()));
+            let tests = RuleTests::run(&registry.load(rules)?, &solver);
+            exit = Exit::of_test(tests.passed());
+            tests.text()
         }
     };
     print(&text)?;
-    Ok(Exit::Answered)
+    Ok(exit)
 }
 
-fn list(registry: &Registry) -> Result<String, Error> {
-    let width = registry.rule_sets().map(str::len).max().unwrap_or(0);
-    registry
-        .rule_sets()
-        .map(|name| Ok(format!("{name:width$}  {}\n", printable(registry.load(name)?.about()))))
-        .collect()
-}
-
-fn create(name: &Path, map: Option<&Path>, registry: &Registry) -> Result<String, Error> {
+fn create(name: &Path, map: Option<&Path>, context: &Context) -> Result<String, Error> {
     let name = name.to_string_lossy();
     let path = PathBuf::from(format!("{}.toml", name.trim_end_matches(".toml")));
-    let (stem, shown) =
-        (path.file_stem().unwrap_or_default().to_string_lossy(), path.to_string_lossy());
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let shown = path.to_string_lossy();
     let text = match map {
-        Some(map) => crate::format::draft_rules(registry, &stem, map)?,
-        None => template(&stem),
+        Some(map) => context.registry.draft_rule_file(&stem, map)?,
+        None => report::rule_file_template(&stem),
     };
     std::fs::File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())).map_err(
         |cause| match cause.kind() {
@@ -100,29 +95,4 @@ fn create(name: &Path, map: Option<&Path>, registry: &Registry) -> Result<String
         },
     )?;
     Ok(format!("wrote {}\n", printable(&shown)))
-}
-
-fn test(rules: &RuleSet, solver: &Solver) -> Result<Exit, Failure> {
-    let mut exit = Exit::Answered;
-    for (index, tested) in test_examples(rules, solver).enumerate() {
-        let (verdict, own) = match (&tested.misses[..], tested.ran_out_of_budget) {
-            ([], false) => {
-                (format!("ok under {}", listed(&tested.strategies, "and")), Exit::Answered)
-            }
-            ([], true) => ("unknown: a budget ran out".into(), Exit::OutOfBudget),
-            (misses, _) => (format!("FAILED\n  {}", misses.join("\n  ")), Exit::FaultFound),
-        };
-        print(&format!("example {}: {verdict}\n", index + 1))?;
-        exit = exit.max(own);
-    }
-    if rules.examples().is_empty() {
-        print("no examples: add [[example]] tables, each with an `input` and an `output`\n")?;
-    }
-    let kinds = counted(rules.legend().bound().count(), "kind");
-    let (verdict, own) = match audit(rules) {
-        Ok(()) => (format!("ok on {kinds} of cell"), Exit::Answered),
-        Err(error) => (format!("FAILED\n  {error}"), Exit::FaultFound),
-    };
-    print(&format!("declared properties: {verdict}\n"))?;
-    Ok(exit.max(own))
 }

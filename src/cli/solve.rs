@@ -2,11 +2,13 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::batch::{Batch, File, Reply};
+use super::context::Context;
 use super::options::{BudgetArgs, JobsArg, one_of};
 use super::output::{Exit, Failure, gave_up};
 use super::source::SourceArgs;
+use crate::report::Reporter;
 use crate::words::printable;
-use crate::{Error, Level, Registry, Solution, Solver, Status, Strategy};
+use crate::{Error, Level, Solution, Solver, Status, Strategy};
 
 #[derive(clap::Args)]
 #[command(
@@ -36,8 +38,9 @@ pub(super) struct Args {
     budget: BudgetArgs,
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
-    let (source, batch) = (args.source.source(registry)?, Batch::new());
+pub(super) fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
+    let source = args.source.source(context)?;
+    let batch = Batch::new();
     let solver = Solver::new().with_route(args.route).with_budget(batch.budget(&args.budget));
     let files: Vec<File> = args.files.iter().cloned().map(Ok).collect();
     batch.run(&files, &source, &args.jobs, |file, case, level| {
@@ -54,14 +57,13 @@ impl Args {
         case: usize,
         level: &Level,
     ) -> Result<Reply, Error> {
-        let (file, began) = (
-            (file != Path::new("-")).then(|| file.to_string_lossy()),
-            self.stats.then(Instant::now),
-        );
+        let file = (file != Path::new("-")).then(|| file.to_string_lossy());
+        let began = self.stats.then(Instant::now);
         let solution = match self.strategy {
             None => solver.solve(level),
-            Some(strategy) => solver.solve_by(strategy, level).map_err(|error| {
-                file.iter().fold(error.in_case(case), |error, file| error.in_file(file))
+            Some(strategy) => solver.solve_by(strategy, level).map_err(|error| match &file {
+                Some(file) => error.in_case(case).in_file(file),
+                None => error.in_case(case),
             })?,
         };
         let place = || {
@@ -70,7 +72,8 @@ impl Args {
         };
         let mut reply = Reply::default();
         if let Some(began) = began {
-            let (Solution { strategy, states, .. }, time) = (&solution, began.elapsed());
+            let time = began.elapsed();
+            let Solution { strategy, states, .. } = &solution;
             reply
                 .remarks
                 .push(format!("{}: strategy {strategy}, {states} states, {time:.2?}", place()));
@@ -79,11 +82,15 @@ impl Args {
             reply.remarks.push(format!("{}: {}", place(), gave_up(cause)));
             reply.exit = Exit::OutOfBudget;
         }
-        reply.text = match (self.json, &solution.route) {
-            (true, _) => solution.json(level.rules(), case, file.as_deref()),
-            (false, None) => solution.text(level.rules(), case),
-            (false, Some(route)) => format!("{}\n{route}", solution.text(level.rules(), case)),
-        } + "\n";
+        let mut reporter = Reporter::new(level).with_case(case);
+        if let Some(file) = &file {
+            reporter = reporter.with_file(file);
+        }
+        reply.text = if self.json {
+            reporter.solution_json(&solution) + "\n"
+        } else {
+            reporter.solution_text(&solution)
+        };
         Ok(reply)
     }
 }

@@ -4,11 +4,11 @@ use std::io::{IsTerminal, stdin};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
+use super::context::Context;
 use super::options::count;
 use super::output::tell;
-use crate::format::Chooser;
 use crate::words::{counted, printable};
-use crate::{Error, Input, Level, Levels, Registry, RuleSet};
+use crate::{Error, Level, Levels, RuleChooser, RuleSet};
 
 const DEFAULT_RULES: &str = "boj9328";
 
@@ -20,8 +20,8 @@ pub(super) struct RulesArg {
 }
 
 impl RulesArg {
-    pub(super) fn load(&self, registry: &Registry) -> Result<RuleSet, Error> {
-        registry.load(self.rules.as_deref().unwrap_or(Path::new(DEFAULT_RULES)))
+    pub(super) fn load(&self, context: &Context) -> Result<RuleSet, Error> {
+        context.registry.load(self.rules.as_deref().unwrap_or(Path::new(DEFAULT_RULES)))
     }
 }
 
@@ -44,20 +44,20 @@ pub(super) struct SourceArgs {
 /// Opens files under the rules that the arguments ask for.
 pub(super) struct Source<'a> {
     args: &'a SourceArgs,
-    pub(super) chooser: Chooser<'a>,
+    context: &'a Context,
+    pub(super) chooser: RuleChooser,
     /// Whether a map that lacks its start or its exit will do.
     pub(super) takes_unfinished: bool,
 }
 
 impl SourceArgs {
     /// Fails on a faulty `--rules`, which is thus reported once and not for each file.
-    pub(super) fn source<'a>(&'a self, registry: &'a Registry) -> Result<Source<'a>, Error> {
-        let named = self.rules.rules.as_ref().map(|rules| registry.load(rules)).transpose()?;
-        Ok(Source {
-            args: self,
-            chooser: Chooser::new(registry, named, DEFAULT_RULES),
-            takes_unfinished: false,
-        })
+    pub(super) fn source<'a>(&'a self, context: &'a Context) -> Result<Source<'a>, Error> {
+        let mut chooser = RuleChooser::new(context.registry.clone(), DEFAULT_RULES);
+        if let Some(rules) = &self.rules.rules {
+            chooser = chooser.with_rules(context.registry.load(rules)?);
+        }
+        Ok(Source { args: self, context, chooser, takes_unfinished: false })
     }
 }
 
@@ -66,23 +66,35 @@ impl Source<'_> {
     pub(super) fn open(&self, path: &Path) -> Result<Levels, Error> {
         let rules = self.chooser.rules_for(path)?;
         let rules = if self.takes_unfinished { rules.taking_unfinished() } else { rules };
-        let input =
-            if path == Path::new("-") { standard_input(&rules) } else { Input::file(path)? };
-        let input = self.args.max_cells.into_iter().fold(input, Input::with_max_cells);
-        let input = self.args.start.as_deref().into_iter().fold(input, Input::with_start);
-        Ok(rules.read(self.args.goal.as_deref().into_iter().fold(input, Input::with_goal)))
+        let mut input = if path == Path::new("-") {
+            prompt(&rules);
+            self.context.stdin()
+        } else {
+            self.context.files.open(path)?
+        };
+        if let Some(cells) = self.args.max_cells {
+            input = input.with_max_cells(cells);
+        }
+        if let Some(place) = &self.args.start {
+            input = input.with_start(place);
+        }
+        if let Some(place) = &self.args.goal {
+            input = input.with_goal(place);
+        }
+        Ok(rules.read(input))
     }
 }
 
-fn standard_input(rules: &RuleSet) -> Input {
+/// Tells someone at a terminal what is awaited on standard input.
+fn prompt(rules: &RuleSet) {
     if stdin().is_terminal() {
-        let (name, awaited) = (printable(rules.name()), rules.layout().summary());
+        let name = printable(rules.name());
+        let awaited = rules.layout().summary();
         let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
         tell(format_args!(
             "Waiting for {name} input: {awaited}.\nType or paste it and end with {end}, or name a file."
         ));
     }
-    Input::stdin()
 }
 
 /// What the reader of `level` passed over, as lines for standard error.
@@ -91,7 +103,9 @@ pub(super) fn warnings(level: &Level) -> impl Iterator<Item = String> {
 }
 
 pub(super) fn tell_warnings(level: &Level) {
-    warnings(level).for_each(tell);
+    for warning in warnings(level) {
+        tell(warning);
+    }
 }
 
 // The arguments that pick one level.
@@ -108,12 +122,14 @@ pub(super) struct LevelArgs {
 }
 
 impl LevelArgs {
-    pub(super) fn load(&self, registry: &Registry) -> Result<Level, Error> {
-        self.pick(&self.source.source(registry)?)
+    pub(super) fn load(&self, context: &Context) -> Result<Level, Error> {
+        self.pick(&self.source.source(context)?)
     }
 
     pub(super) fn pick(&self, source: &Source) -> Result<Level, Error> {
-        let (case, mut seen, mut fault) = (self.case.map_or(1, NonZero::get), 0, None);
+        let case = self.case.map_or(1, NonZero::get);
+        let mut seen = 0;
+        let mut fault = None;
         for level in source.open(&self.file)? {
             seen += 1;
             if seen == case {

@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use super::context::Context;
 use super::options::{InputArgs, seconds};
 use super::output::{Exit, Failure, print, save, tell};
 use super::progress::Spinner;
 use super::source::RulesArg;
-use crate::Registry;
+use super::stress_text::{account, summary};
 use crate::stress::Hunt;
-use crate::stress::written::{account, summary};
 use crate::words::counted;
 
 #[derive(clap::Args)]
@@ -47,10 +47,10 @@ pub(super) struct Args {
     command: Vec<OsString>,
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
+pub(super) fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let (spinner, cancel) = (Spinner::new(), Arc::new(AtomicBool::new(false)));
     let (shown, flag) = (spinner.clone(), cancel.clone());
-    let hunt = Hunt::new(&args.rules.load(registry)?, &args.command[0], &args.command[1..])?
+    let hunt = Hunt::new(&args.rules.load(context)?, &args.command[0], &args.command[1..])?
         .with_time_limit(args.time_limit)
         .with_duration(args.duration)
         .with_cancel(cancel)
@@ -66,6 +66,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Exit, Failure> {
         .into_iter()
         .fold(hunt, |hunt, (height, width)| hunt.with_max_size(height, width));
     let hunt = args.inputs.cases.into_iter().fold(hunt, Hunt::with_max_cases);
+    context.refuse_to_overwrite(&args.out)?;
     if let Err(cause) = ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed)) {
         tell(format_args!("warning: Ctrl-C may leave your program running: {cause}"));
     }

@@ -2,12 +2,14 @@
 
 mod bucket_queue;
 mod dijkstra;
+mod interner;
 mod radix_heap;
 mod search_tree;
 
 pub(crate) use bucket_queue::BucketQueue;
 pub(crate) use dijkstra::Dijkstra;
 use foldhash::fast::FixedState;
+pub use interner::intern;
 pub(crate) use radix_heap::RadixHeap;
 pub(crate) use search_tree::{SearchTree, breadth_first_path, path_to};
 

@@ -73,6 +73,22 @@ impl Error {
         &self.0.message
     }
 
+    /// Advice on how to mend the input.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// The caller's setting that the advice is about, such as `rules` or `max-cells`. The command
+    /// line has a flag of that name.
+    pub fn setting(&self) -> Option<&'static str> {
+        self.0.setting.map(Setting::name)
+    }
+
+    /// The name of the file at fault.
+    pub fn file(&self) -> Option<&str> {
+        self.0.file.as_deref()
+    }
+
     /// The line at fault, counted from 1.
     pub fn line(&self) -> Option<usize> {
         self.0.snippet.as_ref().map(|snippet| snippet.line)
@@ -127,11 +143,6 @@ impl Error {
     pub(crate) fn mended_by(mut self, setting: Setting, help: impl Into<String>) -> Self {
         (self.0.help, self.0.setting) = (Some(help.into()), Some(setting));
         self
-    }
-
-    #[cfg(feature = "cli")]
-    pub(crate) fn setting(&self) -> Option<Setting> {
-        self.0.setting
     }
 
     pub(crate) fn in_case(mut self, case: usize) -> Self {

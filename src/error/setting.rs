@@ -2,7 +2,7 @@
 
 /// The library words its advice for any caller; the command line adds the flag that makes the choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(all(feature = "cli", feature = "tiled", feature = "ldtk")), allow(dead_code))]
+#[cfg_attr(not(all(feature = "tiled", feature = "ldtk")), allow(dead_code))]
 pub(crate) enum Setting {
     Rules,
     MaxCells,
@@ -10,4 +10,17 @@ pub(crate) enum Setting {
     Goal,
     Case,
     Show,
+}
+
+impl Setting {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Rules => "rules",
+            Self::MaxCells => "max-cells",
+            Self::Start => "start",
+            Self::Goal => "goal",
+            Self::Case => "case",
+            Self::Show => "show",
+        }
+    }
 }

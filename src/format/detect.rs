@@ -7,7 +7,6 @@ use std::path::Path;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 
 use crate::error::{Error, Setting};
-use crate::input::Input;
 use crate::ruleset::{FileType, Registry};
 use crate::words::listed;
 
@@ -30,10 +29,11 @@ impl Registry {
     pub(super) fn detect(&self, path: &Path) -> Result<Option<&'static str>, Error> {
         let by_name = self.detect_by_name(path);
         // A pipe could not be read a second time.
-        if !has_extension(path, "json") || !path.is_file() {
+        if !has_extension(path, "json") || !self.file_system.is_file(path) {
             return Ok(by_name);
         }
-        let (input, mut fields) = (Input::file(path)?, Fields { registry: self, seen: Vec::new() });
+        let input = self.file_system.open(path)?;
+        let mut fields = FieldFinder { registry: self, seen: Vec::new() };
         let name = input.name().to_owned();
         let outcome = serde_json::Deserializer::from_reader(BufReader::new(input.take(MAX_BYTES)))
             .deserialize_map(&mut fields);
@@ -67,20 +67,20 @@ impl Registry {
     }
 }
 
-/// The telling names among the outermost fields of a JSON file.
-struct Fields<'a> {
+/// Reads the outermost fields of a JSON file until they tell its type.
+struct FieldFinder<'a> {
     registry: &'a Registry,
     seen: Vec<&'static str>,
 }
 
-impl Fields<'_> {
+impl FieldFinder<'_> {
     fn rule_set(&self) -> Option<&'static str> {
         let has_all = |fields: &[&str]| fields.iter().all(|field| self.seen.contains(field));
         self.registry.json_types().find(|(_, fields)| has_all(fields)).map(|(rule_set, _)| rule_set)
     }
 }
 
-impl<'de> Visitor<'de> for &mut Fields<'_> {
+impl<'de> Visitor<'de> for &mut FieldFinder<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::Chooser;
 use crate::error::Error;
 
 /// `path` itself, or the level files below it by name, or why some cannot be listed.
 ///
 /// Hidden entries and links to folders are passed over. So are pipes and devices, as reading one
 /// could wait for ever.
-pub(crate) fn level_files(path: &Path, chooser: &Chooser) -> Vec<Result<PathBuf, Error>> {
+pub(super) fn level_files(
+    path: &Path,
+    is_level_file: impl Fn(&Path) -> bool,
+) -> Vec<Result<PathBuf, Error>> {
     if !path.is_dir() {
         return vec![Ok(path.into())];
     }
@@ -22,7 +24,7 @@ pub(crate) fn level_files(path: &Path, chooser: &Chooser) -> Vec<Result<PathBuf,
     let mut faults = Vec::new();
     for entry in WalkDir::new(path).min_depth(1).into_iter().filter_entry(is_shown) {
         match entry.map(DirEntry::into_path) {
-            Ok(file) if is_plain_file(&file) && chooser.is_level_file(&file) => files.push(file),
+            Ok(file) if is_plain_file(&file) && is_level_file(&file) => files.push(file),
             Ok(_) => {}
             Err(fault) => {
                 let folder = fault.path().unwrap_or(path).display();

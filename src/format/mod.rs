@@ -1,22 +1,20 @@
 //! Bytes become levels: a judge's text here, and any other format through its [`Reader`](crate::Reader).
 
-#[cfg(feature = "cli")]
 mod chooser;
-#[cfg(feature = "cli")]
 mod detect;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 pub(crate) mod editors;
-#[cfg(feature = "cli")]
 mod folder;
 mod marks;
 mod text;
 
+use std::path::Path;
 use std::{fmt, iter};
 
+pub use chooser::RuleChooser;
 use marks::Marks;
 use text::TextReader;
-#[cfg(feature = "cli")]
-pub(crate) use {chooser::Chooser, folder::level_files, text::as_ranges};
+pub(crate) use text::as_ranges;
 
 use crate::error::Error;
 use crate::input::Input;
@@ -64,10 +62,10 @@ impl RuleSet {
     }
 }
 
-#[cfg(feature = "cli")]
 impl Levels {
-    /// Whether the next level might have to wait for input that has not come yet.
-    pub(crate) fn is_starved(&self) -> bool {
+    /// Whether the next level might have to wait for input that has not come yet. A program that
+    /// buffers its answers should write them out before it asks for that level.
+    pub fn may_block(&self) -> bool {
         match &self.inner {
             Inner::Text(reader) => reader.is_starved(),
             Inner::Read(levels) => levels.size_hint().0 == 0,
@@ -104,19 +102,20 @@ pub(crate) fn register(registry: Registry) -> Registry {
     registry
 }
 
-/// The text of a rule file called `name` that maps what the Tiled or LDtk file `map` holds.
-#[cfg(feature = "cli")]
-#[cfg_attr(not(any(feature = "tiled", feature = "ldtk")), expect(unused_variables, unused_mut))]
-pub(crate) fn draft_rules(
-    registry: &Registry,
-    name: &str,
-    map: &std::path::Path,
-) -> Result<String, Error> {
-    let (mut input, editor) = (Input::file(map)?, registry.detect(map)?);
-    #[cfg(any(feature = "tiled", feature = "ldtk"))]
-    if let Some(draft) = editor.and_then(|editor| editors::draft(name, editor, &mut input)) {
-        return draft.map_err(|error| error.in_file(input.name()));
+impl Registry {
+    /// The text of a rule file called `name` that maps what the Tiled or LDtk file `map` holds.
+    ///
+    /// # Errors
+    /// If the file is no such map, or is faulty.
+    #[cfg_attr(not(any(feature = "tiled", feature = "ldtk")), expect(unused_variables, unused_mut))]
+    pub fn draft_rule_file(&self, name: &str, map: impl AsRef<Path>) -> Result<String, Error> {
+        let mut input = self.file_system.open(&map)?;
+        let editor = self.detect(map.as_ref())?;
+        #[cfg(any(feature = "tiled", feature = "ldtk"))]
+        if let Some(draft) = editor.and_then(|editor| editors::draft(name, editor, &mut input)) {
+            return draft.map_err(|error| error.in_file(input.name()));
+        }
+        let error = Error::new("rules can be drafted only from a Tiled map or an LDtk project");
+        Err(error.with_help("name a .tmx, .tmj, .ldtk or .json file").in_file(input.name()))
     }
-    let error = Error::new("rules can be drafted only from a Tiled map or an LDtk project");
-    Err(error.with_help("name a .tmx, .tmj, .ldtk or .json file").in_file(input.name()))
 }

@@ -1,6 +1,8 @@
 //! Playing a level move by move, through the handlers alone.
 
 use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
 
 use super::stepper::Stepper;
 use crate::model::{Action, Fate, Move, Position, State};
@@ -13,9 +15,27 @@ use crate::words::counted;
 /// Clone it to remember a moment.
 #[derive(Clone, Debug)]
 pub struct Walk<'a> {
-    level: &'a Level,
+    level: LevelHandle<'a>,
     state: State,
     cost: u64,
+}
+
+/// A level that is borrowed or owned. Either is cheap to clone.
+#[derive(Clone, Debug)]
+enum LevelHandle<'a> {
+    Borrowed(&'a Level),
+    Owned(Arc<Level>),
+}
+
+impl Deref for LevelHandle<'_> {
+    type Target = Level;
+
+    fn deref(&self) -> &Level {
+        match self {
+            Self::Borrowed(level) => level,
+            Self::Owned(level) => level,
+        }
+    }
 }
 
 /// Why a move cannot be made. `Display` gives the reason.
@@ -43,7 +63,18 @@ fn refuse<T>(reason: impl Into<String>) -> Result<T, Refusal> {
 impl<'a> Walk<'a> {
     /// A game at the level's start.
     pub fn new(level: &'a Level) -> Self {
-        Self { level, state: level.start.clone(), cost: 0 }
+        Self { level: LevelHandle::Borrowed(level), state: level.start.clone(), cost: 0 }
+    }
+
+    /// A game at the level's start that owns or shares its level, and so borrows nothing.
+    pub fn owning(level: impl Into<Arc<Level>>) -> Self {
+        let level: Arc<Level> = level.into();
+        Self { state: level.start.clone(), level: LevelHandle::Owned(level), cost: 0 }
+    }
+
+    /// The level that is being played.
+    pub fn level(&self) -> &Level {
+        &self.level
     }
 
     /// The state now.
@@ -69,7 +100,8 @@ impl<'a> Walk<'a> {
         &mut self,
         next: Move,
     ) -> Result<(Vec<Position>, impl Iterator<Item = Position> + use<>), Refusal> {
-        let mut stepper = Stepper::faithful(self.level);
+        let level = self.level.clone();
+        let mut stepper = Stepper::faithful(&level);
         stepper.journal.explains = true;
         let fare = self.offer(&mut stepper, next)?;
         let Some(cost) = stepper.apply(&mut self.state, next) else {
@@ -89,7 +121,7 @@ impl<'a> Walk<'a> {
     #[must_use]
     pub fn moves(&self) -> Vec<Move> {
         let (mut stepper, mut trial, mut moves) =
-            (Stepper::faithful(self.level), self.clone(), Vec::new());
+            (Stepper::faithful(&self.level), self.clone(), Vec::new());
         for walker in 0..self.state.walkers.len() {
             let landings = stepper
                 .jump(&mut trial.state, walker)

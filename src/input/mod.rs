@@ -1,11 +1,13 @@
 //! Bytes from a file, a pipe or memory, turned into UTF-8 however they were saved.
 
 mod decode;
+mod file_system;
 
 use std::fmt;
-use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
+
+pub use file_system::FileSystem;
 
 use crate::error::Error;
 use crate::model::Grid;
@@ -17,6 +19,7 @@ use crate::model::Grid;
 pub struct Input {
     name: String,
     path: Option<PathBuf>,
+    file_system: FileSystem,
     max_cells: u64,
     bytes: Box<dyn Read + Send>,
     is_decoded: bool,
@@ -34,6 +37,7 @@ impl Input {
         Self {
             name: name.into(),
             path: None,
+            file_system: FileSystem::disk(),
             max_cells: Self::DEFAULT_MAX_CELLS,
             bytes: Box::new(bytes),
             is_decoded: false,
@@ -42,16 +46,12 @@ impl Input {
         }
     }
 
-    /// A file.
+    /// A file on the disk.
     ///
     /// # Errors
     /// If it cannot be opened.
     pub fn file(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let name = path.display().to_string();
-        let file = File::open(path)
-            .map_err(|cause| Error::new(format!("cannot open `{name}`: {cause}")))?;
-        Ok(Self { path: Some(path.into()), ..Self::new(name, file) })
+        FileSystem::disk().open(path)
     }
 
     /// Standard input.
@@ -95,6 +95,11 @@ impl Input {
     /// The file, if it is one: the place from which to find the files that it names.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
+    }
+
+    /// Where the files that it names are found.
+    pub fn file_system(&self) -> &FileSystem {
+        &self.file_system
     }
 
     /// The most cells that a level may have.

@@ -40,6 +40,29 @@ pub enum Role {
     Other,
 }
 
+impl Role {
+    /// Its name in rule files and in JSON.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Floor => "floor",
+            Self::Wall => "wall",
+            Self::Key => "key",
+            Self::Door => "door",
+            Self::Treasure => "treasure",
+            Self::Exit => "exit",
+            Self::OneWay => "one-way",
+            Self::Switch => "switch",
+            Self::Gate => "gate",
+            Self::Teleporter => "teleporter",
+            Self::Conveyor => "conveyor",
+            Self::Ice => "ice",
+            Self::Hazard => "hazard",
+            Self::Block => "block",
+            Self::Other => "other",
+        }
+    }
+}
+
 /// What a handler tells about its cell, for pictures, reports and level generators.
 ///
 /// It changes no move. Only `gives` can change an answer: "every key" and "all" count it.

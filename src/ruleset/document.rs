@@ -10,7 +10,7 @@ use toml::de::{DeTable, DeValue};
 use super::decode::decode;
 use super::file::{FORMAT, RuleFile, spell_out};
 use crate::error::Error;
-use crate::input::Input;
+use crate::input::FileSystem;
 use crate::words::fence_mark;
 
 const MAX_BYTES: usize = 4 << 20;
@@ -27,8 +27,8 @@ impl Document {
         Self { label: label.into(), path: None, text: unfenced(text.into()) }
     }
 
-    pub(super) fn open(path: PathBuf) -> Result<Self, Error> {
-        let mut input = Input::file(&path)?;
+    pub(super) fn open(file_system: &FileSystem, path: PathBuf) -> Result<Self, Error> {
+        let mut input = file_system.open(&path)?;
         let mut text = input.read_text(MAX_BYTES)?;
         if !text.contains('\n') {
             text = text.replace('\r', "\n");

@@ -76,7 +76,6 @@ pub(super) struct ItemFields {
 #[derive(Clone, serde::Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "example"))]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Example {
     /// The text of an input file.
     pub(crate) input: String,

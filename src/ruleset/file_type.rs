@@ -1,4 +1,6 @@
-/// A sign by which the command line tells which rule set reads a file, when none is named.
+//! The signs by which files are told apart.
+
+/// A sign by which a [`RuleChooser`](crate::RuleChooser) tells which rule set reads a file.
 ///
 /// Add one with [`Registry::with_file_type`](crate::Registry::with_file_type).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

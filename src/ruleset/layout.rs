@@ -179,7 +179,6 @@ impl Layout {
     }
 
     /// The whole input in a sentence.
-    #[cfg(feature = "cli")]
     pub(crate) fn summary(&self) -> String {
         let case =
             self.lines.iter().map(|line| self.in_words(line)).collect::<Vec<_>>().join(", then ");

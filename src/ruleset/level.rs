@@ -31,7 +31,6 @@ pub(super) struct Origin {
     /// The cells at which an editor's canvas ends.
     pub(super) rim: Vec<Position>,
     /// Whether it lacks its start or its exit, and so can only be drawn.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(super) is_unfinished: bool,
 }
 
@@ -162,8 +161,9 @@ impl Level {
         Arc::make_mut(self.origin.get_or_insert_default()).is_unfinished = true;
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn is_unfinished(&self) -> bool {
+    /// Whether it lacks its start or its exit, and so is good only for drawing. Only
+    /// [`RuleSet::taking_unfinished`] reads such levels.
+    pub fn is_unfinished(&self) -> bool {
         self.origin.as_ref().is_some_and(|origin| origin.is_unfinished)
     }
 

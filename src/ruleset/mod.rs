@@ -29,7 +29,6 @@ use std::sync::Arc;
 
 pub use binding::{Binding, Bindings};
 pub use builder::RuleSetBuilder;
-#[cfg(feature = "cli")]
 pub(crate) use file::Example;
 pub use file_type::FileType;
 pub(crate) use goal::{GoalSpec, LevelGoal, WinPlace};
@@ -177,9 +176,11 @@ impl RuleSet {
     }
 }
 
-#[cfg(feature = "cli")]
 impl RuleSet {
-    pub(crate) fn taking_unfinished(&self) -> Self {
+    /// These rules, but an editor's map that lacks its start or its exit is no error under them. It
+    /// becomes a level that [is unfinished](Level::is_unfinished), and can be drawn.
+    #[must_use]
+    pub fn taking_unfinished(&self) -> Self {
         Self(Arc::new(Rules { takes_unfinished: true, ..Rules::clone(&self.0) }))
     }
 
@@ -188,8 +189,8 @@ impl RuleSet {
         self.0.source.file.source.as_deref()
     }
 
-    /// The text of its own file.
-    pub(crate) fn text(&self) -> &str {
+    /// The text of its own rule file, without those that it extends.
+    pub fn text(&self) -> &str {
         &self.0.source.documents[0].text
     }
 

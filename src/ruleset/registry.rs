@@ -1,3 +1,5 @@
+//! The plugins and rule sets that rule files can name.
+
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
@@ -10,6 +12,7 @@ use super::decode::decode;
 use super::document::Document;
 use super::{Binding, FileType, Reader, RuleSet, RuleSetBuilder};
 use crate::error::Error;
+use crate::input::FileSystem;
 use crate::rule::{CellRule, Goal, Movement, Setup};
 
 type Factory<T> = Arc<dyn Fn(Table, &mut Setup) -> Result<Arc<T>, Error> + Send + Sync>;
@@ -53,7 +56,8 @@ impl<T: ?Sized> Clone for Factories<T> {
 
 /// The plugins and rule sets that rule files can name.
 ///
-/// Start from [`Registry::builtin`]. Adding a name that is taken replaces what had it.
+/// Start from [`Registry::builtin`]. Adding a name that is taken replaces what had it. For a name
+/// that is made at run time, use [`intern`](crate::intern).
 ///
 /// The `with_*` methods for plugins take a function from typed parameters to the plugin. Give the
 /// parameter type `#[serde(deny_unknown_fields)]`, and a misspelt field gets a suggestion. A
@@ -67,6 +71,7 @@ pub struct Registry {
     rule_files: BTreeMap<&'static str, &'static str>,
     /// Each with the name of the rule set that it picks.
     pub(crate) file_types: Vec<(&'static str, FileType)>,
+    pub(crate) file_system: FileSystem,
 }
 
 impl Registry {
@@ -78,6 +83,7 @@ impl Registry {
             readers: Factories::new("reader"),
             rule_files: BTreeMap::new(),
             file_types: Vec::new(),
+            file_system: FileSystem::disk(),
         }
     }
 
@@ -133,13 +139,19 @@ impl Registry {
         self
     }
 
-    /// Has the command line read files of this type with the rule set called `rule_set`, unless
-    /// `--rules` names another. A rule set may have several types. Of two that fit a file equally
-    /// soon, the one added later wins.
+    /// Has a [`RuleChooser`](crate::RuleChooser), and so the command line, read files of this type
+    /// with the rule set called `rule_set`, unless another is named. A rule set may have several
+    /// types. Of two that fit a file equally soon, the one added later wins.
     #[must_use]
     pub fn with_file_type(mut self, rule_set: &'static str, file_type: FileType) -> Self {
         self.file_types.push((rule_set, file_type));
         self
+    }
+
+    /// Sets where rule files, and those that they extend, are found. The default is the disk.
+    #[must_use]
+    pub fn with_file_system(self, file_system: FileSystem) -> Self {
+        Self { file_system, ..self }
     }
 
     /// The names of its rule sets, in alphabetical order.
@@ -184,12 +196,13 @@ impl Registry {
         }
         let path = folder.join(&name_or_path);
         let beside = folder.join(format!("{name}.toml"));
-        match (path.exists() && !path.is_dir(), beside.is_file()) {
-            (false, true) => Document::open(beside),
+        let files = &self.file_system;
+        match (files.is_readable(&path), files.is_file(&beside)) {
+            (false, true) => Document::open(files, beside),
             (false, false) if !name.contains(['.', '/', '\\']) => {
                 Err(Error::unknown("rule set", &name, self.rule_sets()))
             }
-            _ => Document::open(path),
+            _ => Document::open(files, path),
         }
     }
 }

@@ -70,7 +70,7 @@ fn ancestry(
     file: RuleFile,
 ) -> Result<(Vec<Document>, Vec<RuleFile>), Error> {
     let identity = |document: &Document| match &document.path {
-        Some(path) => path.canonicalize().unwrap_or_else(|_| path.clone()),
+        Some(path) => registry.file_system.canonical(path),
         None => document.label.as_str().into(),
     };
     let (mut documents, mut files) = (vec![document], vec![file]);

@@ -106,7 +106,6 @@ impl Start {
         }
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn in_words(self, legend: &crate::rule::Legend) -> String {
         match self {
             Self::Outside => {

@@ -3,8 +3,6 @@
 mod closure;
 mod general;
 mod job;
-#[cfg(feature = "cli")]
-mod json;
 mod landmarks;
 mod layered;
 mod solution;

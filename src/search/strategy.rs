@@ -78,7 +78,6 @@ impl Strategy {
     }
 
     /// What it needs of a level, in words.
-    #[cfg(feature = "cli")]
     pub(crate) fn condition(self) -> &'static str {
         match self {
             Self::Closure => {
@@ -93,7 +92,6 @@ impl Strategy {
     }
 
     /// Why it would not take `level` if the choice were left to the solver.
-    #[cfg(feature = "cli")]
     pub(crate) fn objection(self, level: &crate::ruleset::Level) -> Option<String> {
         let (entry, job) = (self.entry(), Job::new(level, false));
         match entry.accepts(&job).and_then(|()| (entry.volunteers)(&job)) {

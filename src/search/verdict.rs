@@ -46,36 +46,6 @@ pub enum Verdict {
     Unknown(OutOfBudget),
 }
 
-#[cfg(feature = "cli")]
-impl Verdict {
-    /// What came of `route`, in a line.
-    pub(crate) fn in_words(&self, route: &Route) -> String {
-        use crate::words::counted;
-
-        let moves = counted(route.moves().len(), "move");
-        let nth = |index: usize| {
-            format!("move {} (`{}`)", index + 1, Route::from_iter([route.moves()[index]]))
-        };
-        match *self {
-            Self::Wins { collected: Some(count), .. } => {
-                format!("wins: {moves}, collecting {count}, all that can be had")
-            }
-            Self::Wins { cost, .. } => format!("wins: {moves}, at a cost of {cost}"),
-            Self::Illegal { index, ref refusal } => format!("{} is illegal: {refusal}", nth(index)),
-            Self::Dies { index } => format!("{} kills the walker", nth(index)),
-            Self::Unfinished => format!("does not win: after {moves} the goal is not met"),
-            Self::FallsShort { collected, best } => {
-                format!("does not win: it collects {collected}, and {best} can be had")
-            }
-            Self::Unknown(cause) => {
-                format!(
-                    "unknown: its {moves} are legal, but {cause} before the most that can be had was known"
-                )
-            }
-        }
-    }
-}
-
 impl Solver {
     /// Walks `route` through the handlers alone. It searches only to learn the most that can be
     /// had, where that is the goal.

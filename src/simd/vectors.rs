@@ -42,7 +42,6 @@ impl Vectors {
     }
 
     /// If `KEYGRID_VECTORS` is set, a line that tells which path really runs.
-    #[cfg(feature = "cli")]
     pub(crate) fn note() -> Option<String> {
         let wanted = std::env::var_os(OVERRIDE)?;
         let name = Self::chosen().name();

@@ -92,8 +92,8 @@ impl Generator {
     }
 
     /// Calls `watcher` for each grid drawn, with how many have been.
-    #[cfg(feature = "cli")]
-    pub(crate) fn with_progress(self, watcher: impl Fn(u64) + Send + Sync + 'static) -> Self {
+    #[must_use]
+    pub fn with_progress(self, watcher: impl Fn(u64) + Send + Sync + 'static) -> Self {
         Self { watcher: Some(Arc::new(watcher)), ..self }
     }
 

@@ -21,8 +21,6 @@ mod paint;
 mod palette;
 mod problem;
 mod promises;
-#[cfg(feature = "cli")]
-pub(crate) mod written;
 
 pub use generator::{Generator, Guarantee};
 #[cfg(feature = "stress")]

@@ -1,7 +1,7 @@
 //! Maps of Tiled and LDtk: each loads into one neutral [`Map`], and a [`Mapping`] makes levels of it.
 
 // With one editor switched off, parts of the neutral map go unused.
-#![cfg_attr(not(all(feature = "tiled", feature = "ldtk", feature = "cli")), allow(dead_code))]
+#![cfg_attr(not(all(feature = "tiled", feature = "ldtk")), allow(dead_code))]
 
 mod census;
 mod draft;

@@ -87,7 +87,6 @@ impl Lines {
         self.start += bytes;
     }
 
-    #[cfg(feature = "cli")]
     pub(super) fn is_starved(&self) -> bool {
         !self.is_exhausted
             && self.returned.is_empty()

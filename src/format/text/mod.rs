@@ -51,7 +51,6 @@ impl TextReader {
         Self { rules, lines, alphabet, due: Due::Unopened, cases: 0, titles: Vec::new() }
     }
 
-    #[cfg(feature = "cli")]
     pub(super) fn is_starved(&self) -> bool {
         self.due != Due::Finished && self.lines.is_starved()
     }

@@ -107,11 +107,8 @@ impl Hunt {
     }
 
     /// Calls `watcher` before each run, with the cases passed and the cells of the smallest failure so far.
-    #[cfg(feature = "cli")]
-    pub(crate) fn with_progress(
-        self,
-        watcher: impl Fn(u64, Option<u64>) + Send + Sync + 'static,
-    ) -> Self {
+    #[must_use]
+    pub fn with_progress(self, watcher: impl Fn(u64, Option<u64>) + Send + Sync + 'static) -> Self {
         Self { watcher: Some(Arc::new(watcher)), ..self }
     }
 

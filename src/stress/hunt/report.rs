@@ -53,8 +53,7 @@ pub struct Finding {
     /// The index of the first case whose answer is wrong or missing, if there is one.
     pub first_wrong: Option<usize>,
     /// The cells of the input that failed first.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
-    pub(crate) cells_at_first: u64,
+    pub cells_at_first: u64,
     /// Whether shrinking had more to try when its time ran out or it was cancelled.
     pub was_cut_short: bool,
 }

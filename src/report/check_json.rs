@@ -2,16 +2,18 @@
 
 use serde::Serialize;
 
-use super::Written;
-use crate::check::{Cause, Finding, Policy};
+use super::reporter::{Reporter, to_json};
+use crate::check::{Cause, Finding, Policy, Report};
 use crate::model::{Position, Route};
 use crate::ruleset::Level;
 
-impl Written<'_> {
-    pub(crate) fn json(&self, file: &str, case: usize) -> String {
-        let (level, report) = (self.level, self.report);
-        let cells = |cells| Cells(level, cells);
-        let finding = |finding| FindingJson::new(level, finding, self.policy);
+impl Reporter<'_> {
+    /// The object that `keygrid check --json` prints. Its `file` is `-` if none was named.
+    #[must_use]
+    pub fn check_json(&self, report: &Report) -> String {
+        let level = self.level;
+        let cells = |cells| CellsJson(level, cells);
+        let finding = |finding| FindingJson::new(level, finding, &self.policy);
         let rounds = report.progression.as_ref().map(|progression| {
             let rounds = progression.rounds.iter();
             rounds.map(|round| RoundJson {
@@ -21,9 +23,9 @@ impl Written<'_> {
             })
         });
         let keys = report.keys.iter();
-        let line = Line {
-            file,
-            case,
+        to_json(&ReportJson {
+            file: self.file.unwrap_or("-"),
+            case: self.case,
             name: level.name(),
             solvable: report.solvable,
             route: report.route.as_ref().map(Route::to_string),
@@ -41,13 +43,12 @@ impl Written<'_> {
                     cells: cells(&key.cells),
                 })
                 .collect(),
-        };
-        serde_json::to_string(&line).unwrap_or_default() + "\n"
+        })
     }
 }
 
 #[derive(Serialize)]
-struct Line<'a> {
+struct ReportJson<'a> {
     file: &'a str,
     case: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -75,8 +76,8 @@ struct FindingJson<'a> {
     message: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     route: Option<String>,
-    cells: Cells<'a>,
-    blamed: Cells<'a>,
+    cells: CellsJson<'a>,
+    blamed: CellsJson<'a>,
 }
 
 impl<'a> FindingJson<'a> {
@@ -87,16 +88,16 @@ impl<'a> FindingJson<'a> {
             cause: finding.cause.map(Cause::name),
             message: &finding.message,
             route: finding.route.as_ref().map(Route::to_string),
-            cells: Cells(level, &finding.cells),
-            blamed: Cells(level, &finding.blamed),
+            cells: CellsJson(level, &finding.cells),
+            blamed: CellsJson(level, &finding.blamed),
         }
     }
 }
 
 #[derive(Serialize)]
 struct RoundJson<'a> {
-    opened: Cells<'a>,
-    found: Cells<'a>,
+    opened: CellsJson<'a>,
+    found: CellsJson<'a>,
     reached: usize,
 }
 
@@ -104,21 +105,21 @@ struct RoundJson<'a> {
 struct KeyJson<'a> {
     name: &'a str,
     required: Option<bool>,
-    cells: Cells<'a>,
+    cells: CellsJson<'a>,
 }
 
 /// Each cell counted from 1, and in its file's own terms.
-struct Cells<'a>(&'a Level, &'a [Position]);
+struct CellsJson<'a>(&'a Level, &'a [Position]);
 
-impl Serialize for Cells<'_> {
+impl Serialize for CellsJson<'_> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
-        struct Cell {
+        struct PositionJson {
             row: u32,
             column: u32,
             label: String,
         }
-        serializer.collect_seq(self.1.iter().map(|&at| Cell {
+        serializer.collect_seq(self.1.iter().map(|&at| PositionJson {
             row: at.row + 1,
             column: at.column + 1,
             label: self.0.describe_position(at),

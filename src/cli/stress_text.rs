@@ -4,9 +4,9 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Fault, Finding, Report};
 use crate::budget::Budget;
 use crate::ruleset::Level;
+use crate::stress::{Fault, Finding, Report};
 use crate::view::Scene;
 use crate::words::{counted, printable};
 
@@ -16,7 +16,7 @@ const MAX_COLUMNS: usize = 200;
 const LONGEST_EXPLAINING: Duration = Duration::from_secs(2);
 
 /// What a hunt that found nothing has tried.
-pub(crate) fn summary(report: &Report) -> String {
+pub(super) fn summary(report: &Report) -> String {
     let opening =
         if report.was_cancelled { "Interrupted. No fault so far" } else { "No fault found" };
     let (cases, runs) = (counted(report.cases, "case"), counted(report.runs, "run"));
@@ -43,7 +43,7 @@ pub(crate) fn summary(report: &Report) -> String {
 }
 
 /// What `command` got wrong, why, and how to see it again from the file where the input is `saved`.
-pub(crate) fn account(
+pub(super) fn account(
     finding: &Finding,
     report: &Report,
     command: &[OsString],

@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
-use super::{Written, excerpt};
-use crate::check::{Kind, Progression};
+use super::excerpt;
+use super::reporter::Reporter;
+use crate::check::{Kind, Progression, Report};
 use crate::model::{Position, Route, Tile};
 use crate::ruleset::{Cases, WinPlace};
 use crate::words::{counted, listed, printable};
@@ -12,10 +13,13 @@ const MAX_MAPS: usize = 5;
 const MAX_NAMED: usize = 12;
 const MAX_MOVES_SHOWN: usize = 10_000;
 
-impl Written<'_> {
-    pub(crate) fn text(&self, file: &str, case: usize) -> String {
-        let (report, mut out) = (self.report, String::with_capacity(1024));
-        let mut title = String::from(if file == "-" { "standard input" } else { file });
+impl Reporter<'_> {
+    /// What `keygrid check` prints: the verdict, the findings with their maps, and the rounds.
+    #[must_use]
+    pub fn check_text(&self, report: &Report) -> String {
+        let mut out = String::with_capacity(1024);
+        let case = self.case;
+        let mut title = String::from(self.file.unwrap_or("level"));
         match self.level.name() {
             Some(name) => title += &format!(", {name}"),
             None if case > 1 || self.level.rules.layout().cases != Cases::Single => {
@@ -23,7 +27,7 @@ impl Written<'_> {
             }
             None => {}
         }
-        let _ = writeln!(out, "{}: {}", printable(&title), self.verdict());
+        let _ = writeln!(out, "{}: {}", printable(&title), self.verdict(report));
         if let Some(route) = &report.route {
             write_route(&mut out, "  route", route);
         }
@@ -31,12 +35,16 @@ impl Written<'_> {
             let severity = self.policy.severity(finding.kind);
             let _ =
                 writeln!(out, "  {severity}[{}]: {}", finding.kind, printable(&finding.message));
-            finding.route.iter().for_each(|route| write_route(&mut out, "    route", route));
+            if let Some(route) = &finding.route {
+                write_route(&mut out, "    route", route);
+            }
             if index < MAX_MAPS {
                 excerpt::write(&mut out, self.level, finding);
             }
         }
-        report.progression.iter().for_each(|progression| self.write_rounds(&mut out, progression));
+        if let Some(progression) = &report.progression {
+            self.write_rounds(&mut out, progression);
+        }
         for (label, required) in [("required", true), ("optional", false)] {
             let keys = report.keys.iter().filter(|key| key.required == Some(required));
             let names = listed(keys.map(|key| format!("`{}`", printable(&key.name))), "and");
@@ -47,13 +55,12 @@ impl Written<'_> {
         out
     }
 
-    fn verdict(&self) -> String {
-        let report = self.report;
+    fn verdict(&self, report: &Report) -> String {
         let traps = report.findings_of(Kind::SoftLock).count() + report.soft_locks_omitted;
         match (report.solvable, traps, report.is_settled(Kind::SoftLock)) {
             (None, ..) => "unknown whether it can be won".into(),
             (Some(false), ..) => "cannot be won".into(),
-            _ if self.level.goal.place == WinPlace::NoWin => self.haul(),
+            _ if self.level.goal.place == WinPlace::NoWin => self.collection(report),
             (_, 0, true) => "can be won, with no soft-lock".into(),
             (_, 0, false) => "can be won; unknown whether it has a soft-lock".into(),
             (_, _, true) => format!("can be won, but has {}", counted(traps, "soft-lock")),
@@ -64,12 +71,11 @@ impl Written<'_> {
     }
 
     /// For a goal that only counts.
-    fn haul(&self) -> String {
-        let (board, item) = (&self.level.board, self.level.goal.most);
-        match item.zip(self.report.collected) {
+    fn collection(&self, report: &Report) -> String {
+        match self.level.goal.most.zip(report.collected) {
             Some((item, count)) => {
                 let all = self.level.total_of(item);
-                let name = printable(&board.legend.item(item).name);
+                let name = printable(&self.level.legend().item(item).name);
                 format!("{count} of {} {name} can be collected", all.max(count))
             }
             None => "unknown how much can be collected".into(),

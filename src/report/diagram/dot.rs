@@ -3,13 +3,17 @@
 use std::collections::VecDeque;
 use std::io::{self, Write};
 
-use super::{Diagram, Edge, Node};
+use super::graph::{Diagram, DiagramEdge, DiagramNode};
 use crate::words::printable;
 
 impl Diagram {
-    pub(crate) fn write_dot(&self, out: &mut impl Write) -> io::Result<()> {
+    /// Writes the graph in DOT, the language of Graphviz.
+    ///
+    /// # Errors
+    /// If `out` fails.
+    pub fn write_dot(&self, mut out: impl Write) -> io::Result<()> {
         writeln!(out, "digraph level {{\n  rankdir=LR")?;
-        for Node { id, kind, label, start, .. } in &self.nodes {
+        for DiagramNode { id, kind, label, start, .. } in &self.nodes {
             let look = match *kind {
                 "region" | "outside" | "state" => "shape=ellipse",
                 "key" | "switch" => "shape=diamond",
@@ -26,7 +30,7 @@ impl Diagram {
             )?;
         }
         let depths = self.depths();
-        for Edge { from, to, kind, by, .. } in &self.edges {
+        for DiagramEdge { from, to, kind, by, .. } in &self.edges {
             match (*kind, by) {
                 (_, Some(by)) => writeln!(out, "  {from} -> {to} [label=\"{}\"]", escaped(by)),
                 // Graphviz ranks nodes along their edges, so the picture unfolds from the start.
@@ -47,7 +51,9 @@ impl Diagram {
         let mut onward = vec![Vec::new(); self.nodes.len()];
         for edge in self.edges.iter().filter(|edge| !["opens", "move"].contains(&edge.kind)) {
             onward[edge.from].push(edge.to);
-            onward[edge.to].extend((edge.kind == "two-way").then_some(edge.from));
+            if edge.kind == "two-way" {
+                onward[edge.to].push(edge.from);
+            }
         }
         let mut depths = vec![usize::MAX; self.nodes.len()];
         let mut queue: VecDeque<_> =

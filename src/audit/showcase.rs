@@ -7,10 +7,12 @@ use crate::ruleset::{Level, Parts, RuleSet, Start};
 /// What stands in for each header number.
 const SOME_NUMBER: i64 = 3;
 
-pub(super) fn showcase(rules: &RuleSet) -> Result<Level, Error> {
-    let (legend, mut cells) = (rules.legend(), Cells::Narrow(Vec::new()));
-    let tiles = [legend.floor].into_iter().chain(legend.bound().map(|(tile, _)| tile));
-    tiles.for_each(|tile| cells.push(tile));
+pub(crate) fn showcase(rules: &RuleSet) -> Result<Level, Error> {
+    let mut cells = Cells::Narrow(Vec::new());
+    cells.push(rules.legend().floor);
+    for (tile, _) in rules.legend().bound() {
+        cells.push(tile);
+    }
     let grid = Grid::new(cells.len() as u32, cells);
     let parts = Parts {
         numbers: smallvec::smallvec![SOME_NUMBER; rules.layout().numbers.len()],
@@ -22,5 +24,5 @@ pub(super) fn showcase(rules: &RuleSet) -> Result<Level, Error> {
         goal: rules.goal().anchor().map(|_| Position::new(0, grid.width() - 1)),
         ..Parts::default()
     };
-    Level::assemble(rules, grid, parts).map_err(|misfit| misfit.error)
+    Level::assemble(rules, grid, parts).map_err(|fault| fault.error)
 }
