@@ -60,7 +60,7 @@ impl Report {
             Kind::Unsolvable => self.solvable.is_some(),
             Kind::SoftLock => self.knows_soft_locks,
             Kind::ItemOutOfReach | Kind::RoomOutOfReach => self.progression.is_some(),
-            Kind::DoorWithoutKey | Kind::KeyWithoutDoor | Kind::DoorBypassed => true,
+            Kind::DoorWithoutKey | Kind::KeyWithoutDoor | Kind::DoorBypassed | Kind::Unmatched => true,
         }
     }
 }
@@ -118,6 +118,9 @@ pub enum Kind {
     KeyWithoutDoor,
     /// Open ground joins all sides of a door.
     DoorBypassed,
+    /// The level's file holds something that was not understood, or a start or an exit in a wall.
+    /// The verdict rests on ignoring it.
+    Unmatched,
 }
 
 impl Kind {
@@ -130,6 +133,7 @@ impl Kind {
         Self::DoorWithoutKey,
         Self::KeyWithoutDoor,
         Self::DoorBypassed,
+        Self::Unmatched,
     ];
 
     /// Its name in reports and on the command line.
@@ -142,6 +146,7 @@ impl Kind {
             Self::DoorWithoutKey => "door-without-key",
             Self::KeyWithoutDoor => "key-without-door",
             Self::DoorBypassed => "door-bypassed",
+            Self::Unmatched => "unmatched",
         }
     }
 

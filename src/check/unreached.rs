@@ -84,9 +84,14 @@ pub(super) fn goal(subject: &Subject, survey: &Survey) -> Finding {
     }
     // A plugin's cell may be a way out without saying so.
     let may_be_exit = |&tile: &_| matches!(subject.role(tile), Role::Exit | Role::Other);
-    match objective.place == WinPlace::Exit && !subject.profile.tiles.iter().any(may_be_exit) {
-        true => plain(Cause::NoExit, "the map has no exit".into()),
-        false => never_met(),
+    if objective.place != WinPlace::Exit || subject.profile.tiles.iter().any(may_be_exit) {
+        return never_met();
+    }
+    match level.unmatched().iter().find(|thing| thing.is_exit) {
+        Some(exit) => {
+            Finding { cells: exit.cells.clone(), ..plain(Cause::WalledOff, exit.message.clone()) }
+        }
+        None => plain(Cause::NoExit, "the map has no exit".into()),
     }
 }
 

@@ -38,6 +38,9 @@ pub(super) fn findings(subject: &Subject, regions: &Regions) -> Vec<Finding> {
         }
     }
     findings.extend(bypassed(subject, regions));
+    for thing in subject.level.unmatched().iter().cloned().chain(subject.level.walled_ends()) {
+        findings.push(Finding::new(Kind::Unmatched, thing.message, thing.cells));
+    }
     findings.sort_by_key(|finding| finding.kind);
     findings
 }

@@ -27,7 +27,9 @@ impl Reporter<'_> {
             }
             None => {}
         }
-        let _ = writeln!(out, "{}: {}", printable(&title), self.verdict(report));
+        let has_unmatched = report.findings_of(Kind::Unmatched).next().is_some();
+        let caveat = if has_unmatched { "; this rests on ignoring what is unmatched" } else { "" };
+        let _ = writeln!(out, "{}: {}{caveat}", printable(&title), self.verdict(report));
         if let Some(route) = &report.route {
             write_route(&mut out, "  route", route);
         }

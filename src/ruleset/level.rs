@@ -26,12 +26,22 @@ pub(super) struct Origin {
     pub(super) name: Option<String>,
     pub(super) position_names: Option<Arc<dyn PositionNames>>,
     pub(super) warnings: Vec<String>,
+    pub(super) unmatched: Vec<Unmatched>,
     /// Whether its reader has placed the start and the goal that were given beside the file.
     pub(super) has_marks: bool,
     /// The cells at which an editor's canvas ends.
     pub(super) rim: Vec<Position>,
     /// Whether it lacks its start or its exit, and so can only be drawn.
     pub(super) is_unfinished: bool,
+}
+
+/// Something in a level's file that the level leaves out, so that a verdict may not hold in the game.
+#[derive(Clone)]
+pub(crate) struct Unmatched {
+    pub(crate) message: String,
+    pub(crate) cells: Vec<Position>,
+    /// Whether it is an exit that a wall covers.
+    pub(crate) is_exit: bool,
 }
 
 /// What a level is made of beside its grid. Whatever is left empty comes from the rule set.
@@ -126,16 +136,31 @@ impl Level {
         self.warn_of_walled_ends();
     }
 
-    /// A start or a goal in a wall is most likely a slip.
-    pub(crate) fn warn_of_walled_ends(&mut self) {
+    /// The goal and the starts that lie in walls, which is most likely a slip.
+    pub(crate) fn walled_ends(&self) -> Vec<Unmatched> {
+        let is_wall = |tile| self.legend().tile(tile).properties.contains(Properties::WALL);
         let goal = self.goal.cell().map(|cell| ("goal", cell));
-        for (what, cell) in goal.into_iter().chain([("start", self.start.walkers[0])]) {
-            if self.grid().get(cell).is_some_and(|tile| {
-                self.board.legend.tile(tile).properties.contains(Properties::WALL)
-            }) {
-                self.warn(format!("the {what}, at {}, is in a wall", self.describe_position(cell)));
+        let starts = self.start.walkers.iter().map(|&cell| ("start", cell));
+        let mut ends = Vec::new();
+        for (what, cell) in goal.into_iter().chain(starts) {
+            if self.grid().get(cell).is_some_and(is_wall) {
+                let place = self.describe_position(cell);
+                let message = format!("the {what}, at {place}, is in a wall");
+                ends.push(Unmatched { message, cells: vec![cell], is_exit: false });
             }
         }
+        ends
+    }
+
+    pub(crate) fn warn_of_walled_ends(&mut self) {
+        for end in self.walled_ends() {
+            self.warn(end.message);
+        }
+    }
+
+    /// What its reader did not understand, or could not place.
+    pub(crate) fn unmatched(&self) -> &[Unmatched] {
+        self.origin.as_ref().map_or(&[], |origin| &origin.unmatched)
     }
 
     pub(crate) fn warn(&mut self, warning: String) {

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use super::level::Origin;
+use super::level::{Origin, Unmatched};
 use super::{Bindings, Level, Parts, PositionNames, RuleSet};
 use crate::error::Error;
 use crate::model::{Grid, Position, Tile};
@@ -142,6 +142,31 @@ impl LevelBuilder {
     /// Tells the user of something that was passed over or assumed.
     pub fn warn(&mut self, warning: impl Into<String>) -> &mut Self {
         self.origin.warnings.push(warning.into());
+        self
+    }
+
+    /// Tells the user of something in the file that was not understood, and that the level therefore
+    /// leaves out. It is a [warning](Self::warn), and a check reports it as a finding of the kind
+    /// [`Unmatched`](crate::check::Kind::Unmatched) at those of `cells` that are on the map.
+    pub fn unmatched(
+        &mut self,
+        message: impl Into<String>,
+        cells: impl IntoIterator<Item = Position>,
+    ) -> &mut Self {
+        let cells = cells.into_iter().filter(|&cell| self.grid.contains(cell)).collect();
+        self.leave_out(Unmatched { message: message.into(), cells, is_exit: false })
+    }
+
+    /// As [`Self::unmatched`], for an exit that a wall covers. If the level has no other exit, a
+    /// check gives `message` as the reason why it cannot be won.
+    pub fn exit_in_wall(&mut self, message: impl Into<String>, cell: Position) -> &mut Self {
+        let cells = Vec::from_iter(self.grid.contains(cell).then_some(cell));
+        self.leave_out(Unmatched { message: message.into(), cells, is_exit: true })
+    }
+
+    fn leave_out(&mut self, thing: Unmatched) -> &mut Self {
+        self.origin.warnings.push(thing.message.clone());
+        self.origin.unmatched.push(thing);
         self
     }
 
