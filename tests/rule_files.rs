@@ -232,7 +232,9 @@ fn the_audit_catches_each_false_promise() {
         step.keys().iter().collect::<Vec<_>>().into_iter().for_each(|key| change(step, key));
         Outcome::Pass
     }
-    let liars: [(&str, Enter); 9] = [
+    let liars: [(&str, Enter); 11] = [
+        ("NAMED_ITEMS", |step| pass_if(step.keys().is_empty())),
+        ("PUSHABLE", |_| Outcome::Slide(keygrid::Direction::LEFT)),
         ("LOCAL", |step| pass_if(step.position().row == 0)),
         ("STAYS", |step| {
             pass_if({

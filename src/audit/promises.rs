@@ -145,6 +145,7 @@ fn broken_promise<'a>(
     let promised = board.legend.tile(tile).properties;
     // A carrying limit voids the promises about what more items lead to, and no strategy relies on them then.
     let is_unlimited = board.legend.carry_limit.is_none();
+    let named = board.legend.tile(tile).items.iter().fold(0, |all, item| all | item.fingerprint());
     let walks = ways.iter().flat_map(|&way| [Call::Enter(Some(way)), Call::Leave(way)]);
     let undirected = held.map(|held| Trial::new(board, tile, Call::Enter(None), held));
     walks.chain([Call::Enter(None), Call::Jump]).find_map(|call| {
@@ -180,6 +181,10 @@ fn broken_promise<'a>(
             ("KEEPS_KEYS", less.lowers(true), "it takes a kept key away"),
             ("KEEPS_COUNTS", less.lowers(false), "it lowers a counter or a slot"),
             ("MONOTONE", less.moves_walker_on(), "it moves the walker on"),
+            ("NAMED_ITEMS", is_unlimited && reply.asked & !named != 0, "it reads other items"),
+            ("PUSHABLE", reply.asked != 0, "it reads an item"),
+            ("PUSHABLE", less.moves_walker_on(), "it moves the walker on"),
+            ("PUSHABLE", call == Call::Jump && reply.gets_through(), "it offers a jump"),
             ("FLOOR", enters && !less.does_nothing(), "entering it does something"),
             ("WALL", enters && reply.outcome != Outcome::Blocked, "it lets the walker in"),
             (

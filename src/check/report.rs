@@ -60,7 +60,9 @@ impl Report {
             Kind::Unsolvable => self.solvable.is_some(),
             Kind::SoftLock => self.knows_soft_locks,
             Kind::ItemOutOfReach | Kind::RoomOutOfReach => self.progression.is_some(),
-            Kind::DoorWithoutKey | Kind::KeyWithoutDoor | Kind::DoorBypassed | Kind::Unmatched => true,
+            Kind::DoorWithoutKey | Kind::KeyWithoutDoor | Kind::DoorBypassed | Kind::Unmatched => {
+                true
+            }
         }
     }
 }

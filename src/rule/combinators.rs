@@ -103,7 +103,8 @@ impl CellRule for Sided {
     }
 
     fn properties(&self) -> Properties {
-        self.1.properties() & (Properties::SIMPLE - Properties::UNDIRECTED)
+        self.1.properties()
+            & ((Properties::SIMPLE - Properties::UNDIRECTED) | Properties::NAMED_ITEMS)
     }
 
     fn describe(&self) -> Description {
@@ -133,7 +134,7 @@ impl CellRule for Priced {
     }
 
     fn properties(&self) -> Properties {
-        self.1.properties() & Properties::WALL
+        self.1.properties() & (Properties::WALL | Properties::NAMED_ITEMS | Properties::PUSHABLE)
     }
 
     fn describe(&self) -> Description {

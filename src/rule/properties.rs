@@ -37,5 +37,13 @@ bitflags::bitflags! {
         /// Always lets the walker in at the usual cost, gives the same items every time, and is
         /// then [taken](crate::Step::take). Only the carrying limit can leave it lying.
         const PICKUP = 1 << 9 | Self::SIMPLE.bits() & !Self::STAYS.bits();
+
+        /// Reads and changes no item but those that it asked [`Setup`](crate::Setup) for.
+        const NAMED_ITEMS = 1 << 16;
+        /// A block. Entering it pushes it into the cell ahead, or is refused, and only that cell
+        /// decides which. It goes onto any plain floor that has no walker, and otherwise only onto
+        /// tiles that it asked [`Setup`](crate::Setup) for. It changes no other cell, touches no
+        /// item, never moves the walker on, and offers no jump.
+        const PUSHABLE = 1 << 17;
     }
 }

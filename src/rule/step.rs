@@ -13,6 +13,8 @@ bitflags::bitflags! {
         const SURROUNDINGS = 2;
         /// Anything that differs from level to level, yet not from cell to cell.
         const LEVEL = 4;
+        /// Anything but the inventory that can change in the course of a game.
+        const STATE = 0x80;
     }
 
     /// Which cells a handler set out to change.
@@ -264,6 +266,7 @@ impl<'a> Step<'a> {
 
     /// The tile now at `position`, if that is on the map.
     pub fn tile_at(&self, position: Position) -> Option<Tile> {
+        self.note(Reads::STATE);
         self.grid().contains(position).then(|| self.state.tile_at(&self.board.grid, position))
     }
 
@@ -274,7 +277,7 @@ impl<'a> Step<'a> {
 
     /// Whether a walker stands at `position`. One who is entering a cell is not there yet.
     pub fn has_walker(&self, position: Position) -> bool {
-        self.note(Reads::SURROUNDINGS);
+        self.note(Reads::SURROUNDINGS | Reads::STATE);
         self.state.walkers.contains(&position)
     }
 

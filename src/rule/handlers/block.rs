@@ -39,7 +39,10 @@ impl CellRule for Block {
     }
 
     fn properties(&self) -> Properties {
-        Properties::KEEPS_KEYS | Properties::KEEPS_COUNTS | Properties::STEADY
+        Properties::KEEPS_KEYS
+            | Properties::KEEPS_COUNTS
+            | Properties::STEADY
+            | Properties::PUSHABLE
     }
 
     fn describe(&self) -> Description {

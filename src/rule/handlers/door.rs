@@ -119,7 +119,7 @@ impl CellRule for Door {
         let chooses_what_to_spend = matches!(self.needs, Needs::Copies(_))
             && self.keys.len() > 1
             && (spends(true) || spends(false));
-        let mut properties = Properties::LOCAL | Properties::UNDIRECTED;
+        let mut properties = Properties::LOCAL | Properties::UNDIRECTED | Properties::NAMED_ITEMS;
         properties.set(Properties::STAYS, self.stays);
         properties.set(Properties::KEEPS_KEYS, !spends(true));
         properties.set(Properties::KEEPS_COUNTS, !spends(false));

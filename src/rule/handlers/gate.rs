@@ -34,11 +34,9 @@ impl CellRule for Gate {
     }
 
     fn properties(&self) -> Properties {
-        if self.starts_open {
-            Properties::SIMPLE - Properties::MONOTONE
-        } else {
-            Properties::SIMPLE
-        }
+        let mut properties = Properties::SIMPLE | Properties::NAMED_ITEMS;
+        properties.set(Properties::MONOTONE, !self.starts_open);
+        properties
     }
 
     fn describe(&self) -> Description {

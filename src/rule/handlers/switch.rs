@@ -39,7 +39,7 @@ impl CellRule for Switch {
     fn properties(&self) -> Properties {
         let always =
             Properties::LOCAL | Properties::STAYS | Properties::UNDIRECTED | Properties::KEEPS_KEYS;
-        if self.latches { Properties::SIMPLE } else { always }
+        Properties::NAMED_ITEMS | if self.latches { Properties::SIMPLE } else { always }
     }
 
     fn describe(&self) -> Description {

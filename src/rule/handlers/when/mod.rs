@@ -90,7 +90,7 @@ impl CellRule for When {
         if self.leaving {
             properties -= Properties::UNDIRECTED;
         }
-        properties
+        properties | Properties::NAMED_ITEMS
     }
 
     fn describe(&self) -> Description {
