@@ -85,6 +85,13 @@ impl<C: PathCost> Dijkstra<C> {
         self.fifo_head = 0;
     }
 
+    /// Begins a new search, whose only source is `node`.
+    #[inline]
+    pub(crate) fn restart_from(&mut self, node: usize, cost: C) {
+        self.clear();
+        self.relax_unit_edge(node, node, cost);
+    }
+
     /// Lets paths start at `node` with `cost`. Says whether that is its lowest cost so far.
     #[inline]
     pub(crate) fn add_source(&mut self, node: usize, cost: C) -> bool {

@@ -26,11 +26,12 @@ impl<T> Default for SearchTree<T> {
 }
 
 impl<T> SearchTree<T> {
-    /// Adds `value` below `parent`, or as a root, and returns its index.
+    /// Adds `value` below `parent`, and returns its index. With no parent, or with its own index as
+    /// that, it is a root.
     #[inline]
     pub(crate) fn push(&mut self, parent: Option<u32>, value: T) -> u32 {
         let index = self.nodes.len() as u32;
-        debug_assert!(parent.is_none_or(|parent| parent < index));
+        debug_assert!(parent.is_none_or(|parent| parent <= index));
         self.nodes.push((value, parent.unwrap_or(index)));
         index
     }

@@ -1,16 +1,17 @@
-//! The reference strategy: it searches the state graph itself, and so accepts everything.
+//! The strategy that searches the state graph itself, and so accepts everything.
 
-mod harvest;
-mod sweep;
+mod best_first;
+mod max_pickups;
+mod visited;
 
 use std::ops::ControlFlow;
 
-use sweep::Sweep;
+use best_first::{BestFirst, FirstVisit};
 
 use super::{Found, Job, Stop};
 use crate::budget::{Meter, OutOfBudget};
 use crate::graph::Handling;
-use crate::model::Item;
+use crate::model::{Item, Tile};
 use crate::ruleset::WinPlace;
 
 pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Found, Stop> {
@@ -18,60 +19,60 @@ pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Found, Stop> {
 }
 
 pub(super) fn explore(job: &Job, meter: &mut Meter) -> Result<Found, OutOfBudget> {
-    let (legend, profile) = (job.level.legend(), job.profile());
-    let Some(item) = job.level.goal.most else { return cheapest(job, meter) };
-    let givers = profile.tiles.iter().filter(|&&tile| legend.tile(tile).items.contains(&item));
-    let (ignored, others): (Vec<&_>, Vec<&_>) =
-        givers.partition(|tile| profile.handling[tile.index()] == Handling::Ignored);
-    if others.is_empty() && !ignored.is_empty() {
-        return harvest::search(job, item, meter);
+    match job.level.goal.most {
+        Some(item) => most_of(job, item, meter),
+        None => lowest_cost(job, meter),
     }
-    let mut handling = profile.handling.clone();
-    ignored.into_iter().for_each(|tile| handling[tile.index()] = Handling::Asked);
-    richest(job, item, &handling, meter)
 }
 
-fn cheapest(job: &Job, meter: &mut Meter) -> Result<Found, OutOfBudget> {
-    let mut sweep = Sweep::new(job.level, &job.profile().handling);
-    let mut best = None;
-    sweep.run(meter, |space, node, visit| {
-        if !space.is_won(node) {
+fn lowest_cost(job: &Job, meter: &mut Meter) -> Result<Found, OutOfBudget> {
+    let mut search = BestFirst::new(job.level, &job.profile().handling);
+    let mut win = None;
+    search.run(meter, |space, visit| {
+        if !space.is_won(visit.node) {
             return ControlFlow::Continue(());
         }
-        best = Some(visit);
+        win = Some(visit);
         ControlFlow::Break(())
     })?;
-    Ok(best.map_or(Found::Unsolvable, |visit| {
-        Found::Solved(visit.cost, job.wants_route.then(|| sweep.route(visit)))
-    }))
+    let Some(win) = win else { return Ok(Found::Unsolvable) };
+    Ok(Found::Solved(win.cost, job.wants_route.then(|| search.route_to(win))))
 }
 
-/// The most of `item` in any state that counts, where that count is part of the state.
-fn richest(
-    job: &Job,
-    item: Item,
-    handling: &[Handling],
-    meter: &mut Meter,
-) -> Result<Found, OutOfBudget> {
-    let must_win = job.level.goal.place != WinPlace::NoWin;
-    let most_possible = job.level.legend().item(item).max;
-    let mut sweep = Sweep::new(job.level, handling);
-    let mut best = None;
-    sweep.run(meter, |space, node, visit| {
-        let count = (!must_win || space.is_won(node))
-            .then(|| Some(space.state(node)?.inventory.count(item)))
-            .flatten();
-        if count > best.map(|(count, _)| count) {
-            best = count.map(|count| (count, visit));
+/// The most of `item` that is held on winning, or in any state if the game cannot be won.
+fn most_of(job: &Job, item: Item, meter: &mut Meter) -> Result<Found, OutOfBudget> {
+    let level = job.level;
+    let profile = job.profile();
+    let mut sources: Vec<Tile> = profile.tiles.clone();
+    sources.retain(|&tile| level.legend().tile(tile).items.contains(&item));
+    let is_ignored = |tile: &Tile| profile.handling[tile.index()] == Handling::Ignored;
+    if !sources.is_empty() && sources.iter().all(is_ignored) {
+        return max_pickups::search(job, item, meter);
+    }
+    // The count has to be part of the state, so none of its pickups may be left out.
+    let mut handling = profile.handling.clone();
+    for tile in sources.into_iter().filter(is_ignored) {
+        handling[tile.index()] = Handling::Asked;
+    }
+
+    let must_win = level.goal.place != WinPlace::NoWin;
+    let capacity = level.board.capacity(item);
+    let mut search = BestFirst::new(level, &handling);
+    let mut best: Option<(u32, FirstVisit)> = None;
+    search.run(meter, |space, visit| {
+        if (!must_win || space.is_won(visit.node))
+            && let Some(state) = space.state(visit.node)
+        {
+            let count = state.inventory.count(item);
+            if best.is_none_or(|(best_count, _)| count > best_count) {
+                best = Some((count, visit));
+            }
+            if count == capacity {
+                return ControlFlow::Break(());
+            }
         }
-        if count == Some(most_possible) {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+        ControlFlow::Continue(())
     })?;
-    let solved = |(count, visit): (u32, _)| {
-        Found::Solved(count.into(), job.wants_route.then(|| sweep.route(visit)))
-    };
-    Ok(best.map_or(Found::Unsolvable, solved))
+    let Some((count, visit)) = best else { return Ok(Found::Unsolvable) };
+    Ok(Found::Solved(count.into(), job.wants_route.then(|| search.route_to(visit))))
 }

@@ -1,195 +1,279 @@
-//! A* over the walkers' sites and the prizes still missing.
+//! A* over the walkers' sites and the prizes that are still missing.
+//!
+//! The frontier holds legs, each ranked by a lower bound on the cheapest win that uses it. Most legs
+//! never come to the front, so a leg first waits under a quick estimate, and its state gets the full
+//! bound only when it does. The bound need not be consistent, so a state that is reached again more
+//! cheaply is reopened. In the worst case the search is exponential in the prizes.
 
-use super::MAX_WALKERS;
-use super::bound::{Bound, Shares};
+use super::bound::{Bound, TeamBounds};
 use super::legs::Legs;
-use super::locks::Locks;
-use super::prizes::Mask;
+use super::locks::LockTester;
+use super::prizes::PrizeSet;
+use super::state::RestState;
 use crate::budget::{Meter, OutOfBudget};
-use crate::collections::Map;
-use crate::collections::RadixHeap;
+use crate::collections::{IndexMap, RadixHeap, path_to};
 
-/// Many states may be bounded between two that are expanded.
-const VISITS_BETWEEN_LOOKS: usize = 4096;
+/// Many states may be bounded between two that are expanded, so they too read the clock.
+const STATES_BETWEEN_CHECKS: usize = 4096;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct State {
-    /// Empty once the game is won.
-    pub(super) missing: Mask,
-    pub(super) sites: [u8; MAX_WALKERS],
-}
-
-impl State {
-    pub(super) fn start(missing: Mask, starts: &[u8]) -> Self {
-        Self {
-            missing,
-            sites: std::array::from_fn(|walker| starts.get(walker).copied().unwrap_or(0)),
-        }
-    }
-
-    #[inline]
-    pub(super) fn site(&self, walker: usize) -> usize {
-        self.sites[walker].into()
-    }
-}
-
-/// The states of a best route, from the start to the win.
-pub(super) struct Plan {
-    pub(super) cost: u64,
-    pub(super) states: Vec<State>,
-}
-
-/// A state, and the cheapest way to it so far.
+/// What is known of a state.
 #[derive(Clone, Copy)]
-struct Visit {
-    state: State,
-    rest: Shares,
+struct Label {
+    /// The cheapest way to it so far, and the index of the state from which that comes.
     cost: u64,
     parent: u32,
+    /// A lower bound on the cost from it to a win.
+    bounds: TeamBounds,
 }
 
-/// A leg from a visited state. Most never come to the front of the queue, so they wait there under a
-/// quick estimate, and only then get the full bound.
+/// A leg in the frontier.
 #[derive(Clone, Copy)]
-struct Offer {
+struct QueuedLeg {
+    /// The cost from the start of the game to the end of the leg.
     cost: u64,
     has_full_bound: bool,
+    /// The index of the state that it leaves.
     parent: u32,
     walker: u8,
+    /// The site at which it ends.
     end: u8,
 }
 
-pub(super) struct Search<'a, 'b> {
+pub(super) struct AStar<'a, 'b> {
     legs: Legs<'a>,
     bound: Bound<'a>,
-    locks: &'a mut Locks<'b>,
+    tester: &'a mut LockTester<'b>,
     limit: u64,
-    visits: Vec<Visit>,
-    numbers: Map<State, u32>,
-    /// Ranked by a lower bound on the whole route. The newest of equals is first, which dives for the goal.
-    queue: RadixHeap<Offer>,
-    /// Scratch: the legs of one walker.
-    choices: Vec<(usize, u32)>,
+    /// The start has index 0.
+    labels: IndexMap<RestState, Label>,
+    /// Of equal ranks the newest comes first, which makes the search dive for the goal.
+    frontier: RadixHeap<QueuedLeg>,
+    /// A buffer for [`Legs::list`].
+    listed: Vec<(usize, u32)>,
 }
 
-impl<'a, 'b> Search<'a, 'b> {
-    pub(super) fn new(legs: Legs<'a>, locks: &'a mut Locks<'b>, limit: Option<u64>) -> Self {
-        let (mut bound, state) =
-            (Bound::new(&legs), State::start(legs.order.tracked, &legs.network.starts));
-        let visits = vec![Visit { state, rest: bound.of_start(&state), cost: 0, parent: 0 }];
-        let (numbers, queue, choices) = (Map::default(), RadixHeap::new(), Vec::new());
+impl<'a, 'b> AStar<'a, 'b> {
+    pub(super) fn new(legs: Legs<'a>, tester: &'a mut LockTester<'b>, limit: Option<u64>) -> Self {
+        let start = RestState::new(legs.precedence.tracked, &legs.network.starts);
+        let mut bound = Bound::new(&legs, &start);
+        let label = Label { cost: 0, parent: 0, bounds: bound.of_state(&start) };
         Self {
             legs,
             bound,
-            locks,
+            tester,
             limit: limit.unwrap_or(u64::MAX),
-            visits,
-            numbers,
-            queue,
-            choices,
+            labels: IndexMap::from_iter([(start, label)]),
+            frontier: RadixHeap::new(),
+            listed: Vec::new(),
         }
     }
 
-    /// A best plan, unless none is within the limit.
-    pub(super) fn run(&mut self, meter: &mut Meter) -> Result<Option<Plan>, OutOfBudget> {
-        let mut due = Some(0);
-        while let Some(number) = due {
-            if self.visits[number].state.missing == 0 {
-                return Ok(Some(self.plan(number)));
+    /// The cost of a cheapest win and the states on its way, unless none is within the limit.
+    pub(super) fn run(
+        &mut self,
+        meter: &mut Meter,
+    ) -> Result<Option<(u64, Vec<RestState>)>, OutOfBudget> {
+        let mut next = Some(0);
+        while let Some(index) = next {
+            if self.state(index).missing == 0 {
+                return Ok(Some((self.labels[index].cost, self.states_to(index))));
             }
             meter.spend(1, || self.bytes())?;
-            if self.legs.is_slow() {
+            if self.legs.is_graph_large() {
                 meter.check(self.bytes())?;
             }
-            self.expand(number);
-            due = self.next_due(meter)?;
+            self.expand(index);
+            next = self.next_to_expand(meter)?;
         }
         Ok(None)
     }
 
-    /// The prizes that are worth a leg: the finish is not until the goal's other demands are met.
-    fn wanted(&mut self, state: &State) -> Mask {
-        let order = self.legs.order;
-        if self.locks.opens(order.goal, !state.missing) {
+    #[inline]
+    fn state(&self, index: usize) -> RestState {
+        self.labels.keys()[index]
+    }
+
+    /// The prizes that are worth a leg. The finish is not, until the goal's other demands are met.
+    fn wanted(&mut self, state: &RestState) -> PrizeSet {
+        let precedence = self.legs.precedence;
+        if self.tester.opens(precedence.goal, state.held()) {
             state.missing
         } else {
-            state.missing & !order.finish
+            state.missing & !precedence.finish
         }
     }
 
-    fn expand(&mut self, number: usize) {
-        let Visit { state, rest, cost, .. } = self.visits[number];
-        let (network, wanted) = (self.legs.network, self.wanted(&state));
+    /// Queues every leg from a state, under its quick estimate.
+    fn expand(&mut self, index: usize) {
+        let state = self.state(index);
+        let label = self.labels[index];
+        let network = self.legs.network;
+        let wanted = self.wanted(&state);
         for walker in 0..network.starts.len() {
-            self.legs.list(
-                state.site(walker),
-                (!state.missing, wanted),
-                self.locks,
-                &mut self.choices,
-            );
-            for &(end, length) in &self.choices {
-                let gains = network.landmarks[end].gives & wanted;
-                let estimate = cost
-                    + rest.total()
-                    + self.bound.surcharge(&state, walker, (end, length), gains);
-                let (cost, parent, walker, end) =
-                    (cost + u64::from(length), number as u32, walker as u8, end as u8);
-                self.queue.push(
-                    estimate.max(cost),
-                    Offer { cost, has_full_bound: false, parent, walker, end },
-                );
+            self.legs.list(state.site(walker), state.held(), wanted, self.tester, &mut self.listed);
+            for &(end, length) in &self.listed {
+                let gains = network.landmarks[end].prizes & wanted;
+                let surcharge = self.bound.surcharge(&state, walker, end, length, gains);
+                let leg = QueuedLeg {
+                    cost: label.cost + u64::from(length),
+                    has_full_bound: false,
+                    parent: index as u32,
+                    walker: walker as u8,
+                    end: end as u8,
+                };
+                let estimate = label.cost + label.bounds.total() + surcharge;
+                self.frontier.push(estimate.max(leg.cost), leg);
             }
         }
     }
 
-    /// The visit to expand next. The bound need not be consistent, so a cheaper way to a state reopens it.
-    fn next_due(&mut self, meter: &mut Meter) -> Result<Option<usize>, OutOfBudget> {
-        while let Some((rank, offer)) = self.queue.pop().filter(|&(rank, _)| rank <= self.limit) {
-            let number = self.arrive(offer);
-            if number.is_multiple_of(VISITS_BETWEEN_LOOKS) {
+    /// Takes legs from the frontier, until one is still at the front under its full bound.
+    fn next_to_expand(&mut self, meter: &mut Meter) -> Result<Option<usize>, OutOfBudget> {
+        while let Some((rank, leg)) = self.frontier.pop()
+            && rank <= self.limit
+        {
+            let index = self.index_after(leg);
+            if index.is_multiple_of(STATES_BETWEEN_CHECKS) {
                 meter.check(self.bytes())?;
             }
-            let visit = &mut self.visits[number];
-            if offer.cost > visit.cost || (offer.cost == visit.cost && !offer.has_full_bound) {
+            let label = &mut self.labels[index];
+            // A leg that has its full bound has set the label itself, and so ties with it.
+            let is_best = leg.cost < label.cost || (leg.cost == label.cost && leg.has_full_bound);
+            if !is_best {
                 continue;
             }
-            (visit.cost, visit.parent) = (offer.cost, offer.parent);
-            let estimate = offer.cost + visit.rest.total();
+            label.cost = leg.cost;
+            label.parent = leg.parent;
+            let estimate = leg.cost + label.bounds.total();
             if estimate <= rank {
-                return Ok(Some(number));
+                return Ok(Some(index));
             }
-            self.queue.push(estimate, Offer { has_full_bound: true, ..offer });
+            self.frontier.push(estimate, QueuedLeg { has_full_bound: true, ..leg });
         }
         Ok(None)
     }
 
-    /// The visit that `offer` leads to.
-    fn arrive(&mut self, Offer { parent, walker, end, .. }: Offer) -> usize {
-        let (Visit { mut state, rest, .. }, order) =
-            (self.visits[parent as usize], self.legs.order);
-        state.missing &=
-            !(self.legs.network.landmarks[usize::from(end)].gives & self.wanted(&state));
-        state.sites[usize::from(walker)] = end;
-        if state.missing & order.finish == 0 && self.locks.opens(order.goal, !state.missing) {
+    /// The index of the state to which `leg` leads. A new state gets its bound, but no cost yet.
+    fn index_after(&mut self, leg: QueuedLeg) -> usize {
+        let parent = leg.parent as usize;
+        let state = self.state_after(self.state(parent), leg.walker.into(), leg.end.into());
+        let bounds_before = self.labels[parent].bounds;
+        let entry = self.labels.entry(state);
+        let index = entry.index();
+        entry.or_insert_with(|| Label {
+            cost: u64::MAX,
+            parent: leg.parent,
+            bounds: self.bound.after_leg(bounds_before, leg.walker.into(), &state),
+        });
+        index
+    }
+
+    /// What `state` becomes when `walker` takes a leg to the site `end`.
+    fn state_after(&mut self, mut state: RestState, walker: usize, end: usize) -> RestState {
+        let precedence = self.legs.precedence;
+        state.missing &= !(self.legs.network.landmarks[end].prizes & self.wanted(&state));
+        state.sites[walker] = end as u8;
+        let has_arrived = state.missing & precedence.finish == 0;
+        if has_arrived && self.tester.opens(precedence.goal, state.held()) {
             state.missing = 0;
         }
-        *self.numbers.entry(state).or_insert_with(|| {
-            let rest = self.bound.after_leg(rest, walker.into(), &state);
-            self.visits.push(Visit { state, rest, cost: u64::MAX, parent });
-            self.visits.len() as u32 - 1
-        }) as usize
+        state
+    }
+
+    fn states_to(&self, end: usize) -> Vec<RestState> {
+        let parent = |&index: &usize| (index != 0).then(|| self.labels[index].parent as usize);
+        path_to(end, parent).into_iter().map(|index| self.state(index)).collect()
     }
 
     fn bytes(&self) -> usize {
-        let lists = size_of::<Visit>() * self.visits.capacity() + self.queue.bytes();
-        self.legs.bytes() + self.bound.bytes() + 2 * self.numbers.allocation_size() + lists
+        // An ordered map keeps a hash beside each entry, and a table of indices.
+        let entry = size_of::<(RestState, Label)>() + 3 * size_of::<usize>();
+        let tables = entry * self.labels.capacity() + self.frontier.bytes();
+        self.legs.bytes() + self.bound.bytes() + tables
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::catalog::Catalog;
+    use super::super::maze::Maze;
+    use super::super::network::Network;
+    use super::super::precedence::Precedence;
+    use super::*;
+    use crate::budget::Budget;
+    use crate::collections::Map;
+    use crate::ruleset::RuleSet;
+    use crate::search::Job;
+
+    /// The true cost from `state` to a win, by trying every leg. On the way it holds the full bound
+    /// and the quick estimate to that cost.
+    fn checked_cost(search: &mut AStar, state: RestState, known: &mut Map<RestState, u64>) -> u64 {
+        if state.missing == 0 {
+            return 0;
+        } else if let Some(&cost) = known.get(&state) {
+            return cost;
+        }
+        let bound = search.bound.of_state(&state).total();
+        let wanted = search.wanted(&state);
+        let mut best = u64::MAX;
+        let mut legs = Vec::new();
+        for walker in 0..search.legs.network.starts.len() {
+            search.legs.list(state.site(walker), state.held(), wanted, search.tester, &mut legs);
+            for &(end, length) in &legs {
+                let next = search.state_after(state, walker, end);
+                let cost = u64::from(length) + checked_cost(search, next, known);
+                let gains = search.legs.network.landmarks[end].prizes & wanted;
+                let surcharge = search.bound.surcharge(&state, walker, end, length, gains);
+                assert!(bound + surcharge <= cost, "{bound} + {surcharge} > {cost} at {state:?}");
+                best = best.min(cost);
+            }
+        }
+        known.insert(state, best);
+        best
     }
 
-    fn plan(&self, last: usize) -> Plan {
-        let earlier = |&number: &usize| (number != 0).then(|| self.visits[number].parent as usize);
-        let numbers = std::iter::successors(Some(last), earlier);
-        let mut states: Vec<State> = numbers.map(|number| self.visits[number].state).collect();
-        states.reverse();
-        Plan { cost: self.visits[last].cost, states }
+    /// The bound at the start and the true cost, if the level can be won.
+    fn bound_and_cost(text: &str) -> Option<(u64, u64)> {
+        let level = RuleSet::load("aoc2019-18").unwrap().level(text).unwrap();
+        let budget = Budget::default();
+        let meter = &mut Meter::new(&budget);
+        let catalog = Catalog::new(&Job::new(&level, false)).ok().unwrap();
+        let maze = Maze::new(&level, &catalog, meter).unwrap();
+        let mut network = Network::new(&maze, meter).ok().unwrap();
+        let graph = network.between_landmarks(meter).unwrap();
+        let tester = &mut LockTester::new(&level, &catalog.prizes);
+        let precedence = Precedence::new(&mut network, &graph, &catalog, tester, meter).unwrap()?;
+        let legs = Legs::new(&network, &graph, &precedence, meter).unwrap();
+        let mut search = AStar::new(legs, tester, None);
+        let start = search.state(0);
+        let cost = checked_cost(&mut search, start, &mut Map::default());
+        Some((search.labels[0].bounds.total(), cost))
+    }
+
+    #[test]
+    fn no_bound_exceeds_the_true_cost_in_any_state() {
+        let mut random = fastrand::Rng::with_seed(1);
+        // One walker has the solo bound, and several in one room have the shared bound.
+        for things in ["@abcdefABC", "@aabbcdAB", "@@abcdeAB", "@@@aabcA"] {
+            let mut bounds = 0;
+            let mut costs = 0;
+            for _ in 0..100 {
+                let walls = "#".repeat(random.usize(..22));
+                let mut cells: Vec<char> = format!("{:.<56}", walls + things).chars().collect();
+                random.shuffle(&mut cells);
+                let rows: Vec<String> = cells.chunks(8).map(String::from_iter).collect();
+                if let Some((bound, cost)) = bound_and_cost(&rows.join("\n")) {
+                    bounds += bound;
+                    costs += cost;
+                }
+            }
+            assert!(costs > 400 && 2 * bounds > costs, "{things}: {bounds} of {costs} is too weak");
+        }
+    }
+
+    #[test]
+    fn bridge_crossings_are_exact_where_doors_force_the_order() {
+        // The walker goes left for `a`, right for `b`, and left again for `c`.
+        assert_eq!(bound_and_cost("cB.a.@..Ab"), Some((2 + 6 + 9, 2 + 6 + 9)));
     }
 }

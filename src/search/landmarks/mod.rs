@@ -1,49 +1,56 @@
 //! A search that goes from key to key instead of from cell to cell.
 //!
-//! Where things are kept and only open doors, a best route is a chain of shortest legs, each ending
-//! where something new is picked up. So the plain cells are contracted away, and A* chooses the order
-//! of the legs under a bound that never overestimates.
+//! A *prize* is something to pick up, and arriving at the goal is one more, the *finish*. A *site*
+//! is a start or a cell with a prize, and the *landmarks* are the sites and the doors. A *leg* is a
+//! shortest walk from a site to a prize that is not yet held.
 //!
-//! A *prize* is something to pick up, a *site* is a cell where a leg can start or end, and the
-//! *landmarks* are the sites and the doors.
+//! Where things are kept and only open doors, some best route is a chain of legs. So the plain cells
+//! are contracted away, and A* chooses the order of the legs under a bound that never
+//! overestimates. `docs/landmarks.md` gives the reason why each step is exact.
+//!
+//! | step | file |
+//! |---|---|
+//! | learn what each tile does | `catalog`, `locks`, `prizes` |
+//! | contract the map | `maze`, `network`, `batch`, `graph` |
+//! | find what must come before what | `precedence` |
+//! | order the legs | `astar`, `legs`, `bound`, `state` |
+//! | turn the legs into moves | `route` |
 
 mod astar;
+mod batch;
 mod bound;
 mod catalog;
-mod dijkstra;
-mod joining;
+mod graph;
 mod legs;
 mod locks;
 mod maze;
 mod network;
-mod order;
+mod precedence;
 mod prizes;
 mod route;
+mod state;
 
-use astar::Search;
-use catalog::Catalog;
+use astar::AStar;
+use catalog::{Catalog, MAX_DIRECTIONS};
 use legs::Legs;
-use locks::Locks;
+use locks::LockTester;
 use maze::Maze;
 use network::Network;
-use order::Order;
+use precedence::Precedence;
+use state::MAX_WALKERS;
 
-use super::{Found, Job, Stop};
+use super::job::{Found, Job, Stop, unpromised};
 use crate::budget::Meter;
-use crate::graph::{Handling, Regions};
-use crate::model::Tile;
+use crate::graph::Handling;
+use crate::model::{Route, Tile};
 use crate::rule::Properties;
 use crate::ruleset::Mechanics;
 
-/// A state has a byte for each walker, and a cell has a bit for each direction.
-const MAX_WALKERS: usize = 8;
-const MAX_DIRECTIONS: usize = 8;
-
 /// With fewer kinds of key, a layer for each set of them costs less than contracting the map.
-const FEWEST_KEYS_WORTHWHILE: usize = 7;
+const MIN_KEYS_WORTHWHILE: usize = 7;
 
-/// A larger map is not contracted for keys that the goal may never need.
-const LARGEST_ON_A_CHANCE: usize = 4_000_000;
+/// A map with more cells is not contracted for keys that the goal may never need.
+const MAX_CELLS_FOR_OPTIONAL_KEYS: usize = 4_000_000;
 
 /// The mechanics under which a best route is a chain of shortest legs.
 pub(super) const SUPPORTED: Mechanics = Mechanics::LOWEST_COST
@@ -53,33 +60,36 @@ pub(super) const SUPPORTED: Mechanics = Mechanics::LOWEST_COST
 
 pub(super) fn accepts(job: &Job) -> Result<(), Stop> {
     let level = job.level;
-    let ways = level.topology().directions();
+    let directions = level.topology().directions();
     Job::require(level.start.walkers.len() <= MAX_WALKERS, "there are more than 8 walkers")?;
-    Job::require(ways.len() <= MAX_DIRECTIONS, "there are more than 8 directions")?;
-    Job::require(Regions::is_two_way(level), "some moves cannot be undone")?;
+    Job::require(directions.len() <= MAX_DIRECTIONS, "there are more than 8 directions")?;
     job.require_all(Properties::SIMPLE - Properties::STAYS)?;
-    let mut tiles = job.profile().tiles.iter().map(|&tile| level.legend().tile(tile));
-    tiles
-        .find(|info| {
-            !info.properties.contains(Properties::STAYS)
-                && !info.properties.contains(Properties::PICKUP)
-        })
-        .map_or(Ok(()), |info| Err(Stop::Declined(super::job::unpromised(info, Properties::STAYS))))
+    for &tile in &job.profile().tiles {
+        let info = level.legend().tile(tile);
+        let promises = |properties| info.properties.contains(properties);
+        if !promises(Properties::STAYS) && !promises(Properties::PICKUP) {
+            return Err(Stop::Declined(unpromised(info, Properties::STAYS)));
+        }
+    }
+    Ok(())
 }
 
+/// Declines a level on which `layered` is likely to be faster.
 pub(super) fn volunteers(job: &Job) -> Result<(), Stop> {
-    let (profile, legend) = (job.profile(), job.level.legend());
-    let is_key = |tile: &&Tile| match profile.handling[tile.index()] {
-        Handling::Asked => !legend.tile(**tile).description.gives.is_empty(),
+    let level = job.level;
+    let profile = job.profile();
+    let is_key = |tile: Tile| match profile.handling[tile.index()] {
+        Handling::Asked => !level.legend().tile(tile).description.gives.is_empty(),
         handling => handling == Handling::LeftLying,
     };
-    let keys = match job.level.grid().area() {
-        ..=LARGEST_ON_A_CHANCE => profile.tiles.iter().filter(is_key).count(),
-        _ => job.level.goal.needs.len(),
+    let key_count = if level.grid().area() <= MAX_CELLS_FOR_OPTIONAL_KEYS {
+        profile.tiles.iter().filter(|&&tile| is_key(tile)).count()
+    } else {
+        level.goal.needs.len()
     };
-    let defeats_layers = job.level.start.walkers.len() > 1
+    let defeats_layers = level.start.walkers.len() > 1
         || !profile.shared.contains(Properties::STAYS)
-        || keys >= FEWEST_KEYS_WORTHWHILE;
+        || key_count >= MIN_KEYS_WORTHWHILE;
     Job::require(defeats_layers, "there is one walker and there are few keys")
 }
 
@@ -87,18 +97,18 @@ pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Found, Stop> {
     let catalog = Catalog::new(job)?;
     let maze = Maze::new(job.level, &catalog, meter)?;
     let mut network = Network::new(&maze, meter)?;
-    let landmarks = network.between_landmarks(meter)?;
-    let mut locks = Locks::new(job.level, &catalog.prizes);
-    let Some(order) = Order::new(&mut network, &landmarks, &catalog, &mut locks, meter)? else {
+    let graph = network.between_landmarks(meter)?;
+    let tester = &mut LockTester::new(job.level, &catalog.prizes);
+    let Some(precedence) = Precedence::new(&mut network, &graph, &catalog, tester, meter)? else {
         return Ok(Found::Unsolvable);
     };
-    let legs = Legs::new(&network, &landmarks, &order, meter)?;
-    let Some(plan) = Search::new(legs, &mut locks, job.level.limit).run(meter)? else {
+    let legs = Legs::new(&network, &graph, &precedence, meter)?;
+    let Some((cost, states)) = AStar::new(legs, tester, job.level.limit).run(meter)? else {
         return Ok(Found::Unsolvable);
     };
-    let route = job
-        .wants_route
-        .then(|| route::spell_out(&plan, &maze, &network, &mut locks, meter))
-        .transpose()?;
-    Ok(Found::Solved(plan.cost, route))
+    if !job.wants_route {
+        return Ok(Found::Solved(cost, None));
+    }
+    let moves = route::moves_through(&states, &maze, &network, tester, meter)?;
+    Ok(Found::Solved(cost, Some(Route::from_iter(moves))))
 }

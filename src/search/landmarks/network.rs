@@ -1,170 +1,138 @@
-//! The maze as a graph: first each corridor becomes an edge, then the junctions go too.
+//! The maze as a graph: first each corridor becomes an edge, and then the junctions go too.
 //!
-//! This keeps every distance between landmarks. [`Regions`](crate::graph::Regions) makes a whole plain
-//! area one node, which is smaller, but answers only what can be reached.
+//! Both steps keep every distance between landmarks, whichever doors are shut, because a plain cell
+//! costs the same whatever is held.
 
 use std::rc::Rc;
 
-use petgraph::Directed;
-use petgraph::csr::Csr;
-
-use super::joining::{Batch, LANES, UNREACHED};
-use super::locks::Lock;
-use super::maze::{Maze, Part, other_ways};
-use super::prizes::Mask;
+use super::batch::{BatchSearch, LANES};
+use super::graph::{Corridor, CorridorGraph, GraphBuilder, UNREACHED};
+use super::locks::{Lock, LockTester};
+use super::maze::{CellKind, Maze};
+use super::prizes::PrizeSet;
 use crate::bits::members;
 use crate::budget::{Meter, OutOfBudget};
 use crate::search::{Job, Stop};
 
-/// Every edge has a twin that leads back, perhaps at another cost.
-pub(super) type Graph = Csr<(), Corridor, Directed, u32>;
+/// The number of a site fits in a byte.
+const MAX_SITES: usize = 256;
 
-#[derive(Clone, Copy)]
-pub(super) struct Corridor {
-    pub(super) cost: u32,
-    /// The direction of its first step, if it is a single corridor.
-    pub(super) way: u8,
-}
+/// Among more landmarks than this, the edges between all pairs could outnumber the corridors.
+const MAX_LANDMARKS_TO_JOIN: usize = 256;
 
+/// A site or a door.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Landmark {
-    pub(super) gives: Mask,
+    pub(super) prizes: PrizeSet,
     pub(super) lock: Lock,
     /// Whether it is proved that no walker ever gets here.
-    pub(super) is_sealed: bool,
+    pub(super) is_unreachable: bool,
 }
 
-/// Its nodes are the sites, then the doors, then the junctions.
+impl Landmark {
+    /// Whether a walker who holds `held` may enter.
+    #[inline]
+    pub(super) fn admits(&self, held: PrizeSet, tester: &mut LockTester) -> bool {
+        !self.is_unreachable && tester.opens(self.lock, held)
+    }
+}
+
+/// The graph of corridors. Its nodes are the sites, then the doors, and then the junctions.
 pub(super) struct Network {
-    pub(super) graph: Rc<Graph>,
+    pub(super) graph: Rc<CorridorGraph>,
     /// The cell of each node.
     pub(super) cells: Vec<usize>,
     pub(super) landmarks: Vec<Landmark>,
-    pub(super) sites: usize,
+    pub(super) site_count: usize,
     /// The site of each walker.
     pub(super) starts: Vec<u8>,
-    /// What it and the maze take, with room for searching it.
+    /// The memory that it and the maze take, with room for searching it.
     pub(super) bytes: usize,
 }
 
-/// The edges out of `node`, as target and corridor.
-#[inline]
-pub(super) fn edges(graph: &Graph, node: usize) -> impl Iterator<Item = (usize, Corridor)> {
-    let targets = graph.neighbors_slice(node as u32).iter().map(|&target| target as usize);
-    targets.zip(graph.edges_slice(node as u32).iter().copied())
-}
-
-/// Gathers a graph's edges, node by node.
-struct Builder(Vec<(u32, u32, Corridor)>);
-
-impl Builder {
-    /// Keeps the cheapest edge to each other node.
-    fn add(&mut self, node: usize, edges: impl Iterator<Item = (usize, Corridor)>) {
-        let first = self.0.len();
-        self.0.extend(
-            edges
-                .filter(|edge| edge.0 != node)
-                .map(|(to, corridor)| (node as u32, to as u32, corridor)),
-        );
-        self.0[first..].sort_unstable_by_key(|&(_, to, corridor)| {
-            u64::from(to) << 32 | u64::from(corridor.cost)
-        });
-    }
-
-    fn finish(mut self, nodes: usize) -> Rc<Graph> {
-        self.0.dedup_by_key(|&mut (from, to, _)| (from, to));
-        let mut graph =
-            Graph::from_sorted_edges(&self.0).expect("the edges are sorted and distinct");
-        while graph.node_count() < nodes {
-            graph.add_node(());
-        }
-        Rc::new(graph)
-    }
-}
-
 impl Network {
-    /// A site's number fits in a byte.
-    const MAX_SITES: usize = 256;
-    /// Among more landmarks than this, the edges between all pairs could outnumber the corridors.
-    const MAX_TO_JOIN: usize = 256;
-
     pub(super) fn new(maze: &Maze, meter: &mut Meter) -> Result<Self, Stop> {
-        let (level, catalog) = (maze.level, maze.catalog);
-        let found = maze.cells_where(|openings, part| {
-            (part >= Part::Door) | (other_ways(other_ways(openings)) != 0)
-        });
-        let with_part = |part| found.iter().copied().filter(move |&cell| maze.parts[cell] == part);
-        let mut cells = Vec::with_capacity(found.len());
-        cells.extend(with_part(Part::Site));
-        let sites = cells.len();
-        Job::require(sites <= Self::MAX_SITES, "there are more than 256 starts, keys and exits")?;
-        cells.extend(with_part(Part::Door));
-        let landmark = |&cell: &usize| Landmark {
-            gives: catalog.gifts(level, cell),
-            lock: catalog.kind(level.grid().tile(cell)).map(|kind| kind.lock).unwrap_or_default(),
-            is_sealed: false,
-        };
-        let landmarks = cells.iter().map(landmark).collect();
-        cells.extend(with_part(Part::Plain));
-        let corridors: usize =
+        let level = maze.level;
+        let unsorted = maze.landmarks_and_junctions();
+        let of_kind = |kind| unsorted.iter().copied().filter(move |&cell| maze.kinds[cell] == kind);
+        let mut cells = Vec::with_capacity(unsorted.len());
+        cells.extend(of_kind(CellKind::Site));
+        let site_count = cells.len();
+        Job::require(site_count <= MAX_SITES, "there are more than 256 starts, keys and exits")?;
+        cells.extend(of_kind(CellKind::Door));
+        let landmarks = cells.iter().map(|&cell| landmark_at(maze, cell)).collect();
+        cells.extend(of_kind(CellKind::Plain));
+
+        let corridor_count: usize =
             cells.iter().map(|&cell| maze.openings[cell].count_ones() as usize).sum();
-        let bytes = Maze::bytes(level) + 128 * cells.len() + 28 * corridors;
+        let bytes = Maze::bytes(level)
+            .saturating_add(cells.len().saturating_mul(128))
+            .saturating_add(corridor_count.saturating_mul(28));
         meter.check(bytes)?;
 
-        // Counted from 1, so that the pages of a fresh table need no writing.
-        let mut numbers = vec![0u32; maze.parts.len()];
-        cells.iter().zip(1..).for_each(|(&cell, number)| numbers[cell] = number);
-        let mut builder = Builder(Vec::with_capacity(corridors));
-        for (node, &cell) in cells.iter().enumerate() {
-            let follow = |way| {
-                let mut cost = 0;
-                let end = maze.follow(
-                    (cell, way),
-                    |cell| numbers[cell] != 0,
-                    |cell, way| cost += maze.cost(cell, way),
-                );
-                (numbers[end] as usize - 1, Corridor { cost, way: way as u8 })
-            };
-            builder.add(node, members(maze.openings[cell].into()).map(follow));
+        // By cell, its node plus 1. Other cells have 0, so that their pages need no writing.
+        let mut numbers = vec![0u32; maze.kinds.len()];
+        for (&cell, number) in cells.iter().zip(1..) {
+            numbers[cell] = number;
         }
-        let starts = level
-            .start
-            .walkers
-            .iter()
-            .map(|&at| (numbers[level.grid().index(at)] - 1) as u8)
-            .collect();
-        Ok(Self { graph: builder.finish(cells.len()), cells, landmarks, sites, starts, bytes })
+        let node_at = |cell: usize| numbers[cell] as usize - 1;
+        let mut builder = GraphBuilder::with_capacity(corridor_count);
+        for (node, &cell) in cells.iter().enumerate() {
+            let corridor_toward = |direction| {
+                let mut cost = 0;
+                let add_cost = |cell, direction| cost += maze.cost(cell, direction);
+                let end = maze.follow(cell, direction, |cell| numbers[cell] != 0, add_cost);
+                (node_at(end), Corridor { cost, direction: direction as u8 })
+            };
+            builder.add(node, members(maze.openings[cell].into()).map(corridor_toward));
+        }
+        let graph = Rc::new(builder.finish(cells.len()));
+        let walkers = level.start.walkers.iter();
+        let starts = walkers.map(|&start| node_at(level.grid().index(start)) as u8).collect();
+        Ok(Self { graph, cells, landmarks, site_count, starts, bytes })
     }
 
-    /// A graph with the same distances between landmarks, whichever doors are shut. Its edges are
-    /// the shortest paths that touch no third landmark.
-    pub(super) fn between_landmarks(&self, meter: &mut Meter) -> Result<Rc<Graph>, OutOfBudget> {
+    /// A graph of the landmarks alone, whose edges are the shortest paths that touch no third
+    /// landmark. If there are too many landmarks for that, it is the graph of corridors.
+    pub(super) fn between_landmarks(
+        &self,
+        meter: &mut Meter,
+    ) -> Result<Rc<CorridorGraph>, OutOfBudget> {
         let count = self.landmarks.len();
-        if count > Self::MAX_TO_JOIN {
+        if count > MAX_LANDMARKS_TO_JOIN {
             return Ok(self.graph.clone());
         }
-        let (mut builder, mut batch) = (Builder(Vec::new()), Batch::new(&self.graph, count));
+        let mut builder = GraphBuilder::with_capacity(0);
+        let mut search = BatchSearch::new(&self.graph, count);
         for first in (0..count).step_by(LANES) {
             let sources = first..count.min(first + LANES);
-            let costs = batch.run(sources.clone(), || meter.check(self.bytes))?;
+            let costs = search.run(sources.clone(), || meter.check(self.bytes))?;
             for (lane, source) in sources.enumerate() {
-                let met = costs
-                    .iter()
-                    .map(|lanes| lanes[lane])
-                    .enumerate()
-                    .filter(|&(_, cost)| cost < UNREACHED);
-                builder.add(
-                    source,
-                    met.map(|(node, cost)| (node, Corridor { cost: cost as u32, way: 0 })),
-                );
+                let reached = (0..count).filter(|&target| costs[target][lane] < UNREACHED);
+                let corridor =
+                    |target: usize| Corridor { cost: costs[target][lane] as u32, direction: 0 };
+                builder.add(source, reached.map(|target| (target, corridor(target))));
             }
         }
-        Ok(builder.finish(count))
+        Ok(Rc::new(builder.finish(count)))
     }
 
-    /// A junction is a landmark that asks and gives nothing.
+    /// The landmark at `node`. A junction counts as one that asks and gives nothing.
     #[inline]
     pub(super) fn landmark(&self, node: usize) -> Landmark {
         self.landmarks.get(node).copied().unwrap_or_default()
+    }
+
+    pub(super) fn is_start(&self, node: usize) -> bool {
+        self.starts.iter().any(|&start| usize::from(start) == node)
+    }
+}
+
+fn landmark_at(maze: &Maze, cell: usize) -> Landmark {
+    let passable = maze.catalog.passable(maze.level.grid().tile(cell));
+    Landmark {
+        prizes: maze.catalog.prizes_at(maze.level, cell),
+        lock: passable.map(|passable| passable.lock).unwrap_or_default(),
+        is_unreachable: false,
     }
 }

@@ -1,127 +1,133 @@
 //! A lower bound on the cost of taking the required prizes that are still missing.
 //!
-//! Walkers who can reach the same prizes are a team. Teams take different prizes, so their bounds add up.
+//! Walkers who can reach the same prizes are a *team*. Teams take different prizes, so their bounds
+//! add up. The files below work in units of `1 / SCALE` of a move, and this one rounds to moves.
 
 mod bridges;
+mod crossings;
 mod penalties;
 mod shared;
 mod solo;
 mod table;
 
-use bridges::Territories;
-use shared::Shared;
-use solo::Solo;
-use table::{SCALE, Table};
+use shared::SharedBound;
+use solo::SoloBound;
+use table::SCALE;
 
-use super::MAX_WALKERS;
-use super::astar::State;
 use super::legs::Legs;
-use super::prizes::Mask;
+use super::prizes::PrizeSet;
+use super::state::{MAX_WALKERS, RestState};
 use crate::bits::members;
 
-enum Team<'a> {
-    Solo(Box<Solo<'a>>),
-    Shared(Box<Shared>),
+enum TeamBound<'a> {
+    Solo(Box<SoloBound<'a>>),
+    Shared(Box<SharedBound>),
 }
 
-/// The bound of each team.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Shares([u32; MAX_WALKERS]);
+struct Team<'a> {
+    bound: TeamBound<'a>,
+    /// The required prizes that this team alone can take.
+    prizes: PrizeSet,
+}
 
-impl Shares {
+/// The bound of each team in one state. A leg changes only that of its walker's team.
+#[derive(Clone, Copy, Default)]
+pub(super) struct TeamBounds([u32; MAX_WALKERS]);
+
+impl TeamBounds {
     pub(super) fn total(&self) -> u64 {
-        self.0.iter().map(|&share| u64::from(share)).sum()
+        self.0.iter().map(|&bound| u64::from(bound)).sum()
     }
 }
 
 pub(super) struct Bound<'a> {
-    /// Each with the required prizes that it alone can take.
-    teams: Vec<(Team<'a>, Mask)>,
+    teams: Vec<Team<'a>>,
+    /// By walker, an index of `teams`.
     team_of: Vec<usize>,
 }
 
 impl<'a> Bound<'a> {
-    pub(super) fn new(legs: &Legs<'a>) -> Self {
-        let (network, order) = (legs.network, legs.order);
-        let (territories, start) =
-            (Territories::new(network), State::start(order.tracked, &network.starts));
-        let mut prizes: Vec<Mask> =
-            territories.all.iter().map(|territory| territory.prizes & order.required).collect();
-        let mut team_of = territories.of_walker;
-        // Copies of one key in two territories tie them together.
-        if prizes.iter().map(|prizes| prizes.count_ones()).sum::<u32>()
-            > order.required.count_ones()
-        {
-            prizes = vec![order.required];
+    pub(super) fn new(legs: &Legs<'a>, start: &RestState) -> Self {
+        let network = legs.network;
+        let required = legs.precedence.required;
+        let (territories, mut team_of) = bridges::territories(network);
+        let mut team_prizes: Vec<PrizeSet> =
+            territories.iter().map(|territory| territory.prizes & required).collect();
+        // Copies of one key in two territories tie all the walkers into one team.
+        let copies: u32 = team_prizes.iter().map(|prizes| prizes.count_ones()).sum();
+        if copies > required.count_ones() {
+            team_prizes = vec![required];
             team_of.fill(0);
         }
-        let team = |(number, prizes): (usize, Mask)| {
+        let mut teams = Vec::with_capacity(team_prizes.len());
+        for (team, prizes) in team_prizes.into_iter().enumerate() {
             let walkers: Vec<usize> =
-                (0..team_of.len()).filter(|&walker| team_of[walker] == number).collect();
-            let team = match walkers[..] {
-                [walker] => {
-                    let cuts = territories.all[number].cuts(network, prizes);
-                    Team::Solo(Box::new(Solo::new(start.site(walker), prizes, cuts, legs, order)))
-                }
-                _ => Team::Shared(Box::new(Shared::new(
-                    walkers,
-                    &start,
-                    prizes,
-                    Table::new(legs, prizes, |_, _| 0),
-                    network,
-                ))),
+                (0..team_of.len()).filter(|&walker| team_of[walker] == team).collect();
+            let bound = if let [walker] = walkers[..] {
+                let cuts = territories[team].cuts(network, prizes);
+                TeamBound::Solo(Box::new(SoloBound::new(legs, start.site(walker), prizes, cuts)))
+            } else {
+                TeamBound::Shared(Box::new(SharedBound::new(legs, walkers, start, prizes)))
             };
-            (team, prizes)
+            teams.push(Team { bound, prizes });
+        }
+        Self { teams, team_of }
+    }
+
+    pub(super) fn of_state(&mut self, state: &RestState) -> TeamBounds {
+        let mut bounds = TeamBounds::default();
+        for walker in 0..self.team_of.len() {
+            bounds = self.after_leg(bounds, walker, state);
+        }
+        bounds
+    }
+
+    /// The bounds of `state`, given the `bounds` before `walker` took a leg to it.
+    pub(super) fn after_leg(
+        &mut self,
+        mut bounds: TeamBounds,
+        walker: usize,
+        state: &RestState,
+    ) -> TeamBounds {
+        let team = &mut self.teams[self.team_of[walker]];
+        let missing = state.missing & team.prizes;
+        let scaled = match &mut team.bound {
+            _ if missing == 0 => 0,
+            TeamBound::Solo(solo) => solo.bound(state.site(walker), missing),
+            TeamBound::Shared(shared) => shared.bound(state, missing),
         };
-        Self { teams: prizes.into_iter().enumerate().map(team).collect(), team_of }
+        // Costs are whole numbers, so the bound may be rounded up.
+        let moves = (scaled + SCALE - 1) / SCALE;
+        bounds.0[self.team_of[walker]] = moves.clamp(0, u32::MAX.into()) as u32;
+        bounds
     }
 
-    pub(super) fn of_start(&mut self, state: &State) -> Shares {
-        (0..self.team_of.len())
-            .fold(Shares::default(), |shares, walker| self.after_leg(shares, walker, state))
-    }
-
-    /// The bound of `state`, given the `shares` before `walker` took a leg to it.
-    pub(super) fn after_leg(&mut self, mut shares: Shares, walker: usize, state: &State) -> Shares {
-        let (team, prizes) = &mut self.teams[self.team_of[walker]];
-        let scaled = match (team, state.missing & *prizes) {
-            (_, 0) => 0,
-            (Team::Solo(solo), missing) => solo.bound(state.site(walker), missing),
-            (Team::Shared(shared), missing) => shared.bound(state, missing),
-        };
-        shares.0[self.team_of[walker]] =
-            ((scaled + SCALE - 1) / SCALE).clamp(0, u32::MAX.into()) as u32;
-        shares
-    }
-
-    /// How far the bound of `state` rises if the next leg of `walker` is known: it goes to `end`,
-    /// costs `length` and takes `gains`. This is far quicker than the bound after that leg.
+    /// How far the bound of `state` rises once the next leg of `walker` is known: it goes to the
+    /// site `end`, costs `length` and takes `gains`. This is far quicker than [`Self::after_leg`].
     #[inline]
     pub(super) fn surcharge(
         &mut self,
-        state: &State,
+        state: &RestState,
         walker: usize,
-        (end, length): (usize, u32),
-        gains: Mask,
+        end: usize,
+        length: u32,
+        gains: PrizeSet,
     ) -> u64 {
-        let (team, prizes) = &mut self.teams[self.team_of[walker]];
-        let (missing, length) = (state.missing & *prizes, SCALE * i64::from(length));
-        let scaled = match (team, members(gains & missing).next()) {
-            (_, None) => 0,
-            (Team::Solo(solo), Some(prize)) => {
-                length - solo.allowance((state.site(walker), end), missing, prize)
-            }
-            (Team::Shared(shared), Some(prize)) => {
-                length - shared.allowance(state, walker, missing, prize)
-            }
+        let team = &mut self.teams[self.team_of[walker]];
+        let missing = state.missing & team.prizes;
+        let Some(prize) = members(gains & missing).next() else { return 0 };
+        let counted = match &mut team.bound {
+            TeamBound::Solo(solo) => solo.counted_for_leg(state.site(walker), end, missing, prize),
+            TeamBound::Shared(shared) => shared.counted_for_leg(state, walker, missing, prize),
         };
-        (scaled / SCALE).max(0) as u64
+        ((SCALE * i64::from(length) - counted) / SCALE).max(0) as u64
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.teams
-            .iter()
-            .map(|(team, _)| if let Team::Solo(solo) = team { solo.bytes() } else { 0 })
-            .sum()
+        let bytes = |team: &Team| match &team.bound {
+            TeamBound::Solo(solo) => solo.bytes(),
+            TeamBound::Shared(_) => 0,
+        };
+        self.teams.iter().map(bytes).sum()
     }
 }

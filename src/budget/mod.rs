@@ -1,9 +1,18 @@
 //! Limits on a search, and the meter that holds it to them.
 
+mod process_limit;
+
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use process_limit::MemoryClaim;
+use web_time::Instant;
+
+/// The memory for a search's own tables, unless the budget says otherwise. A 32-bit address space
+/// must also hold the old and the new copy of a table that grows.
+const DEFAULT_BYTES: u64 = if usize::BITS > 32 { 2 << 30 } else { 512 << 20 };
 
 /// How much the work on one level may use, and how to cancel it or watch it.
 ///
@@ -12,7 +21,8 @@ use std::time::{Duration, Instant};
 #[derive(Clone)]
 pub struct Budget {
     states: u64,
-    bytes: u64,
+    /// `None` stands for the default, which gives way to the limits of the process.
+    bytes: Option<u64>,
     timeout: Option<Duration>,
     /// When the time began to run, if that was before the search.
     since: Option<Instant>,
@@ -20,12 +30,15 @@ pub struct Budget {
     watcher: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
-/// No limit but 2 GiB for a search's own tables.
+/// No limit but 2 GiB for a search's own tables, or 512 MiB on a 32-bit target.
+///
+/// On Linux, where the process or its control group may have a limit on memory, the searches under
+/// this budget also keep to a quarter of that between them.
 impl Default for Budget {
     fn default() -> Self {
         Self {
             states: Meter::MAX_STATES,
-            bytes: 2 << 30,
+            bytes: None,
             timeout: None,
             since: None,
             cancel: None,
@@ -49,7 +62,7 @@ impl Budget {
     /// Gives up once the search's own tables take more than this many bytes.
     #[must_use]
     pub fn with_max_memory(self, bytes: u64) -> Self {
-        Self { bytes, ..self }
+        Self { bytes: Some(bytes), ..self }
     }
 
     /// Gives up after this long.
@@ -81,7 +94,7 @@ impl fmt::Debug for Budget {
         let mut budget = f.debug_struct("Budget");
         budget
             .field("states", &self.states)
-            .field("bytes", &self.bytes)
+            .field("bytes", &self.bytes.unwrap_or(DEFAULT_BYTES))
             .field("timeout", &self.timeout);
         budget.finish_non_exhaustive()
     }
@@ -134,7 +147,9 @@ pub(crate) struct Meter<'a> {
     next_look: u64,
     /// Only set if anything depends on the time.
     began: Option<Instant>,
+    /// When the watcher was last called.
     reported: Duration,
+    claim: MemoryClaim,
 }
 
 impl<'a> Meter<'a> {
@@ -146,7 +161,8 @@ impl<'a> Meter<'a> {
     pub(crate) fn new(budget: &'a Budget) -> Self {
         let is_timed = budget.timeout.is_some() || budget.watcher.is_some();
         let began = budget.since.or_else(|| is_timed.then(Instant::now));
-        Self { budget, states: 0, next_look: 0, began, reported: Duration::ZERO }
+        let claim = MemoryClaim::default();
+        Self { budget, states: 0, next_look: 0, began, reported: Duration::ZERO, claim }
     }
 
     pub(crate) fn states(&self) -> u64 {
@@ -164,22 +180,30 @@ impl<'a> Meter<'a> {
         if self.states < self.next_look { Ok(()) } else { self.check(bytes()) }
     }
 
+    /// Counts `states` more, with no look at the limits. It is for a search that has its answer.
+    pub(crate) fn count(&mut self, states: usize) {
+        self.states += states as u64;
+    }
+
     /// Looks at every limit now: before a large allocation, or in work that visits no states.
     pub(crate) fn check(&mut self, bytes: usize) -> Result<(), OutOfBudget> {
-        let (budget, bytes) = (self.budget, bytes as u64);
+        let budget = self.budget;
+        let bytes = bytes as u64;
         let elapsed = self.began.map(|began| began.elapsed()).unwrap_or_default();
-        if let Some(watcher) = budget
-            .watcher
-            .as_ref()
-            .filter(|_| elapsed >= self.reported + Self::TIME_BETWEEN_REPORTS)
+        if let Some(watcher) = &budget.watcher
+            && elapsed >= self.reported + Self::TIME_BETWEEN_REPORTS
         {
             self.reported = elapsed;
             watcher(Progress { states: self.states, bytes, elapsed });
         }
         self.next_look = (self.states + Self::STATES_BETWEEN_LOOKS).min(budget.states + 1);
+        let fits = match budget.bytes {
+            Some(max_bytes) => bytes <= max_bytes,
+            None => bytes <= DEFAULT_BYTES && self.claim.raise_to(bytes),
+        };
         if self.states > budget.states {
             Err(OutOfBudget::States)
-        } else if bytes > budget.bytes {
+        } else if !fits {
             Err(OutOfBudget::Memory)
         } else if budget.timeout.is_some_and(|timeout| elapsed > timeout) {
             Err(OutOfBudget::Time)
