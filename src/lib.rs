@@ -22,7 +22,7 @@
 //! | play a level move by move | [`Walk`] |
 //! | run `petgraph` on a level | [`StateGraph`] |
 
-// `docs/architecture.md` gives the order in which these may use each other.
+// `tests/design.rs` gives the order in which these may use each other.
 mod audit;
 mod bits;
 mod budget;

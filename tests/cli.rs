@@ -187,3 +187,80 @@ fn only_the_command_line_speaks_of_flags() {
         assert!(run.err.ends_with("it may need another (see --rules)\n"), "{run:?}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn no_output_overwrites_a_file_that_the_command_reads() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    let files = [
+        ("level.svg", "a.@A!"),
+        ("base.toml", "format = 1\nextends = 'dungeon'"),
+        ("game.toml", "format = 1\nextends = 'base.toml'"),
+    ];
+    for (name, text) in files {
+        std::fs::write(path(name), text).unwrap();
+    }
+    std::os::unix::fs::symlink("level.svg", path("soft.svg")).unwrap();
+    std::fs::hard_link(path("level.svg"), path("hard.dot")).unwrap();
+    for (command, out) in [
+        ("graph", "hard.dot"),
+        ("graph", "game.toml"),
+        ("graph", "./base.toml"),
+        ("render", "level.svg"),
+        ("render", "soft.svg"),
+    ] {
+        let args = [command, "--rules", "game.toml", "level.svg", "-o", out];
+        let run = keygrid_in(folder.path(), &args, "");
+        assert!(run.code == 2 && run.err.contains("will not overwrite"), "{args:?}: {run:?}");
+    }
+    let mut redirected = Command::new(KEYGRID);
+    redirected.args(["render", "--rules", "dungeon", "-o"]).arg(path("level.svg"));
+    redirected.stdin(std::fs::File::open(path("level.svg")).unwrap());
+    assert_eq!(redirected.output().unwrap().status.code(), Some(2));
+    for (name, text) in files {
+        assert_eq!(std::fs::read_to_string(path(name)).unwrap(), text);
+    }
+
+    // An earlier output is no input.
+    for _ in 0..2 {
+        let args = ["graph", "--rules", "game.toml", "level.svg", "-o", "level.dot"];
+        assert_eq!(keygrid_in(folder.path(), &args, "").code, 0);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn help_that_cannot_be_written_is_exit_2() {
+    for args in [&["--help"][..], &["--version"], &["solve", "--help"]] {
+        let full = std::fs::File::create("/dev/full").unwrap();
+        let output = Command::new(KEYGRID).args(args).stdout(full).output().unwrap();
+        assert_eq!(output.status.code(), Some(2), "{args:?}");
+    }
+}
+
+#[test]
+fn the_library_writes_what_the_command_line_prints() {
+    use keygrid::report::{Diagram, Reporter, RuleTests, Summary};
+
+    let text = "a.@>.A!";
+    let rules = keygrid::RuleSet::load("dungeon").unwrap();
+    let level = rules.level(text).unwrap();
+    let solver = keygrid::Solver::new().with_route(true);
+    let solution = solver.solve(&level);
+    let report = keygrid::check::check(&level);
+    let reporter = Reporter::new(&level);
+    let mut dot = Vec::new();
+    Diagram::of_regions(&level).write_dot(&mut dot).unwrap();
+    for (args, written) in [
+        ("solve -r dungeon --route", reporter.solution_text(&solution)),
+        ("solve -r dungeon --route --json", reporter.solution_json(&solution) + "\n"),
+        ("check -r dungeon", reporter.with_file("standard input").check_text(&report)),
+        ("check -r dungeon --json", reporter.check_json(&report) + "\n"),
+        ("graph -r dungeon", String::from_utf8(dot).unwrap()),
+        ("rules show dungeon", Summary::new(&rules).unwrap().text()),
+        ("rules test dungeon", RuleTests::run(&rules, &solver).text()),
+    ] {
+        assert_eq!(keygrid(&Vec::from_iter(args.split(' ')), text).out, written, "{args}");
+    }
+}

@@ -1,47 +1,146 @@
 //! What the architecture promises of the source and of the public types.
 
+#[path = "design/imports.rs"]
+mod imports;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use imports::Sources;
+use keygrid::petgraph::algo::tarjan_scc;
+use keygrid::petgraph::graph::DiGraph;
 use keygrid::*;
 
-fn sources(path: &Path) -> Vec<PathBuf> {
-    match fs::read_dir(path) {
-        Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
-        Err(_) => Vec::from_iter(Some(path.with_extension("rs")).filter(|file| file.is_file())),
+/// The modules of the crate. Each may use only those before it.
+const ORDER: &[&str] = &[
+    "words",
+    "error",
+    "bits",
+    "random",
+    "huge_pages",
+    "simd",
+    "collections",
+    "budget",
+    "model",
+    "window",
+    "input",
+    "rule",
+    "ruleset",
+    "graph",
+    "reach",
+    "format",
+    "search",
+    "audit",
+    "check",
+    "report",
+    "view",
+    "play",
+    "stress",
+    "minigrid",
+    "builtin",
+    "cli",
+];
+
+/// The public API puts these files in a circle. A handler is given a `Step`, which leads to the
+/// other handlers, and a reader returns a `Level`, whose rule set holds that reader.
+const PLUGIN_TRAITS: &[&str] = &["rule/cell_rule", "ruleset/reader"];
+
+/// Folders that still hold a circle. Nothing may be added here.
+const NOT_YET_UNTANGLED: &[&str] =
+    &["check/", "model/", "search/closure/", "search/landmarks/", "simd/", "stress/paint", "view/"];
+
+fn library() -> Sources {
+    Sources::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"))
+}
+
+/// Each use of a module by one that comes before it in `order`.
+fn uses_out_of_order(sources: &Sources, order: &[&str]) -> BTreeSet<String> {
+    let rank = |module: &[String]| {
+        order.iter().position(|name| module.first().is_some_and(|top| top == name))
+    };
+    let mut faults = BTreeSet::new();
+    for (user, used, name) in sources.uses() {
+        if !user.is_empty() && rank(&used) > rank(user) {
+            faults.insert(format!("{} uses {name} of {}", user.join("/"), used[0]));
+        }
     }
+    faults
+}
+
+/// Each set of files or folders, side by side in one folder, that use each other in a circle.
+///
+/// A `mod.rs` is left out, since it has to name its children, which may use what it defines.
+fn circles(sources: &Sources) -> BTreeSet<String> {
+    let mut graph = DiGraph::new();
+    let mut nodes = BTreeMap::new();
+    for (user, used, _) in sources.uses() {
+        let Some(depth) = user.iter().zip(&used).position(|(one, other)| one != other) else {
+            continue;
+        };
+        let [from, to] = [user, &used].map(|module| {
+            let name = module[..=depth].join("/");
+            *nodes.entry(name.clone()).or_insert_with(|| graph.add_node(name))
+        });
+        graph.update_edge(from, to, ());
+    }
+    let mut circles = BTreeSet::new();
+    for component in tarjan_scc(&graph).into_iter().filter(|component| component.len() > 1) {
+        let mut names: Vec<&str> = component.iter().map(|&node| graph[node].as_str()).collect();
+        names.sort_unstable();
+        circles.insert(names.join(", "));
+    }
+    circles
 }
 
 #[test]
-fn each_module_uses_only_those_above_it_in_the_architecture() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let lib = fs::read_to_string(root.join("src/lib.rs")).unwrap();
-    let declared = lib
-        .lines()
-        .filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';'));
-    let modules: Vec<&str> = declared.collect();
+fn each_module_uses_only_those_before_it() {
+    let sources = library();
+    assert_eq!(BTreeSet::from_iter(sources.top_modules()), ORDER.iter().copied().collect());
+    let faults = uses_out_of_order(&sources, ORDER);
+    assert!(faults.is_empty(), "{faults:#?}");
+}
 
-    let page = fs::read_to_string(root.join("docs/architecture.md")).unwrap();
+#[test]
+fn no_files_import_each_other_in_a_circle() {
+    let mut circles = circles(&library());
+    circles.retain(|circle| !circle.split(", ").any(|file| PLUGIN_TRAITS.contains(&file)));
+    circles.retain(|circle| !NOT_YET_UNTANGLED.iter().any(|folder| circle.starts_with(folder)));
+    assert!(circles.is_empty(), "{circles:#?}");
+}
+
+#[test]
+fn the_architecture_lists_the_modules_in_their_order() {
+    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/architecture.md");
+    let page = fs::read_to_string(page).unwrap();
     let table = page.split("\n## ").find(|section| section.starts_with("Modules")).unwrap();
-    assert_eq!(
-        Vec::from_iter(table.lines().filter_map(|row| row.strip_prefix("| `")?.split('`').next())),
-        modules
-    );
+    let first_cells = table.lines().filter_map(|row| row.strip_prefix('|')?.split('|').next());
+    let names = first_cells.flat_map(|cell| cell.split('`').skip(1).step_by(2));
+    assert_eq!(Vec::from_iter(names), ORDER);
+}
 
-    // The reference is a test that gathers the fields of every plugin.
-    let is_shipped = |file: &PathBuf| !file.starts_with(root.join("src/ruleset/reference"));
-    for (index, module) in modules.iter().enumerate() {
-        for file in sources(&root.join("src").join(module)).into_iter().filter(is_shipped) {
-            let text = fs::read_to_string(&file).unwrap();
-            for line in text.lines().filter(|line| !line.trim_start().starts_with("//")) {
-                let later = modules[index + 1..]
-                    .iter()
-                    .find(|later| line.contains(&format!("crate::{later}::")));
-                assert_eq!(later, None, "{}: {line}", file.display());
-            }
-        }
+#[test]
+fn imports_are_seen_through_the_root_and_through_a_parent() {
+    let src = tempfile::tempdir().unwrap();
+    fs::create_dir(src.path().join("low")).unwrap();
+    for (file, text) in [
+        ("lib.rs", "mod high; mod low; pub use high::{Roof, Tower}; pub use low::Egg;"),
+        ("high.rs", "use crate::Egg; pub struct Roof; pub struct Tower;"),
+        ("low/mod.rs", "mod egg; mod hen; mod nest; pub use {egg::Egg, hen::Hen};"),
+        ("low/egg.rs", "pub struct Egg(super::Hen);"),
+        ("low/hen.rs", "use crate::{\nEgg,\nRoof,\n};\npub struct Hen;"),
+        (
+            "low/nest.rs",
+            "use super::Egg;\n// crate::Tower\n#[cfg(test)]\nmod t {\nuse crate::Tower;\n}",
+        ),
+    ] {
+        fs::write(src.path().join(file), text).unwrap();
     }
+    let sources = Sources::read(src.path());
+    let faults = uses_out_of_order(&sources, &["low", "high"]);
+    assert_eq!(Vec::from_iter(faults), ["low/hen uses Roof of high"]);
+    assert_eq!(Vec::from_iter(circles(&sources)), ["high, low", "low/egg, low/hen"]);
 }
 
 #[test]
@@ -65,6 +164,8 @@ fn public_values_can_be_cloned_printed_and_shared_between_threads() {
         Quantity,
     )>();
     value::<(check::Checker, check::Report, view::Scene, stress::Generator)>();
+    value::<(FileSystem, RuleChooser, check::Policy)>();
+    value::<(report::Reporter, report::Diagram, report::Summary, report::RuleTests)>();
     #[cfg(feature = "stress")]
     value::<(stress::Hunt, stress::Report)>();
     stream::<(Input, Levels, LevelBuilder, StateGraph)>();

@@ -160,6 +160,76 @@ fn what_cannot_be_run_gets_no_verdict() {
     }
 }
 
+const BRIEF: [&str; 4] = ["--duration", "1ms", "--size", "4x4"];
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_deep_recursion_gets_a_judges_stack() {
+    let (run, _) = stress(&BRIEF, "recurses");
+    assert_eq!(run.code, 0, "{run:?}");
+}
+
+#[test]
+fn the_exception_is_shown_though_a_long_trace_follows_it() {
+    let (run, _) = stress(&[], "throws");
+    let exception = "The exception:\n  Exception in thread \"main\" java.lang.StackOverflowError\n";
+    assert!(run.code == 1 && run.out.contains(exception), "{run:?}");
+    assert!(
+        run.out.contains("Hint:\n  it ran out of stack") && !run.out.contains("\\t"),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn a_program_that_fails_before_it_reads_gets_no_verdict() {
+    for flags in [&[][..], &["--input-file", "keys.in"]] {
+        let (run, folder) = stress(flags, "no-class");
+        let cause =
+            "exit code 1 before it read its input: Error: Could not find or load main class";
+        assert!(run.code == 2 && run.out.is_empty() && run.err.contains(cause), "{run:?}");
+        assert!(!folder.path().join("found.txt").exists());
+    }
+}
+
+#[test]
+fn a_program_with_named_files_runs_in_a_folder_of_its_own() {
+    let folder = TempDir::new().unwrap();
+    let program = format!("./solver{}", std::env::consts::EXE_SUFFIX);
+    // A copy would be open for writing while other tests start processes, and so could not be run.
+    let near = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    std::fs::hard_link(&*SOLVER, near.path().join(&program)).unwrap();
+    std::fs::write(near.path().join("keys.in"), "mine").unwrap();
+    let hunt = |flags: &[&str], fault| {
+        let args = [&["stress"], flags, &["--", &program, fault, "files"]].concat();
+        keygrid_in(near.path(), &args, "")
+    };
+    let files = ["--input-file", "keys.in", "--output-file", "keys.out"];
+
+    let run = hunt(&[BRIEF, files].concat(), "none");
+    assert_eq!(run.code, 0, "{run:?}");
+    let run = hunt(&files, "counts-twice");
+    assert!(run.code == 1 && run.out.contains(" keygrid-failure.txt keys.in && "), "{run:?}");
+    assert!(hunt(&files, "crashes").out.starts_with("Found a crash"));
+    assert_eq!(std::fs::read_to_string(near.path().join("keys.in")).unwrap(), "mine");
+    assert!(!near.path().join("keys.out").exists());
+
+    let run = hunt(&["--input-file", "../keys.in"], "none");
+    assert!(run.code == 2 && run.err.contains("not a bare file name"), "{run:?}");
+    let run = hunt(&["--out", &program], "none");
+    assert!(run.code == 2 && run.err.contains("will not overwrite"), "{run:?}");
+    let args = ["stress", "--", SOLVER.to_str().unwrap(), "none", "files"];
+    assert_eq!(keygrid_in(folder.path(), &args, "").code, 2);
+}
+
+#[test]
+fn a_time_out_or_a_slow_run_counts_only_if_it_happens_again() {
+    for (fault, time_limit) in [("hangs-once", "1.5"), ("slow-once", "10")] {
+        let (run, folder) = stress(&[&BRIEF[..], &["--time-limit", time_limit]].concat(), fault);
+        assert!(run.code == 0 && run.err.is_empty(), "{run:?}");
+        assert!(folder.path().join("was-slow").exists());
+    }
+}
+
 #[test]
 fn a_finding_that_cannot_be_saved_is_still_shown() {
     let folder = TempDir::new().unwrap();
@@ -236,6 +306,23 @@ mod processes {
                 && out.contains("printed:\n  -1"),
             "{out}"
         );
+    }
+
+    #[test]
+    fn a_hang_up_ends_a_hunt_unless_nohup_started_it() {
+        for (starter, code) in [("nohup", 0), ("env", 3)] {
+            let folder = TempDir::new().unwrap();
+            let mut command = Command::new(starter);
+            // The tests themselves may be running under `nohup`.
+            command.args((starter == "env").then_some("--default-signal=HUP"));
+            command.args([common::KEYGRID, "stress", "--size", "4x4", "--duration"]);
+            command.args([if code == 0 { "2" } else { "300" }, "--"]).arg(&*SOLVER).arg("forks");
+            let hunt = command.current_dir(&folder).stdout(Stdio::piped()).spawn().unwrap();
+            assert!(eventually(|| folder.path().join("children").exists()));
+            let kill = format!("kill -HUP {}", hunt.id());
+            assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+            assert_eq!(hunt.wait_with_output().unwrap().status.code(), Some(code), "{starter}");
+        }
     }
 
     #[test]

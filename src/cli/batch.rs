@@ -20,17 +20,17 @@ const LONGEST_HOLD: Duration = Duration::from_millis(20);
 const MAX_CELLS_DRAWN: usize = 1 << 15;
 
 /// A file to read, or why one cannot be.
-pub(super) type File = Result<PathBuf, Error>;
+pub(super) type Listed = Result<PathBuf, Error>;
 
 /// What a case has to say on standard output and on standard error.
 #[derive(Default)]
-pub(super) struct Reply {
+pub(super) struct CaseOutput {
     pub(super) text: String,
     pub(super) remarks: Vec<String>,
     pub(super) exit: Exit,
 }
 
-struct Case<'a> {
+struct ReadCase<'a> {
     file: &'a Path,
     number: usize,
     level: Result<Level, Error>,
@@ -38,7 +38,7 @@ struct Case<'a> {
     is_last_for_now: bool,
 }
 
-impl Case<'_> {
+impl ReadCase<'_> {
     fn cells(&self) -> usize {
         self.level.as_ref().map_or(0, |level| level.grid().area())
     }
@@ -64,7 +64,8 @@ impl Batch {
 
     /// The budget of each case. A long search shows its progress, and lets out the answers before it.
     pub(super) fn budget(&self, args: &BudgetArgs) -> Budget {
-        let (spinner, printer) = (self.spinner.clone(), self.printer.clone());
+        let spinner = self.spinner.clone();
+        let printer = self.printer.clone();
         args.unwatched().with_progress(move |progress| {
             lock(&printer).flush();
             spinner.show_search(progress);
@@ -74,30 +75,33 @@ impl Batch {
     /// Prints what `answer` makes of each level, given its file and its number there.
     pub(super) fn run(
         &self,
-        files: &[File],
+        files: &[Listed],
         source: &Source,
         jobs: &JobsArg,
-        answer: impl Fn(&Path, usize, &Level) -> Result<Reply, Error> + Sync,
+        answer: impl Fn(&Path, usize, &Level) -> Result<CaseOutput, Error> + Sync,
     ) {
-        let mut cases = Cases { source, files: files.iter(), open: None };
-        let work = |Case { file, number, level, is_last_for_now }| {
-            let reply = level.and_then(|level| {
-                let reply = answer(file, number, &level)?;
-                Ok(Reply { remarks: warnings(&level).chain(reply.remarks).collect(), ..reply })
+        let mut cases = CaseReader { source, files: files.iter(), open: None };
+        let work = |ReadCase { file, number, level, is_last_for_now }| {
+            let output = level.and_then(|level| {
+                let output = answer(file, number, &level)?;
+                Ok(CaseOutput {
+                    remarks: warnings(&level).chain(output.remarks).collect(),
+                    ..output
+                })
             });
-            let refusal = |error| Reply {
+            let refusal = |error| CaseOutput {
                 remarks: vec![complaint(&error)],
                 exit: Exit::BadInput,
-                ..Reply::default()
+                ..CaseOutput::default()
             };
-            (reply.unwrap_or_else(refusal), is_last_for_now)
+            (output.unwrap_or_else(refusal), is_last_for_now)
         };
         in_order(
             jobs.jobs,
             |most| cases.draw(most),
-            Case::cells,
+            ReadCase::cells,
             work,
-            |(reply, is_urgent)| lock(&self.printer).take(reply, is_urgent),
+            |(output, is_urgent)| lock(&self.printer).take(output, is_urgent),
         );
         self.spinner.clear();
     }
@@ -123,16 +127,17 @@ impl Batch {
     }
 }
 
-struct Cases<'a> {
+struct CaseReader<'a> {
     source: &'a Source<'a>,
-    files: std::slice::Iter<'a, File>,
+    files: std::slice::Iter<'a, Listed>,
     /// The file being read, and how many cases it has given.
     open: Option<(&'a Path, usize, Levels)>,
 }
 
-impl<'a> Cases<'a> {
-    fn draw(&mut self, most: usize) -> Vec<Case<'a>> {
-        let (mut drawn, mut cells) = (Vec::<Case>::with_capacity(most), 0);
+impl<'a> CaseReader<'a> {
+    fn draw(&mut self, most: usize) -> Vec<ReadCase<'a>> {
+        let mut drawn = Vec::<ReadCase>::with_capacity(most);
+        let mut cells = 0;
         while drawn.len() < most
             && cells < MAX_CELLS_DRAWN
             && drawn.last().is_none_or(|case| !case.is_last_for_now)
@@ -144,13 +149,13 @@ impl<'a> Cases<'a> {
         drawn
     }
 
-    fn next(&mut self) -> Option<Case<'a>> {
+    fn next(&mut self) -> Option<ReadCase<'a>> {
         loop {
             if let Some((file, number, levels)) = &mut self.open
                 && let Some(level) = levels.next()
             {
                 *number += 1;
-                return Some(Case {
+                return Some(ReadCase {
                     file,
                     number: *number,
                     level,
@@ -161,7 +166,7 @@ impl<'a> Cases<'a> {
             match file.and_then(|file| Ok((file.as_path(), 0, self.source.open(file)?))) {
                 Ok(opened) => self.open = Some(opened),
                 Err(error) => {
-                    return Some(Case {
+                    return Some(ReadCase {
                         file: Path::new(""),
                         number: 0,
                         level: Err(error),
@@ -177,7 +182,7 @@ struct Printer {
     spinner: Spinner,
     held: String,
     written: Instant,
-    /// How many replies had each exit code.
+    /// How many outputs had each exit code.
     exits: [usize; 4],
     failure: Option<io::Error>,
 }
@@ -187,16 +192,16 @@ fn lock(printer: &Mutex<Printer>) -> MutexGuard<'_, Printer> {
 }
 
 impl Printer {
-    fn take(&mut self, reply: Reply, is_urgent: bool) -> ControlFlow<()> {
-        self.held.push_str(&reply.text);
-        self.exits[reply.exit as usize] += 1;
+    fn take(&mut self, output: CaseOutput, is_urgent: bool) -> ControlFlow<()> {
+        self.held.push_str(&output.text);
+        self.exits[output.exit as usize] += 1;
         if is_urgent
-            || !reply.remarks.is_empty()
+            || !output.remarks.is_empty()
             || self.held.len() > 1 << 16
             || self.written.elapsed() > LONGEST_HOLD
         {
             self.flush();
-            self.spinner.aside(|| reply.remarks.iter().for_each(tell));
+            self.spinner.aside(|| output.remarks.iter().for_each(tell));
             self.spinner
                 .show(|| format!("{} done", counted(self.exits.iter().sum::<usize>(), "level")));
         }

@@ -1,8 +1,10 @@
+//! `keygrid check`.
+
 use std::path::PathBuf;
 
 use clap::builder::TypedValueParser;
 
-use super::batch::{Batch, File, Reply};
+use super::batch::{Batch, CaseOutput, Listed};
 use super::context::Context;
 use super::options::{BudgetArgs, JobsArg, one_of};
 use super::output::{Exit, Failure, gave_up, tell};
@@ -67,7 +69,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let source = args.source.source(context)?;
     let batch = Batch::new();
     let checker = Checker::new().with_budget(batch.budget(&args.budget));
-    let files: Vec<File> =
+    let files: Vec<Listed> =
         args.paths.iter().flat_map(|path| source.chooser.level_files(path)).collect();
     batch.run(&files, &source, &args.jobs, |file, case, level| {
         let report = checker.check(level);
@@ -84,7 +86,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
         } else {
             reporter.check_text(&report)
         };
-        Ok(Reply { text, exit, ..Reply::default() })
+        Ok(CaseOutput { text, exit, ..CaseOutput::default() })
     });
     match summary(&batch, args.paths.iter().any(|path| path.is_dir())) {
         Some(summary) if args.json => batch.finish("").inspect(|_| tell(summary)),

@@ -9,7 +9,7 @@ pub(super) struct Context {
     pub(super) registry: Registry,
     /// Opens levels and the files that they name.
     pub(super) files: FileSystem,
-    /// Every file that was opened through `registry`, `files` or [`Self::stdin`].
+    /// Every file that has been read.
     opened: Arc<Mutex<Vec<PathBuf>>>,
 }
 
@@ -26,9 +26,14 @@ impl Context {
     /// Standard input, which may have been redirected from a file.
     pub(super) fn stdin(&self) -> Input {
         if cfg!(unix) {
-            self.opened.lock().unwrap_or_else(PoisonError::into_inner).push("/dev/stdin".into());
+            self.note_as_read(Path::new("/dev/stdin"));
         }
         Input::stdin()
+    }
+
+    /// Protects a file that is read in some other way.
+    pub(super) fn note_as_read(&self, path: &Path) {
+        self.opened.lock().unwrap_or_else(PoisonError::into_inner).push(path.into());
     }
 
     /// Fails if `out` is a file that this command has read, under any name.
@@ -43,6 +48,6 @@ impl Context {
 }
 
 /// Whether two paths lead to one plain file. A terminal may well be both read and written.
-pub(super) fn is_same_file(first: &Path, second: &Path) -> bool {
+fn is_same_file(first: &Path, second: &Path) -> bool {
     second.is_file() && first.is_file() && same_file::is_same_file(first, second).unwrap_or(false)
 }

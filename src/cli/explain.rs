@@ -1,3 +1,5 @@
+//! `keygrid explain`.
+
 use std::io::{IsTerminal, stdout};
 
 use super::context::Context;
@@ -20,7 +22,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
-    let (level, spinner) = (args.level.load(context)?, Spinner::new());
+    let level = args.level.load(context)?;
+    let spinner = Spinner::new();
     let colored = match args.color {
         clap::ColorChoice::Auto => stdout().is_terminal() && wants_color(),
         choice => choice == clap::ColorChoice::Always,

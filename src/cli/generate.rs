@@ -1,3 +1,5 @@
+//! `keygrid gen`.
+
 use super::context::Context;
 use super::options::InputArgs;
 use super::output::{Exit, Failure, print, tell};

@@ -1,3 +1,5 @@
+//! `keygrid graph`.
+
 use std::io::{BufWriter, Write, stdout};
 use std::path::PathBuf;
 

@@ -3,7 +3,6 @@
 mod batch;
 mod check;
 mod context;
-mod cores;
 mod explain;
 mod generate;
 mod graph;
@@ -15,6 +14,7 @@ mod progress;
 mod render;
 mod replay;
 mod rules;
+mod signals;
 mod solve;
 mod source;
 mod stress;

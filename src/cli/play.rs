@@ -1,8 +1,11 @@
+//! `keygrid play`.
+
 use std::io::stdout;
 
 use super::context::Context;
 use super::options::BudgetArgs;
 use super::output::{Exit, Failure};
+use super::signals::on_interrupt;
 use super::source::LevelArgs;
 use crate::play;
 
@@ -21,7 +24,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let level = args.level.load(context)?;
     // This fails only if the host program has a handler of its own, which then stays in charge.
-    let _ = ctrlc::set_handler(|| {
+    let _ = on_interrupt(|| {
         // Holding the lock keeps the game from drawing on the restored screen.
         let _screen = stdout().lock();
         play::restore_terminal();

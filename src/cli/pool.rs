@@ -8,8 +8,6 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::cores::Core;
-
 /// Work that weighs less than this, and is over sooner, is not worth a thread.
 const WEIGHT_ALONE: usize = 1 << 15;
 const TIME_ALONE: Duration = Duration::from_millis(20);
@@ -47,7 +45,7 @@ struct Shared<S, W, K, R> {
 ///
 /// `draw(n)` returns up to `n` more items, and none only at the end. It should return what it has
 /// rather than wait for more. An item's `weight` is about the nanoseconds that it takes at the least.
-pub(crate) fn in_order<T, R: Send>(
+pub(super) fn in_order<T, R: Send>(
     jobs: Jobs,
     draw: impl FnMut(usize) -> Vec<T> + Send,
     weight: impl Fn(&T) -> usize,
@@ -61,37 +59,29 @@ pub(crate) fn in_order<T, R: Send>(
         has_room: Condvar::new(),
         is_stopped: AtomicBool::new(false),
     };
-    let (began, mut is_alone) = (Instant::now(), jobs != NonZero::new(1));
+    let began = Instant::now();
+    let mut may_spawn = jobs != NonZero::new(1);
+    let mut items = 0;
+    let mut load = 0;
     thread::scope(|scope| {
-        let (mut items, mut load) = (0, 0);
+        // The calling thread works alone until it has seen enough work to share.
         shared.serve(|batch| {
-            (items, load) = (items + batch.len(), load + batch.iter().map(&weight).sum::<usize>());
-            if is_alone && items > 1 && (load > WEIGHT_ALONE || began.elapsed() > TIME_ALONE) {
-                is_alone = false;
+            items += batch.len();
+            load += batch.iter().map(&weight).sum::<usize>();
+            if may_spawn && items > 1 && (load > WEIGHT_ALONE || began.elapsed() > TIME_ALONE) {
+                may_spawn = false;
                 let threads =
                     jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get);
-                let (shared, home) = (&shared, Core::current());
                 for _ in 1..threads.min(MAX_THREADS) {
                     // If the system has no thread to spare, those that it gave do all the work.
-                    drop(thread::Builder::new().spawn_scoped(scope, move || {
-                        home.leave();
-                        shared.serve(|_| {});
-                    }));
+                    drop(thread::Builder::new().spawn_scoped(scope, || shared.serve(|_| {})));
                 }
-                thread::yield_now();
             }
         });
     });
 }
 
-/// Takes a lock that is held too briefly to be worth sleeping for, unless input is awaited.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    for _ in 0..4096 {
-        if let Ok(guard) = mutex.try_lock() {
-            return guard;
-        }
-        std::hint::spin_loop();
-    }
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -177,7 +167,8 @@ mod tests {
 
     #[test]
     fn results_come_in_order_though_one_item_holds_up_thousands() {
-        let (mut items, mut seen) = (0..200_000, Vec::new());
+        let mut items = 0..200_000;
+        let mut seen = Vec::new();
         let work = |item| {
             thread::sleep(Duration::from_millis(if [0, 50].contains(&item) { 60 } else { 0 }));
             item

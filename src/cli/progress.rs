@@ -56,6 +56,8 @@ impl Spinner {
 
     /// Takes the line away for good. Dropping the last clone does so too.
     pub(super) fn clear(&self) {
-        self.0.iter().filter_map(|shown| shown.bar.get()).for_each(ProgressBar::finish_and_clear);
+        if let Some(bar) = self.0.as_ref().and_then(|shown| shown.bar.get()) {
+            bar.finish_and_clear();
+        }
     }
 }

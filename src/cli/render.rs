@@ -1,3 +1,5 @@
+//! `keygrid render`.
+
 use std::path::{Path, PathBuf};
 
 use super::context::Context;

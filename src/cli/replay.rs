@@ -1,3 +1,5 @@
+//! `keygrid replay`.
+
 use std::path::PathBuf;
 
 use super::context::Context;

@@ -1,3 +1,5 @@
+//! `keygrid rules`.
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 

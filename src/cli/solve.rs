@@ -1,7 +1,9 @@
+//! `keygrid solve`.
+
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::batch::{Batch, File, Reply};
+use super::batch::{Batch, CaseOutput, Listed};
 use super::context::Context;
 use super::options::{BudgetArgs, JobsArg, one_of};
 use super::output::{Exit, Failure, gave_up};
@@ -42,21 +44,21 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let source = args.source.source(context)?;
     let batch = Batch::new();
     let solver = Solver::new().with_route(args.route).with_budget(batch.budget(&args.budget));
-    let files: Vec<File> = args.files.iter().cloned().map(Ok).collect();
+    let files: Vec<Listed> = args.files.iter().cloned().map(Ok).collect();
     batch.run(&files, &source, &args.jobs, |file, case, level| {
-        args.reply(&solver, file, case, level)
+        args.output(&solver, file, case, level)
     });
     batch.finish("")
 }
 
 impl Args {
-    fn reply(
+    fn output(
         &self,
         solver: &Solver,
         file: &Path,
         case: usize,
         level: &Level,
-    ) -> Result<Reply, Error> {
+    ) -> Result<CaseOutput, Error> {
         let file = (file != Path::new("-")).then(|| file.to_string_lossy());
         let began = self.stats.then(Instant::now);
         let solution = match self.strategy {
@@ -70,27 +72,27 @@ impl Args {
             file.as_ref()
                 .map_or(format!("case {case}"), |file| format!("{}, case {case}", printable(file)))
         };
-        let mut reply = Reply::default();
+        let mut output = CaseOutput::default();
         if let Some(began) = began {
             let time = began.elapsed();
             let Solution { strategy, states, .. } = &solution;
-            reply
+            output
                 .remarks
                 .push(format!("{}: strategy {strategy}, {states} states, {time:.2?}", place()));
         }
         if let Status::Unknown(cause) = solution.status {
-            reply.remarks.push(format!("{}: {}", place(), gave_up(cause)));
-            reply.exit = Exit::OutOfBudget;
+            output.remarks.push(format!("{}: {}", place(), gave_up(cause)));
+            output.exit = Exit::OutOfBudget;
         }
         let mut reporter = Reporter::new(level).with_case(case);
         if let Some(file) = &file {
             reporter = reporter.with_file(file);
         }
-        reply.text = if self.json {
+        output.text = if self.json {
             reporter.solution_json(&solution) + "\n"
         } else {
             reporter.solution_text(&solution)
         };
-        Ok(reply)
+        Ok(output)
     }
 }

@@ -13,6 +13,7 @@ use crate::words::{counted, printable};
 /// The most lines of a text, and characters of a line, that are shown.
 const MAX_LINES: usize = 40;
 const MAX_COLUMNS: usize = 200;
+const MAX_ERROR_LINES: usize = 12;
 const LONGEST_EXPLAINING: Duration = Duration::from_secs(2);
 
 /// What a hunt that found nothing has tried.
@@ -42,13 +43,32 @@ pub(super) fn summary(report: &Report) -> String {
     text
 }
 
-/// What `command` got wrong, why, and how to see it again from the file where the input is `saved`.
-pub(super) fn account(
-    finding: &Finding,
-    report: &Report,
-    command: &[OsString],
-    saved: Option<&Path>,
-) -> String {
+/// Where the failing input was saved, and the files through which the program must get it again.
+pub(super) struct Reproduction<'a> {
+    pub(super) saved: &'a Path,
+    pub(super) input_file: Option<&'a Path>,
+    pub(super) output_file: Option<&'a Path>,
+}
+
+impl Reproduction<'_> {
+    /// A line for this system's shell.
+    fn line(&self, command: &[OsString]) -> String {
+        let (copy, show) = if cfg!(windows) { ("copy", "type") } else { ("cp", "cat") };
+        let command = Vec::from_iter(command.iter().map(|word| quoted(word))).join(" ");
+        let saved = quoted(self.saved.as_os_str());
+        let mut line = match self.input_file {
+            Some(name) => format!("{copy} {saved} {} && {command}", quoted(name.as_os_str())),
+            None => format!("{command} < {saved}"),
+        };
+        if let Some(name) = self.output_file {
+            line += &format!(" && {show} {}", quoted(name.as_os_str()));
+        }
+        line
+    }
+}
+
+/// What the program got wrong, why, and how to see it again if the input was saved.
+pub(super) fn account(finding: &Finding, report: &Report, saved: Option<Reproduction>) -> String {
     let cells: u64 = finding.levels.iter().map(|level| level.grid().area() as u64).sum();
     let size = match counted(finding.cells_at_first, "cell") {
         at_first if cells < finding.cells_at_first => {
@@ -67,11 +87,14 @@ pub(super) fn account(
     text += &section("Your program printed", &finding.actual, true);
     if !finding.stderr.trim().is_empty() {
         let lines: Vec<&str> = finding.stderr.trim_matches('\n').lines().collect();
-        text += &section(
-            "Its standard error ended with",
-            &lines[lines.len().saturating_sub(12)..].join("\n"),
-            true,
-        );
+        let end = lines[lines.len().saturating_sub(MAX_ERROR_LINES)..].join("\n");
+        text += &section("Its standard error ended with", &end.replace('\t', "    "), true);
+    }
+    if let Some(exception) = finding.exception() {
+        text += &section("The exception", exception, true);
+    }
+    if let Some(hint) = finding.hint {
+        text += &section("Hint", hint, true);
     }
     // Output that was cut off may only have been waiting in a buffer, so it points at no case.
     let at_fault = finding.first_wrong.filter(|_| finding.fault == Fault::WrongAnswer);
@@ -83,8 +106,7 @@ pub(super) fn account(
     };
     text += &section(&title, &explanation(&finding.levels[index]), true);
     if let Some(saved) = saved {
-        let command: Vec<String> = command.iter().map(|word| quoted(word)).collect();
-        let line = format!("{} < {}", command.join(" "), quoted(saved.as_os_str()));
+        let line = saved.line(&report.command);
         text += &format!("\nThe input is saved. To see the fault again:\n  {}\n", printable(&line));
     }
     text

@@ -1,3 +1,5 @@
+//! What a search hands back.
+
 use super::Strategy;
 use crate::budget::OutOfBudget;
 use crate::model::Route;

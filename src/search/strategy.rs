@@ -1,3 +1,5 @@
+//! The list of strategies, and what the solver needs of each.
+
 use std::fmt;
 use std::str::FromStr;
 

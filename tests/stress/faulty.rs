@@ -49,9 +49,16 @@ fn documents(rows: &[&[u8]], held: &str, memory: &mut Memory, fault: &str) -> us
             }
             _ => {}
         }
-        for next in [(row.wrapping_sub(1), column), (row + 1, column), (row, column.wrapping_sub(1)), (row, column + 1)]
-        {
-            if next.0 < height && next.1 < width && !std::mem::replace(&mut seen[next.0 * width + next.1], true) {
+        for next in [
+            (row.wrapping_sub(1), column),
+            (row + 1, column),
+            (row, column.wrapping_sub(1)),
+            (row, column + 1),
+        ] {
+            if next.0 < height
+                && next.1 < width
+                && !std::mem::replace(&mut seen[next.0 * width + next.1], true)
+            {
                 stack.push(next);
             }
         }
@@ -64,23 +71,46 @@ fn sleep() -> ! {
     std::process::exit(0)
 }
 
+/// Takes a kilobyte of stack for each level.
+fn recurse(depth: u32) -> u8 {
+    let frame = std::hint::black_box([1u8; 1024]);
+    if depth == 0 { 0 } else { recurse(depth - 1) ^ std::hint::black_box(&frame)[0] }
+}
+
 fn main() {
     let arguments: Vec<String> = std::env::args().collect();
     let fault = arguments[1].as_str();
     match fault {
         "deaf" => return,
+        "no-class" => {
+            eprintln!("Error: Could not find or load main class Main");
+            std::process::exit(1)
+        }
+        "recurses" => _ = recurse(30_000),
+        // Too slow on the first input only, as after Ctrl-Z.
+        "hangs-once" if std::fs::create_dir("was-slow").is_ok() => sleep(),
+        "slow-once" if std::fs::create_dir("was-slow").is_ok() => {
+            std::thread::sleep(Duration::from_millis(1500))
+        }
         "sleeps" => sleep(),
         "floods" => while std::io::stdout().write_all(&[b'1'; 4096]).is_ok() {},
         "forks" => {
             let child = Command::new(&arguments[0]).arg("sleeps").spawn().unwrap();
-            let mut list = std::fs::OpenOptions::new().create(true).append(true).open("children").unwrap();
+            let mut list =
+                std::fs::OpenOptions::new().create(true).append(true).open("children").unwrap();
             writeln!(list, "{}", child.id()).unwrap();
         }
         _ => {}
     }
     let mut input = String::new();
-    std::io::stdin().read_to_string(&mut input).unwrap();
-    let (mut words, mut memory, mut output) = (input.split_whitespace(), Memory::default(), String::new());
+    let uses_files = arguments.get(2).is_some_and(|argument| argument == "files");
+    if uses_files {
+        input = std::fs::read_to_string("keys.in").expect("FileNotFound");
+    } else {
+        std::io::stdin().read_to_string(&mut input).unwrap();
+    }
+    let (mut words, mut memory, mut output) =
+        (input.split_whitespace(), Memory::default(), String::new());
     for _ in 0..words.next().unwrap().parse().unwrap() {
         let height = words.next().unwrap().parse().unwrap();
         let rows: Vec<&[u8]> = words.by_ref().skip(1).take(height).map(str::as_bytes).collect();
@@ -88,6 +118,11 @@ fn main() {
         match fault {
             "largest" if height == 100 && rows[0].len() == 100 => output += "-1\n",
             "crashes" if found > 0 => panic!("\x1b[2Jout of cheese"),
+            "throws" if found > 0 => {
+                eprintln!("Exception in thread \"main\" java.lang.StackOverflowError");
+                eprint!("{}", "\tat Main.flood(Main.java:18)\n".repeat(1024));
+                std::process::exit(1)
+            }
             "hangs" if found > 0 => sleep(),
             // Wrong at once on the first input, and then never done.
             "stalls" if std::fs::create_dir("failed").is_ok() => output += "-1\n",
@@ -100,5 +135,5 @@ fn main() {
             _ => output += &format!("{found}\n"),
         }
     }
-    print!("{output}");
+    if uses_files { std::fs::write("keys.out", output).unwrap() } else { print!("{output}") }
 }

@@ -10,9 +10,8 @@ pub(super) struct Group {
 }
 
 impl Group {
-    pub(super) fn spawn(command: &mut Command) -> io::Result<Self> {
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
+    pub(super) fn spawn(mut command: Command, stack_bytes: u64) -> io::Result<Self> {
+        system::prepare(&mut command, stack_bytes);
         Ok(Self { leader: command.spawn()?, status: None })
     }
 
@@ -39,33 +38,51 @@ impl Drop for Group {
 }
 
 #[cfg(unix)]
-#[allow(unsafe_code)]
 mod system {
-    use std::process::Child;
+    use std::os::unix::process::CommandExt;
+    use std::process::{Child, Command};
 
-    /// Leaves the leader unreaped, so that its number, which is the group's, cannot pass to another process.
-    pub(super) fn has_ended(leader: &mut Child) -> bool {
-        let options = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
-        // SAFETY: `siginfo_t` is plain data for which zeros are valid, and `waitid` writes only into it.
-        let (result, info) = unsafe {
-            let mut info: libc::siginfo_t = std::mem::zeroed();
-            (libc::waitid(libc::P_PID, leader.id() as libc::id_t, &raw mut info, options), info)
+    use rustix::io::Errno;
+    use rustix::process::{
+        Pid, Resource, Signal, WaitId, WaitIdOptions, getrlimit, kill_process_group, setrlimit,
+        waitid,
+    };
+
+    /// Has `command` start a group of its own, with a stack that may grow to `stack_bytes`.
+    #[allow(unsafe_code)]
+    pub(super) fn prepare(command: &mut Command, stack_bytes: u64) {
+        let mut stack = getrlimit(Resource::Stack);
+        let allowed = stack_bytes.min(stack.maximum.unwrap_or(u64::MAX));
+        stack.current = stack.current.map(|current| current.max(allowed));
+        let raise_stack = move || {
+            // If the system refuses, the program runs with the stack that it would have had.
+            let _ = setrlimit(Resource::Stack, stack);
+            Ok(())
         };
-        match result {
-            0 => info.si_signo != 0,
-            _ => std::io::Error::last_os_error().kind() != std::io::ErrorKind::Interrupted,
-        }
+        // SAFETY: the closure runs between `fork` and `exec`. It makes one system call, and neither
+        // allocates nor takes a lock.
+        unsafe { command.process_group(0).pre_exec(raise_stack) };
+    }
+
+    /// Leaves the leader unreaped, so that its number, which is the group's, cannot pass to another
+    /// process.
+    pub(super) fn has_ended(leader: &mut Child) -> bool {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        let status = waitid(WaitId::Pid(Pid::from_child(leader)), options);
+        !matches!(status, Ok(None) | Err(Errno::INTR))
     }
 
     pub(super) fn kill_group(leader: &mut Child) {
-        // SAFETY: `killpg` touches no memory. The group is the one made for `leader`, who is not yet reaped.
-        unsafe { libc::killpg(leader.id() as libc::pid_t, libc::SIGKILL) };
+        let _ = kill_process_group(Pid::from_child(leader), Signal::KILL);
     }
 }
 
 #[cfg(not(unix))]
 mod system {
     use std::process::{Child, Command, Stdio};
+
+    /// Here a program's own file fixes the size of its stack.
+    pub(super) fn prepare(_: &mut Command, _: u64) {}
 
     pub(super) fn has_ended(leader: &mut Child) -> bool {
         !matches!(leader.try_wait(), Ok(None))

@@ -73,7 +73,9 @@ impl<'a> Lanes<'a> {
 
     /// The cases of the next run, or none if too few could be made. The time since the last call goes to that one's lane.
     pub(super) fn next_input(&mut self, skipped: &mut u64) -> Vec<Answered> {
-        self.current.iter().for_each(|&(lane, began)| self.spent[lane as usize] += began.elapsed());
+        if let Some((lane, began)) = self.current {
+            self.spent[lane as usize] += began.elapsed();
+        }
         let neediest =
             SHARES.into_iter().min_by_key(|&(lane, share)| self.spent[lane as usize] / share);
         let opening = OPENING.get(self.turns.iter().sum::<u64>() as usize).copied();

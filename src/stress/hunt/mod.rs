@@ -1,9 +1,11 @@
 //! Runs a program on generated inputs until it disagrees with keygrid, then shrinks that input.
 
+mod diagnosis;
 mod edits;
 mod group;
 mod lanes;
 mod process;
+mod program;
 mod referee;
 mod remix;
 mod report;
@@ -11,11 +13,13 @@ mod shrink;
 
 use std::ffi::OsString;
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use lanes::Lanes;
+use program::Program;
 use referee::{Referee, Ruling};
 pub use report::{Fault, Finding, Report};
 use shrink::Shrinker;
@@ -37,8 +41,7 @@ use crate::ruleset::RuleSet;
 #[derive(Clone)]
 pub struct Hunt {
     problem: Problem,
-    program: OsString,
-    arguments: Vec<OsString>,
+    program: Program,
     size: Option<Size>,
     cases: Option<u32>,
     time_limit: Duration,
@@ -63,10 +66,11 @@ impl Hunt {
         program: impl Into<OsString>,
         arguments: impl IntoIterator<Item = impl Into<OsString>>,
     ) -> Result<Self, Error> {
+        let mut command = vec![program.into()];
+        command.extend(arguments.into_iter().map(Into::into));
         Ok(Self {
             problem: Problem::new(rules)?,
-            program: program.into(),
-            arguments: arguments.into_iter().map(Into::into).collect(),
+            program: Program::new(command),
             size: None,
             cases: None,
             time_limit: Duration::from_secs(10),
@@ -88,7 +92,23 @@ impl Hunt {
         Self { cases: Some(cases), ..self }
     }
 
-    /// Counts a run that takes longer than this as a fault. The default is ten seconds.
+    /// Gives the program its input in a file of this name, in place of standard input. Each run then
+    /// has an empty folder of its own.
+    #[must_use]
+    pub fn with_input_file(mut self, name: impl Into<PathBuf>) -> Self {
+        self.program.input_file = Some(name.into());
+        self
+    }
+
+    /// Takes the program's answers from a file of this name, in place of standard output. Each run
+    /// then has an empty folder of its own.
+    #[must_use]
+    pub fn with_output_file(mut self, name: impl Into<PathBuf>) -> Self {
+        self.program.output_file = Some(name.into());
+        self
+    }
+
+    /// Counts it as a fault if an input twice takes longer than this. The default is ten seconds.
     #[must_use]
     pub fn with_time_limit(self, time_limit: Duration) -> Self {
         Self { time_limit, ..self }
@@ -115,18 +135,23 @@ impl Hunt {
     /// Hunts with the inputs of `seed`. No process that it starts outlives it.
     ///
     /// # Errors
-    /// If the program cannot be started, or no valid input is as small as was asked.
+    /// If the program cannot be started, or its first run fails before it reads its input, or no
+    /// valid input is as small as was asked.
     pub fn run(&self, seed: u64) -> Result<Report, Error> {
         let (largest, most_cases) = self.bounds()?;
-        let (began, referee) = (Instant::now(), Referee::new(self));
+        self.program.check_file_names()?;
+        let began = Instant::now();
+        let referee = Referee::new(self);
         let mut lanes = Lanes::new(&referee, seed, largest, most_cases);
-        let mut report = Report::new(&self.problem.rules);
+        let mut report = Report::new(&self.problem.rules, self.program.command.clone());
         let mut failure = None;
         while failure.is_none()
             && !referee.is_cancelled()
             && (lanes.is_opening() || began.elapsed() < self.duration)
         {
-            self.watcher.iter().for_each(|watcher| watcher(report.cases, None));
+            if let Some(watcher) = &self.watcher {
+                watcher(report.cases, None);
+            }
             let cases = lanes.next_input(&mut report.skipped);
             if cases.is_empty() {
                 if report.runs + report.skipped == 0
@@ -137,14 +162,21 @@ impl Hunt {
                 }
                 continue;
             }
-            match referee.judge(cases, self.time_limit)? {
-                Ruling::Passed(cases, time) => report.count(&cases, time),
+            let slow = report.judge_limit.unwrap_or(self.time_limit).max(report.slowest);
+            match referee.judge_twice_if_slow(cases, slow)? {
+                Ruling::Passed(cases, time) => {
+                    let grids = cases.iter().map(|answered| &answered.case.grid);
+                    report.count(grids.map(|grid| (grid.height(), grid.width())), time);
+                }
                 Ruling::Failed(found) => failure = Some(found),
                 Ruling::Cancelled => {}
             }
         }
         report.elapsed = began.elapsed();
         if let Some(failure) = failure {
+            if report.runs == 0 {
+                referee.check_started(&failure)?;
+            }
             report.finding =
                 Some(Shrinker::new(&referee, failure, &report, seed, most_cases).run());
         }
@@ -171,9 +203,7 @@ impl Hunt {
 impl fmt::Debug for Hunt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut hunt = f.debug_struct("Hunt");
-        hunt.field("rules", &self.problem.rules)
-            .field("program", &self.program)
-            .field("arguments", &self.arguments);
+        hunt.field("rules", &self.problem.rules).field("program", &self.program);
         hunt.finish_non_exhaustive()
     }
 }

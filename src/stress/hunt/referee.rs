@@ -1,12 +1,10 @@
 //! Keygrid's answer to a case, and the ruling on the program's.
 
-use std::io;
-use std::path::Path;
-use std::process::Command;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use super::process::{self, Ending, Run};
+use super::diagnosis::{self, NAMED_FILES};
+use super::process::{Ending, Run};
 use super::{Fault, Hunt};
 use crate::budget::Budget;
 use crate::error::Error;
@@ -37,11 +35,21 @@ pub(super) struct Failure {
     pub(super) actual: String,
     pub(super) errors: String,
     pub(super) time: Duration,
+    pub(super) ignored_stdin: bool,
 }
 
 impl Failure {
     pub(super) fn cells(&self) -> u64 {
         self.cases.iter().map(|answered| answered.case.grid.area() as u64).sum()
+    }
+
+    /// Advice on the likely cause, if the run shows one.
+    pub(super) fn hint(&self) -> Option<&'static str> {
+        match self.fault {
+            Fault::Crash(status) => diagnosis::hint(status, &self.errors),
+            Fault::WrongAnswer if self.ignored_stdin || self.actual.is_empty() => Some(NAMED_FILES),
+            _ => None,
+        }
     }
 }
 
@@ -98,16 +106,9 @@ impl<'a> Referee<'a> {
         };
         let answers: Vec<String> = cases.iter().zip(1..).map(answer).collect();
         let most_output = answers.iter().map(String::len).sum::<usize>() + Self::SPARE_OUTPUT;
-        let mut command = Command::new(&self.hunt.program);
-        let run = process::run(
-            command.args(&self.hunt.arguments),
-            self.input(&cases),
-            most_output,
-            time_limit,
-            &self.hunt.cancel,
-        );
-        let Run { ending, output, errors, time } =
-            run.map_err(|cause| self.cannot_start(&cause))?;
+        let input = Some(self.input(&cases));
+        let Run { ending, output, errors, time, ignored_stdin } =
+            self.hunt.program.run(input, time_limit, most_output, &self.hunt.cancel)?;
 
         let mut words = output.split_ascii_whitespace();
         let first_wrong = answers.iter().position(|answer| {
@@ -133,23 +134,59 @@ impl<'a> Referee<'a> {
             actual: output,
             errors,
             time,
+            ignored_stdin,
         }))
     }
 
-    fn cannot_start(&self, cause: &io::Error) -> Error {
-        let (path, name) = (Path::new(&self.hunt.program), self.hunt.program.to_string_lossy());
-        let error = Error::new(format!("cannot start `{name}`: {cause}"));
-        match (cause.kind() == io::ErrorKind::NotFound, path.is_file()) {
-            (true, true) if path.components().count() == 1 => {
-                error.with_help(format!("a program in this folder is `./{name}`"))
+    /// As [`Self::judge`] at the full time limit. A run that times out or takes longer than `slow`
+    /// is repeated, and the quicker one counts, since the machine may have been busy.
+    pub(super) fn judge_twice_if_slow(
+        &self,
+        cases: Vec<Answered>,
+        slow: Duration,
+    ) -> Result<Ruling, Error> {
+        let time_limit = self.hunt.time_limit;
+        match self.judge(cases, time_limit)? {
+            Ruling::Failed(Failure { cases, fault: Fault::Timeout(_), .. }) => {
+                self.judge(cases, time_limit)
             }
-            (true, false) if name.contains(' ') => {
-                error.with_help("no shell reads the command: leave out the quotes round it")
+            Ruling::Passed(cases, first) if first > slow => {
+                Ok(match self.judge(cases, time_limit)? {
+                    Ruling::Passed(cases, second) => Ruling::Passed(cases, first.min(second)),
+                    Ruling::Failed(Failure { cases, fault: Fault::Timeout(_), .. }) => {
+                        Ruling::Passed(cases, first)
+                    }
+                    other => other,
+                })
             }
-            (_, true) => {
-                error.with_help("compile a source file first, or name its interpreter before it")
-            }
-            _ => error,
+            ruling => Ok(ruling),
         }
+    }
+
+    /// Fails if the program's first `failure` came before it looked at its input. That is a fault
+    /// of the command, such as a missing class, and no verdict on the solution.
+    pub(super) fn check_started(&self, failure: &Failure) -> Result<(), Error> {
+        let Fault::Crash(status) = failure.fault else { return Ok(()) };
+        let Some(code) = status.code() else { return Ok(()) };
+        let Hunt { program, time_limit, cancel, .. } = self.hunt;
+        let ignored_input = if program.input_file.is_some() {
+            // Nothing shows whether a file was read, unless the program fails alike without it.
+            let run = program.run(None, *time_limit, Self::SPARE_OUTPUT, cancel)?;
+            matches!(run.ending, Ending::Exited(other) if other == status)
+                && run.errors == failure.errors
+        } else {
+            failure.ignored_stdin
+        };
+        if !ignored_input {
+            return Ok(());
+        }
+        let name = program.command[0].to_string_lossy();
+        let mut message = format!("`{name}` ended with exit code {code} before it read its input");
+        let last_line = || failure.errors.trim_end().lines().next_back();
+        if let Some(line) = diagnosis::exception_line(&failure.errors).or_else(last_line) {
+            message += &format!(": {line:.400}");
+        }
+        let help = failure.hint().unwrap_or("run the command by itself to see what it lacks");
+        Err(Error::new(message).with_help(help))
     }
 }

@@ -1,10 +1,11 @@
 //! What a hunt hands back.
 
+use std::ffi::OsString;
 use std::fmt;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use super::referee::Answered;
+use super::diagnosis;
 use crate::ruleset::{Level, RuleSet};
 
 /// How a program failed.
@@ -48,6 +49,8 @@ pub struct Finding {
     pub actual: String,
     /// The end of what it wrote to standard error.
     pub stderr: String,
+    /// Advice on the likely cause, if the run shows one.
+    pub hint: Option<&'static str>,
     /// The cases of the input.
     pub levels: Vec<Level>,
     /// The index of the first case whose answer is wrong or missing, if there is one.
@@ -58,10 +61,19 @@ pub struct Finding {
     pub was_cut_short: bool,
 }
 
+impl Finding {
+    /// The line of [`stderr`](Self::stderr) that names the exception, if the program crashed with one.
+    pub fn exception(&self) -> Option<&str> {
+        diagnosis::exception_line(&self.stderr).filter(|_| matches!(self.fault, Fault::Crash(_)))
+    }
+}
+
 /// What a hunt tried and found.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Report {
+    /// The program and its arguments, with any option that was added to enlarge its stack.
+    pub command: Vec<OsString>,
     /// The failure, if there was one.
     pub finding: Option<Finding>,
     /// The runs that passed before it.
@@ -85,8 +97,9 @@ pub struct Report {
 }
 
 impl Report {
-    pub(super) fn new(rules: &RuleSet) -> Self {
+    pub(super) fn new(rules: &RuleSet, command: Vec<OsString>) -> Self {
         Self {
+            command,
             finding: None,
             runs: 0,
             cases: 0,
@@ -103,18 +116,16 @@ impl Report {
         }
     }
 
-    /// Adds a run that passed.
-    pub(super) fn count(&mut self, cases: &[Answered], time: Duration) {
+    /// Adds a run that passed, on grids of these `sizes`.
+    pub(super) fn count(&mut self, sizes: impl Iterator<Item = (u32, u32)>, time: Duration) {
         let area = |(height, width): (u32, u32)| u64::from(height) * u64::from(width);
-        for size in
-            cases.iter().map(|answered| (answered.case.grid.height(), answered.case.grid.width()))
-        {
-            self.smallest = if self.cases == 0 || area(size) < area(self.smallest) {
-                size
-            } else {
-                self.smallest
-            };
-            self.largest = if area(size) > area(self.largest) { size } else { self.largest };
+        for size in sizes {
+            if self.cases == 0 || area(size) < area(self.smallest) {
+                self.smallest = size;
+            }
+            if area(size) > area(self.largest) {
+                self.largest = size;
+            }
             self.cases += 1;
         }
         self.runs += 1;

@@ -79,6 +79,7 @@ impl<'a> Shrinker<'a> {
                 _ => was_cut_short = true,
             }
         }
+        let hint = self.best.hint();
         let Failure { cases, fault, first_wrong, expected, actual, errors, .. } = self.best;
         let levels =
             cases.iter().filter_map(|answered| answered.case.level(&self.problem.rules)).collect();
@@ -89,6 +90,7 @@ impl<'a> Shrinker<'a> {
             expected,
             actual,
             stderr: errors,
+            hint,
             levels,
             first_wrong,
             cells_at_first,
