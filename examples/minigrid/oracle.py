@@ -16,7 +16,7 @@ def export(env: Any) -> dict[str, Any]:
     """The present state of `env`, as keygrid reads it."""
     world = env.unwrapped
     state = {
-        "env": env.spec.id,
+        "env": env.spec.id if env.spec else None,
         "mission": world.mission,
         "grid": world.grid.encode().tolist(),
         "agent_pos": [int(n) for n in world.agent_pos],

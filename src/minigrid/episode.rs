@@ -21,25 +21,26 @@ const OTHER_RULES: [&str; 8] = [
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(expecting = "a position as [x, y]")]
-struct Point(u32, u32);
+struct GridPoint(u32, u32);
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `pos` and `contains`")]
 struct BoxContents {
-    pos: Point,
+    pos: GridPoint,
     contains: Option<Object>,
 }
 
 #[derive(Deserialize)]
+#[serde(expecting = "an object with `grid`, `agent_pos` and `agent_dir`")]
 pub(super) struct Episode {
     grid: Columns,
-    agent_pos: Point,
+    agent_pos: GridPoint,
     agent_dir: u32,
     env: Option<String>,
     seed: Option<u64>,
     mission: Option<String>,
     target: Option<Object>,
-    target_pos: Option<Point>,
+    target_pos: Option<GridPoint>,
     box_contents: Option<Vec<BoxContents>>,
     carrying: Option<Object>,
     /// What the box in hand holds.
@@ -104,7 +105,7 @@ impl Episode {
         self.grid.pieces.iter().copied()
     }
 
-    fn piece_at(&mut self, Point(x, y): Point) -> Result<&mut Piece, Error> {
+    fn piece_at(&mut self, GridPoint(x, y): GridPoint) -> Result<&mut Piece, Error> {
         self.grid.get_mut(x, y).ok_or_else(|| Error::new(format!("x {x}, y {y} is off the grid")))
     }
 
@@ -127,7 +128,7 @@ impl Episode {
         }
         let help = "`agent_pos` is [x, y] counted from 0, and the first index of `grid` is x";
         let blame = |error: Error| error.with_help(help).in_field("agent_pos");
-        let Point(x, y) = self.agent_pos;
+        let GridPoint(x, y) = self.agent_pos;
         let under = *self.piece_at(self.agent_pos).map_err(blame)?;
         if under.is_solid() {
             return Err(blame(Error::new(format!(
@@ -139,7 +140,7 @@ impl Episode {
     }
 
     fn fill_boxes(&mut self) -> Result<(), Error> {
-        for BoxContents { pos: pos @ Point(x, y), contains } in
+        for BoxContents { pos: pos @ GridPoint(x, y), contains } in
             self.box_contents.take().into_iter().flatten()
         {
             if pos == self.agent_pos
@@ -169,8 +170,9 @@ impl Episode {
         }
         let is_key =
             |object: Option<Object>| object.is_some_and(|object| object.shape == Shape::Key);
-        let (mut has_lock, mut has_box, mut has_key) =
-            (false, false, is_key(self.carrying) || is_key(self.carried_contents));
+        let mut has_lock = false;
+        let mut has_box = false;
+        let mut has_key = is_key(self.carrying) || is_key(self.carried_contents);
         for piece in self.pieces() {
             has_lock |= matches!(piece, Piece::Door(_, Latch::Locked));
             if let Piece::Portable(object, contents) = piece {
@@ -191,10 +193,10 @@ impl Episode {
                 .map_or(Ok(()), |_| Err(Error::new("`target_pos` needs a `target`")));
         };
         let is_held = self.carrying == Some(target) && self.target_pos.is_none();
-        let (mut boxed, may_be_boxed) =
-            (self.carried_contents, self.target_pos.is_none_or(|at| at == self.agent_pos));
+        let mut boxed = self.carried_contents;
+        let may_be_boxed = self.target_pos.is_none_or(|at| at == self.agent_pos);
         let (places, place): (Vec<&mut Piece>, _) = match self.target_pos {
-            Some(pos @ Point(x, y)) => (vec![self.piece_at(pos)?], format!("at x {x}, y {y}")),
+            Some(pos @ GridPoint(x, y)) => (vec![self.piece_at(pos)?], format!("at x {x}, y {y}")),
             None => {
                 let portables = self
                     .grid

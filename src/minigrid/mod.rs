@@ -7,7 +7,6 @@ mod agent;
 mod cells;
 mod columns;
 mod episode;
-mod lenient;
 mod palette;
 mod piece;
 mod reader;
@@ -21,7 +20,7 @@ pub(crate) fn register(registry: Registry) -> Registry {
         .with_cell("minigrid-object", cells::Portable::new)
         .with_movement("minigrid", |NoParams, setup| Ok(agent::Agent::new(setup)))
         .with_goal("minigrid", |NoParams, _| Ok(agent::Mission))
-        .with_reader("minigrid", |NoParams, _| Ok(reader::Json))
+        .with_reader("minigrid", |NoParams, _| Ok(reader::EpisodeReader))
         .with_rule_file("minigrid", include_str!("../../rules/minigrid.toml"))
         .with_file_type("minigrid", FileType::JsonFields(&["grid", "env"]))
         .with_file_type("minigrid", FileType::JsonFields(&["grid", "agent"]))

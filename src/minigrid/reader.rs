@@ -2,19 +2,43 @@
 
 use std::fmt;
 
-use serde::de::{Deserializer, Error as _, SeqAccess, Visitor};
+use serde::de::{Deserialize, Deserializer, Error as _, SeqAccess, Visitor};
+use serde_ignored::Path;
 use serde_json::error::Category;
 
-use super::lenient::Lenient;
+use super::episode::Episode;
 use crate::{Error, Input, LevelStream, Reader, RuleSet};
 
 const MAX_BYTES: usize = 256 << 20;
 /// Each level has tiles of its own, which take far more memory than the smallest takes text.
 const MAX_EPISODES: usize = 10_000;
+/// The most unknown fields that a warning names.
+const MAX_NAMED: usize = 10;
 
-pub(super) struct Json;
+pub(super) struct EpisodeReader;
 
-impl Reader for Json {
+/// An episode, with the names of its first few unknown fields.
+struct Lenient {
+    known: Episode,
+    unknown: Vec<String>,
+}
+
+impl<'de> Deserialize<'de> for Lenient {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut unknown = Vec::new();
+        let known = serde_ignored::deserialize(deserializer, |path| {
+            if let Path::Map { parent: Path::Root, key } = path
+                && unknown.len() < MAX_NAMED
+                && !unknown.contains(&key)
+            {
+                unknown.push(key);
+            }
+        })?;
+        Ok(Self { known, unknown })
+    }
+}
+
+impl Reader for EpisodeReader {
     fn read(&self, mut input: Input, rules: &RuleSet) -> Result<LevelStream, Error> {
         let text = input.read_text(MAX_BYTES)?;
         let episodes = episodes(&text).map_err(|fault| locate(&fault, &text))?;
@@ -49,7 +73,7 @@ fn episodes(text: &str) -> serde_json::Result<Vec<Lenient>> {
     if !text.trim_start().starts_with('[') {
         return json.into_iter().take(MAX_EPISODES + 1).collect();
     }
-    let episodes = json.deserialize_seq(List)?;
+    let episodes = json.deserialize_seq(EpisodeList)?;
     json.end().map(|()| episodes)
 }
 
@@ -57,9 +81,9 @@ fn too_many() -> String {
     format!("the file holds more than the limit of {MAX_EPISODES} environments")
 }
 
-struct List;
+struct EpisodeList;
 
-impl<'de> Visitor<'de> for List {
+impl<'de> Visitor<'de> for EpisodeList {
     type Value = Vec<Lenient>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
