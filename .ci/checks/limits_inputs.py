@@ -152,6 +152,16 @@ def kinds_of_tile(count: int) -> Texts:
     return tmx(f'<layer width="{count}"><data encoding="csv">{",".join(map(str, range(1, count + 1)))}</data></layer>')
 
 
+def links(count: int) -> Texts:
+    """A row of stairs that lead up to no floor."""
+    tileset = '<tileset firstgid="2"><tile id="0" type="stairs up"/></tileset>'
+    return tmx(f'{tileset}<layer><data encoding="csv">{"2," * count}</data></layer>', count)
+
+
+def world(patterns: int) -> Texts:
+    return tmx() | {"level.world": json.dumps({"patterns": [{"regexp": "(l)(evel).tmx"}] * patterns})}
+
+
 def blank_layer(tiles: int) -> Texts:
     """Only a layer within the limit gets all its tiles."""
     data = base64.b64encode(zlib.compress(bytes(4 * tiles if tiles <= 64 * MIB else 4), 1)).decode()

@@ -13,6 +13,18 @@ use crate::words::listed;
 /// How far into a JSON file its type is looked for.
 const MAX_BYTES: u64 = 256 << 20;
 
+/// Level files of other tools, by their extensions. Read as text, they would get a baffling error.
+const UNREAD_KINDS: [(&str, &str); 8] = [
+    ("tscn", "a Godot scene"),
+    ("scn", "a Godot scene"),
+    ("tres", "a Godot resource"),
+    ("unity", "a Unity scene"),
+    ("umap", "an Unreal map"),
+    ("yy", "a GameMaker resource"),
+    ("oel", "an Ogmo level"),
+    ("ogmo", "an Ogmo project"),
+];
+
 pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
@@ -25,9 +37,16 @@ impl Registry {
         self.file_types.iter().rfind(|&&(_, sign)| fits(sign)).map(|&(rule_set, _)| rule_set)
     }
 
-    /// The name of the rule set that takes a file, if any does. JSON that none takes is an error.
+    /// The name of the rule set that takes a file, if any does. JSON that none takes is an error,
+    /// and so is the file of a tool that is known and not read.
     pub(super) fn detect(&self, path: &Path) -> Result<Option<&'static str>, Error> {
         let by_name = self.detect_by_name(path);
+        let unread = UNREAD_KINDS.iter().find(|(extension, _)| has_extension(path, extension));
+        if let (None, Some((_, kind))) = (by_name, unread) {
+            return Err(Error::new(format!("this is {kind}, which keygrid does not read"))
+                .with_help("export the level as a Tiled map, an LDtk project or a grid of text")
+                .in_file(path.to_string_lossy()));
+        }
         // A pipe could not be read a second time.
         if !has_extension(path, "json") || !self.file_system.is_file(path) {
             return Ok(by_name);

@@ -113,12 +113,13 @@ impl FileSystem {
         }
     }
 
-    /// The paths of the files directly in `folder`, sorted; none if it cannot be listed.
-    pub(crate) fn files_in(&self, folder: &Path) -> Vec<PathBuf> {
+    /// The paths of the files directly in `folder` that are `wanted`, sorted; none if it cannot be
+    /// listed.
+    pub(crate) fn files_in(&self, folder: &Path, wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
         let mut paths: Vec<PathBuf> = match &self.memory {
             Some(contents) => {
-                let wanted = normalised(folder);
-                let inside = contents.keys().filter(|path| path.parent() == Some(&wanted));
+                let parent = normalised(folder);
+                let inside = contents.keys().filter(|path| path.parent() == Some(&parent));
                 inside.filter_map(|path| Some(folder.join(path.file_name()?))).collect()
             }
             None => {
@@ -127,15 +128,23 @@ impl FileSystem {
                 entries.map(|entry| folder.join(entry.file_name())).collect()
             }
         };
-        paths.retain(|path| self.is_file(path));
+        paths.retain(|path| wanted(path) && self.is_file(path));
         paths.sort();
         paths
     }
 
     /// One spelling for all the paths that lead to a file.
     pub(crate) fn canonical(&self, path: &Path) -> PathBuf {
-        match self.memory {
-            Some(_) => normalised(path),
+        match &self.memory {
+            Some(contents) => match path.file_name().map(PathBuf::from) {
+                Some(name)
+                    if !contents.contains_key(&normalised(path))
+                        && contents.contains_key(&name) =>
+                {
+                    name
+                }
+                _ => normalised(path),
+            },
             None => path.canonicalize().unwrap_or_else(|_| path.into()),
         }
     }

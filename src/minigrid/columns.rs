@@ -38,7 +38,7 @@ impl<'de> Visitor<'de> for Columns {
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
         while let Some(column) = list.next_element::<Vec<Piece>>()? {
             let x = self.width;
- let height = column.len() as u32;
+            let height = column.len() as u32;
             if x > 0 && height != self.height {
                 return Err(A::Error::custom(format!(
                     "column {x} is {height} high, but column 0 is {}",
@@ -46,7 +46,7 @@ impl<'de> Visitor<'de> for Columns {
                 )));
             }
             self.width += 1;
- self.height = height;
+            self.height = height;
             self.pieces.extend(column);
         }
         Ok(self)

@@ -30,7 +30,7 @@ fn a_file_cut_short_anywhere_is_refused() {
 }
 
 #[test]
-fn newer_files_and_other_grids_are_refused() {
+fn newer_major_versions_and_other_grids_are_refused() {
     refuses(
         "",
         &[("a.tmx", &VAULT.replace("\"1.10\"", "\"2.0\""))],
@@ -39,12 +39,12 @@ fn newer_files_and_other_grids_are_refused() {
     refuses("", &[("a.tmj", r#"{"version": "1.99", "layers": 5}"#)], &["version 1.99, newer"]);
     refuses(
         "",
-        &[("a.ldtk", &CELLAR.replace("1.5.3", "1.6.0"))],
-        &["version 1.6.0, newer", "a.ldtk"],
+        &[("a.ldtk", &CELLAR.replace("1.5.3", "2.0.0"))],
+        &["version 2.0.0, newer", "a.ldtk"],
     );
     refuses(
         "",
-        &[("a.tmx", &VAULT.replace("1.10", &format!("1.{}", "9".repeat(30))))],
+        &[("a.tmx", &VAULT.replace("1.10", &format!("{}.1", "9".repeat(30))))],
         &["newer than the 1.12"],
     );
     for grid in ["isometric", "hexagonal", "staggered"] {

@@ -2,26 +2,35 @@
 
 #![cfg(all(feature = "cli", feature = "tiled", feature = "ldtk"))]
 
+mod as_shown;
 mod bad_files;
 #[path = "../common/mod.rs"]
 mod common;
 mod ldtk;
 mod mapping;
+mod several_maps;
 mod tiled;
+mod trust;
 
 use common::Run;
 
 const VAULT: &str = include_str!("../../examples/editors/vault.tmx");
 const CELLAR: &str = include_str!("../../examples/editors/cellar.ldtk");
 
-/// Runs keygrid in a new folder that holds `files`.
-fn keygrid(args: &str, files: &[(&str, &str)]) -> Run {
+/// A new folder that holds `files`.
+fn folder_of(files: &[(&str, &str)]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in files {
         let path = folder.path().join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, text).unwrap();
     }
+    folder
+}
+
+/// Runs keygrid in a new folder that holds `files`.
+fn keygrid(args: &str, files: &[(&str, &str)]) -> Run {
+    let folder = folder_of(files);
     common::keygrid_in(folder.path(), &args.split(' ').collect::<Vec<_>>(), "")
 }
 

@@ -167,6 +167,7 @@ fn the_manual_lists_exactly_the_fields_and_placeholders_that_exist() {
     for (heading, rules) in [
         ("### The reader", "[reader]\nzzzzzz = 1"),
         ("### An entry", "[[reader.match]]\nzzzzzz = 1"),
+        ("### A link", "[[reader.match]]\nlink = { zzzzzz = 1 }"),
         ("### Placeholders", "[[reader.match]]\ncell = { rule = \"key\", item = \"{@zzzzzz}\" }"),
     ] {
         let error =
@@ -194,11 +195,11 @@ fn rules_show_lists_the_entries_in_the_order_in_which_they_are_tried() {
     assert_eq!(legend[0], "pit targeted by lever; visible");
     assert_eq!(
         legend[1],
-        "door is door, doors, gate, lock or locked*door; `color` is unset; `colour` is unset"
+        "link is door or doors; `color|colour` is unset; `map|destination|to` is *"
     );
     assert_eq!(
-        legend[2],
-        r#"door (opened-by = "{color|colour} key") is door, doors, gate, lock or locked*door"#
+        legend[5],
+        r#"door (opened-by = "{color|colour} key") is door, doors, gate, lock, locked*door or door*locked"#
     );
     assert!(legend.contains(&"floor a cell with none of these".into()), "{shown}");
 }

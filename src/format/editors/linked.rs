@@ -25,7 +25,9 @@ impl CellRule for Linked {
     fn enter(&self, step: &mut Step) -> Outcome {
         if step.is_floor(step.position()) {
             for &tile in &self.0 {
-                step.cells_of(tile).iter().for_each(|&cell| step.clear(cell));
+                for &cell in step.cells_of(tile) {
+                    step.clear(cell);
+                }
             }
         }
         Outcome::Pass

@@ -1,22 +1,25 @@
-//! Maps of Tiled and LDtk: each loads into one neutral [`Map`], and a [`Mapping`] makes levels of it.
+//! Maps of Tiled and LDtk.
+//!
+//! Each editor's files load into one neutral [`EditorMap`]. A [`Mapping`], which is the `[reader]`
+//! table of a rule file, says what its tiles and objects mean, and `level` makes levels of the two.
 
 // With one editor switched off, parts of the neutral map go unused.
 #![cfg_attr(not(all(feature = "tiled", feature = "ldtk")), allow(dead_code))]
 
-mod census;
 mod draft;
 mod files;
+mod geometry;
 #[cfg(feature = "ldtk")]
 mod ldtk;
 mod level;
 pub(crate) mod linked;
 mod map;
 pub(crate) mod mapping;
-mod shape;
+mod precheck;
 #[cfg(feature = "tiled")]
 mod tiled;
 
-use map::Map;
+use map::EditorMap;
 use mapping::Mapping;
 
 use crate::error::Error;
@@ -28,10 +31,11 @@ struct Editor {
     /// The name of its reader, and of its bundled rule set.
     name: &'static str,
     rule_file: &'static str,
+    /// The files that are taken from a folder.
     extensions: &'static [&'static str],
-    /// Tilesets and the like count by their extensions, so that the reader can say what they are.
+    /// Tilesets and the like are listed too, so that the reader can say what they are.
     file_types: &'static [FileType],
-    load: fn(&mut Input, &Mapping) -> Result<Map, Error>,
+    load: fn(&mut Input, &Mapping) -> Result<EditorMap, Error>,
 }
 
 const EDITORS: &[Editor] = &[
@@ -43,17 +47,20 @@ const EDITORS: &[Editor] = &[
         file_types: &[
             FileType::Extension("tmx"),
             FileType::Extension("tmj"),
+            FileType::Extension("xml"),
+            FileType::Extension("world"),
             FileType::Extension("tsx"),
             FileType::Extension("tsj"),
             FileType::Extension("tx"),
             FileType::Extension("tj"),
+            FileType::Extension("tiled-project"),
             FileType::JsonFields(&["compressionlevel"]),
             FileType::JsonFields(&["height", "infinite"]),
             FileType::JsonFields(&["layers", "orientation"]),
             FileType::JsonFields(&["layers", "tileheight"]),
             FileType::JsonFields(&["tilewidth", "tilesets"]),
         ],
-        load: |input, _| tiled::load(input),
+        load: tiled::load,
     },
     #[cfg(feature = "ldtk")]
     Editor {
@@ -65,7 +72,7 @@ const EDITORS: &[Editor] = &[
             FileType::Extension("ldtkl"),
             FileType::JsonFields(&["jsonVersion"]),
         ],
-        load: |input, mapping| ldtk::load(input, mapping.cell_size),
+        load: ldtk::load,
     },
 ];
 
@@ -90,24 +97,24 @@ impl Reader for MapReader {
 }
 
 pub(super) fn register(registry: Registry) -> Registry {
-    EDITORS.iter().fold(registry.with_cell("linked", linked::Linked::new), |registry, editor| {
+    let mut registry = registry.with_cell("linked", linked::Linked::new);
+    for editor in EDITORS {
         let reader = move |mapping: Mapping, _: &mut _| {
-            mapping.check().map(|()| MapReader { editor, mapping })
+            mapping.check()?;
+            Ok(MapReader { editor, mapping })
         };
-        let registry =
+        registry =
             registry.with_reader(editor.name, reader).with_rule_file(editor.name, editor.rule_file);
-        editor
-            .file_types
-            .iter()
-            .fold(registry, |registry, &file_type| registry.with_file_type(editor.name, file_type))
-    })
+        for &file_type in editor.file_types {
+            registry = registry.with_file_type(editor.name, file_type);
+        }
+    }
+    registry
 }
 
 /// A rule file called `name` for the map in `input`, if `editor` is one that can be read.
 pub(super) fn draft(name: &str, editor: &str, input: &mut Input) -> Option<Result<String, Error>> {
     let editor = EDITORS.iter().find(|known| known.name == editor)?;
-    Some(
-        (editor.load)(input, &Mapping::default())
-            .map(|map| draft::rule_file(name, editor.name, &map)),
-    )
+    let map = (editor.load)(input, &Mapping::default());
+    Some(map.map(|map| draft::rule_file(name, editor.name, &map)))
 }

@@ -1,11 +1,12 @@
 //! Guesses what a tile or an object is from the words in its names and properties.
 
-use crate::format::editors::map::{Thing, Value};
+use crate::format::editors::map::{PropertyValue, Thing};
 
 /// What a thing may be for. Entries are written in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Purpose {
     Gate,
+    Link,
     Door,
     Key,
     Button,
@@ -15,7 +16,8 @@ pub(super) enum Purpose {
     Floor,
 }
 
-const VOCABULARY: [(Purpose, &[&str]); 7] = [
+const VOCABULARY: [(Purpose, &[&str]); 8] = [
+    (Purpose::Link, &["stair", "staircase", "ladder", "warp", "portal", "teleport", "teleporter"]),
     (Purpose::Door, &["door", "gate", "lock"]),
     (Purpose::Key, &["key", "keycard"]),
     (Purpose::Button, &["button", "lever", "switch"]),
@@ -27,9 +29,9 @@ const VOCABULARY: [(Purpose, &[&str]); 7] = [
     ),
     (Purpose::Floor, &["floor", "ground", "walkable", "passable"]),
 ];
-/// Words that say which way a door faces or that it is locked, and not which key it takes.
-const FILLER: [&str; 10] =
-    ["left", "right", "up", "down", "north", "south", "east", "west", "locked", "item"];
+/// Words that say which way a door faces or whether it is locked, and not which key it takes.
+const FILLER: [&str; 11] =
+    ["left", "right", "up", "down", "north", "south", "east", "west", "locked", "unlocked", "item"];
 /// Words that make a spawn point or a wall someone else's.
 const FOES: [&str; 4] = ["enemy", "monster", "mob", "npc"];
 
@@ -38,24 +40,63 @@ const FOES: [&str; 4] = ["enemy", "monster", "mob", "npc"];
 pub(super) enum Clue {
     Is(String),
     Layer(String),
+    Tileset(String),
+    Tile(u32),
     TargetedBy(String),
+    Collision,
     Property(String, String),
 }
 
 pub(super) struct Guess {
     pub(super) purpose: Purpose,
+    /// The first is the one that gave the purpose.
     pub(super) clues: Vec<Clue>,
-    /// What sets its key apart from others, such as a colour; empty for a plain key.
+    /// What sets its key apart from others, such as a colour. It is empty for a plain key.
     pub(super) color: String,
-    /// Whether a property says that it is locked, or that it is not.
+    /// Whether its name or a property says that it is locked, or that it is not.
     pub(super) is_locked: Option<bool>,
 }
 
+impl Guess {
+    pub(super) fn new(purpose: Purpose, clue: Clue) -> Self {
+        Self { purpose, clues: vec![clue], color: String::new(), is_locked: None }
+    }
+
+    /// Whether nothing but the name of its layer speaks for it.
+    pub(super) fn is_by_layer(&self) -> bool {
+        matches!(self.clues[0], Clue::Layer(_))
+    }
+
+    /// Adds what the properties of a door or a key say of its lock.
+    fn read_lock(&mut self, thing: &Thing) {
+        for (name, value) in plain_properties(thing) {
+            let clue = Clue::Property(name.into(), value.into());
+            let name = name.to_lowercase();
+            let names_key =
+                ["color", "colour", "key", "lock"].iter().any(|word| name.contains(word));
+            match truth(value) {
+                Some(is_locked) if name.ends_with("locked") && !name.contains("unlocked") => {
+                    self.is_locked = Some(is_locked);
+                }
+                _ if names_key && !self.clues.contains(&clue) => {
+                    self.color = color_of(value);
+                    self.is_locked.get_or_insert(true);
+                }
+                _ => continue,
+            }
+            self.clues.push(clue);
+        }
+    }
+}
+
 /// "lockedWith" and "locked_with" are both "locked" and "with".
-fn words(text: &str) -> Vec<String> {
-    let (mut spaced, mut last) = (String::new(), ' ');
+pub(super) fn words(text: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut last = ' ';
     for c in text.chars() {
-        spaced.extend((c.is_uppercase() && last.is_lowercase()).then_some(' '));
+        if c.is_uppercase() && last.is_lowercase() {
+            spaced.push(' ');
+        }
         spaced.extend(if c.is_alphanumeric() { c } else { ' ' }.to_lowercase());
         last = c;
     }
@@ -68,11 +109,15 @@ fn purpose_of_word(word: &str) -> Option<Purpose> {
     VOCABULARY.iter().find(|(_, known)| known.contains(&word)).map(|&(purpose, _)| purpose)
 }
 
-/// The last word that means something decides: a "door key" is a key.
+/// The last word that means something decides, so a "door key" is a key. But "exit stairs" are an
+/// exit.
 fn purpose_of(text: &str) -> Option<Purpose> {
     let words = words(text);
-    let purpose = words.iter().rev().find_map(|word| purpose_of_word(word));
-    purpose.filter(|_| !words.iter().any(|word| FOES.contains(&&**word)))
+    if words.iter().any(|word| FOES.contains(&&**word)) {
+        return None;
+    }
+    let purposes = words.iter().rev().filter_map(|word| purpose_of_word(word));
+    purposes.min_by_key(|&purpose| purpose == Purpose::Link)
 }
 
 /// What is left of "door_red_left" or "KeyRed" to pair them by.
@@ -86,6 +131,15 @@ fn color_of(text: &str) -> String {
     rest.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
+/// Whether a name such as "DoorLocked" says that a door is locked, or that it is not.
+fn lock_in(text: &str) -> Option<bool> {
+    words(text).iter().find_map(|word| match &**word {
+        "locked" => Some(true),
+        "unlocked" | "open" => Some(false),
+        _ => None,
+    })
+}
+
 fn truth(value: &str) -> Option<bool> {
     match &*value.to_lowercase() {
         "true" | "yes" | "1" => Some(true),
@@ -96,52 +150,50 @@ fn truth(value: &str) -> Option<bool> {
 
 /// The properties that have one plain value.
 pub(super) fn plain_properties(thing: &Thing) -> impl Iterator<Item = (&str, &str)> {
-    thing.properties().filter_map(|(name, values)| {
-        if let [Value::Text(text)] = values { Some((name, &**text)) } else { None }
+    thing.properties().filter_map(|(name, values)| match values {
+        [PropertyValue::Text(text)] => Some((name, &**text)),
+        _ => None,
     })
 }
 
+/// The best guess from the thing alone: by its names, else its properties, else its collision
+/// shapes, else its layer.
 pub(super) fn guess(thing: &Thing) -> Option<Guess> {
-    let property = |name: &str, value: &str| Clue::Property(name.into(), value.into());
-    let by_name = thing
-        .names()
-        .find_map(|name| Some((purpose_of(name)?, Clue::Is(name.into()), color_of(name))));
-    let by_property = || {
-        let found = plain_properties(thing).filter_map(|(name, value)| {
-            let (purpose, color) = match (purpose_of(name), truth(value)) {
-                (Some(Purpose::Floor), Some(false)) => (Purpose::Wall, String::new()),
-                (Some(_), Some(false)) => return None,
-                (Some(purpose), Some(true)) => (purpose, String::new()),
-                (Some(purpose), None) => (purpose, color_of(value)),
-                (None, _) => (purpose_of(value)?, color_of(value)),
-            };
-            Some((purpose, property(name, value), color))
-        });
-        found.min_by_key(|found| found.0)
-    };
-    let by_layer =
-        || {
-            thing.layer.names.iter().find_map(|name| {
-                Some((purpose_of(name)?, Clue::Layer(name.clone()), String::new()))
-            })
-        };
-    let (purpose, clue, color) = by_name.or_else(by_property).or_else(by_layer)?;
-    let mut guess = Guess { purpose, clues: vec![clue], color, is_locked: None };
-    for (name, value) in
-        plain_properties(thing).filter(|_| matches!(purpose, Purpose::Key | Purpose::Door))
-    {
-        let lower = name.to_lowercase();
-        match truth(value) {
-            Some(is_locked) if lower.ends_with("locked") && !lower.contains("unlocked") => {
-                guess.is_locked = Some(is_locked)
-            }
-            _ if guess.clues.contains(&property(name, value)) => continue,
-            _ if ["color", "colour", "key", "lock"].iter().any(|word| lower.contains(word)) => {
-                (guess.color, guess.is_locked) = (color_of(value), guess.is_locked.or(Some(true)));
-            }
-            _ => continue,
-        }
-        guess.clues.push(property(name, value));
+    let by_collision =
+        || thing.has_collision_shapes().then(|| Guess::new(Purpose::Wall, Clue::Collision));
+    let mut guess = by_name(thing)
+        .or_else(|| by_property(thing))
+        .or_else(by_collision)
+        .or_else(|| by_layer(thing))?;
+    if matches!(guess.purpose, Purpose::Key | Purpose::Door) {
+        guess.read_lock(thing);
     }
     Some(guess)
+}
+
+fn by_name(thing: &Thing) -> Option<Guess> {
+    thing.names().find_map(|name| {
+        let guess = Guess::new(purpose_of(name)?, Clue::Is(name.into()));
+        Some(Guess { color: color_of(name), is_locked: lock_in(name), ..guess })
+    })
+}
+
+fn by_property(thing: &Thing) -> Option<Guess> {
+    let guesses = plain_properties(thing).filter_map(|(name, value)| {
+        let (purpose, color) = match (purpose_of(name), truth(value)) {
+            (Some(Purpose::Floor), Some(false)) => (Purpose::Wall, String::new()),
+            (Some(_), Some(false)) => return None,
+            (Some(purpose), Some(true)) => (purpose, String::new()),
+            (Some(purpose), None) => (purpose, color_of(value)),
+            (None, _) => (purpose_of(value)?, color_of(value)),
+        };
+        let guess = Guess::new(purpose, Clue::Property(name.into(), value.into()));
+        Some(Guess { color, is_locked: lock_in(value), ..guess })
+    });
+    guesses.min_by_key(|guess| guess.purpose)
+}
+
+fn by_layer(thing: &Thing) -> Option<Guess> {
+    let mut names = thing.layer.names.iter();
+    names.find_map(|name| Some(Guess::new(purpose_of(name)?, Clue::Layer(name.clone()))))
 }

@@ -6,27 +6,32 @@ use serde_json::Value as Json;
 
 use super::raw;
 use crate::error::Error;
-use crate::format::editors::files::Files;
-use crate::format::editors::map::{Layer, Object, Patch, Room, Sheet, Thing, Value};
-use crate::format::editors::shape::{Point, Shape, cell_at};
+use crate::format::editors::files::MapFiles;
+use crate::format::editors::geometry::{MapPoint, Outline, cell_at};
+use crate::format::editors::map::{
+    LayerInfo, MapObject, MapRoom, PropertyValue, Thing, TileChunk, TileLayer,
+};
 
 const FLIPS: [&str; 4] = ["", "h", "v", "hv"];
 
-pub(super) struct Loader<'a> {
+pub(super) struct LayerLoader<'a> {
     pub(super) definitions: &'a raw::Definitions,
-    pub(super) files: Files,
+    pub(super) files: &'a mut MapFiles,
     /// A cell's size in pixels.
     pub(super) cell: f64,
 }
 
-impl Loader<'_> {
-    pub(super) fn add(&mut self, mut raw: raw::Layer, room: &mut Room) -> Result<(), Error> {
-        let (name, is_hidden) = (raw.identifier.clone(), raw.visible == Some(false));
-        let layer =
-            Arc::new(Layer { names: vec![name.clone()], name, is_hidden, properties: Vec::new() });
+impl LayerLoader<'_> {
+    pub(super) fn add(&mut self, mut raw: raw::LdtkLayer, room: &mut MapRoom) -> Result<(), Error> {
+        let layer = Arc::new(LayerInfo {
+            name: raw.identifier.clone(),
+            names: vec![raw.identifier.clone()],
+            is_hidden: raw.visible == Some(false),
+            properties: Vec::new(),
+        });
         match &*raw.kind {
-            "IntGrid" => room.sheets.push(self.int_grid(&mut raw, &layer)?),
-            "Tiles" => room.sheets.push(self.tiles(&raw, &layer)?),
+            "IntGrid" => room.tile_layers.push(self.int_grid(&mut raw, &layer)?),
+            "Tiles" => room.tile_layers.push(self.tiles(&raw, &layer)?),
             _ => {}
         }
         for entity in std::mem::take(&mut raw.entity_instances) {
@@ -38,16 +43,25 @@ impl Loader<'_> {
         Ok(())
     }
 
-    fn in_cells(&self, raw: &raw::Layer, (x, y): Point) -> Point {
+    fn in_cells(&self, raw: &raw::LdtkLayer, (x, y): MapPoint) -> MapPoint {
         ((x + raw.offset_x) / self.cell, (y + raw.offset_y) / self.cell)
     }
 
-    fn patch(&self, raw: &raw::Layer, tiles: Vec<u32>) -> Patch {
+    fn chunk(&self, raw: &raw::LdtkLayer, tiles: Vec<u32>) -> TileChunk {
         let scale = f64::from(raw.grid_size.get()) / self.cell;
-        Patch { corner: self.in_cells(raw, (0.0, 0.0)), scale, width: raw.width as usize, tiles }
+        TileChunk {
+            corner: self.in_cells(raw, (0.0, 0.0)),
+            scale,
+            width: raw.width as usize,
+            tiles,
+        }
     }
 
-    fn int_grid(&mut self, raw: &mut raw::Layer, layer: &Arc<Layer>) -> Result<Sheet, Error> {
+    fn int_grid(
+        &mut self,
+        raw: &mut raw::LdtkLayer,
+        layer: &Arc<LayerInfo>,
+    ) -> Result<TileLayer, Error> {
         let count = self.files.reserve_tiles(u64::from(raw.width) * u64::from(raw.height))?;
         let values = std::mem::take(&mut raw.int_grid_csv);
         if values.len() != count {
@@ -62,7 +76,7 @@ impl Loader<'_> {
                 None => definition.identifier == raw.identifier,
             }
         });
-        Sheet::new(vec![self.patch(raw, values)], |number| {
+        TileLayer::new(vec![self.chunk(raw, values)], |number| {
             let mut values =
                 (1..).zip(definition.iter().flat_map(|definition| &definition.int_grid_values));
             let value = values
@@ -77,35 +91,38 @@ impl Loader<'_> {
                 name: value.and_then(|value| value.identifier.clone()).unwrap_or_default(),
                 tags: groups.filter_map(|group| group.identifier.clone()).collect(),
                 tile: Some(number),
+                is_int_grid: true,
                 ..Thing::default()
             };
             self.files.count_thing(thing.own_bytes()).map(|()| thing)
         })
     }
 
-    fn tiles(&mut self, raw: &raw::Layer, layer: &Arc<Layer>) -> Result<Sheet, Error> {
-        let (width, height, size) =
-            (i64::from(raw.width), i64::from(raw.height), i64::from(raw.grid_size.get()));
-        // Tiles can be stacked in one cell, and each goes to the lowest patch with room for it.
-        let mut patches: Vec<Patch> = Vec::new();
+    fn tiles(&mut self, raw: &raw::LdtkLayer, layer: &Arc<LayerInfo>) -> Result<TileLayer, Error> {
+        let width = i64::from(raw.width);
+        let height = i64::from(raw.height);
+        let size = i64::from(raw.grid_size.get());
+        // Tiles can be stacked in one cell, and each goes to the lowest chunk with room for it.
+        let mut chunks: Vec<TileChunk> = Vec::new();
         for tile in &raw.grid_tiles {
             let (x, y) = (tile.px.0.div_euclid(size), tile.px.1.div_euclid(size));
             if !(0..width).contains(&x) || !(0..height).contains(&y) {
                 continue;
             }
             let index = (y as u64 * width as u64 + x as u64) as usize;
-            let free = patches.partition_point(|patch| patch.tiles[index] != 0);
-            if free == patches.len() {
+            let free = chunks.partition_point(|chunk| chunk.tiles[index] != 0);
+            if free == chunks.len() {
                 let count = self.files.reserve_tiles(width as u64 * height as u64)?;
-                patches.push(self.patch(raw, vec![0; count]));
+                chunks.push(self.chunk(raw, vec![0; count]));
             }
+            // The id goes above the two bits of the flip, plus 1 because 0 is no tile.
             let code = tile.t.checked_add(1).and_then(|id| id.checked_mul(4));
-            patches[free].tiles[index] =
+            chunks[free].tiles[index] =
                 code.ok_or_else(|| Error::new("a tile's id is too large"))? + u32::from(tile.f & 3);
         }
         let tileset =
             self.definitions.tilesets.iter().find(|tileset| Some(tileset.uid) == raw.tileset_uid);
-        Sheet::new(patches, |code| {
+        TileLayer::new(chunks, |code| {
             let id = code / 4 - 1;
             let tags = tileset
                 .iter()
@@ -116,8 +133,9 @@ impl Loader<'_> {
                 .flat_map(|tileset| &tileset.custom_data)
                 .filter(|data| data.tile_id == id);
             let data_bytes: usize =
-                data.clone().map(|data| size_of::<Value>() + data.data.len()).sum();
-            let data = data.map(|data| ("data".into(), vec![Value::Text(data.data.clone())]));
+                data.clone().map(|data| size_of::<PropertyValue>() + data.data.len()).sum();
+            let data =
+                data.map(|data| ("data".into(), vec![PropertyValue::Text(data.data.clone())]));
             let thing = Thing {
                 layer: layer.clone(),
                 tags: tags.map(|tag| tag.enum_value_id.clone()).collect(),
@@ -133,14 +151,14 @@ impl Loader<'_> {
 
     fn entity(
         &self,
-        entity: raw::Entity,
-        raw: &raw::Layer,
-        layer: &Arc<Layer>,
+        entity: raw::LdtkEntity,
+        raw: &raw::LdtkLayer,
+        layer: &Arc<LayerInfo>,
         level: &str,
-    ) -> Object {
-        let raw::Entity { px, pivot, width, height, .. } = entity;
+    ) -> MapObject {
+        let raw::LdtkEntity { px, pivot, width, height, .. } = entity;
         let (left, top) = (px.0 - pivot.0 * width, px.1 - pivot.1 * height);
-        let shape = Shape::Box(
+        let outline = Outline::Box(
             self.in_cells(raw, (left, top)),
             self.in_cells(raw, (left + width, top + height)),
         );
@@ -150,7 +168,7 @@ impl Loader<'_> {
         let own = own.map(|(x, y)| (cell_at(x), cell_at(y)));
         // On a grid other than the cells', `__grid` can name a cell that the entity does not touch.
         let anchor =
-            own.filter(|&cell| shape.bounds().contains(cell)).unwrap_or_else(|| shape.middle());
+            own.filter(|&cell| outline.bounds().contains(cell)).unwrap_or_else(|| outline.middle());
         let fields = entity.field_instances.into_iter().map(|field| match &field.value {
             Json::Array(list) => (field.identifier, list.iter().filter_map(value).collect()),
             single => (field.identifier, value(single).into_iter().collect()),
@@ -164,14 +182,15 @@ impl Loader<'_> {
             properties,
             ..Thing::default()
         };
-        Object { id: entity.iid, label, thing, shape, anchor }
+        MapObject { id: entity.iid, label, thing, outline, anchor }
     }
 }
 
-fn value(json: &Json) -> Option<Value> {
+/// A reference to an entity, a point as `X,Y`, or a plain value.
+fn value(json: &Json) -> Option<PropertyValue> {
     match (json["entityIid"].as_str(), json["cx"].as_i64().zip(json["cy"].as_i64())) {
-        (Some(iid), _) => Some(Value::Reference(iid.into())),
-        (_, Some((x, y))) => Some(Value::Text(format!("{x},{y}"))),
-        _ => Value::from_json(json),
+        (Some(iid), _) => Some(PropertyValue::Reference(iid.into())),
+        (_, Some((x, y))) => Some(PropertyValue::Text(format!("{x},{y}"))),
+        _ => PropertyValue::from_json(json),
     }
 }

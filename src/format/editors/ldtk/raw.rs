@@ -5,29 +5,29 @@ use serde_json::Value as Json;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Project {
+pub(super) struct LdtkProject {
     pub(super) default_grid_size: Option<u32>,
     #[serde(default)]
     pub(super) defs: Definitions,
     pub(super) world_layout: Option<String>,
     #[serde(default)]
-    pub(super) levels: Vec<Level>,
+    pub(super) levels: Vec<LdtkLevel>,
     #[serde(default)]
-    pub(super) worlds: Vec<World>,
+    pub(super) worlds: Vec<LdtkWorld>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct World {
+pub(super) struct LdtkWorld {
     pub(super) world_layout: Option<String>,
-    pub(super) levels: Vec<Level>,
+    pub(super) levels: Vec<LdtkLevel>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Definitions {
     pub(super) layers: Vec<LayerDefinition>,
-    pub(super) tilesets: Vec<Tileset>,
+    pub(super) tilesets: Vec<LdtkTileset>,
 }
 
 #[derive(Default, Deserialize)]
@@ -56,7 +56,7 @@ pub(super) struct IntGridGroup {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Tileset {
+pub(super) struct LdtkTileset {
     pub(super) uid: i64,
     pub(super) identifier: String,
     pub(super) enum_tags: Vec<EnumTag>,
@@ -79,7 +79,7 @@ pub(super) struct CustomData {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Level {
+pub(super) struct LdtkLevel {
     pub(super) identifier: String,
     pub(super) px_wid: u32,
     pub(super) px_hei: u32,
@@ -90,12 +90,12 @@ pub(super) struct Level {
     #[serde(default)]
     pub(super) world_depth: i32,
     pub(super) external_rel_path: Option<String>,
-    pub(super) layer_instances: Option<Vec<Layer>>,
+    pub(super) layer_instances: Option<Vec<LdtkLayer>>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Layer {
+pub(super) struct LdtkLayer {
     #[serde(rename = "__identifier")]
     pub(super) identifier: String,
     #[serde(rename = "__type")]
@@ -117,13 +117,13 @@ pub(super) struct Layer {
     #[serde(default)]
     pub(super) int_grid_csv: Vec<u32>,
     #[serde(default)]
-    pub(super) grid_tiles: Vec<Tile>,
+    pub(super) grid_tiles: Vec<LdtkTile>,
     #[serde(default)]
-    pub(super) entity_instances: Vec<Entity>,
+    pub(super) entity_instances: Vec<LdtkEntity>,
 }
 
 #[derive(Deserialize)]
-pub(super) struct Tile {
+pub(super) struct LdtkTile {
     pub(super) px: (i64, i64),
     pub(super) t: u32,
     /// Bit 0 flips it across, and bit 1 upside down.
@@ -133,7 +133,7 @@ pub(super) struct Tile {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Entity {
+pub(super) struct LdtkEntity {
     #[serde(rename = "__identifier")]
     pub(super) identifier: String,
     #[serde(rename = "__grid")]
@@ -150,11 +150,11 @@ pub(super) struct Entity {
     #[serde(default)]
     pub(super) height: f64,
     #[serde(default)]
-    pub(super) field_instances: Vec<Field>,
+    pub(super) field_instances: Vec<LdtkField>,
 }
 
 #[derive(Deserialize)]
-pub(super) struct Field {
+pub(super) struct LdtkField {
     #[serde(rename = "__identifier")]
     pub(super) identifier: String,
     #[serde(rename = "__value", default)]

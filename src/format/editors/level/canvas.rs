@@ -1,17 +1,20 @@
-//! What lies in each cell. Cells that hold the same pieces share one stack.
+//! What lies in each cell of a puzzle.
+//!
+//! A cell holds a *stack* of *pieces*, which are numbers that the caller gives a meaning. Stacks
+//! are linked lists that are hash-consed: cells with the same pieces share one stack, so a cell
+//! takes four bytes, and later work is done once for each stack.
 
 use std::iter::successors;
 
 use crate::error::Error;
-use crate::format::editors::map::Patch;
-use crate::format::editors::shape::{Area, Cell, cell_at, middles};
+use crate::format::editors::geometry::{Area, MapCell};
 use crate::model::Grid;
 
 /// The most cells that the tiles and objects of one puzzle may cover, counting overlaps.
 const MAX_STROKES: u64 = 256 << 20;
 const MAX_STACKS: usize = 4 << 20;
 /// The most tiles and objects in one cell.
-const TALLEST: u16 = 256;
+const MAX_HEIGHT: u16 = 256;
 
 /// The stack of a cell that belongs to no room.
 pub(super) const VOID: u32 = 0;
@@ -19,7 +22,7 @@ pub(super) const VOID: u32 = 0;
 pub(super) const BARE: u32 = 1;
 
 #[derive(Clone, Copy, Default)]
-struct Stack {
+struct StackNode {
     below: u32,
     top: u32,
     height: u16,
@@ -29,7 +32,7 @@ pub(super) struct Canvas {
     area: Area,
     /// Each cell's stack, in reading order.
     pub(super) cells: Vec<u32>,
-    stacks: Vec<Stack>,
+    stacks: Vec<StackNode>,
     by_parts: foldhash::HashMap<(u32, u32), u32>,
     /// The last stack and piece put together, and what they made: neighbours are mostly alike.
     recent: Option<((u32, u32), u32)>,
@@ -39,29 +42,43 @@ pub(super) struct Canvas {
 impl Canvas {
     pub(super) fn new(area: &Area) -> Result<Self, Error> {
         Grid::check_memory::<u32>(area.size() as usize)?;
-        let (cells, stacks) = (vec![VOID; area.size() as usize], vec![Stack::default(); 2]);
         Ok(Self {
             area: area.clone(),
-            cells,
-            stacks,
+            cells: vec![VOID; area.size() as usize],
+            stacks: vec![StackNode::default(); 2],
             by_parts: Default::default(),
             recent: None,
             strokes: 0,
         })
     }
 
-    fn index(&self, (x, y): Cell) -> usize {
+    fn index(&self, (x, y): MapCell) -> usize {
         ((y - self.area.y.start) * self.area.width() + x - self.area.x.start) as usize
     }
 
-    pub(super) fn stack_at(&self, cell: Cell) -> u32 {
+    pub(super) fn stack_at(&self, cell: MapCell) -> u32 {
         if self.area.contains(cell) { self.cells[self.index(cell)] } else { VOID }
     }
 
     /// Whether `cell` belongs to a room, and has a neighbour that does not.
-    pub(super) fn is_on_rim(&self, cell @ (x, y): Cell) -> bool {
+    pub(super) fn is_on_rim(&self, cell @ (x, y): MapCell) -> bool {
         let is_void = |cell| self.stack_at(cell) == VOID;
         !is_void(cell) && [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)].into_iter().any(is_void)
+    }
+
+    /// Each stack that is in use, with the first cell that has it.
+    pub(super) fn used_stacks(&self) -> Vec<(u32, MapCell)> {
+        let mut is_seen = vec![false; self.stacks.len()];
+        let mut used = Vec::new();
+        for (y, row) in (self.area.y.start..).zip(self.cells.chunks(self.area.width() as usize)) {
+            for (x, &stack) in (self.area.x.start..).zip(row) {
+                if !is_seen[stack as usize] {
+                    is_seen[stack as usize] = true;
+                    used.push((stack, (x, y)));
+                }
+            }
+        }
+        used
     }
 
     pub(super) fn stack_count(&self) -> usize {
@@ -99,12 +116,17 @@ impl Canvas {
     pub(super) fn paint(&mut self, area: &Area, piece: usize) -> Result<(), Error> {
         let area = area.within(&self.area);
         self.spend(area.size())?;
-        area.y.clone().try_for_each(|y| area.x.clone().try_for_each(|x| self.put((x, y), piece)))
+        for y in area.y {
+            for x in area.x.clone() {
+                self.put((x, y), piece)?;
+            }
+        }
+        Ok(())
     }
 
     /// Puts `piece` on a cell of the canvas.
     #[inline]
-    pub(super) fn put(&mut self, cell: Cell, piece: usize) -> Result<(), Error> {
+    pub(super) fn put(&mut self, cell: MapCell, piece: usize) -> Result<(), Error> {
         let index = self.index(cell);
         let parts = (self.cells[index], piece as u32);
         self.cells[index] = match self.recent {
@@ -114,6 +136,7 @@ impl Canvas {
         Ok(())
     }
 
+    /// The stack that has the piece `top` on the stack `below`.
     fn stack(&mut self, (below, top): (u32, u32)) -> Result<u32, Error> {
         let under = self.stacks[below as usize];
         if below == VOID || (under.height > 0 && under.top == top) {
@@ -121,9 +144,9 @@ impl Canvas {
         }
         let stack = *self.by_parts.entry((below, top)).or_insert(self.stacks.len() as u32);
         if stack as usize == self.stacks.len() {
-            if under.height == TALLEST {
+            if under.height == MAX_HEIGHT {
                 return Err(Error::new(format!(
-                    "a cell holds more tiles and objects than the limit of {TALLEST}"
+                    "a cell holds more tiles and objects than the limit of {MAX_HEIGHT}"
                 )));
             }
             if self.stacks.len() == MAX_STACKS {
@@ -131,43 +154,9 @@ impl Canvas {
                     "tiles and objects overlap in more ways than the limit of {MAX_STACKS}"
                 )));
             }
-            self.stacks.push(Stack { below, top, height: under.height + 1 });
+            self.stacks.push(StackNode { below, top, height: under.height + 1 });
         }
         self.recent = Some(((below, top), stack));
         Ok(stack)
-    }
-}
-
-impl Patch {
-    /// The cells of `room` whose middles it holds.
-    pub(super) fn area(&self, room: &Area) -> Area {
-        // A cell wider on each side, as rounding is left to `each_tile`.
-        let span =
-            |from: f64, tiles: usize| middles(from - 1.0, from + 1.0 + tiles as f64 * self.scale);
-        Area { x: span(self.corner.0, self.width), y: span(self.corner.1, self.height()) }
-            .within(room)
-    }
-
-    /// Calls `visit` with each cell of `room` that has a tile at its middle, and that tile's kind.
-    pub(super) fn each_tile(
-        &self,
-        room: &Area,
-        mut visit: impl FnMut(Cell, usize) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let source = |cell: i64, from: f64, tiles: usize| {
-            let index = usize::try_from(cell_at((cell as f64 + 0.5 - from) / self.scale)).ok();
-            index.filter(|&index| index < tiles).map(|index| (cell, index))
-        };
-        let Area { x, y } = self.area(room);
-        let columns: Vec<(i64, usize)> =
-            x.filter_map(|x| source(x, self.corner.0, self.width)).collect();
-        for (y, row) in y.filter_map(|y| source(y, self.corner.1, self.height())) {
-            for &(x, column) in &columns {
-                if let Some(kind) = self.tiles[row * self.width + column].checked_sub(1) {
-                    visit((x, y), kind as usize)?;
-                }
-            }
-        }
-        Ok(())
     }
 }

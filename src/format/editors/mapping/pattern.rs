@@ -10,9 +10,7 @@ use crate::words::listed;
 /// A text, number or boolean, or a list of them of which any may match. Letter case is ignored, `*`
 /// stands for any text, and only `""` matches what is not set.
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "patterns"))]
-pub(in crate::format::editors) struct Patterns(
-    #[cfg_attr(test, schemars(with = "serde_json::Value"))] Vec<String>,
-);
+pub(super) struct Patterns(#[cfg_attr(test, schemars(with = "serde_json::Value"))] Vec<String>);
 
 impl Patterns {
     pub(super) fn match_any(&self, texts: impl IntoIterator<Item = impl AsRef<str>>) -> bool {
@@ -40,6 +38,7 @@ impl fmt::Display for Patterns {
     }
 }
 
+/// Whether `text` fits `pattern`, in which `*` stands for any text.
 fn fits(pattern: &str, text: &str) -> bool {
     let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };
     let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));

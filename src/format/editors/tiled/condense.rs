@@ -6,7 +6,8 @@ use std::borrow::Cow;
 /// Anything less regular is left for the XML parser.
 pub(super) fn condensed(text: &str) -> Cow<'_, str> {
     const OPENING: &str = "<data>";
-    let (mut short, mut done) = (String::new(), 0);
+    let mut short = String::new();
+    let mut done = 0;
     for start in memchr::memmem::find_iter(text.as_bytes(), OPENING) {
         if let Some((csv, rest)) = as_csv(&text[start + OPENING.len()..]) {
             short.extend([&text[done..start], "<data encoding=\"csv\">", &csv]);

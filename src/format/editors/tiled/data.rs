@@ -5,13 +5,13 @@ use std::io::{self, Read};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
-use super::raw::Data;
+use super::raw::TileData;
 
 /// Exactly `count` ids, or the cause of there not being so many. No more is ever decompressed.
-pub(super) fn decode(data: Data, compression: &str, count: usize) -> Result<Vec<u32>, String> {
+pub(super) fn decode(data: TileData, compression: &str, count: usize) -> Result<Vec<u32>, String> {
     let ids = match data {
-        Data::Ids(ids) => ids,
-        Data::Base64(text) => {
+        TileData::Ids(ids) => ids,
+        TileData::Base64(text) => {
             let mut text = text.into_bytes();
             text.retain(|&byte| !byte.is_ascii_whitespace() && byte != b'=');
             let packed = STANDARD_NO_PAD

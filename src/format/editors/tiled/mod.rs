@@ -1,227 +1,232 @@
-//! Loads a map of the Tiled editor, saved as XML or as JSON.
+//! Loads the maps of the Tiled editor that make one game.
+//!
+//! The game starts from the map that was opened, or the maps of a world, or the rule file's list
+//! of floors. Then every map that a link names is added, until no link leads to a new one.
 
+mod assets;
 mod condense;
 mod data;
-mod library;
-mod object;
+mod outline;
+mod parse;
+mod project;
+mod property;
 mod raw;
+mod room;
+mod tileset;
+mod world;
 mod xml;
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-use library::{Library, Palette, is_blank};
-use serde::de::{DeserializeOwned, IgnoredAny};
-use serde_json::Value as Json;
+use assets::Assets;
+use project::Classes;
 
-use super::census::{Census, TileLists};
-use super::files::{File, Files};
-use super::map::{Layer, Map, Patch, Room, Sheet, Thing};
-use super::shape::{Area, Point, cell_at};
+use super::files::{MapFile, MapFiles, beside};
+use super::geometry::{Area, MapPoint, cell_at};
+use super::map::{Dialect, EditorMap, MAX_ROOMS, MapRoom, Placement};
+use super::mapping::{Mapping, placeholder};
 use crate::error::Error;
-use crate::input::Input;
+use crate::input::{FileSystem, Input};
 
-/// The newest version of the format that is known.
-const NEWEST: (u64, u64) = (1, 12);
-/// How deep groups may be nested, and classes in XML.
-const DEEPEST: usize = 32;
-const TILE_LISTS: TileLists = TileLists { within: &["layers", "chunks"], names: &["data"] };
+const DIALECT: Dialect = Dialect { room_noun: "map", object_noun: "object", has_global_ids: false };
 
-pub(super) fn load(input: &mut Input) -> Result<Map, Error> {
-    let (mut files, file) = Files::start(input)?;
-    let map = parse(&file, &mut files.census, "map", xml::map)?;
-    if let Some(other) = map.orientation.filter(|orientation| orientation != "orthogonal") {
-        return Err(Error::new(format!(
-            "the map is {other}, and only orthogonal maps can be read"
-        )));
-    }
-    if map.tilewidth == 0 || map.tileheight == 0 {
-        return Err(Error::new("the map's tiles have no width or no height"));
-    }
-    let area = Area::new((0, 0), map.width.into(), map.height.into());
-    if !map.infinite {
-        files.check_area(&area)?;
-    }
-    let mut library = Library::new(files);
-    let palette = library.palette(&file, map.tilesets)?;
-    let room = Room { area, is_infinite: map.infinite, ..Room::default() };
-    let mut loader = Loader {
-        file,
-        library,
-        palette,
-        cell: (map.tilewidth.into(), map.tileheight.into()),
-        room,
+pub(super) fn load(input: &mut Input, mapping: &Mapping) -> Result<EditorMap, Error> {
+    let (mut files, opened) = MapFiles::start(input)?;
+    let mut ignored = Vec::new();
+    let classes = match &mapping.project {
+        Some(path) => Classes::named(path, &opened, &mut files)?,
+        // Nobody asked for this project, so a fault in it does not stop the map from being read.
+        None => Classes::nearest(&opened, &mut files).unwrap_or_else(|error| {
+            ignored.push(format!("the defaults of classes are ignored: {}", error.message()));
+            Classes::default()
+        }),
     };
-    map.layers
-        .into_iter()
-        .try_for_each(|layer| loader.add(layer, &Layer::default(), (0.0, 0.0), 0))?;
-    let mut room = loader.room;
-    if room.is_infinite {
-        room.area = drawn_area(&room);
+    let mut loader = GameLoader {
+        opened: &opened,
+        mapping,
+        assets: Assets::new(&mut files, classes),
+        rooms: Vec::new(),
+        known: BTreeMap::new(),
+        links: Vec::new(),
+    };
+    let outcome = loader.load_all();
+    let mut rooms = loader.rooms;
+    outcome.map_err(|error| files.explain(error))?;
+    if rooms.len() > 1 {
+        name_rooms(&mut rooms, &opened, &files.system);
     }
-    Ok(Map::new(vec![room], "object"))
+    let mut map = EditorMap::new(rooms, DIALECT);
+    map.warnings.extend(files.version_warning());
+    map.ignored = ignored;
+    Ok(map)
 }
 
-/// Reads a map, tileset or template, as `what` says, in whichever syntax it has.
-fn parse<T: DeserializeOwned>(
-    file: &File,
-    census: &mut Census,
-    what: &str,
-    from_xml: fn(xml::Element) -> Result<T, Error>,
-) -> Result<T, Error> {
-    #[derive(Default, serde::Deserialize)]
-    #[serde(default)]
-    struct Header {
-        version: Json,
-        r#type: Json,
-        #[serde(rename = "jsonVersion")]
-        ldtk_version: Option<IgnoredAny>,
-    }
-    let wanted = format!("a Tiled {what}");
-    let refusal =
-        |cause: &str| Error::new(format!("this is not {wanted}: {cause}")).in_file(&file.name);
-    match file.text.trim_start().chars().next() {
-        Some('<') => {
-            return xml::parse(file, census, what, from_xml)
-                .map_err(|error| error.in_file(&file.name));
-        }
-        Some('{') => {
-            census.add_json(&file.text, &TILE_LISTS).map_err(|error| error.in_file(&file.name))?
-        }
-        _ => return Err(refusal("it starts as neither XML nor JSON")),
-    }
-    // The version comes first: a newer file may hold things that would only confuse.
-    let header: Header = file.json(&wanted)?;
-    file.check_version("Tiled", header.version.to_string().trim_matches('"'), NEWEST)?;
-    match header.r#type.as_str() {
-        _ if header.ldtk_version.is_some() => {
-            Err(refusal("it is an LDtk project").with_help("use the rule set `ldtk`"))
-        }
-        Some(other) if other != what => Err(refusal(&format!("its type is `{other}`"))),
-        _ => file.json(&wanted),
-    }
+struct GameLoader<'a> {
+    opened: &'a MapFile,
+    mapping: &'a Mapping,
+    assets: Assets<'a>,
+    rooms: Vec<MapRoom>,
+    /// The index of the room of each file, by its canonical path.
+    known: BTreeMap<PathBuf, usize>,
+    /// The links that are yet to be followed: a room, and the path that its link gives.
+    links: Vec<(usize, String)>,
 }
 
-fn too_deep(what: &str) -> String {
-    format!("{what} are nested deeper than the limit of {DEEPEST}")
-}
-
-/// The first of `names` that is set. Tiled 1.9 writes `class` where other versions write `type`.
-fn class_of<const N: usize>(names: [&String; N]) -> String {
-    names.into_iter().find(|name| !name.is_empty()).cloned().unwrap_or_default()
-}
-
-struct Loader {
-    file: File,
-    library: Library,
-    palette: Palette,
-    /// A cell's size in pixels.
-    cell: Point,
-    room: Room,
-}
-
-impl Loader {
-    /// Adds a layer that lies in `group`, `depth` groups deep, which shift it by `offset` pixels.
-    fn add(
-        &mut self,
-        mut raw: raw::Layer,
-        group: &Layer,
-        offset: Point,
-        depth: usize,
-    ) -> Result<(), Error> {
-        if depth > DEEPEST {
-            return Err(Error::new(too_deep("groups")));
+impl GameLoader<'_> {
+    fn load_all(&mut self) -> Result<(), Error> {
+        if !self.mapping.floors.is_empty() {
+            self.load_floors()?;
+        } else if world::is_world(self.opened) {
+            self.load_world()?;
+        } else {
+            let (room, _) = room::read(self.opened, &mut self.assets)?;
+            self.add(room)?;
         }
-        let layer = Arc::new(Layer {
-            name: raw.name.clone(),
-            names: [&raw.name, &raw.class]
-                .into_iter()
-                .chain(&group.names)
-                .filter(|name| !name.is_empty())
-                .cloned()
-                .collect(),
-            is_hidden: group.is_hidden || raw.visible == Some(false),
-            properties: [&raw.properties.0].into_iter().chain(&group.properties).cloned().collect(),
-        });
-        let (offset, cell) = ((offset.0 + raw.offsetx, offset.1 + raw.offsety), self.cell);
-        let to_cells = |(x, y): Point| ((x + offset.0) / cell.0, (y + offset.1) / cell.1);
-        let in_layer =
-            |error: Error| Error::new(format!("layer `{}`: {}", layer.name, error.message()));
-        self.library
-            .files
-            .count_copy(layer.names.iter().map(|name| size_of::<String>() + name.len()).sum())?;
-        if raw.r#type == "tilelayer" || raw.data.is_some() || !raw.chunks.is_empty() {
-            let sheet = self.sheet(&mut raw, &layer, to_cells((0.0, 0.0))).map_err(in_layer)?;
-            self.room.sheets.push(sheet);
+        while let Some((from, path)) = self.links.pop() {
+            self.follow(from, path)?;
         }
-        for own in &raw.objects {
-            let template = own
-                .template
-                .as_ref()
-                .map(|path| self.library.template(self.file.beside(path)))
-                .transpose()?;
-            let object = object::read(own, template.as_deref(), &self.palette, &layer, to_cells)
-                .map_err(in_layer)?;
-            self.library.files.count_thing(object.own_bytes()).map_err(in_layer)?;
-            self.room.objects.push(object);
-        }
-        raw.layers.into_iter().try_for_each(|inner| self.add(inner, &layer, offset, depth + 1))
+        Ok(())
     }
 
-    fn sheet(
-        &mut self,
-        raw: &mut raw::Layer,
-        layer: &Arc<Layer>,
-        corner: Point,
-    ) -> Result<Sheet, Error> {
-        let mut chunks = std::mem::take(&mut raw.chunks);
-        let is_bare = |data: &raw::Data| match data {
-            raw::Data::Ids(ids) => ids.is_empty(),
-            raw::Data::Base64(text) => text.trim().is_empty(),
+    /// Loads the map that the room `from` calls `written`, unless it is loaded. A link to a map
+    /// that is not there becomes a finding later.
+    fn follow(&mut self, from: usize, written: String) -> Result<(), Error> {
+        let own = self.rooms[from].file.as_deref();
+        let mut path = beside(own, &written);
+        // Games often name a map without its extension.
+        if let (None, Some(extension)) = (path.extension(), own.and_then(Path::extension)) {
+            path.set_extension(extension);
+        }
+        let path = self.canonical(&path);
+        if !self.known.contains_key(&path) && self.assets.files.system.is_file(&path) {
+            let (room, _) = self.read_map(&path)?;
+            self.add(room)?;
+        }
+        if let Some(&to) = self.known.get(&path) {
+            self.rooms[from].linked_files.insert(written, to);
+        }
+        Ok(())
+    }
+
+    fn canonical(&self, path: &Path) -> PathBuf {
+        self.assets.files.system.canonical(path)
+    }
+
+    fn load_floors(&mut self) -> Result<(), Error> {
+        let paths: Vec<PathBuf> =
+            self.mapping.floors.iter().map(|floor| self.opened.beside(floor)).collect();
+        let opened = self.opened.path.as_deref().map(|path| self.canonical(path));
+        let Some(opened) = paths.iter().position(|path| Some(self.canonical(path)) == opened)
+        else {
+            return Err(Error::new("this file is none of the `floors` that the rule file lists")
+                .with_help("open one of those; their paths count from the file that is opened"));
         };
-        match raw.data.take() {
-            Some(data) if self.room.is_infinite && is_bare(&data) => {}
-            Some(data) => {
-                let width = raw.width.unwrap_or(self.room.area.width() as u32);
-                let height = raw.height.unwrap_or(self.room.area.height() as u32);
-                chunks.push(raw::Chunk { x: raw.x as i32, y: raw.y as i32, width, height, data });
-            }
-            None if chunks.is_empty() && !self.room.is_infinite => {
-                return Err(Error::new("it has no data"));
-            }
-            None => {}
+        for (index, path) in paths.iter().enumerate() {
+            let (mut room, _) = match index == opened {
+                true => room::read(self.opened, &mut self.assets)?,
+                false => self.read_map(path)?,
+            };
+            room.placement = Some(Placement::of_floor(index));
+            self.add(room)?;
         }
-        let mut patches = Vec::new();
-        for raw::Chunk { x, y, width, height, data } in chunks {
-            let count = self.library.files.reserve_tiles(u64::from(width) * u64::from(height))?;
-            let mut tiles =
-                data::decode(data, raw.compression.as_deref().unwrap_or_default(), count)
-                    .map_err(Error::new)?;
-            tiles.iter_mut().for_each(|gid| *gid = if is_blank(*gid) { 0 } else { *gid });
-            let corner = (corner.0 + f64::from(x), corner.1 + f64::from(y));
-            patches.push(Patch { corner, scale: 1.0, width: width as usize, tiles });
+        Ok(())
+    }
+
+    fn load_world(&mut self) -> Result<(), Error> {
+        let mut first_cell = None;
+        for member in world::members(self.opened, self.assets.files)? {
+            // As in Tiled, the first place that a map is given counts.
+            if self.known.contains_key(&self.canonical(&member.path)) {
+                continue;
+            }
+            let (mut room, cell) = self.read_map(&member.path)?;
+            let usual = *first_cell.get_or_insert(cell);
+            if cell != usual && self.mapping.join != Some(false) {
+                let error = Error::new(format!(
+                    "`{}` has cells of {} x {} pixels, and the world's first map of {} x {}",
+                    member.path.display(),
+                    cell.0,
+                    cell.1,
+                    usual.0,
+                    usual.1
+                ));
+                return Err(error.with_help("keep the maps apart with `join = false` in [reader]"));
+            }
+            room.placement = Some(placement(&room.area, member.origin, cell));
+            self.add(room)?;
         }
-        Sheet::new(patches, |gid| {
-            let thing = Thing { layer: layer.clone(), ..self.palette.tile(gid)?.0 };
-            self.library.files.count_thing(thing.own_bytes()).map(|()| thing)
-        })
+        Ok(())
+    }
+
+    fn read_map(&mut self, path: &Path) -> Result<(MapRoom, MapPoint), Error> {
+        let file = self.assets.files.open("map", path)?;
+        room::read(&file, &mut self.assets).map_err(|error| error.in_file(&file.name))
+    }
+
+    /// Adds a room, and notes the files that its links name.
+    fn add(&mut self, mut room: MapRoom) -> Result<(), Error> {
+        if self.rooms.len() == MAX_ROOMS {
+            return Err(Error::new(format!(
+                "the game has more maps than the limit of {MAX_ROOMS}"
+            )));
+        }
+        if let Some(file) = &room.file
+            && self.known.insert(self.canonical(file), self.rooms.len()).is_some()
+        {
+            return Err(Error::new(format!("`{}` is listed twice", file.display())));
+        }
+        if self.mapping.entries().any(|entry| entry.link.is_some()) {
+            // References stay within a map, so a mapping can judge each map alone.
+            let mut alone = EditorMap::new(vec![room], DIALECT);
+            for element in alone.elements() {
+                let link = self.mapping.find(element).and_then(|(_, entry)| entry.link.as_ref());
+                let field = link.and_then(|link| link.map.as_deref());
+                if let Some(path) = placeholder::fill_link_field(field, element) {
+                    self.links.push((self.rooms.len(), path));
+                }
+            }
+            room = alone.rooms.remove(0);
+        }
+        self.rooms.push(room);
+        Ok(())
     }
 }
 
-/// The least area that holds every tile and object.
-fn drawn_area(room: &Room) -> Area {
-    let mut area =
-        room.objects.iter().map(|object| object.shape.bounds()).fold(Area::default(), Area::around);
-    for patch in room.sheets.iter().flat_map(|sheet| &sheet.patches).filter(|patch| patch.width > 0)
-    {
-        let corner = (-cell_at(0.5 - patch.corner.0), -cell_at(0.5 - patch.corner.1));
-        for (y, row) in (0..).zip(patch.tiles.chunks(patch.width)) {
-            if let Some((first, last)) =
-                row.iter().position(|&tile| tile != 0).zip(row.iter().rposition(|&tile| tile != 0))
-            {
-                area = area
-                    .around(Area { x: first as i64..last as i64 + 1, y: y..y + 1 }.shifted(corner));
-            }
-        }
+/// The place of a map whose `origin` lies at a pixel of the world, and whose cells have this size.
+fn placement(area: &Area, origin: (i64, i64), cell: MapPoint) -> Placement {
+    let pixels = |cells: &std::ops::Range<i64>, from: i64, size: f64| {
+        let at = |cells: i64| from + cell_at(cells as f64 * size);
+        at(cells.start)..at(cells.end)
+    };
+    let nearest = |pixel: i64, size: f64| cell_at(pixel as f64 / size + 0.5);
+    Placement {
+        world: 0,
+        floor: 0,
+        pixels: Area { x: pixels(&area.x, origin.0, cell.0), y: pixels(&area.y, origin.1, cell.1) },
+        corner: (nearest(origin.0, cell.0), nearest(origin.1, cell.1)),
     }
-    area
+}
+
+/// Names each map by its path from the file that was `opened`, and each object by its map too.
+fn name_rooms(rooms: &mut [MapRoom], opened: &MapFile, system: &FileSystem) {
+    let folder = system.canonical(&opened.beside("."));
+    for room in rooms {
+        let name = room
+            .file
+            .as_ref()
+            .map_or(opened.name.clone(), |file| relative(&system.canonical(file), &folder));
+        for object in &mut room.objects {
+            object.label = format!("{} of {name}", object.label);
+        }
+        room.name = Some(name);
+    }
+}
+
+/// The path of `file` from `folder`, with forward slashes.
+fn relative(file: &Path, folder: &Path) -> String {
+    let shared = file.iter().zip(folder).take_while(|(a, b)| a == b).count();
+    let up = folder.iter().skip(shared).map(|_| "..".into());
+    let down = file.iter().skip(shared).map(|part| part.to_string_lossy());
+    up.chain(down).collect::<Vec<_>>().join("/")
 }

@@ -2,19 +2,29 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
 
 use serde::Deserialize;
-use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_json::Value as Json;
+use serde::de::{self, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use crate::format::editors::map::{Properties, Value};
+use super::property::SavedProperties;
+use crate::format::editors::files::FormatVersion;
 
-/// Each member of a class has a copy of its name, with those of the classes around it.
-const LONGEST_CLASS_NAME: usize = 128;
+/// The newest version of the format that is known.
+pub(super) const NEWEST: FormatVersion = (1, 12);
+/// How deep groups and classes may be nested.
+pub(super) const MAX_DEPTH: usize = 32;
+
+pub(super) fn too_deep(what: &str) -> String {
+    format!("{what} are nested deeper than the limit of {MAX_DEPTH}")
+}
+
+/// The first of `names` that is set. Tiled 1.9 writes `class` where other versions write `type`.
+pub(super) fn class_of<const N: usize>(names: [&String; N]) -> String {
+    names.into_iter().find(|name| !name.is_empty()).cloned().unwrap_or_default()
+}
 
 #[derive(Deserialize)]
-pub(super) struct Map {
+pub(super) struct TiledMap {
     pub(super) orientation: Option<String>,
     #[serde(default)]
     pub(super) width: u32,
@@ -25,67 +35,80 @@ pub(super) struct Map {
     #[serde(default)]
     pub(super) infinite: bool,
     #[serde(default)]
-    pub(super) tilesets: Vec<Tileset>,
-    pub(super) layers: Vec<Layer>,
+    pub(super) tilesets: Vec<TiledTileset>,
+    pub(super) layers: Vec<TiledLayer>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Tileset {
+pub(super) struct TiledTileset {
     pub(super) firstgid: u32,
     pub(super) source: Option<String>,
     pub(super) name: String,
+    pub(super) class: String,
+    /// In a collection of images, that of the widest.
     pub(super) tilewidth: f64,
     pub(super) tileheight: f64,
+    pub(super) tileoffset: TiledPoint,
+    pub(super) tilerendersize: String,
+    pub(super) fillmode: String,
     pub(super) objectalignment: String,
-    pub(super) properties: Props,
+    pub(super) properties: SavedProperties,
     #[serde(deserialize_with = "tiles")]
-    pub(super) tiles: Vec<Tile>,
+    pub(super) tiles: Vec<TiledTile>,
     /// Where tiles had their properties before Tiled 1.2.
-    pub(super) tileproperties: BTreeMap<u32, Props>,
+    pub(super) tileproperties: BTreeMap<u32, SavedProperties>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Tile {
+pub(super) struct TiledTile {
     pub(super) id: u32,
     pub(super) r#type: String,
     pub(super) class: String,
-    pub(super) properties: Props,
+    pub(super) properties: SavedProperties,
+    /// The size of its own image, in a collection of images.
+    pub(super) imagewidth: Option<f64>,
+    pub(super) imageheight: Option<f64>,
+    /// The size of the part of that image that it uses.
+    pub(super) width: Option<f64>,
+    pub(super) height: Option<f64>,
+    /// Its collision shapes.
+    pub(super) objectgroup: Option<Box<TiledLayer>>,
 }
 
 /// A layer of any kind: only a group has `layers`, and so on.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Layer {
+pub(super) struct TiledLayer {
     pub(super) r#type: String,
     pub(super) name: String,
     pub(super) class: String,
     pub(super) visible: Option<bool>,
     pub(super) offsetx: f64,
     pub(super) offsety: f64,
-    pub(super) properties: Props,
+    pub(super) properties: SavedProperties,
     pub(super) x: f64,
     pub(super) y: f64,
     pub(super) width: Option<u32>,
     pub(super) height: Option<u32>,
     pub(super) compression: Option<String>,
-    pub(super) data: Option<Data>,
-    pub(super) chunks: Vec<Chunk>,
-    pub(super) objects: Vec<Object>,
-    pub(super) layers: Vec<Layer>,
+    pub(super) data: Option<TileData>,
+    pub(super) chunks: Vec<TiledChunk>,
+    pub(super) objects: Vec<TiledObject>,
+    pub(super) layers: Vec<TiledLayer>,
 }
 
 #[derive(Deserialize)]
-pub(super) struct Chunk {
+pub(super) struct TiledChunk {
     pub(super) x: i32,
     pub(super) y: i32,
     pub(super) width: u32,
     pub(super) height: u32,
-    pub(super) data: Data,
+    pub(super) data: TileData,
 }
 
-pub(super) enum Data {
+pub(super) enum TileData {
     Ids(Vec<u32>),
     Base64(String),
 }
@@ -93,7 +116,7 @@ pub(super) enum Data {
 /// What an object leaves out comes from its template.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Object {
+pub(super) struct TiledObject {
     pub(super) id: u32,
     pub(super) template: Option<String>,
     pub(super) name: Option<String>,
@@ -108,122 +131,52 @@ pub(super) struct Object {
     pub(super) visible: Option<bool>,
     pub(super) ellipse: bool,
     pub(super) capsule: bool,
-    pub(super) polygon: Option<Vec<Point>>,
-    pub(super) polyline: Option<Vec<Point>>,
-    pub(super) properties: Props,
+    pub(super) point: bool,
+    pub(super) text: Option<IgnoredAny>,
+    pub(super) polygon: Option<Vec<TiledPoint>>,
+    pub(super) polyline: Option<Vec<TiledPoint>>,
+    pub(super) properties: SavedProperties,
 }
 
-#[derive(Deserialize)]
-pub(super) struct Point {
+#[derive(Default, Deserialize)]
+pub(super) struct TiledPoint {
     pub(super) x: f64,
     pub(super) y: f64,
 }
 
 #[derive(Deserialize)]
-pub(super) struct Template {
-    pub(super) tileset: Option<Tileset>,
-    pub(super) object: Object,
+pub(super) struct TiledTemplate {
+    pub(super) tileset: Option<TiledTileset>,
+    pub(super) object: TiledObject,
 }
 
-/// Properties, with the members of a class spelt out as `lock.color`.
-#[derive(Clone, Default, Deserialize)]
-#[serde(try_from = "Json")]
-pub(super) struct Props(pub(super) Arc<Properties>);
-
-impl TryFrom<Json> for Props {
-    type Error = String;
-
-    fn try_from(json: Json) -> Result<Self, String> {
-        let mut properties = Properties::new();
-        match json {
-            Json::Array(list) => {
-                for mut property in list {
-                    let value = property.get_mut("value").map(Json::take).unwrap_or_default();
-                    let (name, kind) = (property["name"].as_str(), property["type"].as_str());
-                    flatten(name.unwrap_or_default(), kind, value, &mut properties)?;
-                }
-            }
-            Json::Object(old) => {
-                old.into_iter()
-                    .try_for_each(|(name, value)| flatten(&name, None, value, &mut properties))?;
-            }
-            _ => {}
-        }
-        Ok(Self(Arc::new(properties)))
-    }
-}
-
-/// The parser bounds the depth of `value`.
-fn flatten(
-    name: &str,
-    kind: Option<&str>,
-    value: Json,
-    properties: &mut Properties,
-) -> Result<(), String> {
-    let values = match value {
-        Json::Object(members) => {
-            return members.into_iter().try_for_each(|(member, value)| {
-                flatten(&member_name(name, &member)?, None, value, properties)
-            });
-        }
-        Json::Array(items) => {
-            items.iter().filter_map(|item| single(item["type"].as_str(), &item["value"])).collect()
-        }
-        value => single(kind, &value).into_iter().collect(),
-    };
-    properties.push((name.trim().into(), values));
-    Ok(())
-}
-
-/// The full name of a `member` of the property `class`.
-pub(super) fn member_name(class: &str, member: &str) -> Result<String, String> {
-    if class.len() > LONGEST_CLASS_NAME {
-        return Err(format!(
-            "the name of the property `{class:.40}` is longer than the limit of {LONGEST_CLASS_NAME} bytes"
-        ));
-    }
-    Ok([class, member].join("."))
-}
-
-pub(super) fn single(kind: Option<&str>, value: &Json) -> Option<Value> {
-    let Value::Text(text) = Value::from_json(value)? else { return None };
-    match kind {
-        Some("object") => (text != "0").then_some(Value::Reference(text)),
-        // An opaque colour reads as it does everywhere else, without its alpha in front.
-        Some("color") if text.len() == 9 && text.starts_with("#ff") => {
-            Some(Value::Text(format!("#{}", &text[3..])))
-        }
-        _ => Some(Value::Text(text)),
-    }
-}
-
-impl<'de> Deserialize<'de> for Data {
+impl<'de> Deserialize<'de> for TileData {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either;
-        impl<'de> Visitor<'de> for Either {
-            type Value = Data;
+        struct IdsOrText;
+        impl<'de> Visitor<'de> for IdsOrText {
+            type Value = TileData;
 
             fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.write_str("a list of tile ids, or base64")
             }
 
-            fn visit_str<E: de::Error>(self, text: &str) -> Result<Data, E> {
-                Ok(Data::Base64(text.into()))
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<TileData, E> {
+                Ok(TileData::Base64(text.into()))
             }
 
-            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Data, A::Error> {
-                Vec::deserialize(de::value::SeqAccessDeserializer::new(list)).map(Data::Ids)
+            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<TileData, A::Error> {
+                Vec::deserialize(de::value::SeqAccessDeserializer::new(list)).map(TileData::Ids)
             }
         }
-        deserializer.deserialize_any(Either)
+        deserializer.deserialize_any(IdsOrText)
     }
 }
 
 /// A tileset's tiles: a list, or before Tiled 1.2 a table by id.
-fn tiles<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Tile>, D::Error> {
-    struct Either;
-    impl<'de> Visitor<'de> for Either {
-        type Value = Vec<Tile>;
+fn tiles<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<TiledTile>, D::Error> {
+    struct ListOrTable;
+    impl<'de> Visitor<'de> for ListOrTable {
+        type Value = Vec<TiledTile>;
 
         fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
             f.write_str("a list of tiles")
@@ -234,10 +187,11 @@ fn tiles<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Tile>, D::Err
         }
 
         fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
-            let by_id =
-                BTreeMap::<u32, Tile>::deserialize(de::value::MapAccessDeserializer::new(table))?;
-            Ok(by_id.into_iter().map(|(id, tile)| Tile { id, ..tile }).collect())
+            let by_id = BTreeMap::<u32, TiledTile>::deserialize(
+                de::value::MapAccessDeserializer::new(table),
+            )?;
+            Ok(by_id.into_iter().map(|(id, tile)| TiledTile { id, ..tile }).collect())
         }
     }
-    deserializer.deserialize_any(Either)
+    deserializer.deserialize_any(ListOrTable)
 }

@@ -1,30 +1,31 @@
 //! TMX, TSX and TX files, read into the same forms as their JSON.
 
 use std::str::FromStr;
-use std::sync::Arc;
 
 use roxmltree::{Document, Node, ParsingOptions};
+use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
 use super::condense::condensed;
+use super::property::{PropertyKind, SavedProperties, member_name};
 use super::raw::{
-    Chunk, Data, Layer, Map, Object, Point, Props, Template, Tile, Tileset, member_name, single,
+    MAX_DEPTH, NEWEST, TileData, TiledChunk, TiledLayer, TiledMap, TiledObject, TiledPoint,
+    TiledTemplate, TiledTile, TiledTileset, too_deep,
 };
-use super::{DEEPEST, NEWEST, too_deep};
 use crate::error::Error;
-use crate::format::editors::census::{Census, MAX_RECORDS};
-use crate::format::editors::files::File;
-use crate::format::editors::map::{Properties, Value};
+use crate::format::editors::files::{MapFile, MapFiles};
+use crate::format::editors::map::PropertyValue;
+use crate::format::editors::precheck::MAX_RECORDS;
 
 /// Keeps the parser from making room for more nodes than the elements and the text around their tags.
 const MAX_NODES: u32 = 3 * MAX_RECORDS as u32 + 1;
 
 /// Parses `file`, whose outermost element must be `root`, and has `read` read that.
 pub(super) fn parse<T>(
-    file: &File,
-    census: &mut Census,
+    file: &MapFile,
+    files: &mut MapFiles,
     root: &str,
-    read: fn(Element) -> Result<T, Error>,
+    read: fn(XmlElement) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let text = &*condensed(&file.text);
     // Old maps name a DTD, which is harmless, but entities could make a small file endless.
@@ -33,20 +34,21 @@ pub(super) fn parse<T>(
             Error::new("XML entities are not read; Tiled writes none").at_offset(text, offset)
         );
     }
-    census.add_xml(text)?;
+    files.precheck.add_xml(text)?;
     let options =
         ParsingOptions { allow_dtd: true, nodes_limit: MAX_NODES, ..ParsingOptions::default() };
-    let (start, body) = (text.len() - text.trim_start().len(), text.trim_start());
+    let body = text.trim_start();
+    let start = text.len() - body.len();
     let document = Document::parse_with_options(body, options)
         .map_err(|fault| syntax_error(text, start, root, &fault))?;
-    let element = Element { node: document.root_element(), text, start };
+    let element = XmlElement { node: document.root_element(), text, start };
     if element.tag() != root {
         return Err(element.error(format!(
             "this is not a Tiled {root}: it holds <{}>, not <{root}>",
             element.tag()
         )));
     }
-    file.check_version("Tiled", element.node.attribute("version").unwrap_or_default(), NEWEST)?;
+    files.check_version("Tiled", element.node.attribute("version").unwrap_or_default(), NEWEST)?;
     read(element)
 }
 
@@ -55,7 +57,8 @@ fn syntax_error(text: &str, start: usize, root: &str, fault: &roxmltree::Error) 
         let error = Error::new(format!("the file is truncated: it ends before </{root}>"));
         return error.at_offset(text, text.trim_end().len());
     }
-    let (place, cause) = (fault.pos(), fault.to_string());
+    let place = fault.pos();
+    let cause = fault.to_string();
     let line = text[..start].matches('\n').count() + place.row as usize;
     let indent = if place.row == 1 {
         text[..start].chars().rev().take_while(|&c| c != '\n').count()
@@ -70,14 +73,14 @@ fn syntax_error(text: &str, start: usize, root: &str, fault: &roxmltree::Error) 
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Element<'a> {
+pub(super) struct XmlElement<'a> {
     node: Node<'a, 'a>,
     /// The whole file, and where in it the XML starts.
     text: &'a str,
     start: usize,
 }
 
-impl<'a> Element<'a> {
+impl<'a> XmlElement<'a> {
     fn tag(self) -> &'a str {
         self.node.tag_name().name()
     }
@@ -134,12 +137,12 @@ impl<'a> Element<'a> {
         self.node.attribute(name).map(|value| !matches!(value, "0" | "false"))
     }
 
-    fn properties(self) -> Result<Props, Error> {
-        let mut properties = Properties::new();
+    fn properties(self) -> Result<SavedProperties, Error> {
+        let mut properties = SavedProperties::default();
         for member in self.members() {
             property(member, &member.string("name"), 0, &mut properties)?;
         }
-        Ok(Props(Arc::new(properties)))
+        Ok(properties)
     }
 
     fn members(self) -> impl Iterator<Item = Self> {
@@ -151,8 +154,8 @@ impl<'a> Element<'a> {
 
 const LAYERS: &[&str] = &["layer", "objectgroup", "group"];
 
-pub(super) fn map(element: Element) -> Result<Map, Error> {
-    Ok(Map {
+pub(super) fn map(element: XmlElement) -> Result<TiledMap, Error> {
+    Ok(TiledMap {
         orientation: element.node.attribute("orientation").map(String::from),
         width: element.or_zero("width")?,
         height: element.or_zero("height")?,
@@ -164,40 +167,60 @@ pub(super) fn map(element: Element) -> Result<Map, Error> {
     })
 }
 
-pub(super) fn tileset(element: Element) -> Result<Tileset, Error> {
-    let tile = |tile: Element| {
-        let (r#type, class) = (tile.string("type"), tile.string("class"));
-        Ok(Tile { id: tile.required("id")?, r#type, class, properties: tile.properties()? })
+pub(super) fn tileset(element: XmlElement) -> Result<TiledTileset, Error> {
+    let tileoffset = match element.child("tileoffset") {
+        Some(offset) => TiledPoint { x: offset.or_zero("x")?, y: offset.or_zero("y")? },
+        None => TiledPoint::default(),
     };
-    Ok(Tileset {
+    Ok(TiledTileset {
         firstgid: element.or_zero("firstgid")?,
         source: element.node.attribute("source").map(String::from),
         name: element.string("name"),
         tilewidth: element.or_zero("tilewidth")?,
         tileheight: element.or_zero("tileheight")?,
+        class: element.string("class"),
+        tileoffset,
+        tilerendersize: element.string("tilerendersize"),
+        fillmode: element.string("fillmode"),
         objectalignment: element.string("objectalignment"),
         properties: element.properties()?,
         tiles: element.all(&["tile"], tile)?,
-        ..Tileset::default()
+        ..TiledTileset::default()
     })
 }
 
-pub(super) fn template(element: Element) -> Result<Template, Error> {
+fn tile(element: XmlElement) -> Result<TiledTile, Error> {
+    let of_image = |name: &str| element.child("image").map_or(Ok(None), |image| image.number(name));
+    let shapes = element.child("objectgroup").map(|group| layer(group, 0)).transpose()?;
+    Ok(TiledTile {
+        id: element.required("id")?,
+        r#type: element.string("type"),
+        class: element.string("class"),
+        properties: element.properties()?,
+        imagewidth: of_image("width")?,
+        imageheight: of_image("height")?,
+        width: element.number("width")?,
+        height: element.number("height")?,
+        objectgroup: shapes.map(Box::new),
+    })
+}
+
+pub(super) fn template(element: XmlElement) -> Result<TiledTemplate, Error> {
     let held = element
         .child("object")
         .ok_or_else(|| element.error("the template holds no object".into()))?;
-    Ok(Template {
+    Ok(TiledTemplate {
         tileset: element.child("tileset").map(tileset).transpose()?,
         object: object(held)?,
     })
 }
 
 /// A layer that lies `depth` groups deep.
-fn layer(element: Element, depth: usize) -> Result<Layer, Error> {
-    if depth > DEEPEST {
+fn layer(element: XmlElement, depth: usize) -> Result<TiledLayer, Error> {
+    if depth > MAX_DEPTH {
         return Err(element.error(too_deep("groups")));
     }
-    let mut layer = Layer {
+    let mut layer = TiledLayer {
         r#type: if element.tag() == "layer" { "tilelayer".into() } else { String::new() },
         name: element.string("name"),
         class: element.string("class"),
@@ -211,44 +234,48 @@ fn layer(element: Element, depth: usize) -> Result<Layer, Error> {
         height: element.number("height")?,
         objects: element.all(&["object"], object)?,
         layers: element.all(LAYERS, |inner| layer(inner, depth + 1))?,
-        ..Layer::default()
+        ..TiledLayer::default()
     };
     if let Some(tiles) = element.child("data") {
         let encoding = tiles.node.attribute("encoding");
         layer.compression = tiles.node.attribute("compression").map(String::from);
         for chunk in tiles.children(&["chunk"]) {
-            let (x, y) = (chunk.required("x")?, chunk.required("y")?);
-            let (width, height) = (chunk.required("width")?, chunk.required("height")?);
-            layer.chunks.push(Chunk { x, y, width, height, data: data(chunk, encoding)? });
+            layer.chunks.push(TiledChunk {
+                x: chunk.required("x")?,
+                y: chunk.required("y")?,
+                width: chunk.required("width")?,
+                height: chunk.required("height")?,
+                data: data(chunk, encoding)?,
+            });
         }
         layer.data = layer.chunks.is_empty().then(|| data(tiles, encoding)).transpose()?;
     }
     Ok(layer)
 }
 
-fn data(element: Element, encoding: Option<&str>) -> Result<Data, Error> {
+fn data(element: XmlElement, encoding: Option<&str>) -> Result<TileData, Error> {
     let id = |word: &str| {
         word.parse()
             .map_err(|_| element.error(format!("`{word:.40}` in this data is not a tile id")))
     };
     match encoding {
-        Some("base64") => Ok(Data::Base64(element.content())),
+        Some("base64") => Ok(TileData::Base64(element.content())),
         Some("csv") => {
             let content = element.content();
             let words = content
                 .split(|c: char| c == ',' || c.is_ascii_whitespace())
                 .filter(|word| !word.is_empty());
-            words.map(id).collect::<Result<_, _>>().map(Data::Ids)
+            words.map(id).collect::<Result<_, _>>().map(TileData::Ids)
         }
-        None => element.all(&["tile"], |tile| tile.or_zero("gid")).map(Data::Ids),
+        None => element.all(&["tile"], |tile| tile.or_zero("gid")).map(TileData::Ids),
         Some(other) => {
             Err(element.error(format!("the encoding `{other:.40}` is neither csv nor base64")))
         }
     }
 }
 
-fn object(element: Element) -> Result<Object, Error> {
-    Ok(Object {
+fn object(element: XmlElement) -> Result<TiledObject, Error> {
+    Ok(TiledObject {
         id: element.or_zero("id")?,
         template: element.node.attribute("template").map(String::from),
         name: element.node.attribute("name").map(String::from),
@@ -263,17 +290,20 @@ fn object(element: Element) -> Result<Object, Error> {
         visible: element.flag("visible"),
         ellipse: element.child("ellipse").is_some(),
         capsule: element.child("capsule").is_some(),
+        point: element.child("point").is_some(),
+        text: element.child("text").map(|_| IgnoredAny),
         polygon: element.child("polygon").map(points).transpose()?,
         polyline: element.child("polyline").map(points).transpose()?,
         properties: element.properties()?,
     })
 }
 
-fn points(element: Element) -> Result<Vec<Point>, Error> {
+fn points(element: XmlElement) -> Result<Vec<TiledPoint>, Error> {
     let number = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
     let point = |pair: &str| {
-        let point =
-            pair.split_once(',').and_then(|(x, y)| Some(Point { x: number(x)?, y: number(y)? }));
+        let point = pair
+            .split_once(',')
+            .and_then(|(x, y)| Some(TiledPoint { x: number(x)?, y: number(y)? }));
         point.ok_or_else(|| element.error(format!("`{pair:.40}` is not a point")))
     };
     element.string("points").split_whitespace().map(point).collect()
@@ -281,37 +311,39 @@ fn points(element: Element) -> Result<Vec<Point>, Error> {
 
 /// Adds a property that lies `depth` classes deep, under its full `name`.
 fn property(
-    element: Element,
+    element: XmlElement,
     name: &str,
     depth: usize,
-    properties: &mut Properties,
+    properties: &mut SavedProperties,
 ) -> Result<(), Error> {
-    let values = match element.node.attribute("type") {
-        Some("class") if depth == DEEPEST => return Err(element.error(too_deep("classes"))),
+    let mut values = Vec::new();
+    match element.node.attribute("type") {
+        Some("class") if depth == MAX_DEPTH => return Err(element.error(too_deep("classes"))),
         Some("class") => {
-            return element.members().try_for_each(|member| {
+            for member in element.members() {
                 let name = member_name(name, &member.string("name"))
                     .map_err(|cause| element.error(cause))?;
-                property(member, &name, depth + 1, properties)
-            });
+                property(member, &name, depth + 1, properties)?;
+            }
         }
-        Some("list") => {
-            let items = element.all(&["item"], |item| value(item, item.node.attribute("type")))?;
-            items.into_iter().flatten().collect()
-        }
-        // JSON gives no types for the members of a class, and both must read alike.
-        kind => value(element, kind.filter(|_| depth == 0))?.into_iter().collect(),
-    };
-    properties.push((name.trim().into(), values));
+        Some("list") => values.extend(element.all(&["item"], value)?.into_iter().flatten()),
+        _ => values.extend(value(element)?),
+    }
+    properties.push(name, kind_of(element), values);
     Ok(())
 }
 
-/// The value of a property or of an item of a list, taken as a `kind`.
-fn value(element: Element, kind: Option<&str>) -> Result<Option<Value>, Error> {
+fn kind_of(element: XmlElement) -> PropertyKind {
+    PropertyKind::new(element.node.attribute("type"), element.node.attribute("propertytype"))
+}
+
+/// The value of a property or of an item of a list.
+fn value(element: XmlElement) -> Result<Option<PropertyValue>, Error> {
     let json: Json = match element.node.attribute("type") {
         Some("class" | "list") => return Ok(None),
         Some("float") => element.or_zero::<f64>("value")?.into(),
+        // Text of several lines stands inside the element.
         _ => element.node.attribute("value").map_or_else(|| element.content(), String::from).into(),
     };
-    Ok(single(kind, &json))
+    Ok(kind_of(element).read(&json))
 }

@@ -24,7 +24,7 @@ pub(super) struct TileLists {
 
 /// What the files of one map hold so far.
 #[derive(Default)]
-pub(super) struct Census {
+pub(super) struct SizePrecheck {
     records: u64,
     values: u64,
     tiles: u64,
@@ -34,13 +34,16 @@ pub(super) fn too_many_tiles() -> Error {
     Error::new(format!("the layers hold more tiles than the limit of {MAX_TILES}"))
 }
 
-impl Census {
+impl SizePrecheck {
     /// Faults of syntax are left to the parser, which stops at the first.
     pub(super) fn add_json(&mut self, text: &str, lists: &TileLists) -> Result<(), Error> {
         let bytes = text.as_bytes();
         // On the way to tiles, objects and lists take turns. `astray` is the depth off that way.
-        let (mut is_in_object, mut astray) = (false, 0_usize);
-        let (mut next, mut name) = (0, &bytes[..0]);
+        let mut is_in_object = false;
+        let mut astray = 0_usize;
+        let mut next = 0;
+        // The last string, which before a list is the name of its field.
+        let mut name = &bytes[..0];
         while let Some(&byte) = bytes.get(next) {
             let offset = next;
             next += 1;
@@ -117,7 +120,9 @@ impl Census {
     fn add_markup(&mut self, markup: &[u8]) -> Result<(), Error> {
         self.records += u64::from(markup.starts_with(b"<") && !markup.starts_with(b"</"));
         self.values += count(b'=', markup);
-        let (mut rest, mut quote, mut attributes) = (markup.iter(), None, 0);
+        let mut rest = markup.iter();
+        let mut quote = None;
+        let mut attributes = 0;
         for &byte in &mut rest {
             match (byte, quote) {
                 (b'>', None) => break,
@@ -173,9 +178,9 @@ mod tests {
     use super::*;
 
     fn of_json(text: &str) -> (u64, u64) {
-        let mut census = Census::default();
-        census.add_json(text, &TileLists { within: &["layers"], names: &["data"] }).unwrap();
-        (census.records, census.values)
+        let mut precheck = SizePrecheck::default();
+        precheck.add_json(text, &TileLists { within: &["layers"], names: &["data"] }).unwrap();
+        (precheck.records, precheck.values)
     }
 
     #[test]
@@ -195,10 +200,10 @@ mod tests {
 
     #[test]
     fn xml_has_elements_attributes_points_and_tiles() {
-        let mut census = Census::default();
-        census
+        let mut precheck = SizePrecheck::default();
+        precheck
             .add_xml("<map a='\">'><polygon points=\"0,0 1,1\"/><data>1,2,3,</data></map>")
             .unwrap();
-        assert_eq!((census.records, census.values, census.tiles), (3, 4, 3));
+        assert_eq!((precheck.records, precheck.values, precheck.tiles), (3, 4, 3));
     }
 }

@@ -1,10 +1,10 @@
-//! Outlines of objects, and the cells that they cover.
+//! Rectangles, outlines and their transformations, and the cells that they cover.
 
 use std::ops::Range;
 
 /// `x` and `y`, which may be negative in an infinite map.
-pub(super) type Cell = (i64, i64);
-pub(super) type Point = (f64, f64);
+pub(super) type MapCell = (i64, i64);
+pub(super) type MapPoint = (f64, f64);
 
 /// Editors save positions with a few decimals, so an edge this near to a grid line lies on it.
 const SLACK: f64 = 1e-3;
@@ -16,11 +16,17 @@ pub(super) fn cell_at(coordinate: f64) -> i64 {
     (coordinate + SLACK).clamp(-FARTHEST, FARTHEST).floor() as i64
 }
 
+/// The first cell whose middle lies at or after a coordinate.
+pub(super) fn first_middle(coordinate: f64) -> i64 {
+    -cell_at(0.5 - coordinate)
+}
+
 /// The cells whose middles lie between two coordinates.
 pub(super) fn middles(from: f64, to: f64) -> Range<i64> {
     cell_at(from + 0.5)..cell_at(to + 0.5)
 }
 
+/// The cells that a stretch overlaps, and at least one.
 fn touched(from: f64, to: f64) -> Range<i64> {
     cell_at(from)..cell_at(to - 2.0 * SLACK).max(cell_at(from)) + 1
 }
@@ -33,7 +39,7 @@ pub(super) struct Area {
 }
 
 impl Area {
-    pub(super) fn new((x, y): Cell, width: i64, height: i64) -> Self {
+    pub(super) fn new((x, y): MapCell, width: i64, height: i64) -> Self {
         Self { x: x..x + width, y: y..y + height }
     }
 
@@ -49,11 +55,11 @@ impl Area {
         (self.width() as u64).saturating_mul(self.height() as u64)
     }
 
-    pub(super) fn contains(&self, (x, y): Cell) -> bool {
+    pub(super) fn contains(&self, (x, y): MapCell) -> bool {
         self.x.contains(&x) && self.y.contains(&y)
     }
 
-    pub(super) fn shifted(&self, (x, y): Cell) -> Self {
+    pub(super) fn shifted(&self, (x, y): MapCell) -> Self {
         Self::new((self.x.start + x, self.y.start + y), self.width(), self.height())
     }
 
@@ -83,39 +89,83 @@ impl Area {
     }
 }
 
-pub(super) enum Shape {
-    /// An upright rectangle by its top left and bottom right corners, which are one for a point.
-    Box(Point, Point),
-    Polygon(Vec<Point>),
-    Line(Vec<Point>),
+/// An affine transformation of the plane, given by what it makes of the origin and the unit steps.
+#[derive(Clone, Copy)]
+pub(super) struct Affine {
+    origin: MapPoint,
+    x_step: MapPoint,
+    y_step: MapPoint,
 }
 
-impl Shape {
+impl Affine {
+    /// The same as `transform`, which must be affine.
+    pub(super) fn of(transform: impl Fn(MapPoint) -> MapPoint) -> Self {
+        let origin = transform((0.0, 0.0));
+        let step = |unit| {
+            let (x, y) = transform(unit);
+            (x - origin.0, y - origin.1)
+        };
+        Self { origin, x_step: step((1.0, 0.0)), y_step: step((0.0, 1.0)) }
+    }
+
+    fn apply(&self, (x, y): MapPoint) -> MapPoint {
+        let Self { origin, x_step, y_step } = self;
+        (origin.0 + x * x_step.0 + y * y_step.0, origin.1 + x * x_step.1 + y * y_step.1)
+    }
+}
+
+pub(super) enum Outline {
+    /// An upright rectangle by its top left and bottom right corners, which are one for a point.
+    Box(MapPoint, MapPoint),
+    Polygon(Vec<MapPoint>),
+    Line(Vec<MapPoint>),
+}
+
+impl Outline {
     /// A closed outline, which is a box if it is one.
-    pub(super) fn closed(points: Vec<Point>) -> Self {
+    pub(super) fn closed(points: Vec<MapPoint>) -> Self {
         let is_upright =
-            |(a, b): (Point, Point)| (a.0 - b.0).abs() < SLACK || (a.1 - b.1).abs() < SLACK;
+            |(a, b): (MapPoint, MapPoint)| (a.0 - b.0).abs() < SLACK || (a.1 - b.1).abs() < SLACK;
         let is_box = points.len() <= 4 && edges(&points, true).all(is_upright);
         let (low, high) = corners(&points);
         if is_box { Self::Box(low, high) } else { Self::Polygon(points) }
     }
 
+    pub(super) fn transformed(&self, transform: &Affine) -> Self {
+        let moved = |points: &[MapPoint]| -> Vec<MapPoint> {
+            points.iter().map(|&point| transform.apply(point)).collect()
+        };
+        match *self {
+            Self::Box(low, high) => {
+                Self::closed(moved(&[low, (high.0, low.1), high, (low.0, high.1)]))
+            }
+            Self::Polygon(ref points) => Self::closed(moved(points)),
+            Self::Line(ref points) => Self::Line(moved(points)),
+        }
+    }
+
     /// The points of an outline. A box needs none.
-    pub(super) fn points(&self) -> &[Point] {
+    pub(super) fn points(&self) -> &[MapPoint] {
         match self {
             Self::Box(..) => &[],
             Self::Polygon(points) | Self::Line(points) => points,
         }
     }
 
-    fn corners(&self) -> (Point, Point) {
+    fn corners(&self) -> (MapPoint, MapPoint) {
         match self {
             Self::Box(low, high) => (*low, *high),
             Self::Polygon(points) | Self::Line(points) => corners(points),
         }
     }
 
-    pub(super) fn middle(&self) -> Cell {
+    /// Whether `point` lies within the least box around it, or on the edge of that.
+    pub(super) fn spans(&self, (x, y): MapPoint) -> bool {
+        let (low, high) = self.corners();
+        (low.0 - SLACK..high.0 + SLACK).contains(&x) && (low.1 - SLACK..high.1 + SLACK).contains(&y)
+    }
+
+    pub(super) fn middle(&self) -> MapCell {
         let (low, high) = self.corners();
         (cell_at((low.0 + high.0) / 2.0), cell_at((low.1 + high.1) / 2.0))
     }
@@ -136,7 +186,7 @@ impl Shape {
     }
 
     /// The cells whose middles it holds. Where it is too thin to hold any, those that it runs through.
-    pub(super) fn mostly_covered(&self, anchor: Cell, room: &Area) -> Vec<Area> {
+    pub(super) fn mostly_covered(&self, anchor: MapCell, room: &Area) -> Vec<Area> {
         let or_own = |cells: Range<i64>, own| if cells.is_empty() { own..own + 1 } else { cells };
         match self {
             Self::Box(low, high) => {
@@ -145,9 +195,10 @@ impl Shape {
                     y: or_own(middles(low.1, high.1), anchor.1),
                 }]
             }
-            Self::Polygon(points) => Some(inside(points, room))
-                .filter(|runs| !runs.is_empty())
-                .unwrap_or_else(|| self.touched(room)),
+            Self::Polygon(points) => {
+                let runs = inside(points, room);
+                if runs.is_empty() { self.touched(room) } else { runs }
+            }
             Self::Line(_) => self.touched(room),
         }
     }
@@ -176,27 +227,28 @@ impl Shape {
     }
 }
 
-fn corners(points: &[Point]) -> (Point, Point) {
+fn corners(points: &[MapPoint]) -> (MapPoint, MapPoint) {
     let first = points.first().copied().unwrap_or_default();
-    let widen = |(low, high): (Point, Point), &(x, y): &Point| {
+    let widen = |(low, high): (MapPoint, MapPoint), &(x, y): &MapPoint| {
         ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y)))
     };
     points.iter().fold((first, first), widen)
 }
 
-fn edges(points: &[Point], is_closed: bool) -> impl Iterator<Item = (Point, Point)> {
+fn edges(points: &[MapPoint], is_closed: bool) -> impl Iterator<Item = (MapPoint, MapPoint)> {
     let closing = points.first().filter(|_| is_closed || points.len() == 1);
     points.iter().copied().zip(points.iter().skip(1).chain(closing).copied())
 }
 
 /// Where the line through `a` and `b` has this `y`.
-fn crossing(a: Point, b: Point, y: f64) -> f64 {
+fn crossing(a: MapPoint, b: MapPoint, y: f64) -> f64 {
     a.0 + (b.0 - a.0) * (y - a.1) / (b.1 - a.1)
 }
 
 /// The runs of cells whose middles lie in a polygon, by the even-odd rule.
-fn inside(points: &[Point], room: &Area) -> Vec<Area> {
-    let ((low, high), mut runs) = (corners(points), Vec::new());
+fn inside(points: &[MapPoint], room: &Area) -> Vec<Area> {
+    let (low, high) = corners(points);
+    let mut runs = Vec::new();
     for y in (Area { x: 0..0, y: touched(low.1, high.1) }).within(room).y {
         let middle = y as f64 + 0.5;
         let crossed = edges(points, true).filter(|(a, b)| (a.1 < middle) != (b.1 < middle));
