@@ -29,6 +29,9 @@ impl Registry {
             .with_cell("conveyor", conveyor::Conveyor::new)
             .with_cell("ice", |ice: ice::Ice, _| Ok(ice))
             .with_cell("block", block::Block::new)
+            .with_cell("stairs", |NoParams, _| Ok(marker::Stairs))
+            .with_cell("plate", |NoParams, _| Ok(marker::Plate))
+            .with_cell("target", |NoParams, _| Ok(marker::Target))
             .with_cell("when", when::When::new)
             .with_movement("walking", walking::Walking::new);
         let registry = crate::minigrid::register(crate::format::register(registry));

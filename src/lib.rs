@@ -78,7 +78,7 @@ pub use model::{
 };
 pub use rule::{
     Amounts, CellRule, Description, Directions, Goal, Movement, Names, NoParams, Number, Outcome,
-    Properties, Quantity, Role, Setup, Step,
+    Properties, Quantity, Role, Setup, Step, Usage,
 };
 pub use ruleset::{
     Binding, Bindings, FileType, Level, LevelBuilder, LevelStream, PositionNames, Reader, Registry,

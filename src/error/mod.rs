@@ -30,6 +30,8 @@ struct Details {
     /// The way to a value of a rule file, until the file's text turns it into a snippet.
     field: Vec<String>,
     blames_name: bool,
+    /// The string that the field holds, and the offset of the fault within it.
+    within: Option<(String, usize)>,
 }
 
 impl Error {
@@ -157,6 +159,32 @@ impl Error {
         let line = memchr::memchr_iter(b'\n', before).count() + 1;
         let column = String::from_utf8_lossy(&before[start..]).chars().count() + 1;
         self.at_line(line, column, text[start..].lines().next().unwrap_or_default())
+    }
+
+    /// Puts the caret `offset` bytes into the field's value, if that is written as `text`.
+    pub(crate) fn in_string(mut self, text: &str, offset: usize) -> Self {
+        self.0.within.get_or_insert_with(|| (text.into(), offset));
+        self
+    }
+
+    /// How far the fault lies into `written`, which is the field's value with its quotes.
+    pub(crate) fn offset_in(&self, written: &str) -> usize {
+        let Some((text, offset)) = &self.0.within else { return 0 };
+        written.find(text.as_str()).map_or(0, |start| start + offset)
+    }
+
+    /// Undoes [`Self::in_field`], if that was last called with `name`.
+    pub(crate) fn out_of_field(mut self, name: &str) -> Self {
+        if self.0.field.first().is_some_and(|outermost| outermost == name) {
+            self.0.field.remove(0);
+        }
+        self
+    }
+
+    /// The same error with another cause.
+    pub(crate) fn reworded(mut self, message: String) -> Self {
+        self.0.message = message;
+        self
     }
 
     /// Puts the caret on the field's name instead of its value.

@@ -4,12 +4,23 @@ use fixedbitset::FixedBitSet;
 
 use crate::model::{Item, Tile};
 use crate::rule::Properties;
-use crate::ruleset::{Level, Mechanics};
+use crate::ruleset::{Level, Measure, Mechanics};
 
-/// The mechanics under which only the handlers read and change the state, so that their promises
-/// hold for the whole game.
-const ONLY_HANDLERS_ACT: Mechanics =
-    Mechanics::WALKING.union(Mechanics::ANY_ANSWER).union(Mechanics::GOAL_OUTSIDE);
+/// The mechanics under which only the handlers and the kinds of move read the inventory and change
+/// it or the cells, so that their promises hold for the whole game.
+const ONLY_HANDLERS_ACT: Mechanics = Mechanics::WALKING
+    .union(Mechanics::ANY_ANSWER)
+    .union(Mechanics::GOAL_OUTSIDE)
+    .union(Mechanics::FLOORS)
+    .union(Mechanics::MOVE_RULES)
+    .union(Mechanics::BOTH_CELLS)
+    .union(Mechanics::RUNS)
+    .union(Mechanics::WAITING)
+    .union(Mechanics::HEADING)
+    .union(Mechanics::CLOCK)
+    .union(Mechanics::SCHEDULE)
+    .union(Mechanics::OPTIONAL_STOP)
+    .union(Mechanics::GOAL_BLOCKS);
 
 /// How a search treats a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +40,7 @@ pub(crate) enum Handling {
 pub(crate) struct Profile {
     /// The tiles that are on the map or can come to be.
     pub(crate) tiles: Vec<Tile>,
-    /// What all of those promise, given the carrying limit. A pickup that is left lying or ignored
+    /// What all of those and the kinds of move promise, given the carrying limit. A pickup that is left lying or ignored
     /// counts as one that stays.
     pub(crate) shared: Properties,
     /// By tile number.
@@ -50,9 +61,9 @@ impl Profile {
     /// Pickups of `counted` are never ignored.
     fn keeping(level: &Level, counted: Option<Item>) -> Self {
         let legend = level.legend();
-        let tiles = possible_tiles(level);
+        let tiles = level.board.possible_tiles();
         let mut shared = if level.uses_only(ONLY_HANDLERS_ACT) {
-            Properties::SIMPLE
+            legend.moves.properties()
         } else {
             Properties::empty()
         };
@@ -67,11 +78,14 @@ impl Profile {
         }
 
         let is_local = shared.contains(Properties::LOCAL);
+        // A pickup is not like the floor that it leaves if its value or its absence can be seen.
+        let is_like_floor = !legend.reads_both_cells && level.goal.measure != Measure::CellsChanged;
         let mut handling = vec![Handling::Asked; legend.tiles.len()];
         for &tile in &tiles {
             let promises = |properties| legend.tile(tile).properties.contains(properties);
             // A pickup that is left out must be found where the grid has it, so it is not a made one.
-            let may_leave_out = promises(Properties::PICKUP) && is_local && !made[tile.index()];
+            let may_leave_out =
+                promises(Properties::PICKUP) && is_local && is_like_floor && !made[tile.index()];
             if promises(Properties::FLOOR) {
                 handling[tile.index()] = Handling::Floor;
             } else if promises(Properties::WALL) {
@@ -97,19 +111,6 @@ impl Profile {
             !promised.contains(properties)
         })
     }
-}
-
-/// The tiles on the map, the floor, and all that those can turn into, in the order of their numbers.
-fn possible_tiles(level: &Level) -> Vec<Tile> {
-    let legend = level.legend();
-    let mut seen = FixedBitSet::with_capacity(legend.tiles.len());
-    let mut waiting: Vec<Tile> = level.board.tiles_on_grid().chain([legend.floor]).collect();
-    while let Some(tile) = waiting.pop() {
-        if !seen.put(tile.index()) {
-            waiting.extend(&legend.tile(tile).tiles);
-        }
-    }
-    seen.ones().map(|index| Tile(index as u16)).collect()
 }
 
 fn pickup_handling(

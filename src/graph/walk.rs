@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::stepper::Stepper;
-use crate::model::{Action, Fate, Move, Position, State};
+use crate::model::{Action, Direction, Fate, Move, Position, State};
 use crate::rule::Change;
 use crate::ruleset::Level;
 use crate::words::counted;
@@ -63,13 +63,21 @@ fn refuse<T>(reason: impl Into<String>) -> Result<T, Refusal> {
 impl<'a> Walk<'a> {
     /// A game at the level's start.
     pub fn new(level: &'a Level) -> Self {
-        Self { level: LevelHandle::Borrowed(level), state: level.start.clone(), cost: 0 }
+        Self {
+            level: LevelHandle::Borrowed(level),
+            state: level.start.clone(),
+            cost: level.start_cost,
+        }
     }
 
     /// A game at the level's start that owns or shares its level, and so borrows nothing.
     pub fn owning(level: impl Into<Arc<Level>>) -> Self {
         let level: Arc<Level> = level.into();
-        Self { state: level.start.clone(), level: LevelHandle::Owned(level), cost: 0 }
+        Self {
+            state: level.start.clone(),
+            cost: level.start_cost,
+            level: LevelHandle::Owned(level),
+        }
     }
 
     /// The level that is being played.
@@ -82,7 +90,7 @@ impl<'a> Walk<'a> {
         &self.state
     }
 
-    /// What the moves so far have cost.
+    /// What the moves so far have cost: their sum, or the highest if the goal's answer is that.
     pub fn cost(&self) -> u64 {
         self.cost
     }
@@ -107,8 +115,8 @@ impl<'a> Walk<'a> {
         let Some(cost) = stepper.apply(&mut self.state, next) else {
             return Err(self.explain(stepper, next));
         };
-        let total = self.cost + fare + cost;
-        if let Some(limit) = self.level.limit.filter(|&limit| total > limit) {
+        let total = self.level.goal.measure.combine(self.cost, fare + cost);
+        if let Some(limit) = self.level.whole_limit().filter(|&limit| total > limit) {
             stepper.undo(&mut self.state);
             return refuse(format!("it would pass the limit of {}", counted(limit, "move")));
         }
@@ -159,13 +167,24 @@ impl<'a> Walk<'a> {
                 counted(self.state.walkers.len(), "walker")
             ));
         };
+        let is_an_option = self.level.board.moves().iter().any(|option| option.action == action);
+        let no_move = |direction: Direction| {
+            refuse(format!("these rules have no move {}", direction.in_words()))
+        };
         match action {
             _ if self.state.fate == Fate::Won => refuse("the game is already won"),
             _ if self.state.fate == Fate::Dead => refuse("the walker is dead"),
-            Action::Go(direction) | Action::Enter(direction, _)
-                if !movement.directions().contains(&direction) =>
+            Action::Go(direction) if !is_an_option => no_move(direction),
+            Action::Enter(direction, _)
+                if !self.level.topology().directions().contains(&direction) =>
             {
-                refuse(format!("these rules have no move {}", direction.in_words()))
+                no_move(direction)
+            }
+            Action::Named(..) | Action::Wait | Action::Turn(_) if !is_an_option => {
+                refuse(format!("these rules have no move `{action}`"))
+            }
+            Action::Stop if self.level.goal.stops => {
+                refuse("under these rules the walk ends by itself")
             }
             Action::Own(name) if !movement.actions().contains(&name) => {
                 refuse(format!("these rules have no action `{name}`"))
@@ -179,7 +198,7 @@ impl<'a> Walk<'a> {
                     direction.in_words()
                 ))
             }
-            Action::Enter(..) => Ok(0),
+            Action::Enter(..) | Action::Wait | Action::Stop => Ok(0),
             _ if from == Position::OUTSIDE => {
                 refuse("the walker is outside, and must enter by a move such as `R[3,1]`")
             }
@@ -197,7 +216,7 @@ impl<'a> Walk<'a> {
                     self.level.legend().tile(tile).title()
                 )),
             },
-            Action::Go(_) | Action::Own(_) => Ok(0),
+            Action::Go(_) | Action::Own(_) | Action::Named(..) | Action::Turn(_) => Ok(0),
         }
     }
 
@@ -211,6 +230,10 @@ impl<'a> Walk<'a> {
             (Some(culprit), None, _) => format!("{culprit} is in the way"),
             (None, Some(why), _) => why,
             (None, None, Action::Own(name)) => format!("`{name}` cannot be done here"),
+            (None, None, Action::Stop) => "the goal is not met here".into(),
+            (None, None, Action::Go(direction)) if direction.floors() != 0 => {
+                format!("nothing here leads {}", direction.in_words())
+            }
             (None, None, _) => "it leads off the map".into(),
         };
         Refusal { reason, cell: stepper.asked_at }

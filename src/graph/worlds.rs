@@ -5,7 +5,8 @@
 //!
 //! | words | what they hold |
 //! |---|---|
-//! | 1 | the header: bit 0 is set if the game is won, and the other bits hold `k` |
+//! | 1 | the header: bit 0 is set if the game is won, bit 1 if a phase follows, and the rest is `k` |
+//! | 0 or 3 | the phase, unless it is the default |
 //! | `2k` | the `k` 64-bit words of the key mask, each with its low half first |
 //! | one for each counter and slot | its number |
 //! | 2 for each further walker | its row and column |
@@ -19,7 +20,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
-use crate::model::{Fate, Position, State, Tile};
+use crate::model::{Fate, Phase, Position, State, Tile};
 
 #[derive(Default)]
 pub(super) struct Worlds {
@@ -67,13 +68,15 @@ impl Worlds {
     /// Overwrites all of `state` but its first walker. It must be a state of the same level.
     pub(super) fn load(&self, id: u32, state: &mut State) {
         let world = self.arena.world(id);
-        let key_words = (world[0] >> 1) as usize;
-        let (keys, rest) = world[1..].split_at(2 * key_words);
+        let key_words = (world[0] >> 2) as usize;
+        let (phase, rest) = world[1..].split_at((world[0] >> 1 & 1) as usize * Phase::WORDS);
+        let (keys, rest) = rest.split_at(2 * key_words);
         let (numbers, rest) = rest.split_at(state.inventory.numbers.len());
         let (walkers, changes) = rest.split_at(2 * (state.walkers.len() - 1));
         debug_assert_eq!(changes.len() % 3, 0);
 
         state.fate = if self.is_won(id) { Fate::Won } else { Fate::Playing };
+        state.phase = phase.try_into().map_or(Phase::default(), Phase::unpack);
         let join = |&[low, high]: &[u32; 2]| u64::from(high) << 32 | u64::from(low);
         state.inventory.keys.load(keys.as_chunks().0.iter().map(join));
         state.inventory.numbers.copy_from_slice(numbers);
@@ -100,7 +103,12 @@ impl Worlds {
 #[inline]
 fn pack(state: &State, words: &mut Vec<u32>) {
     let keys = state.inventory.keys.words();
-    words.push((keys.len() as u32) << 1 | u32::from(state.fate == Fate::Won));
+    let has_phase = state.phase != Phase::default();
+    let flags = u32::from(has_phase) << 1 | u32::from(state.fate == Fate::Won);
+    words.push((keys.len() as u32) << 2 | flags);
+    if has_phase {
+        words.extend(state.phase.pack());
+    }
     for &word in keys {
         words.extend([word as u32, (word >> 32) as u32]);
     }
@@ -126,6 +134,7 @@ mod tests {
         if random.bool() {
             state.changes.set(Position::new(5, random.u32(..2)), Some(Tile(300)));
         }
+        state.phase.time = random.u32(..2);
         state.fate = if random.bool() { Fate::Won } else { Fate::Playing };
         state
     }

@@ -21,6 +21,15 @@ pub enum Action {
     Jump(Position),
     /// Does one of the [`Movement`](crate::Movement)'s own actions: `{pickup}`.
     Own(&'static str),
+    /// Walks by an offset that an earlier kind of move has too, as the kind of this name:
+    /// `{warp UR}`.
+    Named(&'static str, Direction),
+    /// Lets one turn pass: `W`.
+    Wait,
+    /// Turns on the spot to face this way: `TU`.
+    Turn(Direction),
+    /// Ends the walk where arriving does not: `!`.
+    Stop,
 }
 
 /// One action by one walker.
@@ -115,6 +124,12 @@ impl fmt::Display for Action {
             Self::Enter(direction, at) => write!(f, "{direction}{}", cell(at)),
             Self::Jump(at) => write!(f, "J{}", cell(at)),
             Self::Own(name) => write!(f, "{{{name}}}"),
+            Self::Named(name, direction) => {
+                write!(f, "{{{name} {}}}", direction.to_string().trim_matches(['(', ')']))
+            }
+            Self::Wait => f.write_str("W"),
+            Self::Turn(direction) => write!(f, "T{direction}"),
+            Self::Stop => f.write_str("!"),
         }
     }
 }
@@ -147,15 +162,15 @@ impl<'a> Parser<'a> {
                 self.walker = self.walker_number()?;
                 return Ok(None);
             }
-            '{' => {
-                let name = self.enclosed('}')?;
-                let known = self.actions.iter().copied();
-                Action::Own(
-                    known
-                        .clone()
-                        .find(|&own| own == name)
-                        .ok_or_else(|| Error::unknown("action", name, known))?,
-                )
+            '{' => self.named()?,
+            'W' | 'w' | '!' => {
+                self.rest = &self.rest[1..];
+                if first == '!' { Action::Stop } else { Action::Wait }
+            }
+            'T' | 't' => {
+                self.rest = &self.rest[1..];
+                let missing = || Error::new("a turn needs its direction, as in `TU`");
+                Action::Turn(self.direction(self.rest.chars().next().ok_or_else(missing)?)?)
             }
             'J' | 'j' => {
                 self.rest = &self.rest[1..];
@@ -170,6 +185,22 @@ impl<'a> Parser<'a> {
             }
         };
         Ok(Some(Move::new(self.walker, action)))
+    }
+
+    /// Reads `{action}` or `{kind letters}`.
+    fn named(&mut self) -> Result<Action, Error> {
+        let inside = self.enclosed('}')?;
+        let (name, letters) = inside.split_once(char::is_whitespace).unwrap_or((inside, ""));
+        let Some(&name) = self.actions.iter().find(|&&known| known == name) else {
+            return Err(Error::unknown("action", name, self.actions.iter().copied()));
+        };
+        if letters.is_empty() {
+            return Ok(Action::Own(name));
+        }
+        let direction = Direction::from_letters(letters.trim()).ok_or_else(|| {
+            Error::new("the name of a kind of move is followed by its letters, as in `{warp UR}`")
+        })?;
+        Ok(Action::Named(name, direction))
     }
 
     fn walker_number(&mut self) -> Result<usize, Error> {
@@ -193,10 +224,11 @@ impl<'a> Parser<'a> {
                 Error::new("parentheses hold the letters of one move, as in `(UR)`")
             });
         }
-        self.rest = &self.rest[first.len_utf8()..];
-        Direction::from_letter(first).ok_or_else(|| {
+        let (letter, rest) = self.rest.split_at(first.len_utf8());
+        self.rest = rest;
+        Direction::from_letters(letter).ok_or_else(|| {
             Error::new(format!("`{first}` is not a move"))
-                .with_help("moves are U, D, L, R, a diagonal `(UR)`, an entry `R[3,1]`, a jump `J[2,7]` and `{action}`")
+                .with_help("moves are U, D, L, R, a diagonal `(UR)`, an entry `R[3,1]`, a jump `J[2,7]`, `+` and `-` between floors, a wait `W`, a turn `TU`, a stop `!` and `{action}`")
         })
     }
 

@@ -1,6 +1,6 @@
 use smallvec::SmallVec;
 
-use super::{Changes, Grid, Inventory, Position, Tile};
+use super::{Changes, Direction, Grid, Inventory, Phase, Position, Tile};
 
 /// Whether the game goes on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -21,6 +21,7 @@ pub struct State {
     pub(crate) walkers: SmallVec<[Position; 2]>,
     pub(crate) inventory: Inventory,
     pub(crate) changes: Changes,
+    pub(crate) phase: Phase,
     pub(crate) fate: Fate,
 }
 
@@ -41,6 +42,17 @@ impl State {
     /// The cells that are no longer what the level's grid says, in reading order.
     pub fn changed_cells(&self) -> impl Iterator<Item = (Position, Tile)> + '_ {
         self.changes.iter()
+    }
+
+    /// The turns taken so far, less any whole periods after which the level repeats. It stays 0 on
+    /// a level where nothing depends on the time.
+    pub fn time(&self) -> u32 {
+        self.phase.time
+    }
+
+    /// The way that the walker faces, if the rules keep a heading and it has one yet.
+    pub fn heading(&self) -> Option<Direction> {
+        self.phase.heading
     }
 
     /// Whether the game goes on.

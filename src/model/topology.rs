@@ -3,7 +3,13 @@
 //! A *place* is a cell of the map, or the outside if the level has one. The topology knows nothing
 //! of what the cells hold: walls and doors are for the handlers to enforce. All code that needs a
 //! neighbour asks here, except the vector kernels, which take a [`Rectangle`] or decline.
+//!
+//! The floors of a level lie one below the other in its grid, the first at the top. No step within
+//! a floor crosses into another, and only the first floor touches the outside.
 
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
 use super::{Action, Direction, Grid, Position};
@@ -44,14 +50,58 @@ pub(crate) struct Rectangle {
 pub(crate) struct Topology {
     height: u32,
     width: u32,
+    floor_height: u32,
     directions: SmallVec<[Direction; 8]>,
     border: Border,
+    /// The places that have stairs, if only two of those can join one floor to the next.
+    stairs: Option<Arc<FixedBitSet>>,
 }
 
 impl Topology {
+    /// The topology of a grid that is one floor.
     pub(crate) fn new(grid: &Grid, directions: &[Direction], border: Border) -> Self {
-        let directions = SmallVec::from_slice(directions);
-        Self { height: grid.height(), width: grid.width(), directions, border }
+        let directions = directions.iter().copied().filter(|it| it.floors() == 0).collect();
+        let height = grid.height();
+        Self { height, width: grid.width(), floor_height: height, directions, border, stairs: None }
+    }
+
+    /// The same grid as `count` floors, to be walked in `directions`. With `stairs`, a step between
+    /// floors needs them at both ends.
+    pub(crate) fn with_floors(
+        &self,
+        count: u32,
+        directions: &[Direction],
+        stairs: Option<FixedBitSet>,
+    ) -> Self {
+        debug_assert_eq!(self.height % count, 0);
+        let floor_height = self.height / count;
+        Self { floor_height, stairs: stairs.map(Arc::new), ..self.with_directions(directions) }
+    }
+
+    #[inline]
+    pub(crate) fn floors(&self) -> u32 {
+        self.height / self.floor_height
+    }
+
+    /// The rows of one floor.
+    #[inline]
+    pub(crate) fn floor_height(&self) -> u32 {
+        self.floor_height
+    }
+
+    /// Whether floors are joined only by stairs, and not at every cell.
+    pub(crate) fn needs_stairs(&self) -> bool {
+        self.stairs.is_some()
+    }
+
+    /// The floor of `cell`, counted from 0, and its position within that floor.
+    pub(crate) fn locate(&self, cell: Position) -> (u32, Position) {
+        (cell.row / self.floor_height, Position::new(cell.row % self.floor_height, cell.column))
+    }
+
+    /// The same places with nothing past the edges of the map.
+    pub(crate) fn closed(&self) -> Self {
+        Self { border: Border::Closed, ..self.clone() }
     }
 
     /// The same places, adjoining in other directions.
@@ -87,7 +137,8 @@ impl Topology {
             Border::Open => true,
             Border::Wrapping => return None,
         };
-        Some(Rectangle { height: self.height, width: self.width, has_outside })
+        let rectangle = Rectangle { height: self.height, width: self.width, has_outside };
+        (self.floor_height == self.height).then_some(rectangle)
     }
 
     /// The length of a table with an entry for each place. The outside always has an entry.
@@ -125,21 +176,53 @@ impl Topology {
     /// The cell of the map that lies one step from the cell `from`, if there is one.
     #[inline]
     pub(crate) fn neighbor(&self, from: Position, direction: Direction) -> Option<Position> {
+        if self.floor_height == self.height && direction.floors() == 0 {
+            self.within_floor(from, direction)
+        } else {
+            self.among_floors(from, direction)
+        }
+    }
+
+    /// [`Self::neighbor`] for a position that is counted from the top of its floor.
+    #[inline]
+    fn within_floor(&self, from: Position, direction: Direction) -> Option<Position> {
         let to = from.offset(direction);
-        if self.contains(to) {
+        if to.row < self.floor_height && to.column < self.width {
             return Some(to);
         }
         if self.border != Border::Wrapping {
             return None;
         }
         let wrap = |index: u32, length: u32| (index as i32).rem_euclid(length as i32) as u32;
-        Some(Position::new(wrap(to.row, self.height), wrap(to.column, self.width)))
+        Some(Position::new(wrap(to.row, self.floor_height), wrap(to.column, self.width)))
+    }
+
+    fn among_floors(&self, from: Position, direction: Direction) -> Option<Position> {
+        let (floor, on_floor) = self.locate(from);
+        let floor =
+            floor.checked_add_signed(direction.floors()).filter(|&it| it < self.floors())?;
+        let on_floor = self.within_floor(on_floor, direction)?;
+        let to = Position::new(floor * self.floor_height + on_floor.row, on_floor.column);
+        match &self.stairs {
+            Some(stairs) if direction.floors() != 0 => {
+                (stairs[self.place(from).index()] && stairs[self.place(to).index()]).then_some(to)
+            }
+            _ => Some(to),
+        }
+    }
+
+    /// Whether a step from `from` that has no [`Self::neighbor`] passes the edge of the first floor.
+    #[inline]
+    pub(crate) fn leads_out(&self, from: Position, direction: Direction) -> bool {
+        direction.floors() == 0 && from.row < self.floor_height
     }
 
     /// Where a step from the cell `from` leads: to a cell, to [`Position::OUTSIDE`], or nowhere.
     #[inline]
     pub(crate) fn step(&self, from: Position, direction: Direction) -> Option<Position> {
-        self.neighbor(from, direction).or(self.has_outside().then_some(Position::OUTSIDE))
+        self.neighbor(from, direction).or_else(|| {
+            (self.has_outside() && self.leads_out(from, direction)).then_some(Position::OUTSIDE)
+        })
     }
 
     /// The cells on which a step in `direction` from the outside can land, in reading order.
@@ -148,10 +231,10 @@ impl Topology {
             depth if offset > 0 => 0..depth,
             depth => length - depth..length,
         };
-        let rows = band(direction.rows(), self.height);
+        let rows = band(direction.rows(), self.floor_height);
         let columns = band(direction.columns(), self.width);
         let width = self.width;
-        (0..self.height).flat_map(move |row| {
+        (0..self.floor_height).flat_map(move |row| {
             let span = if rows.contains(&row) { 0..width } else { columns.clone() };
             span.map(move |column| Position { row, column })
         })
@@ -197,6 +280,20 @@ mod tests {
         assert_eq!(off_the_top(Border::Closed), None);
         assert_eq!(off_the_top(Border::Open), Some(Position::OUTSIDE));
         assert_eq!(off_the_top(Border::Wrapping), Some(Position::new(2, 1)));
+    }
+
+    #[test]
+    fn floors_are_joined_by_their_stairs_alone() {
+        let flat = Topology::new(&Grid::filled(4, 2, Tile(0)), &[], Border::Open);
+        let floors = flat.with_floors(2, &[], Some([0, 1, 4].into_iter().chain([7]).collect()));
+        let step = |row, column, direction| floors.step(Position::new(row, column), direction);
+        assert_eq!(step(0, 0, Direction::NEXT_FLOOR), Some(Position::new(2, 0)));
+        assert_eq!(step(2, 0, Direction::PREVIOUS_FLOOR), Some(Position::new(0, 0)));
+        assert_eq!(step(0, 1, Direction::NEXT_FLOOR), None);
+        assert_eq!(step(0, 0, Direction::PREVIOUS_FLOOR), None);
+        assert_eq!(step(1, 0, Direction::DOWN), Some(Position::OUTSIDE));
+        assert_eq!(step(2, 0, Direction::UP), None);
+        assert_eq!(floors.as_plain_rectangle(), None);
     }
 
     #[test]

@@ -153,7 +153,7 @@ impl<'a> Game<'a> {
         match next.action {
             Action::Go(way) => Some((x + way.columns(), y + way.rows())),
             Action::Enter(_, cell) | Action::Jump(cell) => Some(spot(cell)),
-            Action::Own(_) => None,
+            _ => None,
         }
     }
 
@@ -165,6 +165,7 @@ impl<'a> Game<'a> {
             }
             Action::Jump(cell) => format!("jump to {}", self.looks.level.describe_position(cell)),
             Action::Own(name) => name.into(),
+            other => other.to_string(),
         };
         if self.walk().state().walkers.len() > 1 {
             format!("walker {}: {words}", next.walker + 1)

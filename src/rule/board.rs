@@ -2,10 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
+use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
-use super::{Legend, Number, Probe, Properties};
-use crate::model::{Direction, Grid, Inventory, Item, Position, Tile, Topology};
+use super::{Legend, MoveOption, Number, Probe, Properties, Role, Schedule};
+use crate::error::Error;
+use crate::model::{Clock, Direction, Grid, Inventory, Item, Position, Tile, Topology};
 
 #[derive(Clone)]
 pub(crate) struct Board {
@@ -14,6 +16,9 @@ pub(crate) struct Board {
     pub(crate) topology: Topology,
     /// The header numbers, in the order in which the rule set names them.
     pub(crate) numbers: SmallVec<[i64; 4]>,
+    pub(crate) clock: Clock,
+    pub(crate) schedule: Option<Arc<Schedule>>,
+    moves: OnceLock<Vec<MoveOption>>,
     /// In the middle of a game, the board that it began on.
     first: Option<Arc<Board>>,
     tile_counts: OnceLock<Vec<u32>>,
@@ -22,10 +27,75 @@ pub(crate) struct Board {
 }
 
 impl Board {
+    /// A board of one floor on which time stands still, until it is [prepared](Self::prepare).
     pub(crate) fn new(legend: Arc<Legend>, grid: Grid, numbers: SmallVec<[i64; 4]>) -> Self {
-        let (tile_counts, places, supply) = Default::default();
-        let topology = Topology::new(&grid, &legend.directions, legend.border);
-        Self { legend, grid, topology, numbers, first: None, tile_counts, places, supply }
+        Self {
+            topology: Topology::new(&grid, &legend.directions, legend.border),
+            legend,
+            grid,
+            numbers,
+            clock: Clock::STOPPED,
+            schedule: None,
+            moves: OnceLock::new(),
+            first: None,
+            tile_counts: OnceLock::new(),
+            places: OnceLock::new(),
+            supply: OnceLock::new(),
+        }
+    }
+
+    /// Cuts a new board into floors, lifts off what moves by itself, and checks the expressions.
+    pub(crate) fn prepare(&mut self, floors: u32) -> Result<(), Error> {
+        if floors > 1 {
+            if self.grid.height() % floors != 0 {
+                let rows = self.grid.height();
+                return Err(Error::new(format!("{rows} rows do not make {floors} equal floors")));
+            }
+            let stairs = self.legend.moves.needs_stairs.then(|| self.stairs());
+            self.topology = self.topology.with_floors(floors, &self.legend.directions, stairs);
+        }
+        if self.legend.has_things {
+            let schedule = Schedule::lift(&self.legend, &mut self.grid, &self.topology)?;
+            self.schedule = schedule.map(Arc::new);
+        }
+        self.clock = self.check_formulas()?;
+        if let Some(schedule) = &self.schedule {
+            self.clock = self.clock.join(schedule.clock)?;
+        }
+        let moves = &self.legend.moves;
+        if moves.has_runs() && moves.longest_offset(self) > Direction::LONGEST as u64 {
+            let limit = Direction::LONGEST;
+            return Err(Error::new(format!("a run can be longer than the limit of {limit} cells")));
+        }
+        Ok(())
+    }
+
+    /// The cells that have stairs, bare or under something.
+    fn stairs(&self) -> FixedBitSet {
+        let mut stairs = FixedBitSet::with_capacity(self.grid.area());
+        for index in 0..self.grid.area() {
+            let info = self.legend.tile(self.grid.tile(index));
+            let ground = info.under.map_or(info, |under| self.legend.tile(under));
+            stairs.set(index, ground.role == Role::Stairs);
+        }
+        stairs
+    }
+
+    /// What a walker may try on any cell, beside jumps, stopping and the movement's own actions.
+    pub(crate) fn moves(&self) -> &[MoveOption] {
+        self.moves.get_or_init(|| self.legend.moves.options(self))
+    }
+
+    /// The tiles on the map, the floor, and all that those can turn into, by their numbers.
+    pub(crate) fn possible_tiles(&self) -> Vec<Tile> {
+        let mut seen = FixedBitSet::with_capacity(self.legend.tiles.len());
+        let mut waiting: Vec<Tile> = self.tiles_on_grid().chain([self.legend.floor]).collect();
+        while let Some(tile) = waiting.pop() {
+            if !seen.put(tile.index()) {
+                waiting.extend(&self.legend.tile(tile).tiles);
+            }
+        }
+        seen.ones().map(|index| Tile(index as u16)).collect()
     }
 
     /// This board in the middle of a game. `grid` has changed, yet to a plugin "all" still means all
@@ -33,12 +103,19 @@ impl Board {
     pub(crate) fn with_grid(&self, grid: Grid) -> Self {
         let supply = self.supply().clone().into();
         let first = self.first.clone().or_else(|| Some(Arc::new(self.clone())));
-        Self { first, supply, ..Self::new(self.legend.clone(), grid, self.numbers.clone()) }
+        Self {
+            first,
+            supply,
+            topology: self.topology.clone(),
+            clock: self.clock,
+            schedule: self.schedule.clone(),
+            ..Self::new(self.legend.clone(), grid, self.numbers.clone())
+        }
     }
 
     /// The board that the game began on.
     #[inline]
-    pub(super) fn first(&self) -> &Self {
+    pub(crate) fn first(&self) -> &Self {
         self.first.as_deref().unwrap_or(self)
     }
 

@@ -40,6 +40,14 @@ pub trait CellRule: Send + Sync + 'static {
         Outcome::Blocked
     }
 
+    /// A move has ended and the clock has gone on. This is called once for each cell that held this
+    /// kind of cell at the start, if the handler asked for it with
+    /// [`Setup::act_after_moves`](crate::Setup::act_after_moves). Only [`Outcome::Die`] has an
+    /// effect, and no [`Properties`] promise anything about it.
+    fn after_move(&self, _step: &mut Step) -> Outcome {
+        Outcome::Pass
+    }
+
     /// Promises that let a faster strategy run. Promising nothing is always correct.
     fn properties(&self) -> Properties {
         Properties::empty()

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::{CellRule, Description, Number, Outcome, Properties, Role, Step};
+use super::{CellRule, Description, Number, Outcome, Properties, Role, Step, Usage};
 use crate::model::{Direction, Sides};
 
 /// Several handlers in one cell, asked in order until one stops the walker.
@@ -42,6 +42,11 @@ impl CellRule for Stack {
     fn act(&self, action: &str, step: &mut Step) -> Outcome {
         let mut outcomes = self.0.iter().map(|rule| rule.act(action, step));
         outcomes.find(|&outcome| outcome != Outcome::Blocked).unwrap_or(Outcome::Blocked)
+    }
+
+    fn after_move(&self, step: &mut Step) -> Outcome {
+        let kills = self.0.iter().any(|rule| rule.after_move(step) == Outcome::Die);
+        if kills { Outcome::Die } else { Outcome::Pass }
     }
 
     fn properties(&self) -> Properties {
@@ -102,6 +107,10 @@ impl CellRule for Sided {
         self.1.act(action, step)
     }
 
+    fn after_move(&self, step: &mut Step) -> Outcome {
+        self.1.after_move(step)
+    }
+
     fn properties(&self) -> Properties {
         self.1.properties()
             & ((Properties::SIMPLE - Properties::UNDIRECTED) | Properties::NAMED_ITEMS)
@@ -133,8 +142,63 @@ impl CellRule for Priced {
         self.1.act(action, step)
     }
 
+    fn after_move(&self, step: &mut Step) -> Outcome {
+        self.1.after_move(step)
+    }
+
     fn properties(&self) -> Properties {
-        self.1.properties() & (Properties::WALL | Properties::NAMED_ITEMS | Properties::PUSHABLE)
+        match self.1.properties() {
+            wall if wall.contains(Properties::WALL) => wall,
+            properties if self.0.constant().is_some() => {
+                properties & (Properties::SIMPLE | Properties::NAMED_ITEMS | Properties::PUSHABLE)
+            }
+            properties => properties & (self.0.properties(Usage::Cost) | Properties::NAMED_ITEMS),
+        }
+    }
+
+    fn describe(&self) -> Description {
+        self.1.describe()
+    }
+}
+
+/// A handler that acts only while a condition holds. At other times its cell is like floor.
+pub(crate) struct Guarded(pub(crate) Number, pub(crate) Arc<dyn CellRule>);
+
+impl Guarded {
+    fn acts(&self, step: &Step) -> bool {
+        step.value(self.0) > 0
+    }
+}
+
+impl CellRule for Guarded {
+    fn enter(&self, step: &mut Step) -> Outcome {
+        if self.acts(step) { self.1.enter(step) } else { Outcome::Pass }
+    }
+
+    fn leave(&self, step: &mut Step) -> Outcome {
+        if self.acts(step) { self.1.leave(step) } else { Outcome::Pass }
+    }
+
+    fn jump_cost(&self, step: &Step) -> Option<u32> {
+        self.acts(step).then(|| self.1.jump_cost(step))?
+    }
+
+    fn act(&self, action: &str, step: &mut Step) -> Outcome {
+        if self.acts(step) { self.1.act(action, step) } else { Outcome::Blocked }
+    }
+
+    fn after_move(&self, step: &mut Step) -> Outcome {
+        if self.acts(step) { self.1.after_move(step) } else { Outcome::Pass }
+    }
+
+    fn properties(&self) -> Properties {
+        let inner = self.1.properties();
+        if inner.contains(Properties::WALL) {
+            return self.0.properties(Usage::Obstacle) | Properties::NAMED_ITEMS;
+        }
+        // If what is held picks between the handler and the floor, either may be the better one.
+        let allowed = self.0.properties(Usage::Cost) & self.0.properties(Usage::Gain);
+        inner & (allowed | Properties::NAMED_ITEMS)
     }
 
     fn describe(&self) -> Description {

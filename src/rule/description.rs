@@ -38,6 +38,12 @@ pub enum Role {
     /// Anything else: drawn as its glyph.
     #[default]
     Other,
+    /// Joins its floor to the next, if that has stairs in the same place.
+    Stairs,
+    /// Works gates while something holds it down.
+    Plate,
+    /// Where a block or a walker should end up.
+    Target,
 }
 
 impl Role {
@@ -59,13 +65,17 @@ impl Role {
             Self::Hazard => "hazard",
             Self::Block => "block",
             Self::Other => "other",
+            Self::Stairs => "stairs",
+            Self::Plate => "plate",
+            Self::Target => "target",
         }
     }
 }
 
 /// What a handler tells about its cell, for pictures, reports and level generators.
 ///
-/// It changes no move. Only `gives` can change an answer: "every key" and "all" count it.
+/// It changes no step. "Every key" and "all" count `gives`, and the role tells which cells are
+/// stairs, which are the blocks of a goal, and which cannot be seen through.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Description {

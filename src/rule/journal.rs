@@ -1,12 +1,13 @@
 //! A log of changes to a state, so that a step can be tried in place and taken back.
 
-use crate::model::{Fate, Grid, Item, Position, State, Tile};
+use crate::model::{Fate, Grid, Item, Phase, Position, State, Tile};
 
 /// One change, with the value from before it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Change {
     Item(Item, u32),
     Cell(Position, Tile),
+    Phase(Phase),
     Fate,
 }
 
@@ -26,6 +27,7 @@ impl Journal {
             match self.changes.pop() {
                 Some(Change::Item(item, count)) => state.inventory.set(item, count),
                 Some(Change::Cell(position, tile)) => state.set_tile(grid, position, tile),
+                Some(Change::Phase(phase)) => state.phase = phase,
                 Some(Change::Fate) | None => state.fate = Fate::Playing,
             }
         }

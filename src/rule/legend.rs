@@ -3,8 +3,10 @@
 use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
-use super::{CellRule, Description, Number, Properties};
-use crate::model::{Border, Direction, Inventory, Item, Tile};
+use super::formulas::Formula;
+use super::schedule::Behavior;
+use super::{CellRule, Description, MoveRules, Number, Properties, Role};
+use crate::model::{Border, Clock, Direction, Inventory, Item, Tile};
 
 /// A kind of cell with its handler.
 #[derive(Clone)]
@@ -21,6 +23,15 @@ pub(crate) struct TileInfo {
     pub(crate) tiles: Vec<Tile>,
     /// What it leaves when it is taken, if that is not the usual floor.
     pub(crate) under: Option<Tile>,
+    /// For a block with something under it, the same block with nothing.
+    pub(crate) bare: Option<Tile>,
+    /// The role that its handlers give it, whatever `look` says.
+    pub(crate) role: Role,
+    /// Its number in expressions.
+    pub(crate) value: i64,
+    /// How it moves, blinks or watches, if it does.
+    pub(crate) behavior: Option<Arc<Behavior>>,
+    pub(crate) acts_after_moves: bool,
     /// What its author should know about how its handlers combine.
     pub(crate) remarks: Vec<&'static str>,
 }
@@ -80,10 +91,20 @@ pub(crate) struct Legend {
     pub(crate) numbered: Vec<ItemInfo>,
     /// What a taken thing leaves behind.
     pub(crate) floor: Tile,
-    /// The pairs of which a [`Number`] can be the larger.
-    pub(crate) maxima: Vec<[Number; 2]>,
+    /// The expressions that a [`Number`] can stand for.
+    pub(crate) formulas: Vec<Formula>,
+    /// Whether any of those reads the value of the cell left or of the cell entered.
+    pub(crate) reads_both_cells: bool,
+    /// The clock that the plugins have asked for.
+    pub(crate) clock: Clock,
+    /// Whether a plugin or an expression reads the time.
+    pub(crate) reads_time: bool,
+    /// Whether any tile has a behaviour, and the tiles that act after every move.
+    pub(crate) has_things: bool,
+    pub(crate) acting_after_moves: Vec<Tile>,
+    pub(crate) moves: MoveRules,
     pub(crate) carry_limit: Option<u32>,
-    /// The directions of the movement, and what lies past the edge of a map.
+    /// The directions of all kinds of move, and what lies past the edge of a map.
     pub(crate) directions: Vec<Direction>,
     pub(crate) border: Border,
     /// Whether every tile is simple or a pickup, with no carrying limit: then any level is too.

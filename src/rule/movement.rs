@@ -18,6 +18,12 @@ pub trait Movement: Send + Sync + 'static {
         1
     }
 
+    /// What it costs, on top of the step, to turn from one of its directions to another. If any
+    /// turn costs anything, the walker's heading is kept in the state.
+    fn turn_cost(&self, _from: Direction, _to: Direction) -> u32 {
+        0
+    }
+
     /// Whether walking off one edge of the map leads in at the opposite edge.
     fn wraps(&self) -> bool {
         false
@@ -38,8 +44,8 @@ pub trait Movement: Send + Sync + 'static {
     }
 
     /// The way the walker faces, for pictures.
-    fn heading(&self, _step: &Step) -> Option<Direction> {
-        None
+    fn heading(&self, step: &Step) -> Option<Direction> {
+        step.heading()
     }
 
     /// Notes on the state that the inventory's own names cannot give, such as "facing east".

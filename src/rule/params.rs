@@ -6,7 +6,11 @@ use serde::de::{Deserialize, Deserializer, Error as _};
 use toml::Value;
 
 use super::Quantity;
+use crate::collections::IndexSet;
 use crate::model::Direction;
+
+/// The most rows and columns that `within` may reach.
+const MAX_RADIUS: i64 = 10;
 
 /// The glyphs that a key of `[cells]` stands for: single ones, and ranges such as `a-z`.
 ///
@@ -160,39 +164,48 @@ impl<'de> Deserialize<'de> for Amounts {
 }
 
 /// Directions as a parameter: `"up"`, `"down-left"`, the letters of one move such as `"UUR"`,
-/// `4` or `8` for all neighbours; or a list of those and of `[rows, columns]` offsets.
+/// `4` or `8` for all neighbours, `6` for four and the two floors next to this one, `"knight"`,
+/// `{ within = 2 }` for a square; or a list of those and of `[rows, columns]` offsets.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Directions(Vec<Direction>);
 
 impl Directions {
-    fn from_value(value: Value) -> Result<Self, String> {
-        let neighbors = ["U", "D", "L", "R", "UL", "UR", "DL", "DR"];
+    pub(crate) fn from_value(value: Value) -> Result<Self, String> {
         let listed = one_or_many(value);
         // Two numbers side by side are a slip for one offset, not two counts of neighbours.
         let may_count = listed.iter().filter(|value| value.is_integer()).count() == 1;
-        let mut values = Vec::new();
+        let mut directions = IndexSet::default();
         for value in listed {
-            match value {
-                Value::Integer(count @ (4 | 8)) if may_count => {
-                    values.extend(neighbors.into_iter().take(count as usize).map(Value::from));
-                }
-                value => values.push(value),
-            }
-        }
-        let mut directions = Vec::new();
-        for value in values {
-            let direction = Self::one(&value).ok_or_else(|| {
+            let group = Self::group(&value).filter(|_| may_count || !value.is_integer());
+            directions
+                .extend(group.or_else(|| Some(vec![Self::one(&value)?])).ok_or_else(|| {
                 let longest = Direction::LONGEST;
                 format!(
-                    "expected 4, 8, a direction such as \"up\" or \"down-left\", or a list of directions and of \
-                     [rows, columns] offsets that are not zero and at most {longest} long"
+                    "expected 4, 6, 8, \"knight\", {{ within = 1 to {MAX_RADIUS} }}, a direction \
+                     such as \"up\" or \"down-left\", or a list of those and of [rows, columns] \
+                     offsets that are not zero and at most {longest} long"
                 )
-            })?;
-            if !directions.contains(&direction) {
-                directions.push(direction);
-            }
+            })?);
         }
-        Ok(Self(directions))
+        Ok(Self(directions.into_iter().collect()))
+    }
+
+    /// The directions of a value that stands for several.
+    fn group(value: &Value) -> Option<Vec<Direction>> {
+        let letters = match value {
+            Value::Integer(4) => "U D L R",
+            Value::Integer(6) => "U D L R + -",
+            Value::Integer(8) => "U D L R UL UR DL DR",
+            Value::String(name) if name == "knight" => "UUL UUR DDL DDR ULL DLL URR DRR",
+            Value::Table(table) if table.len() == 1 => {
+                let radius = table.get("within")?.as_integer()?;
+                let radius = (1..=MAX_RADIUS).contains(&radius).then_some(radius as i32)?;
+                let row = |rows| (-radius..=radius).filter_map(move |it| Direction::new(rows, it));
+                return Some((-radius..=radius).flat_map(row).collect());
+            }
+            _ => return None,
+        };
+        letters.split(' ').map(Direction::from_letters).collect()
     }
 
     fn one(value: &Value) -> Option<Direction> {
@@ -201,6 +214,8 @@ impl Directions {
             Value::Array(pair) if pair.len() == 2 => {
                 Direction::new(length(&pair[0])?, length(&pair[1])?)
             }
+            Value::String(text) if text == "next-floor" => Some(Direction::NEXT_FLOOR),
+            Value::String(text) if text == "previous-floor" => Some(Direction::PREVIOUS_FLOOR),
             Value::String(text) => {
                 let words = [("up", "U"), ("down", "D"), ("left", "L"), ("right", "R"), ("-", "")];
                 let letters = words

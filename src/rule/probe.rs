@@ -1,7 +1,9 @@
 //! Asks a handler what it would do, away from any game. This is how strategies learn the rules.
 
-use super::{Board, Change, Journal, Outcome, Participant, Reads, Step, Transition, Writes};
-use crate::model::{Direction, Inventory, Item, Position, State, Tile};
+use super::{
+    Board, Change, Journal, MoveOption, Outcome, Participant, Reads, Step, Transition, Writes,
+};
+use crate::model::{Direction, Inventory, Item, Phase, Position, State, Tile};
 
 /// What a handler answered. Its effect on the inventory stays in the [`Probe`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +61,16 @@ impl<'a> Probe<'a> {
 
     pub(crate) fn inventory(&self) -> &Inventory {
         &self.state.inventory
+    }
+
+    pub(crate) fn phase(&self) -> Phase {
+        self.state.phase
+    }
+
+    /// Sets the phase, right after [`Self::hold`].
+    pub(crate) fn set_phase(&mut self, phase: Phase) {
+        debug_assert!(self.journal.changes.is_empty());
+        self.state.phase = phase;
     }
 
     /// Starts afresh with `inventory`.
@@ -122,6 +134,39 @@ impl<'a> Probe<'a> {
         let cell = |tile| Participant { position, tile, is_frozen: true };
         self.ask(self.board.legend.floor, direction, |step| {
             step.cross(left.map(cell), |_| entered.map(cell))
+        })
+    }
+
+    /// The first step of a move, with all that its kind and the heading add. `None` is the outside,
+    /// and a wait or a turn ignores `to`. The clock does not move: a turn ends only after its ride.
+    pub(crate) fn make(
+        &mut self,
+        option: &MoveOption,
+        from: Option<Participant>,
+        to: Option<Participant>,
+    ) -> Reply {
+        let to = if option.length == 0 { from } else { to };
+        self.ask(self.board.legend.floor, None, |step| {
+            step.ends = [from, to].map(|cell| Some(cell?.tile));
+            match step.set_out(option) {
+                Outcome::Pass if option.length > 0 => step.cross(from, |_| to),
+                outcome => step.conclude(outcome),
+            }
+        })
+    }
+
+    /// A further step of a move: one that is forced, or the next of a run, whose price is 0.
+    pub(crate) fn go_on(
+        &mut self,
+        from: Participant,
+        to: Option<Participant>,
+        direction: Direction,
+        price: u32,
+    ) -> Reply {
+        self.ask(self.board.legend.floor, Some(direction), |step| {
+            step.ends = [Some(from.tile), to.map(|cell| cell.tile)];
+            step.cost = price;
+            step.cross(Some(from), |_| to)
         })
     }
 

@@ -8,8 +8,9 @@ bitflags::bitflags! {
     /// declares one of them never comes to promise more than it did.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Properties: u32 {
-        /// Reads nothing but the direction, the inventory and facts of the whole level. Changes
-        /// nothing but the inventory, the cost and its own cell, and never warps the walker.
+        /// Reads nothing but the direction, the inventory, the time, the heading, its numbers and
+        /// facts of the whole level. Changes nothing but the inventory, the cost and its own cell,
+        /// and never warps the walker.
         const LOCAL = 1;
         /// Never changes a cell, not even its own.
         const STAYS = 1 << 1;

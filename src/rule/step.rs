@@ -1,8 +1,9 @@
 use std::cell::Cell;
 use std::fmt;
 
+use super::expression::Variable;
 use super::{Board, Change, Journal, Number, Outcome, Properties};
-use crate::model::{Direction, Grid, Item, KeySet, Position, State, Tile};
+use crate::model::{Direction, Grid, Item, KeySet, Phase, Position, State, Tile};
 
 bitflags::bitflags! {
     /// What a handler looked at, beside single items.
@@ -35,10 +36,15 @@ pub struct Step<'a> {
     pub(crate) position: Position,
     pub(crate) tile: Tile,
     pub(crate) direction: Option<Direction>,
+    /// The tiles of the cell that is left and of the cell that is entered; `None` for the outside.
+    /// They need be right only if the legend reads both cells.
+    pub(crate) ends: [Option<Tile>; 2],
+    /// After a move, the cell on which it began.
+    pub(crate) origin: Option<Position>,
     /// What the step costs so far: its price, and all extra costs.
     pub(crate) cost: u32,
     /// The extra costs within `cost`, and those of them that earlier handlers added.
-    pub(super) extra_cost: u32,
+    pub(crate) extra_cost: u32,
     pub(super) earlier_extra_cost: u32,
     /// Whether a handler has answered [`Outcome::Exit`].
     pub(super) met_exit: bool,
@@ -71,6 +77,8 @@ impl<'a> Step<'a> {
             position,
             tile,
             direction: None,
+            ends: [Some(tile); 2],
+            origin: None,
             cost: 0,
             extra_cost: 0,
             earlier_extra_cost: 0,
@@ -88,6 +96,14 @@ impl<'a> Step<'a> {
     #[inline]
     fn note(&self, read: Reads) {
         self.reads.set(self.reads.get() | read);
+    }
+
+    #[inline]
+    pub(crate) fn set_phase(&mut self, phase: Phase) {
+        if phase != self.state.phase {
+            self.journal.changes.push(Change::Phase(self.state.phase));
+            self.state.phase = phase;
+        }
     }
 }
 
@@ -190,17 +206,51 @@ impl Step<'_> {
         self.at_exit
     }
 
-    /// The value of `number` on this level.
+    /// The value of `number` now. A negative value counts as 0.
     #[inline]
     pub fn value(&self, number: Number) -> u32 {
         number.constant().unwrap_or_else(|| {
             self.note(Reads::LEVEL);
-            if self.counts_supply {
-                number.value(self.board, |_| 0)
-            } else {
-                self.board.value(number)
-            }
+            let value = number.evaluate(self.board, &|variable| self.variable(variable));
+            value.clamp(0, u32::MAX.into()) as u32
         })
+    }
+
+    /// The `value` that the rule file gives to the cells of `tile`.
+    pub fn value_of(&self, tile: Tile) -> i64 {
+        self.board.legend.tile(tile).value
+    }
+
+    /// The turns taken so far, less whole periods: see [`State::time`]. A plugin that reads it must
+    /// call [`Setup::keep_time`](crate::Setup::keep_time).
+    pub fn time(&self) -> u32 {
+        self.note(Reads::STATE);
+        self.state.phase.time
+    }
+
+    /// The way that the walker faces, if the rules keep a heading and it has one yet.
+    pub fn heading(&self) -> Option<Direction> {
+        self.note(Reads::STATE);
+        self.state.phase.heading
+    }
+
+    fn variable(&self, variable: Variable) -> i64 {
+        match variable {
+            Variable::Supply(_) if self.counts_supply => 0,
+            Variable::Supply(item) => self.board.supply().count(item).into(),
+            Variable::Item(item) => self.count(item).into(),
+            Variable::Here | Variable::There => {
+                self.note(Reads::STATE);
+                let end = self.ends[usize::from(variable == Variable::There)];
+                end.map_or(0, |tile| self.value_of(tile))
+            }
+            Variable::Direction => self.direction().map_or(0, Direction::code),
+            Variable::Heading => self.heading().map_or(0, Direction::code),
+            Variable::Time => self.time().into(),
+            Variable::Header(_) | Variable::Height | Variable::Width => {
+                self.board.measurement(variable)
+            }
+        }
     }
 }
 
@@ -256,6 +306,22 @@ impl<'a> Step<'a> {
         self.board.first().cells_of(tile)
     }
 
+    /// The cells that held `tile` at the start, and those that had it `under` them.
+    pub fn cells_with_ground(&self, tile: Tile) -> impl Iterator<Item = Position> + use<'a> {
+        self.note(Reads::SURROUNDINGS);
+        let board = self.board.first();
+        let covers = board.legend.bound().filter(move |(_, info)| info.under == Some(tile));
+        let tiles = covers.map(|(cover, _)| cover).chain([tile]);
+        tiles.flat_map(|tile| board.cells_of(tile)).copied()
+    }
+
+    /// For [`CellRule::after_move`](crate::CellRule::after_move): the cell on which the move began,
+    /// unless it began outside.
+    pub fn origin(&self) -> Option<Position> {
+        self.note(Reads::SURROUNDINGS);
+        self.origin
+    }
+
     /// The cell one move from this one, if there is one.
     pub fn neighbor(&self, direction: Direction) -> Option<Position> {
         self.board
@@ -284,7 +350,15 @@ impl<'a> Step<'a> {
     /// Turns the cell at `position` into `tile`. Off the map, it does nothing.
     pub fn set_tile(&mut self, position: Position, tile: Tile) {
         self.writes |= Writes::OTHER_CELL;
-        self.replace(position, tile);
+        // A block leaves behind what it lay on. Back on its first cell, it is as it was.
+        let legend = &self.board.legend;
+        let bare = legend.tile(tile).bare.unwrap_or(tile);
+        let was_here = |&first: &Tile| {
+            let info = legend.tile(first);
+            info.bare == Some(bare) && info.under.is_some_and(|under| self.is_plain(under))
+        };
+        let first = self.board.first().grid.get(position).filter(was_here);
+        self.replace(position, first.unwrap_or(bare));
     }
 
     /// Turns the cell at `position` into floor. Off the map, it does nothing.

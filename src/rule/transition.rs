@@ -85,6 +85,21 @@ impl Step<'_> {
         self.conclude(outcome)
     }
 
+    /// Asks the handlers that act after every move, until one kills the walker.
+    pub(crate) fn ask_after_move(&mut self) -> Outcome {
+        let board = self.board;
+        for &tile in &board.legend.acting_after_moves {
+            for &position in board.first().cells_of(tile) {
+                self.turn_to(Participant { position, tile, is_frozen: false });
+                self.ends = [Some(tile); 2];
+                if board.legend.tile(tile).rule.after_move(self) == Outcome::Die {
+                    return Outcome::Die;
+                }
+            }
+        }
+        Outcome::Pass
+    }
+
     /// Sums up the step, given the answer of the last handler asked.
     #[inline]
     pub(crate) fn conclude(&mut self, last: Outcome) -> Transition {

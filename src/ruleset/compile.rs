@@ -1,17 +1,19 @@
 //! Builds the plugins that a rule file names, and ties them into a rule set.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-use super::decode::decode;
 use super::document::Document;
 use super::file::RuleFile;
 use super::goal::Reach;
+use super::moves::Moves;
 use super::output::Output;
 use super::source::Source;
 use super::{Binding, Bindings, GoalSpec, Layout, Registry, RuleSet, Rules, Start, tile};
 use crate::error::Error;
-use crate::model::{Border, Item, Tile};
-use crate::rule::{ItemKind, Legend, Movement, Number, Properties, Setup, TileInfo};
+use crate::model::{Border, Clock, Item, Tile};
+use crate::rule::schedule::Motion;
+use crate::rule::{ItemKind, Legend, MoveRules, Number, Properties, Role, Setup, TileInfo};
 
 /// The name of the floor that taken things leave where no glyph is plain floor.
 const BARE_FLOOR: &str = "floor";
@@ -23,6 +25,15 @@ struct Entry<'a> {
     bindings: &'a Bindings,
     /// The key of `[cells]` that binds it, if any.
     key: Option<&'a str>,
+}
+
+impl Entry<'_> {
+    fn blame(&self, error: Error) -> Error {
+        match self.key {
+            Some(key) => error.in_field(key).in_field("cells"),
+            None => error.in_field(&self.name),
+        }
+    }
 }
 
 impl RuleSet {
@@ -47,16 +58,19 @@ impl RuleSet {
             .iter()
             .filter_map(|(name, (_, fields))| Some((name.clone(), fields.kind?)));
         let mut kinds = declared.collect();
+        let mut all_items = None;
         loop {
             let mut setup = Setup::new(
                 kinds,
                 entries.iter().map(|entry| (entry.name.clone(), entry.tile)).collect(),
             );
+            setup.all_items = all_items;
             let rules =
                 build(&source, &entries, &mut setup).map_err(|error| source.locate(error))?;
             if !setup.outdated {
                 return Ok(Self(Arc::new(Rules { defined: extra.to_vec(), ..rules })));
             }
+            all_items = Some(setup.item_names().map(String::from).collect());
             kinds = setup.kinds;
         }
     }
@@ -72,15 +86,11 @@ fn entries<'a>(
         .cells
         .iter()
         .map(|(glyph, cell)| (glyph.to_string(), &cell.bindings, Some(&*cell.key)));
-    let start = source
-        .file
-        .start
-        .as_ref()
-        .and_then(|start| start.glyph)
-        .filter(|glyph| !source.cells.contains_key(glyph));
-    let implied = start
-        .map(String::from)
+    let mut starts: Vec<char> = source.file.start.iter().flat_map(|it| it.glyphs()).collect();
+    starts.retain(|glyph| !source.cells.contains_key(glyph));
+    let implied = starts
         .into_iter()
+        .map(String::from)
         .chain([BARE_FLOOR.into()])
         .map(|name| (name, floor, None));
     let defined = extra.iter().map(|(name, bindings)| (name.clone(), bindings, None));
@@ -99,12 +109,19 @@ fn build(source: &Arc<Source>, entries: &[Entry], setup: &mut Setup) -> Result<R
         Layout::new(&file.input, source.cells.contains_key(&' ')).map_err(within("input"))?;
     setup.header_numbers.clone_from(&layout.numbers);
     setup.has_reader = !file.reader.is_empty();
-    let tiles = build_tiles(entries, registry, setup)?;
+    let mut tiles = build_tiles(entries, registry, setup)?;
     let start = Start::new(file.start.as_ref(), setup).map_err(within("start"))?;
+    let start_fields = file.start.clone().unwrap_or_default();
+    let heading = start_fields.heading().map_err(within("start"))?;
+    let start_tiles = start_fields.glyphs().map(|glyph| setup.tile(&glyph.to_string()));
+    let start_tiles = start_tiles.collect::<Result<Vec<_>, _>>()?;
     let starting_items = declare_items(source, setup).map_err(within("inventory"))?;
 
     setup.asked_items.clear();
-    let (movement, limit) = build_movement(source, setup).map_err(within("movement"))?;
+    let has_stairs = tiles.iter().flatten().any(|tile| tile.role == Role::Stairs);
+    let moves = Moves::new(source, has_stairs, setup)?;
+    check_declared_items(source, &tiles, setup).map_err(within("inventory"))?;
+    let movement = moves.movement.clone();
     let border = match (start == Start::Outside, movement.wraps()) {
         (false, false) => Border::Closed,
         (true, false) => Border::Open,
@@ -131,19 +148,44 @@ fn build(source: &Arc<Source>, entries: &[Entry], setup: &mut Setup) -> Result<R
     let (mut keys, mut numbered) =
         (std::mem::take(&mut setup.keys), std::mem::take(&mut setup.numbered));
     keys.iter_mut().chain(&mut numbered).for_each(|info| info.watched |= info.is_key);
-    let floor = floor(&tiles, start, setup.tile(BARE_FLOOR)?);
+    let floor = floor(&tiles, &start_tiles, setup.tile(BARE_FLOOR)?);
+    let unbound =
+        start_fields.glyphs().zip(&start_tiles).filter(|it| !source.cells.contains_key(&it.0));
+    let unbound: Vec<Tile> = unbound.map(|(_, &tile)| tile).collect();
+    spread_over_starts(&mut tiles, floor, &unbound);
     let is_simple = |tile: &TileInfo| {
         tile.properties.contains(Properties::SIMPLE) || tile.properties.contains(Properties::PICKUP)
     };
     let is_simple = file.carry_limit.is_none() && tiles.iter().flatten().all(is_simple);
+    let formulas = setup.take_formulas();
+    let steers = moves.steers
+        || heading.or(aim.heading).is_some()
+        || setup.input_gives_heading
+        || formulas.iter().any(|formula| formula.reads_heading());
+    if steers && matches!(start, Start::Glyph { several: true, .. }) {
+        return Err(Error::new("only a single walker can have a heading").in_field("start"));
+    }
+    let acting =
+        (0..).zip(&tiles).filter(|(_, it)| it.as_ref().is_some_and(|it| it.acts_after_moves));
+    let limit = moves.limit;
     let legend = Legend {
+        reads_both_cells: formulas.iter().any(|formula| formula.reads_both_cells()),
+        reads_time: setup.clock != Clock::STOPPED || formulas.iter().any(|it| it.reads_time()),
+        formulas,
+        clock: setup.clock,
+        has_things: tiles.iter().flatten().any(|tile| tile.behavior.is_some()),
+        acting_after_moves: acting.map(|(number, _)| Tile(number)).collect(),
+        directions: moves.directions(),
+        moves: MoveRules {
+            kinds: moves.kinds,
+            steering: steers.then_some(moves.steering),
+            needs_stairs: moves.needs_stairs,
+        },
         tiles,
         keys,
         numbered,
         floor,
-        maxima: std::mem::take(&mut setup.maxima),
         carry_limit: file.carry_limit,
-        directions: movement.directions().into(),
         border,
         is_simple,
         memo: OnceLock::new(),
@@ -159,6 +201,9 @@ fn build(source: &Arc<Source>, entries: &[Entry], setup: &mut Setup) -> Result<R
         movement,
         reader,
         start,
+        start_tiles,
+        heading,
+        enters_start: start_fields.enters,
         goal: aim,
         limit,
         starting_items,
@@ -176,15 +221,16 @@ fn build_tiles(
     let mut tiles =
         vec![None; entries.iter().map(|entry| entry.tile.index() + 1).max().unwrap_or(0)];
     for entry in entries {
-        let blame = |error: Error| match entry.key {
-            Some(key) => error.in_field(key).in_field("cells"),
-            None => error.in_field(&entry.name),
-        };
-        tiles[entry.tile.index()] =
-            Some(tile::build(&entry.name, entry.bindings, registry, setup).map_err(blame)?);
+        let info = tile::build(&entry.name, entry.bindings, registry, setup);
+        tiles[entry.tile.index()] = Some(info.map_err(|error| entry.blame(error))?);
     }
-    tile::correct_pickups(&mut tiles);
+    for entry in entries {
+        let others = entries.iter().map(|other| (other.tile, other.bindings));
+        tile::relate(&mut tiles, entry.tile, entry.bindings, others)
+            .map_err(|it| entry.blame(it))?;
+    }
     setup.tile_name.clear();
+    setup.tile_value = None;
     Ok(tiles)
 }
 
@@ -193,11 +239,6 @@ fn declare_items(source: &Source, setup: &mut Setup) -> Result<Vec<(Item, Number
     let mut starting = Vec::new();
     for (name, (key, fields)) in &source.items {
         let key = &**key;
-        if fields.kind.is_none() && !setup.may_know(name) {
-            let error = Error::unknown("item", name, setup.item_names())
-                .with_help("no cell uses it; give it a `kind` to declare it");
-            return Err(error.in_field(key).blaming_name());
-        }
         let item = setup.item(name, fields.kind.unwrap_or(ItemKind::Kept));
         if let Some(start) = &fields.start {
             starting.push(
@@ -219,29 +260,48 @@ fn declare_items(source: &Source, setup: &mut Setup) -> Result<Vec<(Item, Number
     Ok(starting)
 }
 
-fn build_movement(
+/// An item of `[inventory]` that has no `kind` and that nothing uses is most likely misspelt.
+/// `setup.asked_items` must hold the items that the moves use.
+fn check_declared_items(
     source: &Source,
-    setup: &mut Setup,
-) -> Result<(Arc<dyn Movement>, Option<Number>), Error> {
-    let mut binding = Binding::from_table(source.file.movement.clone(), Some("walking"))?;
-    let limit = binding.params.remove("limit").map(|limit| setup.number(&decode(limit)?));
-    let limit = limit.transpose().map_err(|error| error.in_field("limit"))?;
-    let movement = source.registry.movements.build(binding, setup)?;
-    let is_word =
-        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '-');
-    match movement.actions().iter().find(|name| !is_word(name)) {
-        Some(name) => Err(Error::new(format!(
-            "the action `{name}` needs a name of letters, digits and hyphens"
-        ))),
-        None => Ok((movement, limit)),
+    tiles: &[Option<TileInfo>],
+    setup: &Setup,
+) -> Result<(), Error> {
+    if setup.has_reader || setup.outdated || source.items.is_empty() {
+        return Ok(());
+    }
+    let items = tiles.iter().flatten().flat_map(|tile| &tile.items).chain(&setup.asked_items);
+    let used: BTreeSet<&str> = items.map(|&item| setup.name_of(item)).collect();
+    for (name, (key, fields)) in &source.items {
+        if fields.kind.is_none() && !used.contains(name.as_str()) {
+            let error = Error::unknown("item", name, used)
+                .with_help("no cell or move uses it; give it a `kind` to declare it");
+            return Err(error.in_field(&**key).blaming_name());
+        }
+    }
+    Ok(())
+}
+
+/// A start's glyph that `[cells]` does not bind is floor, so what spreads over floor takes it too.
+fn spread_over_starts(tiles: &mut [Option<TileInfo>], floor: Tile, starts: &[Tile]) {
+    for behavior in tiles.iter_mut().flatten().filter_map(|tile| tile.behavior.as_mut()) {
+        if let Motion::Spreads { over, .. } = &mut Arc::make_mut(behavior).motion
+            && over.contains(&floor)
+        {
+            over.extend(starts);
+        }
     }
 }
 
 /// The floor that taken things leave: `.` if that is plain, else any plain glyph but the start's.
-fn floor(tiles: &[Option<TileInfo>], start: Start, bare: Tile) -> Tile {
+fn floor(tiles: &[Option<TileInfo>], starts: &[Tile], bare: Tile) -> Tile {
     let is_plain = |tile: &Tile| {
-        tiles[tile.index()].as_ref().is_some_and(|info| info.properties.contains(Properties::FLOOR))
+        tiles[tile.index()].as_ref().is_some_and(|info| {
+            let has_a_meaning = matches!(info.role, Role::Stairs | Role::Plate | Role::Target)
+                || info.behavior.is_some();
+            info.properties.contains(Properties::FLOOR) && !has_a_meaning
+        })
     };
     let mut candidates = [b'.'.into()].into_iter().chain(0..bare.0).map(Tile);
-    candidates.find(|tile| is_plain(tile) && start.glyph() != Some(*tile)).unwrap_or(bare)
+    candidates.find(|tile| is_plain(tile) && !starts.contains(tile)).unwrap_or(bare)
 }

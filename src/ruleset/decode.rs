@@ -1,6 +1,6 @@
 //! Typed values from TOML, with errors that know their field and suggest a cure.
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, Deserializer, Visitor};
 use serde_path_to_error::Segment;
 use toml::Value;
 
@@ -28,4 +28,36 @@ fn reword(message: &str) -> Error {
         }
     }
     Error::new(message.replace("expected u32", "expected a whole number from 0 to 4294967295"))
+}
+
+/// The names of the fields of `T`, if it is a plain struct.
+pub(super) fn field_names<T: DeserializeOwned>() -> Option<&'static [&'static str]> {
+    /// Serde tells a deserializer the names, and this one only notes them.
+    struct Listener<'a>(&'a mut Option<&'static [&'static str]>);
+
+    impl<'de> Deserializer<'de> for Listener<'_> {
+        type Error = serde::de::value::Error;
+
+        fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Self::Error> {
+            Err(serde::de::Error::custom("no value"))
+        }
+
+        fn deserialize_struct<V: Visitor<'de>>(
+            self,
+            _: &'static str,
+            fields: &'static [&'static str],
+            visitor: V,
+        ) -> Result<V::Value, Self::Error> {
+            *self.0 = Some(fields);
+            self.deserialize_any(visitor)
+        }
+
+        serde::forward_to_deserialize_any! {
+            bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf option
+            unit unit_struct newtype_struct seq tuple tuple_struct map enum identifier ignored_any
+        }
+    }
+
+    let mut names = None;
+    T::deserialize(Listener(&mut names)).err().and(names)
 }

@@ -115,7 +115,10 @@ impl Document {
     pub(super) fn locate(&self, error: Error) -> Error {
         match self.find(&error) {
             (0, _) => error.in_file(&self.label),
-            (_, span) => error.at_offset(&self.text, span.start).in_file(&self.label),
+            (_, span) => {
+                let offset = span.start + error.offset_in(self.text.get(span).unwrap_or_default());
+                error.at_offset(&self.text, offset).in_file(&self.label)
+            }
         }
     }
 }

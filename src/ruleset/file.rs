@@ -38,6 +38,9 @@ pub(super) struct RuleFile {
     /// How walkers move.
     #[cfg_attr(test, schemars(with = "super::reference::MovementFields"))]
     pub(super) movement: Table,
+    /// Further kinds of move, beside that of `movement`.
+    #[cfg_attr(test, schemars(with = "Option<Vec<super::moves::MoveFields>>"))]
+    pub(super) r#move: Option<Vec<Table>>,
     /// How each item is held, by name or range of names. A string is short for `kind`.
     pub(super) inventory: BTreeMap<String, ItemFields>,
     /// What each glyph, run of glyphs or range is: a handler's name, a table with `rule` and the
@@ -90,13 +93,18 @@ pub(super) fn spell_out(file: &mut Table) {
             *value = Table::from_iter([(field.to_owned(), value.clone())]).into();
         }
     };
+    let wrap_place = |value: &mut Value, field: &str| {
+        if !value.is_table() || value.get("first").or(value.get("last")).is_some() {
+            *value = Table::from_iter([(field.to_owned(), value.clone())]).into();
+        }
+    };
     for (name, value) in file {
         match (name.as_str(), value.as_str()) {
             ("goal", Some("every-key")) => {
                 *value = Table::from_iter([("every-key".to_owned(), true.into())]).into()
             }
-            ("goal", _) => wrap(value, "reach"),
-            ("start", _) => wrap(value, "at"),
+            ("goal", _) => wrap_place(value, "reach"),
+            ("start", _) => wrap_place(value, "at"),
             ("reader" | "movement", Some(_)) => wrap(value, "rule"),
             ("inventory", _) => {
                 value.as_table_mut().into_iter().flatten().for_each(|(_, item)| wrap(item, "kind"))
@@ -121,6 +129,7 @@ impl RuleFile {
             goal: self.goal.or(parent.goal),
             carry_limit: self.carry_limit.or(parent.carry_limit),
             movement: plugin(parent.movement, self.movement),
+            r#move: self.r#move.or(parent.r#move),
             reader: plugin(parent.reader, self.reader),
             input: self.input.inherit(parent.input),
             output: self.output.inherit(parent.output),

@@ -1,32 +1,51 @@
-//! The goal: as a rule file states it, and as it stands on one level.
+//! The goal as a rule file states it.
 
 use std::sync::Arc;
 
 use toml::{Table, Value};
 
 use super::decode::decode;
-use super::start::Anchor;
+use super::place::{self, Anchor, Area, Locator};
+use super::win::{BlockTargets, LevelGoal, Measure, WinPlace};
 use super::{Binding, Registry};
 use crate::error::Error;
-use crate::model::{Inventory, Item, Position};
-use crate::rule::{Amounts, Board, Goal, Legend, Number, Setup, Step};
+use crate::model::{Direction, Item, Position};
+use crate::rule::{Amounts, Board, Goal, Legend, Number, Quantity, Role, Setup};
 use crate::words::listed;
 
-/// How the game is won, and what the answer is. With no `most` or `yes-no`, the answer is the
-/// lowest cost of a win.
+/// How the game is won, and what the answer is. With no `most`, `yes-no` or `answer`, the answer
+/// is the lowest cost of a win.
 #[derive(Clone, Default, serde::Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[cfg_attr(test, schemars(rename = "goal"))]
 pub(super) struct GoalFields {
     /// Where a walker must get to: `"exit"`, `"outside"` (off the map), a corner such as
-    /// `"bottom-right"`, or `[row, column]`.
+    /// `"bottom-right"`, or another place.
     #[cfg_attr(test, schemars(with = "Option<super::reference::AnchorField>"))]
     reach: Option<Value>,
     /// Items that must be held. An amount may be `"all"`.
     holding: Amounts,
     /// Whether every key that the map hands out must be held. Default: false.
     every_key: bool,
+    /// Where every block must be: on the cells of these glyphs, on a place, or `"outside"`.
+    #[cfg_attr(test, schemars(with = "Option<super::reference::AreaField>"))]
+    blocks_on: Option<Value>,
+    /// Where every walker must be at once: on the cells of these glyphs, or on a place.
+    #[cfg_attr(test, schemars(with = "Option<super::reference::AreaField>"))]
+    walkers_on: Option<Value>,
+    /// The way that the walker must face.
+    #[cfg_attr(test, schemars(with = "Option<crate::Directions>"))]
+    facing: Option<Value>,
+    /// An expression that must be true as well.
+    r#if: Option<Quantity>,
+    /// Whether meeting the goal ends the walk. If not, the walker may pass and come back with more
+    /// of `most`. Default: true.
+    stops: Option<bool>,
+    /// What the answer is: the `"sum"` of the costs of the cheapest win, or their `"max"`. With
+    /// nothing to win: the most kept `"keys"` that can be held, the number of `"cells-reached"`, the
+    /// most `"cells-changed"` at once, or the lowest cost of `"each-cell"`. Default: `"sum"`.
+    answer: Option<Measure>,
     /// Makes the answer the most of this counter that can be held: on winning, or at any time if
     /// nothing else is asked.
     most: Option<String>,
@@ -44,6 +63,25 @@ pub(crate) enum Reach {
     Exit,
     Outside,
     Anchor(Anchor),
+    Found(Locator),
+    /// The input says where.
+    Given,
+}
+
+impl Reach {
+    fn new(value: &Value, setup: &mut Setup) -> Result<Self, Error> {
+        match value.as_str() {
+            Some("exit") => Ok(Self::Exit),
+            Some("outside") => Ok(Self::Outside),
+            Some("every-key") => {
+                Err(Error::new("`every-key` is no place").with_help("write every-key = true"))
+            }
+            _ => match Locator::new(value, setup)? {
+                Some(locator) => Ok(Self::Found(locator)),
+                None => Anchor::new(value, &["exit", "outside", "every-key"]).map(Self::Anchor),
+            },
+        }
+    }
 }
 
 /// A rule set's goal.
@@ -52,6 +90,12 @@ pub(crate) struct GoalSpec {
     pub(crate) reach: Option<Reach>,
     pub(crate) holding: Vec<(Item, Number)>,
     pub(crate) every_key: bool,
+    pub(crate) blocks_on: Option<Area>,
+    pub(crate) walkers_on: Option<Area>,
+    pub(crate) heading: Option<Direction>,
+    pub(crate) condition: Option<Number>,
+    pub(crate) stops: bool,
+    pub(crate) measure: Measure,
     pub(crate) plugin: Option<Arc<dyn Goal>>,
     pub(crate) most: Option<Item>,
     pub(crate) yes_no: bool,
@@ -66,50 +110,91 @@ impl GoalSpec {
         setup: &mut Setup,
     ) -> Result<Self, Error> {
         let help = "write goal = \"exit\", goal = \"every-key\" or goal = { most = \"documents\" }";
-        let mut table =
-            table.cloned().ok_or_else(|| Error::new("`goal` is missing").with_help(help))?;
+        let mut table = match table {
+            Some(table) => table.clone(),
+            None if setup.input_gives_goal => Table::new(),
+            None => return Err(Error::new("`goal` is missing").with_help(help)),
+        };
         let mut plugin = None;
         if table.contains_key("rule") {
-            let own = ["most", "yes-no", "plus"]
-                .into_iter()
-                .filter_map(|field| table.remove_entry(field))
-                .collect();
-            plugin = Some(
-                registry
-                    .goals
-                    .build(Binding::from_table(std::mem::replace(&mut table, own), None)?, setup)?,
+            let mut binding = Binding::from_table(table, None)?;
+            table = registry.goals.take_fields(
+                &mut binding,
+                &["most", "yes-no", "plus"],
+                &["answer", "stops"],
             );
+            plugin = Some(registry.goals.build(binding, setup)?);
         }
-        let GoalFields { reach, holding, every_key, most, yes_no, plus, rule: _ } = decode(table)?;
-        let reach = reach.map(|value| match value.as_str() {
-            Some("exit") => Ok(Reach::Exit),
-            Some("outside") => Ok(Reach::Outside),
-            Some("every-key") => Err(Error::new("`every-key` is no place")
-                .with_help("write every-key = true")
-                .in_field("reach")),
-            _ => Anchor::new(&value, &["exit", "outside", "every-key"])
-                .map(Reach::Anchor)
-                .map_err(|error| error.in_field("reach")),
-        });
-        let known = |name: &String, field| match setup.may_know(name) {
-            true => Ok(()),
-            false => Err(Error::unknown("item", name, setup.item_names()).in_field(field)),
-        };
-        holding.iter().try_for_each(|(name, _)| known(name, "holding"))?;
-        most.iter().try_for_each(|name| known(name, "most"))?;
-        let holding = setup.amounts(&holding).map_err(|error| error.in_field("holding"))?;
-        let deciding = setup.asked_items.len();
-        let most = most.map(|name| setup.counter(&name));
-        setup.asked_items.truncate(deciding);
-        let aim =
-            Self { reach: reach.transpose()?, holding, every_key, plugin, most, yes_no, plus };
-        match (aim.can_be_won(), aim.most, aim.yes_no) {
-            (false, None, _) => Err(Error::new("the goal asks for nothing").with_help(help)),
-            (_, Some(_), true) => {
-                Err(Error::new("`most` and `yes-no` rule each other out").in_field("yes-no"))
+        let goal = Self::from_fields(decode(table)?, plugin, setup)?;
+        let answers = [goal.most.is_some(), goal.yes_no, goal.measure != Measure::Sum];
+        let fault = |field, message| Err(Error::new(message).in_field(field));
+        if goal.most.is_some() && goal.yes_no {
+            fault("yes-no", "`most` and `yes-no` rule each other out")
+        } else if answers.into_iter().filter(|&is_asked| is_asked).count() > 1 {
+            fault("answer", "`answer` cannot stand with `most` or `yes-no`")
+        } else if !goal.measure.is_of_a_win() && goal.can_be_won() {
+            fault(
+                "answer",
+                "this answer is about all that can be reached, so there is nothing to win",
+            )
+        } else if goal.measure.is_of_a_win() && !goal.can_be_won() && goal.most.is_none() {
+            Err(Error::new("the goal asks for nothing").with_help(help))
+        } else {
+            Ok(goal)
+        }
+    }
+
+    fn from_fields(
+        fields: GoalFields,
+        plugin: Option<Arc<dyn Goal>>,
+        setup: &mut Setup,
+    ) -> Result<Self, Error> {
+        let within = |field: &'static str| move |error: Error| error.in_field(field);
+        let named = fields.holding.iter().map(|(name, _)| (name, "holding"));
+        for (name, field) in named.chain(fields.most.iter().map(|name| (name, "most"))) {
+            if !setup.may_know(name) {
+                return Err(Error::unknown("item", name, setup.item_names()).in_field(field));
             }
-            _ => Ok(aim),
         }
+        let holding = setup.amounts(&fields.holding).map_err(within("holding"))?;
+        let condition =
+            fields.r#if.map(|it| setup.expression(&it)).transpose().map_err(within("if"))?;
+        let deciding = setup.asked_items.len();
+        let most = fields.most.map(|name| setup.counter(&name));
+        setup.asked_items.truncate(deciding);
+
+        let reach =
+            fields.reach.map(|it| Reach::new(&it, setup)).transpose().map_err(within("reach"))?;
+        let mut area = |value: Option<Value>| value.map(|it| Area::new(&it, setup)).transpose();
+        let blocks_on = area(fields.blocks_on).map_err(within("blocks-on"))?;
+        let walkers_on = area(fields.walkers_on).map_err(within("walkers-on"))?;
+        if walkers_on == Some(Area::Outside) {
+            let error = Error::new("walkers cannot all leave the map");
+            return Err(error
+                .with_help("for one, write reach = \"outside\"")
+                .in_field("walkers-on"));
+        }
+        Ok(Self {
+            reach: reach.or(setup.input_gives_goal.then_some(Reach::Given)),
+            holding,
+            every_key: fields.every_key,
+            blocks_on,
+            walkers_on,
+            heading: fields
+                .facing
+                .as_ref()
+                .map(place::heading)
+                .transpose()
+                .map_err(within("facing"))?,
+            condition,
+            // Walking on past the goal can change no answer but the most of an item.
+            stops: fields.stops.unwrap_or(true) || most.is_none(),
+            measure: fields.answer.unwrap_or_default(),
+            plugin,
+            most,
+            yes_no: fields.yes_no,
+            plus: fields.plus,
+        })
     }
 
     /// The fixed cell that it asks for, if any.
@@ -122,11 +207,17 @@ impl GoalSpec {
     }
 
     fn can_be_won(&self) -> bool {
-        self.reach.is_some() || !self.holding.is_empty() || self.every_key || self.plugin.is_some()
+        self.reach.is_some()
+            || !self.holding.is_empty()
+            || self.every_key
+            || self.plugin.is_some()
+            || self.blocks_on.is_some()
+            || self.walkers_on.is_some()
+            || self.condition.is_some()
     }
 
     /// The goal on `board`. `cell` replaces the place that it asks for.
-    pub(super) fn on(&self, board: &Board, cell: Option<Position>) -> LevelGoal {
+    pub(super) fn on(&self, board: &Board, cell: Option<Position>) -> Result<LevelGoal, Error> {
         let mut needs: Vec<(Item, u32)> =
             self.holding.iter().map(|&(item, amount)| (item, board.value(amount))).collect();
         if self.every_key {
@@ -135,18 +226,41 @@ impl GoalSpec {
         let place = match (cell, self.reach) {
             (Some(cell), _) => WinPlace::Cell(cell),
             (None, Some(Reach::Anchor(anchor))) => WinPlace::Cell(anchor.on(&board.grid)),
+            (None, Some(Reach::Found(locator))) => WinPlace::Cell(locator.on(board, "goal")?),
+            (None, Some(Reach::Given)) => return Err(Error::new("the level has no goal")),
             (None, Some(Reach::Exit)) => WinPlace::Exit,
             (None, Some(Reach::Outside)) => WinPlace::Anywhere,
             (None, None) if self.can_be_won() => WinPlace::Anywhere,
             (None, None) => WinPlace::NoWin,
         };
-        LevelGoal {
+        let is_outside = cell.is_none() && self.reach == Some(Reach::Outside);
+        let steering = board.legend.moves.steering.as_ref();
+        let places = |area: &Option<Area>| area.as_ref().map(|area| area.on(board)).transpose();
+        let block_targets = places(&self.blocks_on)?.map(|places| {
+            let blocks = board.legend.bound().filter(|(_, info)| info.role == Role::Block);
+            Arc::new(BlockTargets { blocks: blocks.map(|(tile, _)| tile).collect(), places })
+        });
+        // A walker who leaves a map with a closed border cannot come back.
+        let cannot_go_on = place == WinPlace::NoWin || is_outside && !board.topology.has_outside();
+        Ok(LevelGoal {
             place,
-            is_outside: cell.is_none() && self.reach == Some(Reach::Outside),
+            is_outside,
             needs,
+            heading: self.heading,
+            min_straight: steering.map_or(0, |steering| board.value(steering.min_straight)),
+            condition: self.condition,
+            walker_targets: places(&self.walkers_on)?.map(Arc::new),
+            block_targets,
+            stops: self.stops || cannot_go_on,
+            // A cell that is given in place of a count makes the answer the cost of getting there.
+            measure: if cell.is_some() && !self.measure.is_of_a_win() {
+                Measure::Sum
+            } else {
+                self.measure
+            },
             most: self.most,
             plugin: self.plugin.clone().filter(|_| cell.is_none()),
-        }
+        })
     }
 
     /// "reach an exit holding every key". `cell` replaces the place that it asks for, as in [`Self::on`].
@@ -163,6 +277,8 @@ impl GoalSpec {
             Reach::Exit => "an exit".into(),
             Reach::Outside => "the outside".into(),
             Reach::Anchor(anchor) => anchor.in_words(),
+            Reach::Found(locator) => locator.in_words(legend),
+            Reach::Given => "the cell that the input names".into(),
         });
         let plugin = self.plugin.as_ref().filter(|_| cell.is_none());
         let win = match (cell.or(place), plugin) {
@@ -171,86 +287,29 @@ impl GoalSpec {
             (Some(place), _) => Some(format!("reach {place} holding {held}")),
             (None, _) => (!held.is_empty()).then(|| format!("hold {held}")),
         };
-        listed(
-            self.most.map(|item| format!("collect the most {}", name(item))).into_iter().chain(win),
-            "and",
-        )
-    }
-}
-
-/// Where a walker must be to win.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum WinPlace {
-    /// The game is never won; only a count is asked.
-    NoWin,
-    Anywhere,
-    Exit,
-    Cell(Position),
-}
-
-/// A level's goal.
-#[derive(Clone)]
-pub(crate) struct LevelGoal {
-    pub(crate) place: WinPlace,
-    /// Whether a walker must also be off the map.
-    pub(crate) is_outside: bool,
-    /// What must be held, at least.
-    pub(crate) needs: Vec<(Item, u32)>,
-    pub(crate) most: Option<Item>,
-    /// If set, it alone decides a win.
-    pub(crate) plugin: Option<Arc<dyn Goal>>,
-}
-
-impl LevelGoal {
-    /// The one cell to reach, if the goal is that.
-    pub(crate) fn cell(&self) -> Option<Position> {
-        if let WinPlace::Cell(cell) = self.place { Some(cell) } else { None }
-    }
-
-    #[inline]
-    pub(crate) fn has_required_items(&self, inventory: &Inventory) -> bool {
-        self.needs.iter().all(|&(item, count)| inventory.count(item) >= count)
-    }
-
-    /// Whether reaching an exit can win, even in the middle of a ride.
-    #[inline]
-    pub(crate) fn heeds_exits(&self) -> bool {
-        self.place == WinPlace::Exit || self.plugin.is_some()
-    }
-
-    /// Whether a walker who reaches an exit with `inventory` wins. No plugin may decide the goal.
-    #[inline]
-    pub(crate) fn wins_at_exit(&self, inventory: &Inventory) -> bool {
-        debug_assert!(self.plugin.is_none());
-        self.place == WinPlace::Exit && self.has_required_items(inventory)
-    }
-
-    /// Whether a walker who comes to rest on the map with `inventory` wins. No plugin may decide
-    /// the goal.
-    #[inline]
-    pub(crate) fn wins_at_rest(&self, is_on_goal_cell: bool, inventory: &Inventory) -> bool {
-        debug_assert!(self.plugin.is_none());
-        let is_there = match self.place {
-            WinPlace::Anywhere => !self.is_outside,
-            WinPlace::Cell(_) => is_on_goal_cell,
-            WinPlace::Exit | WinPlace::NoWin => false,
+        let win = match (win, self.heading) {
+            (Some(win), Some(heading)) => Some(format!("{win} facing {}", heading.in_words())),
+            (win, _) => win,
         };
-        is_there && self.has_required_items(inventory)
-    }
-
-    #[inline]
-    pub(crate) fn is_met(&self, step: &Step) -> bool {
-        if let Some(plugin) = &self.plugin {
-            return plugin.is_met(step);
-        }
-        let is_there = match self.place {
-            WinPlace::NoWin => false,
-            WinPlace::Anywhere => {
-                !self.is_outside || step.state.walkers.contains(&Position::OUTSIDE)
-            }
-            WinPlace::Exit => step.at_exit,
-            WinPlace::Cell(cell) => step.state.walkers.contains(&cell),
+        let count = match self.measure {
+            Measure::Sum => self.most.map(|item| format!("collect the most {}", name(item))),
+            Measure::Max => Some("keep the dearest move cheap".into()),
+            Measure::Keys => Some("collect the most keys".into()),
+            Measure::CellsReached => Some("count the cells that can be reached".into()),
+            Measure::CellsChanged => Some("change the most cells".into()),
+            Measure::EachCell => Some("find the lowest cost of each cell".into()),
         };
-        is_there && self.has_required_items(&step.state.inventory)
+        let parts = [
+            count,
+            win,
+            self.blocks_on
+                .as_ref()
+                .map(|area| format!("get every block {}", area.in_words(legend))),
+            self.walkers_on
+                .as_ref()
+                .map(|area| format!("get every walker {}", area.in_words(legend))),
+            self.condition.map(|condition| format!("end with {}", legend.text_of(condition))),
+        ];
+        listed(parts.into_iter().flatten(), "and")
     }
 }

@@ -3,10 +3,15 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{LevelGoal, PositionNames, RuleSet, Start, WinPlace};
+use super::{LevelGoal, Measure, PositionNames, RuleSet, Start, WinPlace};
 use crate::error::Error;
-use crate::model::{Changes, Fate, Grid, Item, Position, State, Tile, Topology};
-use crate::rule::{Board, Journal, Legend, Movement, Properties, Step};
+use crate::model::{
+    Changes, Direction, Fate, Grid, Inventory, Item, Phase, Position, State, Tile, Topology,
+};
+use crate::rule::{
+    Board, Journal, Legend, Movement, Outcome, Participant, Properties, Schedule, Step,
+};
+use crate::words::counted;
 
 /// A grid under a rule set, with its start and goal: one thing to solve, check or play.
 #[derive(Clone)]
@@ -15,8 +20,12 @@ pub struct Level {
     pub(crate) board: Board,
     pub(crate) start: State,
     pub(crate) goal: LevelGoal,
-    /// The most that a route may cost.
+    /// The most that the moves of a route may cost, beside `start_cost`.
     pub(crate) limit: Option<u64>,
+    /// What it cost to enter the start, under rules that do. A search leaves it out.
+    pub(crate) start_cost: u64,
+    /// The board, the inventory and the limit as they were before the start was entered.
+    pub(super) unentered: Option<Arc<(Board, Inventory, Option<u64>)>>,
     pub(super) origin: Option<Arc<Origin>>,
 }
 
@@ -51,6 +60,11 @@ pub(crate) struct Parts {
     pub(crate) held: Vec<(Item, u32)>,
     pub(crate) starts: Vec<Position>,
     pub(crate) goal: Option<Position>,
+    /// The floors that the rows make. Both 0 and 1 mean one.
+    pub(crate) floors: u32,
+    /// The way that the walker faces at the start, and must face at the goal.
+    pub(crate) heading: Option<Direction>,
+    pub(crate) goal_heading: Option<Direction>,
     pub(crate) limit: Option<u64>,
 }
 
@@ -78,14 +92,22 @@ impl Level {
     ) -> Result<Self, AssembleError> {
         let legend = &rules.0.legend;
         parts.numbers.resize(rules.0.layout.numbers.len(), 0);
+        let mut board = Board::new(legend.clone(), grid, parts.numbers);
+        let prepared = board.prepare(parts.floors);
+        let blame = |error| AssembleError {
+            error,
+            ..AssembleError::new(String::new(), &board.grid, Position::default())
+        };
+        prepared.map_err(blame)?;
         let walkers =
-            if parts.starts.is_empty() { walkers(rules, &grid)? } else { parts.starts.into() };
-        if walkers.len() > State::MAX_WALKERS {
-            let message = format!("a level can have at most {} walkers", State::MAX_WALKERS);
-            return Err(AssembleError::new(message, &grid, walkers[State::MAX_WALKERS]));
+            if parts.starts.is_empty() { walkers(rules, &board)? } else { parts.starts.into() };
+        let most = if legend.moves.steering.is_some() { 1 } else { State::MAX_WALKERS };
+        if walkers.len() > most {
+            let message = format!("a level can have at most {}", counted(most, "walker"));
+            return Err(AssembleError::new(message, &board.grid, walkers[most]));
         }
-        let board = Board::new(legend.clone(), grid, parts.numbers);
-        let objective = rules.0.goal.on(&board, parts.goal);
+        let mut objective = rules.0.goal.on(&board, parts.goal).map_err(blame)?;
+        objective.heading = parts.goal_heading.or(objective.heading);
         let goal = objective.cell().map(|cell| ("goal", cell));
         let starts = walkers
             .iter()
@@ -110,18 +132,72 @@ impl Level {
         }
         let limit =
             parts.limit.or(rules.0.limit.map(|limit| limit.exact(&board, |_| 0).max(0) as u64));
-        let start = State { walkers, inventory, ..State::default() };
-        let mut level =
-            Self { rules: rules.clone(), board, start, goal: objective, limit, origin: None };
-        level.judge_start();
+        let phase = Phase { heading: parts.heading.or(rules.0.heading), ..Phase::default() };
+        let mut level = Self {
+            rules: rules.clone(),
+            board,
+            start: State { walkers, inventory, phase, ..State::default() },
+            goal: objective,
+            limit,
+            start_cost: 0,
+            unentered: None,
+            origin: None,
+        };
+        if let Some(cell) = level.schedule().and_then(Schedule::obstructed_patrol) {
+            let cell = level.describe_position(cell);
+            level.warn(format!(
+                "the patrol from {cell} runs into a wall or the edge, and waits there"
+            ));
+        }
+        level.begin();
         Ok(level)
     }
 
-    /// A level can be won before the first move.
-    fn judge_start(&mut self) {
-        let is_won = self.goal.place != WinPlace::NoWin
-            && self.view(&self.start, |step| self.goal.is_met(step));
-        self.start.fate = if is_won { Fate::Won } else { Fate::default() };
+    /// Enters the start if the rules say so. A level can be won or lost before the first move.
+    fn begin(&mut self) {
+        self.start.fate = Fate::Playing;
+        let at_exit = self.rules.0.enters_start && self.enter_start();
+        self.start.phase.is_at_exit = at_exit && !self.goal.stops;
+        if self.start.fate == Fate::Playing && self.goal.stops && self.goal.place != WinPlace::NoWin
+        {
+            let mut state = self.start.clone();
+            let mut journal = Journal::default();
+            let mut step = self.step_at_first_walker(&mut state, &mut journal);
+            step.at_exit = at_exit;
+            if self.goal.is_met(&step) {
+                self.start.fate = Fate::Won;
+            }
+        }
+    }
+
+    /// Lets each walker enter its cell, with no direction, and says whether any is an exit. A cell
+    /// that refuses changes nothing, and none moves the walker on.
+    fn enter_start(&mut self) -> bool {
+        let before = || Arc::new((self.board.clone(), self.start.inventory.clone(), self.limit));
+        let before = self.unentered.clone().unwrap_or_else(before);
+        (self.board, self.start.inventory, self.limit) = (*before).clone();
+        let mut state = self.start.clone();
+        let mut cost = 0;
+        let mut at_exit = false;
+        for &position in self.start.walkers.iter().filter(|&&at| at != Position::OUTSIDE) {
+            let tile = state.tile_at(self.grid(), position);
+            let mut journal = Journal::default();
+            let mut step = Step::new(&self.board, &mut state, &mut journal, position, tile);
+            let entered =
+                step.cross(None, |_| Some(Participant { position, tile, is_frozen: false }));
+            match entered.outcome {
+                Outcome::Blocked => journal.undo(0, &mut state, self.grid()),
+                Outcome::Die => state.fate = Fate::Dead,
+                _ => cost = self.goal.measure.combine(cost, entered.cost.into()),
+            }
+            at_exit |= entered.is_exit;
+        }
+        if self.limit.is_some_and(|limit| cost > limit) {
+            state.fate = Fate::Dead;
+        }
+        self.start_cost = 0;
+        *self = Self { start_cost: cost, unentered: Some(before), ..self.resumed(&state, cost) };
+        at_exit
     }
 
     /// Moves the start and the goal to those cells of the grid that are given.
@@ -129,11 +205,17 @@ impl Level {
         if let Some(start) = start {
             self.start.walkers = [start][..].into();
         }
-        if goal.is_some() {
-            self.goal = self.rules.0.goal.on(&self.board, goal);
+        // All else that the goal asks for has been found on this board before.
+        if let Some(Ok(moved)) = goal.map(|_| self.rules.0.goal.on(self.board.first(), goal)) {
+            self.goal = LevelGoal { heading: self.goal.heading, ..moved };
         }
-        self.judge_start();
+        self.begin();
         self.warn_of_walled_ends();
+    }
+
+    /// The most that a walk may cost, with the cost of entering the start.
+    pub(crate) fn whole_limit(&self) -> Option<u64> {
+        self.limit.map(|limit| self.goal.measure.combine(self.start_cost, limit))
     }
 
     /// The goal and the starts that lie in walls, which is most likely a slip.
@@ -204,7 +286,12 @@ impl Level {
             board,
             start: State { changes: Changes::default(), ..state.clone() },
             goal: self.goal.clone(),
-            limit: self.limit.map(|limit| limit.saturating_sub(spent)),
+            limit: match self.goal.measure {
+                Measure::Max => self.limit,
+                _ => self.whole_limit().map(|limit| limit.saturating_sub(spent)),
+            },
+            start_cost: 0,
+            unentered: None,
             origin: self.origin.clone(),
         }
     }
@@ -217,16 +304,30 @@ impl Level {
     /// As [`Self::view`], with no copy. A [`Step`] borrows its state mutably, but `look` cannot
     /// change it.
     pub(crate) fn view_in_place<T>(&self, state: &mut State, look: impl FnOnce(&Step) -> T) -> T {
+        look(&self.step_at_first_walker(state, &mut Journal::default()))
+    }
+
+    fn step_at_first_walker<'a>(
+        &'a self,
+        state: &'a mut State,
+        journal: &'a mut Journal,
+    ) -> Step<'a> {
         let at = state.walkers[0];
         let grid = self.grid();
         let tile = if grid.contains(at) { state.tile_at(grid, at) } else { self.legend().floor };
-        look(&Step::new(&self.board, state, &mut Journal::default(), at, tile))
+        Step::new(&self.board, state, journal, at, tile)
     }
 
     /// Which of its places adjoin.
     #[inline]
     pub(crate) fn topology(&self) -> &Topology {
         &self.board.topology
+    }
+
+    /// The things that move, blink or watch by themselves, if there are any.
+    #[inline]
+    pub(crate) fn schedule(&self) -> Option<&Schedule> {
+        self.board.schedule.as_deref()
     }
 
     #[inline]
@@ -257,7 +358,12 @@ impl Level {
         &self.rules
     }
 
-    /// Its cells at the start.
+    /// How many floors it has. They lie one below the other in its grid, the first at the top.
+    pub fn floors(&self) -> u32 {
+        self.topology().floors()
+    }
+
+    /// Its cells at the start. Where a thing that moves or blinks starts, it has the ground.
     pub fn grid(&self) -> &Grid {
         &self.board.grid
     }
@@ -280,14 +386,28 @@ impl Level {
     /// A cell in the terms of the level's own file: "row 3, column 5" for text.
     pub fn describe_position(&self, position: Position) -> String {
         let names = self.origin.as_ref().and_then(|origin| origin.position_names.as_ref());
-        names.map_or_else(|| position.to_string(), |names| names.describe(position))
+        match names {
+            Some(names) => names.describe(position),
+            None if self.floors() > 1 && self.grid().contains(position) => {
+                let (floor, cell) = self.topology().locate(position);
+                format!("floor {}, {cell}", floor + 1)
+            }
+            None => position.to_string(),
+        }
     }
 }
 
-fn walkers(rules: &RuleSet, grid: &Grid) -> Result<SmallVec<[Position; 2]>, AssembleError> {
+fn walkers(rules: &RuleSet, board: &Board) -> Result<SmallVec<[Position; 2]>, AssembleError> {
+    let grid = &board.grid;
     let (tile, several) = match rules.0.start {
         Start::Outside => return Ok([Position::OUTSIDE][..].into()),
         Start::At(spot) => return Ok([spot.on(grid)][..].into()),
+        Start::Found(locator) => {
+            let blame = |error: Error| {
+                AssembleError::new(error.message().into(), grid, Position::default())
+            };
+            return Ok([locator.on(board, "start").map_err(blame)?][..].into());
+        }
         Start::Placed => {
             return Err(AssembleError::new(
                 "the level has no start".into(),
@@ -297,7 +417,11 @@ fn walkers(rules: &RuleSet, grid: &Grid) -> Result<SmallVec<[Position; 2]>, Asse
         }
         Start::Glyph { tile, several } => (tile, several),
     };
-    let (cells, glyph) = (grid.find(tile), &rules.0.legend.tile(tile).name);
+    let glyph = &rules.0.legend.tile(tile).name;
+    let mut cells: Vec<Position> =
+        rules.0.start_tiles.iter().flat_map(|&it| grid.find(it)).collect();
+    cells.sort_unstable();
+    cells.dedup();
     match cells[..] {
         [] => Err(AssembleError::new(
             format!("the map has no start `{glyph}`"),

@@ -121,6 +121,12 @@ impl LevelBuilder {
         self
     }
 
+    /// Cuts the rows into `count` floors of equal height, the first at the top.
+    pub fn floors(&mut self, count: u32) -> &mut Self {
+        self.parts.floors = count;
+        self
+    }
+
     /// Sets the most that a route may cost.
     pub fn limit(&mut self, cost: u64) -> &mut Self {
         self.parts.limit = Some(cost);
@@ -193,6 +199,7 @@ impl LevelBuilder {
         }
         let level =
             Level::assemble(&rules, self.grid, self.parts).map_err(|misfit| misfit.error)?;
+        self.origin.warnings.extend_from_slice(level.warnings());
         Ok(Level { origin: Some(Arc::new(self.origin)), ..level })
     }
 }

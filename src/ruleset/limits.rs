@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::de::{Deserialize, Deserializer, Error as _};
 use toml::Value;
 
+use super::place::Anchor;
 use super::source::Source;
-use super::start::Anchor;
 use super::{Cases, Layout};
 use crate::error::Error;
 use crate::rule::expand_glyphs;
@@ -141,8 +141,8 @@ impl Limits {
     pub(super) fn check(&self, source: &Source, layout: &Layout) -> Result<(), Error> {
         let own = self.own.as_deref().unwrap_or(self);
         own.check_amounts(layout)?;
-        let start = source.file.start.as_ref().and_then(|start| start.glyph);
-        own.check_glyphs(&|glyph| match source.cells.contains_key(&glyph) || start == Some(glyph) {
+        let is_start = |glyph| source.file.start.iter().any(|it| it.glyphs().any(|it| it == glyph));
+        own.check_glyphs(&|glyph| match source.cells.contains_key(&glyph) || is_start(glyph) {
             true => Ok(()),
             false => Err(Error::new(format!("`{glyph}` is no glyph of this rule set"))),
         })

@@ -1,5 +1,6 @@
 //! A rule file becomes a checked rule set, and a grid under it becomes a level.
 
+mod behavior;
 mod binding;
 mod builder;
 mod cells;
@@ -15,7 +16,9 @@ mod level;
 mod level_builder;
 mod limits;
 mod mechanics;
+mod moves;
 mod output;
+mod place;
 mod reader;
 #[cfg(test)]
 mod reference;
@@ -23,6 +26,7 @@ mod registry;
 mod source;
 mod start;
 mod tile;
+mod win;
 
 use std::fmt;
 use std::sync::Arc;
@@ -31,19 +35,21 @@ pub use binding::{Binding, Bindings};
 pub use builder::RuleSetBuilder;
 pub(crate) use file::Example;
 pub use file_type::FileType;
-pub(crate) use goal::{GoalSpec, LevelGoal, WinPlace};
+pub(crate) use goal::GoalSpec;
 pub(crate) use layout::{Cases, Field, GridStyle, Layout, Line};
 pub use level::Level;
 pub(crate) use level::{AssembleError, Parts};
 pub use level_builder::LevelBuilder;
 pub(crate) use limits::{BlankLine, Limits, Span};
 pub(crate) use mechanics::Mechanics;
+pub(crate) use place::Anchor;
 pub use reader::{LevelStream, PositionNames, Reader};
 pub use registry::Registry;
-pub(crate) use start::{Anchor, Start};
+pub(crate) use start::Start;
+pub(crate) use win::{LevelGoal, Measure, WinPlace};
 
 use crate::error::Error;
-use crate::model::{Item, Route, Tile};
+use crate::model::{Direction, Item, Route, Tile};
 use crate::rule::{Legend, Movement, Number};
 
 /// One puzzle's rules: its cells, movement, start, goal, and the form of its input and output.
@@ -61,6 +67,10 @@ struct Rules {
     movement: Arc<dyn Movement>,
     reader: Option<Arc<dyn Reader>>,
     start: Start,
+    /// The tiles that mark a start.
+    start_tiles: Vec<Tile>,
+    heading: Option<Direction>,
+    enters_start: bool,
     goal: GoalSpec,
     limit: Option<Number>,
     starting_items: Vec<(Item, Number)>,
@@ -100,7 +110,9 @@ impl RuleSet {
     /// If `text` breaks the route grammar, names an action that this movement lacks, or has
     /// more than 16,777,216 moves.
     pub fn parse_route(&self, text: &str) -> Result<Route, Error> {
-        Route::parse(text, self.0.movement.actions())
+        let kinds = self.0.legend.moves.kinds.iter().skip(1).map(|kind| kind.name);
+        let names: Vec<_> = self.0.movement.actions().iter().copied().chain(kinds).collect();
+        Route::parse(text, &names)
     }
 
     #[inline]
@@ -120,6 +132,11 @@ impl RuleSet {
 
     pub(crate) fn start(&self) -> Start {
         self.0.start
+    }
+
+    /// The tiles that mark a start.
+    pub(crate) fn start_tiles(&self) -> &[Tile] {
+        &self.0.start_tiles
     }
 
     pub(crate) fn goal(&self) -> &GoalSpec {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use toml::Table;
 
-use super::decode::decode;
+use super::decode::{decode, field_names};
 use super::document::Document;
 use super::{Binding, FileType, Reader, RuleSet, RuleSetBuilder};
 use crate::error::Error;
@@ -21,11 +21,13 @@ type Factory<T> = Arc<dyn Fn(Table, &mut Setup) -> Result<Arc<T>, Error> + Send 
 pub(super) struct Factories<T: ?Sized> {
     kind: &'static str,
     pub(super) factories: BTreeMap<&'static str, Factory<T>>,
+    /// For each, a way to learn the names of its parameters.
+    parameters: BTreeMap<&'static str, fn() -> Option<&'static [&'static str]>>,
 }
 
 impl<T: ?Sized + 'static> Factories<T> {
     fn new(kind: &'static str) -> Self {
-        Self { kind, factories: BTreeMap::new() }
+        Self { kind, factories: BTreeMap::new(), parameters: BTreeMap::new() }
     }
 
     fn add<P: DeserializeOwned>(
@@ -34,6 +36,30 @@ impl<T: ?Sized + 'static> Factories<T> {
         build: impl Fn(P, &mut Setup) -> Result<Arc<T>, Error> + Send + Sync + 'static,
     ) {
         self.factories.insert(name, Arc::new(move |params, setup| build(decode(params)?, setup)));
+        self.parameters.insert(name, field_names::<P>);
+    }
+
+    /// Whether the plugin of `binding` may have a parameter of this name.
+    pub(super) fn declares(&self, binding: &Binding, field: &str) -> bool {
+        let names = self.parameters.get(binding.rule.as_str());
+        names.is_some_and(|names| names().is_none_or(|names| names.contains(&field)))
+    }
+
+    /// Takes out of `binding` the fields that are not for its plugin: all of `reserved`, and those
+    /// of `yielding` that the plugin does not declare. A field that a release adds must yield, as
+    /// an older plugin may have a parameter of that name.
+    pub(super) fn take_fields(
+        &self,
+        binding: &mut Binding,
+        reserved: &[&str],
+        yielding: &[&str],
+    ) -> Table {
+        let is_taken = |name: &&String| {
+            reserved.contains(&name.as_str())
+                || yielding.contains(&name.as_str()) && !self.declares(binding, name)
+        };
+        let names: Vec<String> = binding.params.keys().filter(is_taken).cloned().collect();
+        names.iter().filter_map(|name| binding.params.remove_entry(name)).collect()
     }
 
     pub(super) fn build(&self, binding: Binding, setup: &mut Setup) -> Result<Arc<T>, Error> {
@@ -50,7 +76,11 @@ impl<T: ?Sized + 'static> Factories<T> {
 
 impl<T: ?Sized> Clone for Factories<T> {
     fn clone(&self) -> Self {
-        Self { kind: self.kind, factories: self.factories.clone() }
+        Self {
+            kind: self.kind,
+            factories: self.factories.clone(),
+            parameters: self.parameters.clone(),
+        }
     }
 }
 

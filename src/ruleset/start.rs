@@ -1,58 +1,11 @@
-//! Where walkers start, and the named cells of a map that starts and goals share.
+//! Where walkers start.
 
 use toml::Value;
 
+use super::place::{self, Anchor, Locator};
 use crate::error::Error;
-use crate::model::{Grid, Position, Tile};
+use crate::model::{Direction, Tile};
 use crate::rule::Setup;
-
-const CORNERS: [&str; 4] = ["top-left", "top-right", "bottom-left", "bottom-right"];
-
-/// A cell that a rule file names without a glyph, for grids of every size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Anchor {
-    /// An index of `CORNERS`.
-    Corner(usize),
-    Cell(Position),
-}
-
-impl Anchor {
-    /// Reads a corner's name or `[row, column]`. `others` are the words that the caller takes itself.
-    pub(super) fn new(value: &Value, others: &[&str]) -> Result<Self, Error> {
-        if let Some(name) = value.as_str() {
-            let corner = CORNERS.iter().position(|&corner| corner == name).map(Self::Corner);
-            return corner.ok_or_else(|| {
-                Error::unknown("place", name, others.iter().copied().chain(CORNERS))
-            });
-        }
-        let index = |value: &Value| u32::try_from(value.as_integer()?).ok()?.checked_sub(1);
-        let cell = match value.as_array().map(Vec::as_slice) {
-            Some([row, column]) => index(row).zip(index(column)),
-            _ => None,
-        };
-        let cell = cell.ok_or_else(|| {
-            Error::new("expected a corner's name, or [row, column] counted from 1")
-        })?;
-        Ok(Self::Cell(Position::new(cell.0, cell.1)))
-    }
-
-    pub(crate) fn on(self, grid: &Grid) -> Position {
-        match self {
-            Self::Corner(corner) => Position::new(
-                corner as u32 / 2 * (grid.height() - 1),
-                corner as u32 % 2 * (grid.width() - 1),
-            ),
-            Self::Cell(cell) => cell,
-        }
-    }
-
-    pub(super) fn in_words(self) -> String {
-        match self {
-            Self::Corner(corner) => format!("the {} cell", CORNERS[corner]),
-            Self::Cell(cell) => cell.to_string(),
-        }
-    }
-}
 
 /// Where walkers start. Give `at` or `glyph`.
 #[derive(Clone, Default, serde::Deserialize)]
@@ -60,19 +13,38 @@ impl Anchor {
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[cfg_attr(test, schemars(rename = "start"))]
 pub(super) struct StartFields {
-    /// `"outside"`, a corner such as `"top-left"`, or `[row, column]` counted from 1.
+    /// `"outside"`, a corner such as `"top-left"`, or another place.
     #[cfg_attr(test, schemars(with = "Option<super::reference::AnchorField>"))]
     at: Option<Value>,
-    /// The glyph that marks the start. It is floor unless `[cells]` binds it.
-    pub(super) glyph: Option<char>,
+    /// The glyph that marks the start, or several that do. It is floor unless `[cells]` binds it.
+    glyph: Option<String>,
     /// Whether the glyph may occur several times, each a walker. Default: false.
     several: bool,
+    /// The way that the walker faces. Default: whichever way it first goes.
+    #[cfg_attr(test, schemars(with = "Option<crate::Directions>"))]
+    facing: Option<Value>,
+    /// Whether the walker enters its first cell before the first move, and so takes what lies there
+    /// and pays its `cost`. Default: false.
+    pub(super) enters: bool,
+}
+
+impl StartFields {
+    /// The glyphs that mark a start.
+    pub(super) fn glyphs(&self) -> impl Iterator<Item = char> {
+        self.glyph.iter().flat_map(|glyphs| glyphs.chars()).filter(|&glyph| glyph != '\u{fe0f}')
+    }
+
+    pub(super) fn heading(&self) -> Result<Option<Direction>, Error> {
+        self.facing.as_ref().map(place::heading).transpose().map_err(|it| it.in_field("facing"))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Start {
     Outside,
     At(Anchor),
+    Found(Locator),
+    /// `tile` is the first of the glyphs.
     Glyph {
         tile: Tile,
         several: bool,
@@ -84,25 +56,31 @@ pub(crate) enum Start {
 impl Start {
     pub(super) fn new(fields: Option<&StartFields>, setup: &mut Setup) -> Result<Self, Error> {
         let help = "write start = { glyph = \"@\" }, start = \"top-left\" or start = \"outside\"";
-        match fields {
-            None if setup.has_reader => Ok(Self::Placed),
-            Some(StartFields { at: Some(at), glyph: None, several: false }) => match at.as_str() {
-                Some("outside") => Ok(Self::Outside),
-                _ => Anchor::new(at, &["outside"])
-                    .map(Self::At)
-                    .map_err(|error| error.with_help(help).in_field("at")),
-            },
-            Some(&StartFields { at: None, glyph: Some(glyph), several }) => {
-                if glyph.is_control() || glyph.is_whitespace() {
+        let is_placed = setup.has_reader || setup.input_gives_start;
+        let Some(fields) = fields.filter(|it| it.at.is_some() || it.glyph.is_some()) else {
+            let missing = || Error::new("`start` is missing").with_help(help);
+            return is_placed.then_some(Self::Placed).ok_or_else(missing);
+        };
+        match (&fields.at, fields.glyphs().next(), fields.several) {
+            (Some(at), None, false) if at.as_str() == Some("outside") => Ok(Self::Outside),
+            (Some(at), None, false) => match Locator::new(at, setup) {
+                Ok(Some(locator)) => Ok(Self::Found(locator)),
+                Ok(None) => {
+                    Anchor::new(at, &["outside"]).map(Self::At).map_err(|it| it.with_help(help))
+                }
+                Err(error) => Err(error),
+            }
+            .map_err(|error| error.in_field("at")),
+            (None, Some(first), several) => {
+                if fields.glyphs().any(|glyph| glyph.is_control() || glyph.is_whitespace()) {
                     return Err(Error::new("the start's glyph must be visible").in_field("glyph"));
                 }
-                Ok(Self::Glyph { tile: setup.tile(&glyph.to_string())?, several })
+                Ok(Self::Glyph { tile: setup.tile(&first.to_string())?, several })
             }
-            Some(_) => {
+            _ => {
                 Err(Error::new("`start` takes either `at`, or `glyph` and `several`")
                     .with_help(help))
             }
-            None => Err(Error::new("`start` is missing").with_help(help)),
         }
     }
 
@@ -112,6 +90,7 @@ impl Start {
                 "outside the map, which can be entered and left along its whole edge".into()
             }
             Self::At(anchor) => anchor.in_words(),
+            Self::Found(locator) => locator.in_words(legend),
             Self::Glyph { tile, several: false } => format!("on `{}`", legend.tile(tile).name),
             Self::Glyph { tile, several: true } => {
                 format!("a walker on each `{}`", legend.tile(tile).name)

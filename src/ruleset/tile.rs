@@ -3,14 +3,17 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use toml::Table;
+use toml::Value;
 
+use super::behavior::{self, BehaviorFields};
 use super::decode::decode;
 use super::{Binding, Bindings, Registry};
 use crate::error::Error;
-use crate::model::{Direction, Sides};
+use crate::model::{Direction, Sides, Tile};
+use crate::rule::schedule::Behavior;
 use crate::rule::{
-    CellRule, Description, Priced, Properties, Quantity, Role, Setup, Sided, Stack, TileInfo,
+    CellRule, Description, Guarded, Priced, Properties, Quantity, Role, Setup, Sided, Stack,
+    TileInfo,
 };
 
 /// Fields that any handler's table may have beside its own parameters.
@@ -24,7 +27,14 @@ pub(super) struct CommonFields {
     sides: Option<String>,
     /// What entering the cell costs, in place of the move's own cost. Any `extra-cost` comes on top.
     cost: Option<Quantity>,
-    /// The glyph that lies under the cell, and is left when it is taken. Default: plain floor.
+    /// An expression. The handler acts only while it is true.
+    r#if: Option<Quantity>,
+    /// The cell's number in expressions: a whole number, or a direction such as `"right"`.
+    /// Default: the glyph if it is a digit, and otherwise 0.
+    #[cfg_attr(test, schemars(with = "Option<Quantity>"))]
+    #[expect(dead_code, reason = "it is read before any handler is built")]
+    value: Option<Value>,
+    /// The glyph that lies under the cell, and is left when it is taken or moves. Default: plain floor.
     under: Option<String>,
     /// How the cell is drawn and named.
     look: LookFields,
@@ -64,6 +74,7 @@ struct Part {
     fields: CommonFields,
     /// What the handler promised before those were applied.
     own_properties: Properties,
+    behavior: Option<Behavior>,
 }
 
 /// Builds the handlers of the tile called `name`.
@@ -76,12 +87,26 @@ pub(super) fn build(
     name.clone_into(&mut setup.tile_name);
     setup.asked_items.clear();
     setup.asked_tiles.clear();
+    setup.acts_after_moves = false;
+    let blame_part = |error: Error, index: usize| {
+        if bindings.0.len() > 1 { error.in_field(index.to_string()) } else { error }
+    };
+    setup.tile_value = None;
+    let mut value = if name.len() == 1 { name.parse().unwrap_or(0) } else { 0 };
+    for (index, binding) in bindings.0.iter().enumerate() {
+        if let Some(written) = binding.params.get("value")
+            && !registry.cells.declares(binding, "value")
+        {
+            value =
+                read_value(written, setup).map_err(|it| blame_part(it.in_field("value"), index))?;
+        }
+    }
+    setup.tile_value = Some(value);
+
     let mut parts = Vec::new();
     let mut under = None;
     for (index, binding) in bindings.0.iter().enumerate() {
-        let blame = |error: Error| {
-            if bindings.0.len() > 1 { error.in_field(index.to_string()) } else { error }
-        };
+        let blame = |error| blame_part(error, index);
         let part = Part::new(binding.clone(), registry, setup).map_err(blame)?;
         if let Some(glyph) = &part.fields.under {
             let blame = |error: Error| blame(error.in_field("under"));
@@ -93,12 +118,21 @@ pub(super) fn build(
     }
 
     let rule = combine(&parts);
-    if under.is_some() && rule.properties().contains(Properties::STAYS) {
+    let behavior = parts.iter().find_map(|part| part.behavior.clone());
+    let moves = behavior.as_ref().is_some_and(|behavior| !behavior.is_fixture());
+    if behavior.is_some() && parts.len() > 1 || moves && parts[0].is_modified() {
+        let error = Error::new("a thing that moves, blinks or watches must be one plain handler");
+        return Err(
+            error.with_help("name its ground with `under`, and leave out `sides`, `cost` and `if`")
+        );
+    }
+    if under.is_some() && !moves && rule.properties().contains(Properties::STAYS) {
         let error =
             Error::new("this cell is never taken, so what lies `under` it would never show");
         return Err(error.with_help("for two handlers in one cell, write a list of them"));
     }
     let mut description = rule.describe();
+    let role = description.role;
     for part in parts.iter().rev() {
         description = part.fields.look.clone().apply(description);
     }
@@ -112,26 +146,76 @@ pub(super) fn build(
         items: setup.asked_items.drain(..).collect::<BTreeSet<_>>().into_iter().collect(),
         tiles: std::mem::take(&mut setup.asked_tiles),
         under,
+        bare: None,
+        role,
+        value,
+        behavior: behavior.map(Arc::new),
+        acts_after_moves: setup.acts_after_moves,
         remarks: remarks(&parts),
     })
 }
 
-/// Takes back the promise of a pickup from each tile that leaves more than plain floor.
-pub(super) fn correct_pickups(tiles: &mut [Option<TileInfo>]) {
-    for index in 0..tiles.len() {
-        let under = tiles[index].as_ref().and_then(|info| tiles[info.under?.index()].as_ref());
-        if under.is_some_and(|under| !under.properties.contains(Properties::FLOOR))
-            && let Some(info) = &mut tiles[index]
-        {
-            info.properties &= Properties::SIMPLE;
+fn read_value(written: &Value, setup: &Setup) -> Result<i64, Error> {
+    match written {
+        Value::Integer(value) => Ok(*value),
+        Value::String(text) => setup.constant(text),
+        other => Err(Error::new(format!("expected a whole number, not {}", other.type_str()))),
+    }
+}
+
+/// The one of `others` that has the same handlers as `bindings`, with nothing under it.
+fn bare_twin<'a>(
+    bindings: &Bindings,
+    mut others: impl Iterator<Item = (Tile, &'a Bindings)>,
+) -> Option<Tile> {
+    let without = |bindings: &Bindings, fields: &[&str]| {
+        let mut bindings = bindings.clone();
+        for binding in &mut bindings.0 {
+            binding.params.retain(|name, _| !fields.contains(&name));
+        }
+        bindings
+    };
+    let bare = without(bindings, &["under", "look"]);
+    others.find(|(_, other)| without(other, &["look"]) == bare).map(|(tile, _)| tile)
+}
+
+/// Settles what depends on the tile under `tile`, once all tiles are built.
+pub(super) fn relate<'a>(
+    tiles: &mut [Option<TileInfo>],
+    tile: Tile,
+    bindings: &Bindings,
+    others: impl Iterator<Item = (Tile, &'a Bindings)>,
+) -> Result<(), Error> {
+    let under = tiles[tile.index()].as_ref().and_then(|info| tiles[info.under?.index()].as_ref());
+    let Some(under) = under else { return Ok(()) };
+    if under.behavior.is_some() {
+        return Err(Error::new("a thing that moves, blinks or watches cannot lie under a cell"));
+    }
+    let is_on_floor = under.properties.contains(Properties::FLOOR);
+    let Some(info) = &mut tiles[tile.index()] else { return Ok(()) };
+    if !is_on_floor && info.properties.contains(Properties::PICKUP) {
+        // A pickup promises to leave plain floor.
+        info.properties &= Properties::SIMPLE;
+    }
+    if info.role == Role::Block {
+        info.bare = bare_twin(bindings, others);
+        info.tiles.extend(info.bare);
+        if info.bare.is_none() && !is_on_floor {
+            let error = Error::new("this block would carry along what lies `under` it");
+            return Err(error.with_help("bind another glyph to the same block, with no `under`"));
         }
     }
+    Ok(())
 }
 
 /// One handler that does what all the parts do. Plain floor adds nothing to another handler.
 fn combine(parts: &[Part]) -> Arc<dyn CellRule> {
     let mut rules: Vec<_> = parts.iter().map(|part| part.rule.clone()).collect();
-    rules.retain(|rule| !rule.properties().contains(Properties::FLOOR));
+    // Floor that has a meaning, such as stairs, stays for the sake of its role.
+    rules.retain(|rule| {
+        !rule.properties().contains(Properties::FLOOR)
+            || matches!(rule.describe().role, Role::Stairs | Role::Plate | Role::Target)
+    });
     match rules.len() {
         0 => parts[0].rule.clone(),
         1 => rules.remove(0),
@@ -175,17 +259,29 @@ fn remarks(parts: &[Part]) -> Vec<&'static str> {
 
 impl Part {
     fn new(mut binding: Binding, registry: &Registry, setup: &mut Setup) -> Result<Self, Error> {
-        let common: Table = ["sides", "cost", "under", "look"]
-            .into_iter()
-            .filter_map(|field| binding.params.remove_entry(field))
-            .collect();
+        let cells = &registry.cells;
+        let common =
+            cells.take_fields(&mut binding, &["sides", "cost", "look"], &["if", "value", "under"]);
+        let behavior = cells.take_fields(&mut binding, &[], &behavior::FIELDS);
         let fields: CommonFields =
             if common.is_empty() { CommonFields::default() } else { decode(common)? };
         let mut rule = registry.cells.build(binding, setup)?;
         let own_properties = rule.properties();
+        let behavior = match behavior.is_empty() {
+            true => None,
+            false => Some(decode::<BehaviorFields>(behavior)?.build(
+                own_properties,
+                rule.describe().role,
+                setup,
+            )?),
+        };
         if let Some(cost) = &fields.cost {
-            let cost = setup.number(cost).map_err(|error| error.in_field("cost"))?;
+            let cost = setup.expression(cost).map_err(|error| error.in_field("cost"))?;
             rule = Arc::new(Priced(cost, rule));
+        }
+        if let Some(condition) = &fields.r#if {
+            let condition = setup.expression(condition).map_err(|error| error.in_field("if"))?;
+            rule = Arc::new(Guarded(condition, rule));
         }
         if let Some(letters) = &fields.sides {
             let sides = parse_sides(letters).ok_or_else(|| {
@@ -193,7 +289,11 @@ impl Part {
             })?;
             rule = Arc::new(Sided(sides, rule));
         }
-        Ok(Self { rule, fields, own_properties })
+        Ok(Self { rule, fields, own_properties, behavior })
+    }
+
+    fn is_modified(&self) -> bool {
+        self.fields.sides.is_some() || self.fields.cost.is_some() || self.fields.r#if.is_some()
     }
 }
 

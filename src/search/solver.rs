@@ -104,6 +104,9 @@ fn solution(
             (Status::Solved, Some(Answer::YesNo(true)), route)
         }
         Ok(Found::Solved(value, route)) => {
+            let is_a_cost = aim.most.is_none() && level.goal.measure.is_of_a_win();
+            let value =
+                if is_a_cost { level.goal.measure.combine(level.start_cost, value) } else { value };
             (Status::Solved, Some(Answer::Number(value + u64::from(aim.plus))), route)
         }
         Ok(Found::Unsolvable) => {

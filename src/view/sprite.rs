@@ -109,7 +109,7 @@ pub(super) fn thing(look: &Look, open: bool) -> Sprite {
         }
         Role::Wall => (vec![Fill(plate(0.0, 2.0), paint)], tag(MIDDLE, 11.0, ink.into())),
         Role::Floor => (vec![Fill(plate(0.5, 2.0), faint)], tag(MIDDLE, 9.0, Paint::MUTED)),
-        Role::Other => (vec![Fill(plate(1.5, 4.0), paint)], tag(MIDDLE, 12.0, ink.into())),
+        _ => (vec![Fill(plate(1.5, 4.0), paint)], tag(MIDDLE, 12.0, ink.into())),
     };
     shapes.extend(tag);
     shapes

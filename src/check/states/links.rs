@@ -12,9 +12,11 @@ use crate::ruleset::Level;
 /// The cell that `by` sets out for from `from`: for an action of the movement's own, that same cell.
 pub(super) fn aim(level: &Level, from: Position, by: Move) -> Position {
     match by.action {
-        Action::Go(way) => level.topology().neighbor(from, way).unwrap_or(Position::OUTSIDE),
+        Action::Go(way) | Action::Named(_, way) => {
+            level.topology().neighbor(from, way).unwrap_or(Position::OUTSIDE)
+        }
         Action::Enter(_, cell) | Action::Jump(cell) => cell,
-        Action::Own(_) => from,
+        Action::Own(_) | Action::Wait | Action::Turn(_) | Action::Stop => from,
     }
 }
 

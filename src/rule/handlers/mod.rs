@@ -9,6 +9,7 @@ pub(crate) mod exit;
 pub(crate) mod gate;
 pub(crate) mod ice;
 pub(crate) mod key;
+pub(crate) mod marker;
 pub(crate) mod one_way;
 pub(crate) mod pit;
 pub(crate) mod switch;

@@ -9,4 +9,4 @@ mod shapes;
 #[cfg(all(feature = "tiled", feature = "ldtk"))]
 mod tests;
 
-pub(super) use shapes::{AnchorField, MovementFields, ReaderFields};
+pub(super) use shapes::{AnchorField, AreaField, ConditionField, MovementFields, ReaderFields};

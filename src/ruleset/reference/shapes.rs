@@ -9,6 +9,8 @@ use crate::{Amounts, Bindings, Directions, Names, Quantity};
 pub(in crate::ruleset) struct MovementFields;
 pub(in crate::ruleset) struct ReaderFields;
 pub(in crate::ruleset) struct AnchorField;
+pub(in crate::ruleset) struct AreaField;
+pub(in crate::ruleset) struct ConditionField;
 
 macro_rules! shape {
     ($type:ty, $name:literal, $schema:tt) => {
@@ -29,14 +31,23 @@ shape!(MovementFields, "movement", {});
 shape!(ReaderFields, "reader", {});
 shape!(Bindings, "handlers", {});
 shape!(AnchorField, "place", {
-    "description": "`[row, column]` counted from 1, or a corner: `\"top-left\"`, `\"top-right\"`, `\"bottom-left\"` or `\"bottom-right\"`.",
+    "description": "A corner: `\"top-left\"`, `\"top-right\"`, `\"bottom-left\"` or `\"bottom-right\"`. Or `[row, column]` or `[floor, row, column]`, as numbers counted from 1. Or the first or last cell of a glyph in reading order, as in `{ first = \".\" }`.",
     "anyOf": [
         { "enum": ["top-left", "top-right", "bottom-left", "bottom-right"] },
-        { "type": "array", "items": { "type": "integer", "minimum": 1 }, "minItems": 2, "maxItems": 2 },
+        { "type": "array", "items": { "type": ["integer", "string"], "minimum": 1 }, "minItems": 2, "maxItems": 3 },
+        { "type": "object", "propertyNames": { "enum": ["first", "last"] }, "minProperties": 1, "maxProperties": 1 },
     ],
 });
+shape!(AreaField, "area", {
+    "description": "Glyphs, for all their cells and those that have one `under` them, or one place.",
+    "type": ["string", "array", "object"],
+});
+shape!(ConditionField, "test", {
+    "description": "An expression, or a table of the conditions of `when`.",
+    "type": ["string", "object"],
+});
 shape!(Quantity, "number", {
-    "description": "A whole number, or a header number such as `\"k\"` or `\"t - 1\"`. Of an item, `\"all\"` is as many as the map hands out.",
+    "description": "A whole number, or an expression such as `\"k\"` or `\"2 * t - 1\"`. Of an item, `\"all\"` is as many as the map hands out.",
     "type": ["integer", "string"],
 });
 shape!(Names, "names", {
@@ -48,6 +59,6 @@ shape!(Amounts, "amounts", {
     "type": ["string", "array", "object"],
 });
 shape!(Directions, "directions", {
-    "description": "`4`, `8`, a direction (`\"up\"`, `\"down-left\"`, or the letters of one move such as `\"UUR\"`), or a list of directions and `[rows, columns]` offsets.",
-    "type": ["string", "array", "integer"],
+    "description": "`4`, `8`, `6` (four and the two nearest floors), `\"knight\"`, a square such as `{ within = 2 }`, a direction (`\"up\"`, `\"down-left\"`, `\"next-floor\"`, `\"previous-floor\"`, or the letters of one move such as `\"UUR\"`), or a list of those and of `[rows, columns]` offsets.",
+    "type": ["string", "array", "integer", "object"],
 });

@@ -1,4 +1,7 @@
-use crate::{Amounts, Direction, Directions, Error, Item, Names, Number, Properties, Setup, Step};
+use crate::{
+    Amounts, Direction, Directions, Error, Item, Names, Number, Properties, Quantity, Setup, Step,
+    Usage,
+};
 
 /// Conditions of `when`. All that are given must hold.
 #[derive(Default, serde::Deserialize)]
@@ -16,6 +19,37 @@ pub(super) struct Params {
     off: Names,
     /// The ways that the walker may be moving.
     direction: Option<Directions>,
+    /// An expression that is true. A string in place of this table is short for it.
+    that: Option<Quantity>,
+}
+
+/// Reads the table, or the expression that is short for it.
+pub(super) fn table_or_expression<'de, D: serde::Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Params, D::Error> {
+    use serde::Deserialize;
+    use serde::de::value::{MapAccessDeserializer, StrDeserializer};
+
+    struct Either;
+
+    impl<'de> serde::de::Visitor<'de> for Either {
+        type Value = Params;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+            f.write_str("an expression or a table of conditions")
+        }
+
+        fn visit_str<E: serde::de::Error>(self, text: &str) -> Result<Params, E> {
+            let that = Some(Quantity::deserialize(StrDeserializer::new(text))?);
+            Ok(Params { that, ..Params::default() })
+        }
+
+        fn visit_map<A: serde::de::MapAccess<'de>>(self, map: A) -> Result<Params, A::Error> {
+            Params::deserialize(MapAccessDeserializer::new(map))
+        }
+    }
+
+    deserializer.deserialize_any(Either)
 }
 
 pub(super) enum Test {
@@ -23,6 +57,8 @@ pub(super) enum Test {
     FewerThan(Item, Number),
     Switch(Item, bool),
     Moving(Vec<Direction>),
+    /// An expression, with its text.
+    True(Number, String),
 }
 
 impl Test {
@@ -31,6 +67,7 @@ impl Test {
             Self::AtLeast(item, amount) => step.count(item) >= step.value(amount),
             Self::FewerThan(item, amount) => step.count(item) < step.value(amount),
             Self::Switch(slot, on) => step.holds(slot) == on,
+            Self::True(expression, _) => step.value(expression) > 0,
             Self::Moving(ref directions) => {
                 step.direction().is_some_and(|direction| directions.contains(&direction))
             }
@@ -51,6 +88,7 @@ impl Test {
                 format!("needs `{}` {}", step.name_of(slot), if on { "on" } else { "off" })
             }
             Self::Moving(_) => "it does not lead that way".into(),
+            Self::True(_, ref text) => format!("needs `{text}`"),
         }
     }
 }
@@ -59,14 +97,20 @@ pub(super) struct Condition(Vec<Test>);
 
 impl Condition {
     pub(super) fn new(params: Params, setup: &mut Setup) -> Result<Self, Error> {
-        let holds = setup.amounts(&params.holds).map_err(|error| error.in_field("holds"))?;
-        let lacks = setup.amounts(&params.lacks).map_err(|error| error.in_field("lacks"))?;
+        let holds =
+            setup.variable_amounts(&params.holds).map_err(|error| error.in_field("holds"))?;
+        let lacks =
+            setup.variable_amounts(&params.lacks).map_err(|error| error.in_field("lacks"))?;
         let mut tests: Vec<Test> =
             holds.into_iter().map(|(item, amount)| Test::AtLeast(item, amount)).collect();
         tests.extend(lacks.into_iter().map(|(item, amount)| Test::FewerThan(item, amount)));
         tests.extend(params.on.iter().map(|name| Test::Switch(setup.slot(name), true)));
         tests.extend(params.off.iter().map(|name| Test::Switch(setup.slot(name), false)));
         tests.extend(params.direction.map(|directions| Test::Moving(directions.to_vec())));
+        if let Some(that) = &params.that {
+            let expression = setup.expression(that).map_err(|error| error.in_field("that"))?;
+            tests.push(Test::True(expression, that.to_string()));
+        }
         Ok(Self(tests))
     }
 
@@ -79,11 +123,12 @@ impl Condition {
         self.0.iter().find(|test| !test.holds(step))
     }
 
-    /// The items that it looks at.
-    pub(super) fn items(&self) -> impl Iterator<Item = Item> {
-        self.0.iter().filter_map(|test| match *test {
-            Test::AtLeast(item, _) | Test::FewerThan(item, _) | Test::Switch(item, _) => Some(item),
-            Test::Moving(_) => None,
+    /// Whether it looks at any item.
+    pub(super) fn reads_items(&self) -> bool {
+        self.0.iter().any(|test| match *test {
+            Test::AtLeast(..) | Test::FewerThan(..) | Test::Switch(..) => true,
+            Test::True(number, _) => !number.properties(Usage::Cost).contains(Properties::STEADY),
+            Test::Moving(_) => false,
         })
     }
 
@@ -96,10 +141,15 @@ impl Condition {
     }
 
     pub(super) fn properties(&self) -> Properties {
-        self.0.iter().fold(Properties::SIMPLE, |properties, test| match test {
-            Test::AtLeast(..) | Test::Switch(_, true) => properties,
-            Test::FewerThan(..) | Test::Switch(_, false) => properties - Properties::MONOTONE,
+        self.0.iter().fold(Properties::SIMPLE, |properties, test| match *test {
+            Test::AtLeast(_, amount) => properties & amount.properties(Usage::Obstacle),
+            Test::FewerThan(_, amount) => {
+                (properties - Properties::MONOTONE) & amount.properties(Usage::Condition)
+            }
+            Test::Switch(_, true) => properties,
+            Test::Switch(_, false) => properties - Properties::MONOTONE,
             Test::Moving(_) => properties - Properties::UNDIRECTED,
+            Test::True(expression, _) => properties & expression.properties(Usage::Condition),
         })
     }
 }

@@ -1,5 +1,6 @@
 use crate::{
     Amounts, Error, Item, Names, Number, Outcome, Properties, Quantity, Role, Setup, Step, Tile,
+    Usage,
 };
 
 /// Effects of `when`, in the order in which they happen.
@@ -14,6 +15,8 @@ pub(super) struct Params {
     lose: Names,
     /// Items gained. Keys past the carrying limit are not.
     gain: Amounts,
+    /// Items whose count is set, such as `{ fuel = "max(fuel, 10)" }`.
+    set: Amounts,
     /// Switches flipped.
     toggle: Names,
     /// The glyph that this cell turns into.
@@ -38,6 +41,7 @@ pub(super) struct Effect {
     spend: Vec<(Item, Number)>,
     lose: Vec<Item>,
     gain: Vec<(Item, Number)>,
+    set: Vec<(Item, Number)>,
     toggle: Vec<Item>,
     turn_into: Option<Tile>,
     extra_cost: Number,
@@ -58,13 +62,14 @@ impl Effect {
         };
         let at = |field: &'static str| move |error: Error| error.in_field(field);
         Ok(Self {
-            spend: setup.amounts(&params.spend).map_err(at("spend"))?,
+            spend: setup.variable_amounts(&params.spend).map_err(at("spend"))?,
             lose: params
                 .lose
                 .iter()
                 .map(|name| Ok(setup.amount(name, &1.into())?.0))
                 .collect::<Result<_, Error>>()?,
-            gain: setup.amounts(&params.gain).map_err(at("gain"))?,
+            gain: setup.variable_amounts(&params.gain).map_err(at("gain"))?,
+            set: setup.variable_amounts(&params.set).map_err(at("set"))?,
             toggle: params.toggle.iter().map(|name| setup.slot(name)).collect(),
             turn_into: params
                 .turn_into
@@ -72,7 +77,7 @@ impl Effect {
                 .transpose()
                 .map_err(at("turn-into"))?,
             extra_cost: setup
-                .number(&params.extra_cost.unwrap_or(0.into()))
+                .expression(&params.extra_cost.unwrap_or(0.into()))
                 .map_err(at("extra-cost"))?,
             outcome,
         })
@@ -91,6 +96,9 @@ impl Effect {
         }
         for &(item, amount) in &self.gain {
             step.gain(item, step.value(amount));
+        }
+        for &(item, amount) in &self.set {
+            step.set(item, step.value(amount));
         }
         for &slot in &self.toggle {
             step.set(slot, (!step.holds(slot)).into());
@@ -114,7 +122,7 @@ impl Effect {
     /// What it hands to a walker who lives to keep it.
     pub(super) fn gifts(&self) -> impl Iterator<Item = (Item, Number)> {
         let toggled = self.toggle.iter().map(|&slot| (slot, 1.into()));
-        self.gain.iter().copied().chain(toggled).filter(|_| !self.stops())
+        self.gain.iter().chain(&self.set).copied().chain(toggled).filter(|_| !self.stops())
     }
 
     pub(super) fn prices(&self) -> impl Iterator<Item = Item> {
@@ -126,18 +134,25 @@ impl Effect {
             Outcome::Die => Role::Hazard,
             Outcome::Exit => Role::Exit,
             _ if !self.toggle.is_empty() => Role::Switch,
-            _ if !self.gain.is_empty() => Role::Key,
+            _ if !self.gain.is_empty() || !self.set.is_empty() => Role::Key,
             _ => Role::Other,
         }
     }
 
     pub(super) fn properties(&self) -> Properties {
-        let mut properties = Properties::SIMPLE;
-        for item in self.prices().chain(self.lose.iter().copied()) {
+        let mut properties = self.extra_cost.properties(Usage::Cost);
+        for (_, amount) in &self.spend {
+            properties &= amount.properties(Usage::Cost);
+        }
+        for (_, amount) in self.gain.iter().chain(&self.set) {
+            properties &= amount.properties(Usage::Gain);
+        }
+        let overwritten = self.lose.iter().copied().chain(self.set.iter().map(|&(item, _)| item));
+        for item in self.prices().chain(overwritten) {
             properties -=
                 if item.is_kept_key() { Properties::KEEPS_KEYS } else { Properties::KEEPS_COUNTS };
         }
-        if !self.lose.is_empty() {
+        if !self.lose.is_empty() || !self.set.is_empty() {
             properties -= Properties::STEADY;
         }
         if !self.toggle.is_empty() {

@@ -13,7 +13,8 @@ use crate::{CellRule, Description, Error, Item, Number, Outcome, Properties, Rol
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Params {
-    /// Conditions that must all hold. Default: none.
+    /// An expression, or a table of conditions that must all hold. Default: none.
+    #[serde(deserialize_with = "condition::table_or_expression")]
     r#if: condition::Params,
     /// What happens if they do. Default: the walker passes.
     then: effect::Params,
@@ -83,7 +84,7 @@ impl CellRule for When {
     fn properties(&self) -> Properties {
         let mut properties =
             self.condition.properties() & self.then.properties() & self.otherwise.properties();
-        if self.condition.items().next().is_some() && !self.otherwise.stops() {
+        if self.condition.reads_items() && !self.otherwise.stops() {
             // What is held picks between two ways through, and either may be the better one.
             properties -= Properties::MONOTONE | Properties::STEADY;
         }

@@ -3,6 +3,9 @@
 //! A *step* takes a walker from one place to the next; [`Step::cross`] says how the handlers of the
 //! two cells combine. A *move* is what the player chooses: one step, a jump or an action of the
 //! movement's own, and then every step that the cells force. Those forced steps are its *ride*.
+//! Kinds of move, headings and time make a move into a *turn*, which the module `turn` adds.
+
+mod turn;
 
 use smallvec::SmallVec;
 
@@ -20,7 +23,12 @@ const SHORT_RIDE: u64 = 64;
 const PREDICTABLE: Mechanics = Mechanics::WALKING
     .union(Mechanics::ANY_ANSWER)
     .union(Mechanics::OWN_ACTIONS)
-    .union(Mechanics::GOAL_OUTSIDE);
+    .union(Mechanics::GOAL_OUTSIDE)
+    .union(Mechanics::FLOORS)
+    .union(Mechanics::GOAL_BLOCKS);
+
+/// The mechanics under which a move is no more than its steps.
+const WITHOUT_TURNS: Mechanics = PREDICTABLE.union(Mechanics::PLUGIN_GOAL);
 
 /// What is known of a step without asking any handler.
 pub(super) enum Prediction {
@@ -45,6 +53,9 @@ pub(super) struct Stepper<'a> {
     /// By tile number. It is empty if every handler is to be asked.
     shortcuts: Vec<Shortcut>,
     is_predictable: bool,
+    has_turns: bool,
+    /// Whether the last move ended on an exit.
+    is_at_exit: bool,
     pub(super) journal: Journal,
     /// Who moved last, and from where.
     walker: usize,
@@ -64,6 +75,8 @@ impl<'a> Stepper<'a> {
             movement: level.movement(),
             shortcuts: Vec::new(),
             is_predictable: false,
+            has_turns: !level.uses_only(WITHOUT_TURNS),
+            is_at_exit: false,
             journal: Journal::default(),
             walker: 0,
             origin: level.start.walkers[0],
@@ -91,13 +104,17 @@ impl<'a> Stepper<'a> {
         }
         let mut entries = SmallVec::new();
         self.board.topology.for_each_step(Position::OUTSIDE, |entry, _| entries.push(entry));
+        entries.extend(self.board.legend.moves.can_wait().then_some(Action::Wait));
+        entries.extend((!self.level.goal.stops).then_some(Action::Stop));
         entries
     }
 
     /// What a walker may try on any cell, jumps apart.
     pub(super) fn attempts_on_the_map(&self) -> SmallVec<[Action; 8]> {
-        let steps = self.board.topology.directions().iter().copied().map(Action::Go);
-        steps.chain(self.movement.actions().iter().copied().map(Action::Own)).collect()
+        let mut actions: SmallVec<_> = self.board.moves().iter().map(|it| it.action).collect();
+        actions.extend(self.movement.actions().iter().copied().map(Action::Own));
+        actions.extend((!self.level.goal.stops).then_some(Action::Stop));
+        actions
     }
 
     /// The tile that `walker` may jump from, to any other cell of that tile, and at what cost.
@@ -155,23 +172,36 @@ impl<'a> Stepper<'a> {
         self.trail.clear();
         self.walker = next.walker;
         self.origin = state.walkers[next.walker];
+        if self.has_turns {
+            return self.take_turn(state, next.action);
+        }
         let first = match next.action {
             Action::Go(direction) => self.walk(state, direction, self.movement.cost(direction))?,
             Action::Enter(direction, cell) => {
                 self.step(state, None, cell, Some(direction), self.movement.cost(direction))?
             }
             Action::Own(name) => self.act(state, name)?,
-            Action::Jump(cell) => {
-                self.arrive(state, cell, Handling::Asked);
-                Transition::plain(0)
-            }
+            Action::Jump(cell) => self.land(state, cell),
+            Action::Named(..) | Action::Wait | Action::Turn(_) | Action::Stop => return None,
         };
         let ride_cost = if first.outcome == Outcome::Pass { 0 } else { self.ride(state, first) };
-        let can_win_at_rest = !matches!(self.level.goal.place, WinPlace::Exit | WinPlace::NoWin);
+        self.judge_at_rest(state);
+        Some(u64::from(first.cost) + ride_cost)
+    }
+
+    #[inline]
+    fn judge_at_rest(&mut self, state: &mut State) {
+        let goal = &self.level.goal;
+        let can_win_at_rest = goal.stops && !matches!(goal.place, WinPlace::Exit | WinPlace::NoWin);
         if can_win_at_rest && state.fate == Fate::Playing {
             self.judge(state, false);
         }
-        Some(u64::from(first.cost) + ride_cost)
+    }
+
+    /// The end of a jump, of which neither cell is asked.
+    fn land(&mut self, state: &mut State, cell: Position) -> Transition {
+        self.arrive(state, cell, Handling::Asked);
+        Transition::plain(0)
     }
 
     /// Takes back the last move.
@@ -210,10 +240,10 @@ impl<'a> Stepper<'a> {
         cost: u32,
     ) -> Option<Transition> {
         self.asked_at = None;
-        if !self.level.goal.is_outside {
+        let from = state.walkers[self.walker];
+        if !self.level.goal.is_outside || !self.board.topology.leads_out(from, direction) {
             return None;
         }
-        let from = state.walkers[self.walker];
         let logged = self.journal.changes.len();
         let step = self.step(state, Some(from), Position::OUTSIDE, Some(direction), cost)?;
         if step.outcome == Outcome::Die || self.level.goal.has_required_items(&state.inventory) {
@@ -235,6 +265,9 @@ impl<'a> Stepper<'a> {
         direction: Option<Direction>,
         cost: u32,
     ) -> Option<Transition> {
+        if self.has_turns && self.is_blocked_by_a_thing(state, to) {
+            return None;
+        }
         if from.is_none() {
             match self.handling_at(state, to) {
                 Handling::Wall => return None,
@@ -263,9 +296,11 @@ impl<'a> Stepper<'a> {
         let left = from.map(|cell| self.participant(state, cell));
         // This stays `None` if the walker does not get out of its cell.
         let mut entering = None;
+        let ends = self.board.legend.reads_both_cells.then(|| self.ends(state, to));
         let mut step = Step::new(self.board, state, &mut journal, to, self.board.legend.floor);
         step.direction = direction;
         step.cost = cost;
+        step.ends = ends.unwrap_or_default();
         let transition = step.cross(left, |state| {
             let handling = *entering.insert(self.handling_at(state, to));
             let is_asked = !matches!(handling, Handling::Floor | Handling::Ignored);
@@ -281,6 +316,12 @@ impl<'a> Stepper<'a> {
             self.arrive(state, to, handling);
         }
         Some(transition)
+    }
+
+    /// The tiles of the walker's place and of `to`.
+    fn ends(&self, state: &State, to: Position) -> [Option<Tile>; 2] {
+        let tile = |at| (at != Position::OUTSIDE).then(|| state.tile_at(&self.board.grid, at));
+        [state.walkers[self.walker], to].map(tile)
     }
 
     /// How to treat a step onto `place`. The outside is like floor.
@@ -354,18 +395,26 @@ impl<'a> Stepper<'a> {
                 break;
             }
             if last.is_exit && self.level.goal.heeds_exits() {
+                // The goal sees the time as it will be once the turn is over.
+                let time = state.phase.time;
+                state.phase.time = self.board.clock.next(time);
                 self.judge(state, true);
+                state.phase.time = time;
                 if state.fate == Fate::Won {
                     break;
                 }
             }
-            let Some(next) = self.follow(state, last.outcome) else { break };
+            let passed = state.walkers[self.walker];
+            let Some(next) = self.follow(state, last.outcome) else {
+                self.is_at_exit = last.is_exit;
+                break;
+            };
             last = next;
             cost += u64::from(next.cost);
             let has_come_round = checkpoint
                 .as_ref()
                 .is_some_and(|(outcome, earlier)| *outcome == last.outcome && earlier == state);
-            if length > longest || has_come_round {
+            if length > longest || has_come_round || self.is_deadly_in_passing(state, passed) {
                 last.outcome = Outcome::Die;
             } else if length >= SHORT_RIDE && length.is_power_of_two() {
                 checkpoint = Some((last.outcome, state.clone()));
@@ -378,8 +427,9 @@ impl<'a> Stepper<'a> {
     fn judge(&mut self, state: &mut State, at_exit: bool) {
         let at = state.walkers[self.walker];
         let goal = &self.level.goal;
-        // Only a plugin can look at the tile, and finding it takes time.
-        let tile = if goal.plugin.is_some() && at != Position::OUTSIDE {
+        // Only a plugin or an expression can look at the tile, and finding it takes time.
+        let tile = if (goal.plugin.is_some() || goal.condition.is_some()) && at != Position::OUTSIDE
+        {
             state.tile_at(&self.board.grid, at)
         } else {
             self.board.legend.floor

@@ -1,0 +1,61 @@
+//! Things that spread, such as fire. One breadth-first search finds when each cell is taken.
+
+use super::behavior::Behavior;
+use super::terrain::Terrain;
+use crate::error::Error;
+use crate::model::{Clock, Direction, PlaceId, Position, Tile};
+
+pub(crate) struct Spread {
+    pub(crate) tile: Tile,
+    pub(crate) is_solid: bool,
+    /// For each cell in reading order, the time from which it is taken, or [`Self::NEVER`].
+    pub(crate) arrival: Vec<u32>,
+    last_arrival: u32,
+}
+
+impl Spread {
+    pub(crate) const NEVER: u32 = u32::MAX;
+
+    pub(super) fn new(
+        tile: Tile,
+        behavior: &Behavior,
+        terrain: &Terrain,
+        sources: &[Position],
+        directions: &[Direction],
+        catches: impl Fn(Position) -> bool,
+    ) -> Self {
+        let mut arrival = vec![Self::NEVER; terrain.area()];
+        let mut frontier = sources.to_vec();
+        let mut next = Vec::new();
+        for &cell in sources {
+            arrival[terrain.index(cell)] = 0;
+        }
+        let mut time = 0;
+        loop {
+            for from in frontier.drain(..) {
+                for &direction in directions {
+                    let Some(to) = terrain.topology.neighbor(from, direction) else { continue };
+                    let taken_at = &mut arrival[terrain.index(to)];
+                    if *taken_at == Self::NEVER && catches(to) {
+                        *taken_at = time + 1;
+                        next.push(to);
+                    }
+                }
+            }
+            if next.is_empty() {
+                return Self { tile, is_solid: behavior.is_solid, arrival, last_arrival: time };
+            }
+            std::mem::swap(&mut frontier, &mut next);
+            time += 1;
+        }
+    }
+
+    pub(super) fn clock(&self) -> Result<Clock, Error> {
+        Clock::new(self.last_arrival.into(), 1)
+    }
+
+    pub(super) fn cells_at(&self, terrain: &Terrain, time: u32) -> impl Iterator<Item = Position> {
+        let taken = (0..).zip(&self.arrival).filter(move |&(_, &arrival)| arrival <= time);
+        taken.map(|(place, _)| terrain.topology.position(PlaceId(place)))
+    }
+}
