@@ -67,4 +67,38 @@ done < <(find "$tiled/" "$ldtk/" \( -name '*.tmx' -o -name '*.json' -o -name '*.
 [[ $("$KEYGRID" solve --rules "$scratch/fox.toml" "$foxenstein" 2>/dev/null) == 125 ]] || fail "the draft for Foxenstein is off"
 [[ $("$KEYGRID" solve --rules "$scratch/top.toml" --goal Rifle "$top_down" 2>/dev/null) == 150 ]] ||
     fail "the draft for the top-down sample is off"
+
+# The first line of a check, which must finish.
+verdict() {
+    local status=0
+    "$KEYGRID" check "$@" >"$scratch/report" 2>/dev/null || status=$?
+    ((status <= 1)) || fail "check $* ended with $status: $(head -1 "$scratch/report")"
+    head -1 "$scratch/report"
+}
+
+# The floors of MagicTower, read from their own maps, agree with a search that shares no code with keygrid.
+tower=$SHARED/data/games/magic-tower
+sed 's/, "4.tmx"\]/]/; s/map = "4.tmx"/map = "3.tmx"/' examples/editors/magic-tower.toml >"$scratch/tower-3.toml"
+cp examples/editors/magic-tower.toml "$scratch/tower-4.toml"
+for top in 3 4; do
+    read -r _ winnable _ _ _ _ _ lost _ < <(python3 "$tower/answer.py" "$tower/joined-1-$top.txt")
+    [[ $winnable == winnable ]] || fail "the known answer for $top floors has changed"
+    if ((lost == 0)); then want='"soft_lock":null'; else want='"soft_lock":{'; fi
+    for floor in 1 "$top"; do
+        got=$(verdict --json --rules "$scratch/tower-$top.toml" "$tower/$floor.tmx")
+        [[ $got == *'"solvable":true'* && $got == *"$want"* && $got == *'"complete":true'* && $got != *unmatched* ]] ||
+            fail "$top floors of MagicTower, opened at $floor.tmx: ${got:0:300}"
+    done
+done
+
+# The draft for this game needs only its start, and its furniture made solid as the comments say.
+bevy=$SHARED/data/games/bevy-jam-5/tile-based-game.ldtk
+(cd "$scratch" && "$KEYGRID" rules new bevy --from "$bevy") >/dev/null 2>&1
+sed -i -E 's/^# (\[\[reader|layer =|is =)/\1/; s/^is = "(Barrel|Chair|Table|Crate.|Podium.?|Pouch)"/&\ncell = "wall"/' \
+    "$scratch/bevy.toml"
+got=$(verdict --deny unmatched --rules "$scratch/bevy.toml" --start 29,27 "$bevy")
+[[ $got == *"can be won, with no soft-lock" ]] || fail "the draft for bevy-jam-5 gives: $got"
+[[ $("$KEYGRID" solve --rules "$scratch/bevy.toml" --start 29,27 "$bevy") == \
+    $("$KEYGRID" solve --rules "${bevy%/*}/rules.toml" --start 29,27 "$bevy") ]] ||
+    fail "the draft for bevy-jam-5 gives another route than the known mapping"
 echo "editors: $maps real maps load, and the mappings give the known answers"

@@ -4,6 +4,7 @@ import random
 import sys
 
 import gymnasium
+from minigrid.envs import DoorKeyEnv
 from oracle import plan
 
 NAMES = """
@@ -26,9 +27,19 @@ def check(name: str, seed: int) -> None:
         sys.exit(f"{name}, seed {seed}: {actions} fails if planned anew at {done}")
 
 
+def check_own_class(seed: int) -> None:
+    """An environment that is made from its class has no `spec`."""
+    env = DoorKeyEnv(size=5)
+    env.reset(seed=seed)
+    rewards = [float(env.step(action)[1]) for action in plan(env)]
+    if rewards[-1] <= 0:
+        sys.exit(f"DoorKeyEnv, seed {seed}: the plan earns no reward")
+
+
 if __name__ == "__main__":
     first = int(sys.argv[1])
     print(f"minigrid: seeds {first} and {first + 1}", flush=True)
+    check_own_class(first)
     for name in NAMES.split():
         check(name, first)
         check(name, first + 1)
