@@ -6,10 +6,14 @@ mod common;
 
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use common::{Run, keygrid};
-use keygrid::RuleSet;
 use keygrid::view::{Scene, Show, page};
+use keygrid::{Budget, Level, RuleSet, Solver};
+use serde_json::Value;
+use tiny_skia::Pixmap;
 
 /// Renders `input` to a file of this extension, and returns what was written.
 fn render(extension: &str, args: &[&str], input: &str) -> (Run, Vec<u8>) {
@@ -23,6 +27,40 @@ fn text(extension: &str, args: &[&str], input: &str) -> String {
     let (run, bytes) = render(extension, args, input);
     assert_eq!((run.code, run.err.as_str()), (0, ""));
     String::from_utf8(bytes).unwrap()
+}
+
+fn dungeon(text: &str) -> Level {
+    RuleSet::load("dungeon").unwrap().level(text).unwrap()
+}
+
+/// What an SVG writes, text by text.
+fn texts(svg: &str) -> Vec<&str> {
+    let mut parts: Vec<&str> = svg.split("</text>").collect();
+    parts.pop();
+    parts.into_iter().map(|part| part.rsplit('>').next().unwrap()).collect()
+}
+
+fn count(texts: &[&str], wanted: &str) -> usize {
+    texts.iter().filter(|&&text| text == wanted).count()
+}
+
+fn pixels(scene: &Scene) -> Pixmap {
+    Pixmap::decode_png(&scene.png().unwrap()).unwrap()
+}
+
+/// How many pixels have exactly this colour.
+fn area_of(pixels: &Pixmap, color: u32) -> usize {
+    pixels.data().chunks(4).filter(|pixel| pixel[..3] == color.to_be_bytes()[1..]).count()
+}
+
+/// What the board is given of a scene's level.
+fn board(scene: &Scene) -> Value {
+    serde_json::from_str::<Value>(&scene.board_json().unwrap()).unwrap()["levels"][0].take()
+}
+
+fn timeline_kinds(level: &Value) -> Vec<&str> {
+    let timelines = level["timelines"].as_array().unwrap();
+    timelines.iter().map(|timeline| timeline["kind"].as_str().unwrap()).collect()
 }
 
 fn building(side: usize, mut glyph: impl FnMut() -> char) -> String {
@@ -132,6 +170,12 @@ fn every_bundled_rule_set_is_drawn_in_every_form() {
         for show in [Show::Route, Show::Rounds, Show::Findings, Show::Map] {
             let svg = scene.clone().with_show(show).svg().unwrap();
             assert!(svg.ends_with("</svg>\n") && !svg.contains("NaN"), "{name}");
+            let texts = texts(&svg);
+            assert!(texts.contains(&name) && texts.contains(&"walker"), "{name}: {texts:?}");
+            assert!(svg.contains("<path fill=\"#181e2b\""), "{name} has no floor");
+            let has_track = svg.contains("stroke-width=\"0.11\"");
+            let has_route = texts.iter().any(|text| text.starts_with("route, "));
+            assert!(has_track || !has_route, "{name}");
         }
         drawn += 1;
     }
@@ -144,12 +188,10 @@ fn a_key_and_its_door_share_the_colour_that_their_item_is_named_for() {
                 '1' = { rule = 'key', item = 'blue' }\n'2' = { rule = 'door', opened-by = 'blue' }";
     let level = keygrid::Registry::builtin().parse(file).unwrap().level("@12!").unwrap();
     let svg = Scene::new(&level).with_show(Show::Map).svg().unwrap();
-    let is_blue = |line: &&str| line.contains("fill=\"#4c9aff\"") && line.contains(">B</text>");
-    assert_eq!(
-        svg.lines().filter(is_blue).count(),
-        4,
-        "a key and a door, on the map and in the legend"
-    );
+    for label in [">1</text>", ">2</text>"] {
+        let is_blue = |line: &&str| line.contains("fill=\"#4c9aff\"") && line.contains(label);
+        assert_eq!(svg.lines().filter(is_blue).count(), 2, "on the map and in the legend");
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::stepper::Stepper;
 use crate::model::{Action, Direction, Fate, Move, Position, State};
-use crate::rule::Change;
+use crate::rule::{Change, Step};
 use crate::ruleset::Level;
 use crate::words::counted;
 
@@ -123,6 +123,11 @@ impl<'a> Walk<'a> {
         self.cost = total;
         let cell = |change| if let Change::Cell(at, _) = change { Some(at) } else { None };
         Ok((stepper.trail, stepper.journal.changes.into_iter().filter_map(cell)))
+    }
+
+    /// Lets a plugin look at the state, which is not copied.
+    pub(crate) fn view<T>(&mut self, look: impl FnOnce(&Step) -> T) -> T {
+        self.level.view_in_place(&mut self.state, look)
     }
 
     /// Every move that would not be refused now, deadly ones included.

@@ -56,6 +56,10 @@ impl PositionNames for Coordinates {
     fn describe(&self, position: Position) -> String {
         format!("x {}, y {}", position.column, position.row)
     }
+
+    fn coordinates(&self, position: Position) -> Option<(i64, i64)> {
+        Some((position.column.into(), position.row.into()))
+    }
 }
 
 impl Episode {

@@ -60,14 +60,14 @@ fn handler(piece: Piece, all: &BTreeSet<Piece>, opening_wins: bool) -> Binding {
 
 /// The `look` field of a binding.
 #[derive(serde::Serialize)]
-struct Look {
+struct LookParam {
     name: String,
     role: Option<&'static str>,
     color: Option<&'static str>,
     symbol: Option<char>,
 }
 
-fn look(piece: Piece) -> Look {
+fn look(piece: Piece) -> LookParam {
     let color = match piece {
         Piece::Empty | Piece::Lava | Piece::Wall(Color::Grey) => None,
         Piece::Wall(color) | Piece::Floor(color) | Piece::Door(color, _) | Piece::Goal(color) => {
@@ -85,5 +85,5 @@ fn look(piece: Piece) -> Look {
         Piece::Portable(Object { shape: Shape::Key, .. }, _) => Some("key"),
         _ => None,
     };
-    Look { name: piece.to_string(), role, color: color.map(Color::name), symbol }
+    LookParam { name: piece.to_string(), role, color: color.map(Color::name), symbol }
 }

@@ -2,7 +2,8 @@
 
 mod controls;
 mod game;
-mod oracle;
+mod messages;
+mod outlook;
 mod screen;
 #[cfg(test)]
 mod tests;
@@ -21,7 +22,7 @@ use crate::view::wants_color;
 use game::Game;
 
 /// How often to look whether a search has ended.
-const GLANCE: Duration = Duration::from_millis(30);
+const POLL_INTERVAL: Duration = Duration::from_millis(30);
 
 /// Lets the user play `level` until they quit. Each search for a hint or a dead end gets `budget`,
 /// on a thread of its own.
@@ -35,7 +36,7 @@ pub fn run(level: &Level, budget: &Budget) -> Result<(), Error> {
         return Err(Error::new("playing needs a terminal")
             .with_help("`keygrid replay` walks a route without one"));
     }
-    let result = converse(Game::new(level, budget.clone()));
+    let result = event_loop(Game::new(level, budget.clone()));
     restore_terminal();
     result.map_err(|cause| Error::new(format!("the terminal failed: {cause}")))
 }
@@ -47,11 +48,12 @@ pub(crate) fn restore_terminal() {
     let _ = execute!(io::stdout(), Show);
 }
 
-fn converse(mut game: Game) -> io::Result<()> {
-    let (mut terminal, colored) = (ratatui::try_init()?, wants_color());
+fn event_loop(mut game: Game) -> io::Result<()> {
+    let mut terminal = ratatui::try_init()?;
+    let is_colored = wants_color();
     loop {
-        terminal.draw(|frame| screen::draw(&game, colored, frame))?;
-        while !game.listen() && !event::poll(GLANCE)? {}
+        terminal.draw(|frame| screen::draw(&game, is_colored, frame))?;
+        while !game.poll_searches() && !event::poll(POLL_INTERVAL)? {}
         // Keys that came in a burst are all played before the next picture.
         while event::poll(Duration::ZERO)? {
             if let Event::Key(key) = event::read()?

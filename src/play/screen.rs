@@ -7,137 +7,141 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
 
 use super::controls;
-use super::game::{Game, Tone};
-use crate::model::Position;
-use crate::view::{Block, Paint, Rgb, Spot, Status, goal};
+use super::game::Game;
+use super::messages::{self, Tone};
+use crate::view::{Paint, Rgb, Situation, Square, TerminalCell, goal_heading};
 use crate::words::{counted, printable};
 
-/// Styles, with or without colour.
-#[derive(Clone, Copy)]
-struct Pen(bool);
+/// A space at which no line breaks.
+const GLUE: &str = "\u{a0}";
 
-impl Pen {
-    fn on(self, ink: Rgb, ground: Rgb) -> Style {
-        if self.0 {
-            Style::new().fg(Color::Indexed(ink.ansi())).bg(Color::Indexed(ground.ansi())).bold()
-        } else {
-            Style::new()
-        }
+/// `ink` on `ground`, or no style at all on a terminal without colour.
+fn style(is_colored: bool, ink: Rgb, ground: Rgb) -> Style {
+    if !is_colored {
+        return Style::new();
     }
+    Style::new().fg(Color::Indexed(ink.ansi())).bg(Color::Indexed(ground.ansi())).bold()
 }
 
-pub(super) fn draw(game: &Game, colored: bool, frame: &mut Frame) {
-    let (pen, level, status) =
-        (Pen(colored), game.looks.level, Status::of(&game.looks, game.walk().state()));
+pub(super) fn draw(game: &Game, is_colored: bool, frame: &mut Frame) {
+    let level = game.looks.level;
+    let situation = Situation::of(&game.looks, &mut game.walk().clone());
     let name = printable(level.name().unwrap_or(level.rules().name())).into_owned();
     let heading = Line::from_iter([
         Span::styled(name, Style::new().bold()),
-        format!("  {}", goal(level)).into(),
+        format!("  {}", goal_heading(level)).into(),
     ]);
-    let (tone, standing) = game.standing();
-    let standing = match tone {
-        Tone::Plain => Span::styled(standing, Style::new().dim()),
-        Tone::Good => Span::styled(standing, pen.on(Rgb::NIGHT, Rgb::GOOD).bold()),
-        Tone::Bad => Span::styled(standing, pen.on(Rgb::WHITE, Rgb(0xc01020)).bold()),
+    let (tone, status) = messages::status(game);
+    let status_style = match tone {
+        Tone::Plain => Style::new().dim(),
+        Tone::Good => style(is_colored, Rgb::NIGHT, Rgb::GOOD).bold(),
+        Tone::Bad => style(is_colored, Rgb::WHITE, Rgb::DANGER).bold(),
     };
-    let reply = printable(&game.reply().unwrap_or_default()).into_owned();
-    // A space that never breaks keeps each key on the line of its word.
-    let key = |(key, does): (String, String)| {
-        [
-            Span::styled(key, Style::new().bold()),
-            Span::styled(format!("\u{a0}{}  ", does.replace(' ', "\u{a0}")), Style::new().dim()),
-        ]
-    };
-    let help = Line::from_iter(controls::help(game).into_iter().flat_map(key));
-    let lines = [inventory(game, &status, pen), standing.into(), reply.into(), help];
-    let rows = |line: &Line| {
-        (1 + line.width().saturating_sub(1) / usize::from(frame.area().width.max(1))).min(3) as u16
-    };
-    // Two spare rows take most wrapped messages, so that the map does not jump when one comes.
-    let below =
-        lines.iter().map(rows).sum::<u16>().max(rows(&lines[3]) + 4).min(frame.area().height / 2);
-    let [top, map, bottom] =
-        Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(below)])
-            .areas(frame.area());
+    let reply = printable(&messages::reply(game).unwrap_or_default()).into_owned();
+    let mut help = Line::default();
+    for (key, does) in controls::help(game) {
+        help.push_span(Span::styled(key, Style::new().bold()));
+        let does = format!("{GLUE}{}  ", does.replace(' ', GLUE));
+        help.push_span(Span::styled(does, Style::new().dim()));
+    }
+
+    let screen = frame.area();
+    let rows = |line: &Line| line.width().div_ceil(screen.width.max(1).into()).clamp(1, 3) as u16;
+    // Spare rows take most wrapped messages, so that the map does not jump when one comes.
+    let fewest_rows = rows(&help) + 4;
+    let inventory = inventory(game, &situation, is_colored);
+    let lines = vec![inventory, Span::styled(status, status_style).into(), reply.into(), help];
+    let text_rows = lines.iter().map(rows).sum::<u16>().max(fewest_rows).min(screen.height / 2);
+    let parts = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(text_rows)];
+    let [top, map, bottom] = Layout::vertical(parts).areas(screen);
     frame.render_widget(heading, top);
-    draw_map(game, &status, pen, map, frame);
-    frame.render_widget(Paragraph::new(lines.to_vec()).wrap(Wrap { trim: true }), bottom);
+    draw_map(game, &situation, is_colored, map, frame);
+    frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: true }), bottom);
 }
 
-fn inventory(game: &Game, status: &Status, pen: Pen) -> Line<'static> {
-    let (cost, moves) = (game.walk().cost(), game.moves_made());
+/// The moves made, what is held, and the situation's notes.
+fn inventory(game: &Game, situation: &Situation, is_colored: bool) -> Line<'static> {
+    let cost = game.walk().cost();
     let spent = match game.looks.level.limit {
         Some(limit) => format!(", cost {cost} of {limit}"),
-        None if cost != moves as u64 => format!(", cost {cost}"),
+        None if cost != game.moves_made() as u64 => format!(", cost {cost}"),
         None => String::new(),
     };
-    let holding = if status.held.is_empty() && status.notes.is_empty() {
-        "holding nothing"
-    } else if status.held.is_empty() {
-        ""
-    } else {
-        "holding "
-    };
-    let held = status.held.iter().flat_map(|held| {
-        let text =
-            if pen.0 { format!("\u{a0}{}\u{a0}", held.text) } else { format!("[{}]", held.text) };
-        [Span::styled(text, pen.on(held.color.ink(), held.color)), " ".into()]
-    });
-    let lead = Span::from(format!("{}{spent}  {holding}", counted(moves, "move")));
-    Line::from_iter([lead].into_iter().chain(held).chain([status.notes.join(", ").into()]))
+    let mut line = Line::from(format!("{}{spent}  ", counted(game.moves_made(), "move")));
+    let held = game.looks.held(game.walk().state().inventory());
+    if !held.is_empty() {
+        line.push_span("holding ");
+    } else if situation.notes.is_empty() {
+        line.push_span("holding nothing");
+    }
+    for item in held {
+        let (open, close) = if is_colored { (GLUE, GLUE) } else { ("[", "]") };
+        let chip = style(is_colored, item.color.ink(), item.color);
+        line.push_span(Span::styled(format!("{open}{}{close}", item.text), chip));
+        line.push_span(" ");
+    }
+    line.push_span(situation.notes.join(", "));
+    line
 }
 
-/// The first of `length` cells to show in `room`: centred if they fit, else scrolled to `focus`.
-fn scroll(length: i32, ring: i32, room: i32, focus: i32) -> i32 {
-    if length + 2 * ring <= room {
+/// Which of `length` cells to show first in `room`. They are centred if they fit with a `margin`
+/// on each side, and else scrolled to `focus`.
+fn scroll(length: i32, margin: i32, room: i32, focus: i32) -> i32 {
+    if length + 2 * margin <= room {
         (length - room) / 2
     } else {
-        (focus - room / 2).clamp(-ring, length + ring - room)
+        (focus - room / 2).clamp(-margin, length + margin - room)
     }
 }
 
-fn draw_map(game: &Game, status: &Status, pen: Pen, area: Rect, frame: &mut Frame) {
-    let (level, state) = (game.looks.level, game.walk().state());
-    let (grid, ring) = (level.grid(), i32::from(level.topology().has_outside()));
+/// Draws the floor that the chosen walker is on, or that a hint or the menu aims at.
+fn draw_map(game: &Game, situation: &Situation, is_colored: bool, area: Rect, frame: &mut Frame) {
+    let level = game.looks.level;
+    let plan = &game.looks.plan;
+    let state = game.walk().state();
     let aim = game.menu.first().copied().or(game.hint()).and_then(|next| game.target(next));
-    let focus: Spot = aim.unwrap_or(game.spot_of(game.walker));
-    let left = scroll(grid.width() as i32, ring, i32::from(area.width / 2), focus.0);
-    let top = scroll(grid.height() as i32, ring, area.height.into(), focus.1);
-    let walkers: Vec<Spot> = (0..state.walkers.len()).map(|walker| game.spot_of(walker)).collect();
-    let goal = level.goal.cell();
-    for (row, column) in
-        (0..area.height).flat_map(|row| (0..area.width / 2).map(move |column| (row, column)))
-    {
-        let here = (left + i32::from(column), top + i32::from(row));
-        let cell = Position::new(here.1 as u32, here.0 as u32);
-        let walker = [game.walker]
-            .into_iter()
-            .chain(0..walkers.len())
-            .find(|&walker| walkers[walker] == here);
-        let mark = if aim == Some(here) {
-            '◂'
-        } else if goal == Some(cell) {
-            '⚑'
-        } else {
-            ' '
+    let focus: Square = aim.unwrap_or(game.square_of(game.walker));
+    let floor = plan.floor(plan.cell(focus).map_or(0, |cell| plan.floor_of(cell)));
+    let margin = i32::from(level.topology().has_outside());
+    let columns = area.width / 2;
+    let left = floor.left + scroll(floor.width, margin, columns.into(), focus.0 - floor.left);
+    let top = floor.top + scroll(floor.height, margin, area.height.into(), focus.1 - floor.top);
+    let walkers: Vec<Square> =
+        (0..state.walkers.len()).map(|index| game.square_of(index)).collect();
+
+    let draw_square = |square: Square| {
+        let mut chosen_first = [game.walker].into_iter().chain(0..walkers.len());
+        if let Some(walker) = chosen_first.find(|&walker| walkers[walker] == square) {
+            let number = (walkers.len() > 1).then_some(walker + 1);
+            let drawn = TerminalCell::walker(number, situation.heading.filter(|_| walker == 0));
+            let style = match walker == game.walker {
+                true if is_colored => style(true, drawn.ink, drawn.ground),
+                true => Style::new().reversed(),
+                false => style(is_colored, drawn.ink, Rgb::PLAIN),
+            };
+            return Some((drawn.text, style));
+        }
+        let cell = plan.cell(square)?;
+        let is_aim = aim == Some(square);
+        let mark = match level.goal.cell() {
+            _ if is_aim => '◂',
+            Some(goal) if goal == cell => '⚑',
+            _ => ' ',
         };
-        let block = match walker {
-            Some(walker) => Block::walker(
-                (walkers.len() > 1).then_some(walker + 1),
-                status.heading.filter(|_| walker == 0),
-            ),
-            None if grid.contains(cell) => {
-                let tile = state.tile_at(grid, cell);
-                Block::new(game.looks.of(tile), status.open.contains(&tile), Paint::FLOOR, mark)
+        let tile = state.tile_at(level.grid(), cell);
+        let drawn =
+            TerminalCell::new(game.looks.of(tile), situation.is_open(tile), Paint::FLOOR, mark);
+        let style = style(is_colored, drawn.ink, drawn.ground);
+        Some((drawn.text, if is_aim { style.reversed() } else { style }))
+    };
+    for row in 0..area.height {
+        for column in 0..columns {
+            let square = (left + i32::from(column), top + i32::from(row));
+            if floor.grown(margin).contains(square)
+                && let Some((text, style)) = draw_square(square)
+            {
+                frame.buffer_mut().set_string(area.x + 2 * column, area.y + row, text, style);
             }
-            None => continue,
-        };
-        let style = match walker {
-            Some(walker) if walker != game.walker => pen.on(block.ink, Rgb::PLAIN),
-            Some(_) if !pen.0 => Style::new().reversed(),
-            _ if aim == Some(here) => pen.on(block.ink, block.ground).reversed(),
-            _ => pen.on(block.ink, block.ground),
-        };
-        frame.buffer_mut().set_string(area.x + 2 * column, area.y + row, &block.text, style);
+        }
     }
 }

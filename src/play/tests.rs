@@ -5,7 +5,7 @@ use ratatui::backend::TestBackend;
 use ratatui::crossterm::event::KeyCode;
 
 use super::game::Game;
-use super::{controls, screen};
+use super::{controls, messages, screen};
 use crate::{Budget, Direction, Level, RuleSet};
 
 fn level(rules: &str, text: &str) -> Level {
@@ -13,8 +13,8 @@ fn level(rules: &str, text: &str) -> Level {
 }
 
 fn settle(game: &mut Game) {
-    while game.is_thinking() {
-        game.listen();
+    while game.is_searching() {
+        game.poll_searches();
         std::thread::yield_now();
     }
 }
@@ -84,7 +84,7 @@ fn a_move_made_before_the_first_verdict_is_not_blamed() {
     let mut game = Game::new(&level, Budget::default());
     game.go(Direction::RIGHT);
     settle(&mut game);
-    assert!(game.standing().1.starts_with("The level cannot be won from here."));
+    assert!(messages::status(&game).1.starts_with("The level cannot be won from here."));
 }
 
 #[test]

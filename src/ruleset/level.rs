@@ -383,6 +383,11 @@ impl Level {
         self.origin.as_ref().map_or(&[], |origin| &origin.warnings)
     }
 
+    /// How its reader names cells, if not by row and column.
+    pub(crate) fn position_names(&self) -> Option<&dyn PositionNames> {
+        self.origin.as_ref()?.position_names.as_deref()
+    }
+
     /// A cell in the terms of the level's own file: "row 3, column 5" for text.
     pub fn describe_position(&self, position: Position) -> String {
         let names = self.origin.as_ref().and_then(|origin| origin.position_names.as_ref());

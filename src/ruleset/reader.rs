@@ -32,4 +32,15 @@ pub trait Reader: Send + Sync + 'static {
 pub trait PositionNames: Send + Sync + 'static {
     /// Such as "x 4, y 7 (layer doors, object 12)".
     fn describe(&self, position: Position) -> String;
+
+    /// The `x` and the `y` by which [`describe`](Self::describe) calls a cell, for the rulers of
+    /// pictures. Across a floor they must grow by one from cell to cell. By default there are none.
+    fn coordinates(&self, _position: Position) -> Option<(i64, i64)> {
+        None
+    }
+
+    /// The name of a floor, counted from 0. By default pictures number the floors.
+    fn floor_name(&self, _floor: u32) -> Option<String> {
+        None
+    }
 }

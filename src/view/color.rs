@@ -24,6 +24,7 @@ pub(crate) struct Paint {
     light: Rgb,
 }
 
+/// The commonest come first.
 const NAMED: [(&str, u32); 20] = [
     ("red", 0xf2555a),
     ("green", 0x3fc56b),
@@ -59,7 +60,11 @@ impl Rgb {
     pub(crate) const GOLD: Self = Self(0xffc93c);
     pub(crate) const GOOD: Self = Self(0x2fbf71);
     pub(crate) const ALARM: Self = Self(0xff4757);
+    /// A red on which white text can be read.
+    pub(crate) const DANGER: Self = Self(0xc81e32);
+    pub(crate) const AMBER: Self = Self(0xffa21f);
     pub(crate) const PLAIN: Self = Self(0x939cab);
+    pub(crate) const SLATE: Self = Self(0x56617c);
 
     pub(crate) fn nth(index: usize) -> Self {
         Self(PALETTE[index % PALETTE.len()])
@@ -83,22 +88,23 @@ impl Rgb {
     pub(crate) fn parse(text: &str) -> Option<Self> {
         if let Some(digits) = text.strip_prefix('#') {
             let value = u32::from_str_radix(digits, 16).ok()?;
-            let doubled =
-                || (value & 0xf00) * 0x1100 + (value & 0xf0) * 0x110 + (value & 0xf) * 0x11;
-            return (digits.len() == 6)
-                .then_some(value)
-                .or((digits.len() == 3).then(doubled))
-                .map(Self);
+            return match digits.len() {
+                6 => Some(Self(value)),
+                // Each digit is doubled.
+                3 => Some(Self(0x11 * ((value & 0xf00) << 8 | (value & 0xf0) << 4 | value & 0xf))),
+                _ => None,
+            };
         }
         let named = |word: &str| NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
         text.split(|c: char| !c.is_alphabetic()).find_map(named).map(|&(_, value)| Self(value))
     }
 
-    /// A label for a colour's name: its initial, and its last letter too if a commoner colour has that initial.
+    /// A label for a colour's name: its initial, and its last letter too if a commoner colour has
+    /// that initial.
     pub(super) fn label(name: &str) -> Option<String> {
         let index = NAMED.iter().position(|(known, _)| known.eq_ignore_ascii_case(name))?;
-        let (name, commoner) = (NAMED[index].0, &NAMED[..index]);
-        let is_taken = commoner.iter().any(|(other, _)| other[..1] == name[..1]);
+        let name = NAMED[index].0;
+        let is_taken = NAMED[..index].iter().any(|(other, _)| other[..1] == name[..1]);
         Some(name[..1].to_uppercase() + if is_taken { &name[name.len() - 1..] } else { "" })
     }
 
@@ -140,7 +146,7 @@ impl Paint {
     pub(crate) const INK: Self = Self::themed(0xeef1f7, 0x1b2130);
     pub(crate) const MUTED: Self = Self::themed(0x98a2b8, 0x626c80);
     /// How many rounds have a tint of their own before the tints repeat.
-    pub(crate) const ROUNDS: u32 = 8;
+    pub(crate) const ROUND_TINTS: u32 = 8;
     const FIRST_STEP: Self = Self::themed(0x5ee6ff, 0x0b8fd6);
     const LAST_STEP: Self = Self::themed(0xf59bff, 0xb02fd0);
 
@@ -165,11 +171,16 @@ impl Paint {
         Self::FIRST_STEP.mixed(Self::LAST_STEP, share)
     }
 
+    /// Floor that a walker has been on.
+    pub(crate) fn trodden() -> Self {
+        Self::FLOOR.mixed(Self::FIRST_STEP, 0.16)
+    }
+
     /// The floor that round number `index` reaches.
     pub(crate) fn round(index: usize) -> Self {
-        const DARK: [u32; Paint::ROUNDS as usize] =
+        const DARK: [u32; Paint::ROUND_TINTS as usize] =
             [0x173f7a, 0x0c5566, 0x115a3e, 0x382f8c, 0x5c2882, 0x7a2352, 0x7a3420, 0x4a5514];
-        const LIGHT: [u32; Paint::ROUNDS as usize] =
+        const LIGHT: [u32; Paint::ROUND_TINTS as usize] =
             [0xc4defc, 0xb9ebf0, 0xc3edcb, 0xd3d1fd, 0xe9cdfa, 0xfccbe0, 0xfdd5bb, 0xeaedb0];
         Self::themed(DARK[index % DARK.len()], LIGHT[index % LIGHT.len()])
     }

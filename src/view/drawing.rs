@@ -3,40 +3,49 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::color::Paint;
-use super::path::{Path, Point};
+use super::outline::{Outline, Point};
 
 /// The side of the square in which a sprite is drawn.
-pub(super) const SPRITE: f32 = 20.0;
+pub(super) const SPRITE_SIDE: f32 = 20.0;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Shape {
-    Fill(Path, Paint),
-    /// With round ends and joins, this wide.
-    Stroke(Path, Paint, f32),
-    Text(Text),
+pub(super) enum Primitive {
+    Fill(Outline, Paint),
+    /// A line of this width, with round ends and joins.
+    Stroke(Outline, Paint, f32),
+    Text(TextRun),
 }
 
+/// Which point of its baseline places a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum TextAnchor {
+    Start,
+    Middle,
+    End,
+}
+
+/// One line of text.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Text {
+pub(super) struct TextRun {
     pub(super) words: String,
-    /// On the baseline: its left end, or its middle if it is `centered`.
     pub(super) at: Point,
+    pub(super) anchor: TextAnchor,
     pub(super) size: f32,
     pub(super) paint: Paint,
-    pub(super) bold: bool,
-    pub(super) centered: bool,
+    pub(super) is_bold: bool,
 }
 
-pub(super) type Sprite = Vec<Shape>;
+/// A small picture, [`SPRITE_SIDE`] units wide and high.
+pub(super) type Sprite = Vec<Primitive>;
 
 pub(super) enum Figure {
-    Shape(Shape),
-    /// A sprite one unit wide, with its top left corner at each point.
+    Single(Primitive),
+    /// A sprite shrunk to one unit, with its top left corner at each of the points.
     Stamps(Sprite, Vec<Point>),
 }
 
-/// Figures with their own origin and unit, both in pixels.
-pub(super) struct Layer {
+/// Figures with an origin and a unit of their own, both given in pixels.
+pub(super) struct FigureGroup {
     pub(super) origin: Point,
     pub(super) unit: f32,
     pub(super) figures: Vec<Figure>,
@@ -45,27 +54,33 @@ pub(super) struct Layer {
 pub(super) struct Drawing {
     pub(super) title: String,
     pub(super) size: Point,
-    pub(super) layers: Vec<Layer>,
+    /// From back to front.
+    pub(super) groups: Vec<FigureGroup>,
 }
 
-impl Text {
-    pub(super) fn new(
-        words: impl Into<String>,
-        at: Point,
-        size: f32,
-        paint: impl Into<Paint>,
-    ) -> Self {
-        Self { words: words.into(), at, size, paint: paint.into(), bold: false, centered: false }
+impl TextRun {
+    pub(super) fn new(words: impl Into<String>, at: Point, size: f32) -> Self {
+        let words = words.into();
+        Self { words, at, anchor: TextAnchor::Start, size, paint: Paint::INK, is_bold: false }
     }
 
-    /// Bold, with the middle of its capitals at `(x, y)`.
-    pub(super) fn label(words: &str, (x, y): Point, size: f32, paint: impl Into<Paint>) -> Shape {
-        let size = size / (0.45 + 0.55 * words.width().max(1) as f32);
-        Shape::Text(Self {
-            bold: true,
-            centered: true,
-            ..Self::new(words, (x, y + 0.36 * size), size, paint)
-        })
+    pub(super) fn bold(self) -> Self {
+        Self { is_bold: true, ..self }
+    }
+
+    /// Bold text with the middle of its capitals at `(x, y)`. It shrinks as it gets longer.
+    pub(super) fn label(
+        words: &str,
+        (x, y): Point,
+        size: f32,
+        paint: impl Into<Paint>,
+    ) -> Primitive {
+        let size = size / (0.6 + 0.4 * words.width().max(1) as f32);
+        // A small letter with no ascender has its middle lower than a capital's.
+        let is_low = words.chars().all(|c| "acegmnopqrsuvwxyz".contains(c));
+        let baseline = y + if is_low { 0.27 } else { 0.36 } * size;
+        let text = Self::new(words, (x, baseline), size).bold();
+        Self { anchor: TextAnchor::Middle, paint: paint.into(), ..text }.into()
     }
 
     /// Room enough for `words` in any usual sans-serif font.
@@ -75,14 +90,26 @@ impl Text {
     }
 }
 
-impl Layer {
+impl From<TextRun> for Primitive {
+    fn from(text: TextRun) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl FigureGroup {
     pub(super) fn new(origin: Point, unit: f32) -> Self {
         Self { origin, unit, figures: Vec::new() }
     }
 
-    pub(super) fn add(&mut self, shape: Shape) {
-        if !matches!(&shape, Shape::Fill(path, _) | Shape::Stroke(path, ..) if path.0.is_empty()) {
-            self.figures.push(Figure::Shape(shape));
+    pub(super) fn add(&mut self, primitive: Primitive) {
+        let is_empty = match &primitive {
+            Primitive::Fill(outline, _) | Primitive::Stroke(outline, ..) => {
+                outline.segments.is_empty()
+            }
+            Primitive::Text(text) => text.words.is_empty(),
+        };
+        if !is_empty {
+            self.figures.push(Figure::Single(primitive));
         }
     }
 

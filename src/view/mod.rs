@@ -10,36 +10,54 @@
 //! # Ok::<(), keygrid::Error>(())
 //! ```
 
+// Every output is made in the same three steps:
+//
+// 1. `analysis` asks the solver and the checker about the level.
+// 2. `replay` turns a route into a `Timeline`, a list of frames, and `waves` does so for the rounds.
+// 3. The output shows those frames. `explain` writes them as text. `picture` makes a `Drawing` of
+//    plain shapes, for `svg` and `raster`. `board_data` writes them as JSON, for the page's script.
+//
+// All outputs take the appearance of a tile from `look`, and the place of a cell from `floor_plan`.
+mod analysis;
+mod badge;
+mod board_data;
+mod captions;
 mod color;
 mod drawing;
 mod explain;
-mod flood;
+mod floor_plan;
+mod frame_state;
+mod layout;
+mod legend;
 mod look;
+mod map_figures;
+mod mark;
+mod outline;
 mod page;
-mod path;
 mod picture;
-mod poster;
 #[cfg(feature = "images")]
 mod raster;
-mod reel;
+mod replay;
 mod scene;
+mod size_limit;
 mod sprite;
-mod stage;
-mod story;
 mod svg;
 mod terminal;
+mod timeline;
 mod track;
-mod words;
+mod waves;
+mod wrap;
 
+pub use analysis::Show;
 pub use color::Theme;
 pub use page::{page, read_for_page};
-pub use scene::{Scene, Show};
+pub use scene::Scene;
 #[cfg(feature = "play")]
 pub(crate) use {
+    captions::{capitalized, goal_heading, move_in_words},
     color::{Paint, Rgb},
+    floor_plan::Square,
     look::Looks,
-    reel::{Spot, Status, spot},
-    story::goal,
-    terminal::{Block, wants_color},
-    words::capitalized,
+    terminal::{TerminalCell, wants_color},
+    timeline::Situation,
 };

@@ -1,120 +1,133 @@
-//! What a picture of a scene shows: one reel, with its flags and its legend.
+//! What a picture of a scene shows: one timeline, with its marks and its legend.
 
-use std::collections::BTreeMap;
-
-use super::color::Paint;
+use super::analysis::{Analysis, SceneContent, Show, ShownFinding, close_ups};
+use super::captions::unquoted;
 use super::drawing::Drawing;
+use super::floor_plan::SquareRect;
+use super::frame_state::FrameState;
+use super::layout::PictureLayout;
+use super::legend::{self, LegendEntry};
 use super::look::Looks;
-use super::poster::{self, Entry, Poster};
-use super::reel::{Flag, Reel};
-use super::scene::{Scene, Show};
+use super::mark::CellMark;
+use super::replay::{replay, replay_finding};
 use super::sprite;
-use super::stage::Stage;
-use super::story::{Finding, Round, Story, goal, goal_flag};
-use super::words::{shortened, unquoted};
+use super::timeline::Timeline;
+use super::waves::rounds_timeline;
+use super::wrap::shortened;
+use crate::budget::Meter;
 use crate::error::Error;
-use crate::model::Position;
 use crate::words::counted;
 
-const MAX_ROUNDS_LISTED: usize = 27;
 const MAX_FINDINGS_LISTED: usize = 6;
+const MAX_ICONS_PER_WORD: usize = 13;
+/// The findings on a map with a longer side than this get close-ups.
+const LONGEST_SIDE_WITHOUT_CLOSE_UPS: i32 = 48;
+const CLOSE_UP_ROWS_AND_COLUMNS: (u32, u32) = (11, 15);
+const MAX_CLOSE_UPS: usize = 6;
 
 pub(super) struct Picture<'a> {
-    looks: &'a Looks<'a>,
-    pub(super) reel: Reel,
-    pub(super) poster: Poster,
-    flags: BTreeMap<Position, Flag>,
+    pub(super) looks: Looks<'a>,
+    pub(super) timeline: Timeline,
+    pub(super) layout: PictureLayout,
 }
 
 impl<'a> Picture<'a> {
-    pub(super) fn new(scene: &Scene, looks: &'a Looks) -> Result<Self, Error> {
-        let story =
-            (scene.show != Show::Map).then(|| Story::new(scene.level, &scene.budget, scene.show));
-        let (mut reel, mut flags) = (Reel::still(looks), BTreeMap::<Position, Flag>::new());
-        let mut legend = vec![poster::things(looks, &reel.statuses[0])];
-        legend[0].extend(
-            goal_flag(scene.level).map(|(_, flag)| Entry(vec![sprite::sign(flag)], "goal".into())),
-        );
-        let mut headline = goal(scene.level);
-        if let Some(story) = &story {
-            let show = story.resolve(scene.level, scene.show);
-            let trap = story.findings.iter().find_map(|finding| finding.route.as_ref());
-            let (route, name) = match show {
-                Show::Route => (story.solution.route.as_ref(), "route"),
-                Show::Findings => (trap, "the way into the first soft-lock"),
-                _ => (None, ""),
-            };
-            if let Some(route) = route {
-                reel = Reel::walk(looks, route)?;
-                legend[0].push(Entry(
-                    vec![sprite::stretch()],
-                    format!("{name}, {}", counted(route.moves().len(), "move")),
-                ));
-            } else if show != Show::Route {
-                reel = Reel::flood(looks, &story.rounds)?;
-                legend.push(rounds(looks, story));
-            }
-            let is_shown = |finding: &&Finding| show == Show::Findings || finding.matters;
-            let mut findings: Vec<&Finding> = story.findings.iter().filter(is_shown).collect();
-            for (at, flag) in findings.iter().flat_map(|finding| finding.flags()) {
-                flags.entry(at).and_modify(|old| *old = flag.max(*old)).or_insert(flag);
-            }
-            findings.dedup_by_key(|finding| &finding.text);
-            let entry = |finding: &&Finding| {
-                vec![Entry(
-                    vec![sprite::sign(finding.flag)],
-                    shortened(&unquoted(&finding.text), 300),
-                )]
-            };
-            legend.extend(findings.iter().take(MAX_FINDINGS_LISTED).map(entry));
-            if let Some(more @ 1..) = findings.len().checked_sub(MAX_FINDINGS_LISTED) {
-                legend.push(vec![Entry(
-                    Vec::new(),
-                    format!("and {more} more, which keygrid check lists"),
-                )]);
-            }
-            headline = story.headline(scene.level);
+    pub(super) fn new(content: &SceneContent<'a>) -> Result<Self, Error> {
+        let level = content.level;
+        let looks = Looks::new(level);
+        let analysis = Analysis::new(content, content.show);
+        let show = analysis.resolve(level, content.show);
+        let (timeline, timeline_legend) = choose_timeline(content, &looks, &analysis, show)?;
+
+        let is_shown = |finding: &&ShownFinding| match show {
+            Show::Map => false,
+            Show::Findings => true,
+            _ => finding.bears_on_answer(),
+        };
+        let findings: Vec<&ShownFinding> = analysis.findings.iter().filter(is_shown).collect();
+        let listed = &findings[..findings.len().min(MAX_FINDINGS_LISTED)];
+        let mut marks = Vec::from_iter(CellMark::goal(level));
+        for (index, finding) in findings.iter().enumerate() {
+            marks.extend(finding.marks((index < listed.len()).then_some(index + 1)));
         }
-        Ok(Self {
-            looks,
-            reel,
-            poster: Poster::new(looks, scene.title.clone(), unquoted(&headline), legend),
-            flags,
-        })
+
+        let mut symbols = legend::things(&looks, &timeline.situations[0], MAX_ICONS_PER_WORD);
+        symbols.extend(legend::marks(&marks));
+        let mut legend = vec![symbols, timeline_legend];
+        for (index, finding) in listed.iter().enumerate() {
+            let number = sprite::mark_number(finding.mark_kind(), index + 1);
+            legend.push(vec![LegendEntry::new(number, shortened(&unquoted(&finding.text), 400))]);
+        }
+        if let more @ 1.. = findings.len() - listed.len() {
+            let remark = format!("and {more} more, which keygrid check lists");
+            legend.push(vec![LegendEntry::remark(remark)]);
+        }
+        let layout = PictureLayout {
+            title: content.title.clone(),
+            headline: unquoted(&analysis.headline(level)),
+            marks,
+            has_rulers: show == Show::Findings || !findings.is_empty(),
+            close_ups: if show == Show::Findings {
+                named_close_ups(&looks, listed)
+            } else {
+                vec![]
+            },
+            legend,
+            hop_count: timeline.hop_count(),
+        };
+        Ok(Self { looks, timeline, layout })
     }
 
-    pub(super) fn opening(&self) -> Stage<'_> {
-        let mut stage = Stage::new(self.looks, &self.reel.statuses[0]);
-        stage.flags.clone_from(&self.flags);
-        stage
-    }
-
-    /// The length of the whole track.
-    pub(super) fn hops(&self) -> usize {
-        self.reel.frames.iter().map(|frame| frame.hops.len()).sum()
-    }
-
-    /// The level at its start, with all of the reel traced on it.
+    /// The level at its start, with the whole timeline traced on it.
     pub(super) fn still(&self) -> Drawing {
-        let mut stage = self.opening();
-        self.reel
-            .frames
-            .iter()
-            .for_each(|frame| stage.trace(frame, &self.reel.statuses[frame.status]));
-        self.poster.draw(&stage, self.hops(), None)
+        let mut state = FrameState::new(&self.looks, &self.timeline);
+        for frame in &self.timeline.frames {
+            state.trace(frame);
+        }
+        self.layout.draw(&state, None)
     }
 }
 
-fn rounds(looks: &Looks, story: &Story) -> Vec<Entry> {
-    let entry = |(index, round): (usize, &Round)| {
-        let number = (index + 1).to_string();
-        let words = match round.keys(looks) {
-            keys if keys.is_empty() => format!("round {number}"),
-            keys => format!("finds {keys}"),
-        };
-        Entry(vec![sprite::swatch(Paint::round(index), &number)], words)
+/// The timeline that `show` asks for, and its entries in the legend.
+fn choose_timeline(
+    content: &SceneContent,
+    looks: &Looks,
+    analysis: &Analysis,
+    show: Show,
+) -> Result<(Timeline, Vec<LegendEntry>), Error> {
+    let meter = &mut Meter::new(&content.budget);
+    let (timeline, name) = match (content.played, show, analysis.route(), analysis.soft_lock()) {
+        (Some(played), ..) => (replay(looks, played, meter)?, "the way so far"),
+        (_, Show::Route, Some(route), _) => (replay(looks, route, meter)?, "route"),
+        (_, Show::Findings, _, Some(soft_lock)) => {
+            (replay_finding(looks, soft_lock, meter)?, "the way into the first soft-lock")
+        }
+        (_, Show::Route | Show::Map, ..) => return Ok((Timeline::still(looks), Vec::new())),
+        _ => {
+            let rounds = &analysis.rounds;
+            return Ok((rounds_timeline(looks, rounds), legend::rounds(looks, rounds)));
+        }
     };
-    let more = story.rounds.len().checked_sub(MAX_ROUNDS_LISTED).filter(|&more| more > 0);
-    let listed = story.rounds.iter().enumerate().take(MAX_ROUNDS_LISTED).map(entry);
-    listed.chain(more.map(|more| Entry(Vec::new(), format!("and {more} more")))).collect()
+    let words = match &timeline.cut_short {
+        Some(why) => format!("{name}. {why}"),
+        None => format!("{name}, {}", counted(timeline.frames.len() - 1, "move")),
+    };
+    Ok((timeline, vec![LegendEntry::new(sprite::track_sample(), words)]))
+}
+
+fn named_close_ups(looks: &Looks, findings: &[&ShownFinding]) -> Vec<(String, SquareRect)> {
+    let plan = &looks.plan;
+    if plan.bounds().longest_side() <= LONGEST_SIDE_WITHOUT_CLOSE_UPS {
+        return Vec::new();
+    }
+    let mut named = Vec::new();
+    for (index, area) in close_ups(plan, findings, CLOSE_UP_ROWS_AND_COLUMNS, MAX_CLOSE_UPS) {
+        let corner = plan.cell((area.left, area.top)).unwrap_or_default();
+        let name = match plan.floor_name(plan.floor_of(corner)) {
+            Some(floor) => format!("Finding {}, {floor}", index + 1),
+            None => format!("Finding {}", index + 1),
+        };
+        named.push((name, area));
+    }
+    named
 }

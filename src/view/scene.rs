@@ -1,89 +1,56 @@
-//! The front door: a level, and how to show it.
+//! The public face of this module: a level, and how to show it.
 
+use super::analysis::{SceneContent, Show};
 use super::color::Theme;
-use super::look::Looks;
 use super::picture::Picture;
-use super::story::Story;
+use super::size_limit::SizeLimit;
 use super::svg::Svg;
+use super::{board_data, explain};
 use crate::budget::Budget;
+use crate::check::Report;
 use crate::error::Error;
+use crate::model::Route;
 use crate::ruleset::Level;
+use crate::search::Solution;
 use crate::words::printable;
-
-/// What a picture draws on the map.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Show {
-    /// The rounds if the goal is a count, else the findings if the level is faulty, else the route.
-    #[default]
-    Auto,
-    /// A best route.
-    Route,
-    /// The area that each round of keys reaches.
-    Rounds,
-    /// What the check finds, with the way into the first soft-lock.
-    Findings,
-    /// Nothing, so that no search runs.
-    Map,
-}
-
-/// The largest level and the longest route that one kind of output takes.
-pub(super) struct Limit {
-    pub(super) output: &'static str,
-    pub(super) cells: usize,
-    pub(super) side: u32,
-    pub(super) advice: &'static str,
-}
-
-const STILL: Limit = Limit {
-    output: "an SVG or PNG",
-    cells: 1_000_000,
-    side: 2000,
-    advice: "draw a page (.html), which can be zoomed",
-};
-const TEXT: Limit = Limit {
-    output: "an explanation",
-    cells: 16_000_000,
-    side: u32::MAX,
-    advice: "`keygrid solve` takes larger levels",
-};
 
 /// A level to be shown. Each output runs the searches that it needs; one that runs out of budget
 /// leaves its part marked unknown, and stops nothing.
 #[derive(Clone, Debug)]
 pub struct Scene<'a> {
-    pub(super) level: &'a Level,
-    pub(super) title: String,
-    pub(super) show: Show,
-    pub(super) budget: Budget,
+    pub(super) content: SceneContent<'a>,
     theme: Theme,
-    colored: bool,
+    is_colored: bool,
 }
 
 impl<'a> Scene<'a> {
     /// A scene that is titled by the level's name, or else by its rule set's.
     pub fn new(level: &'a Level) -> Self {
-        let title = printable(level.name().unwrap_or(level.rules().name())).into();
-        Self {
+        let content = SceneContent {
             level,
-            title,
+            title: printable(level.name().unwrap_or(level.rules().name())).into(),
             show: Show::Auto,
             budget: Budget::default(),
-            theme: Theme::default(),
-            colored: false,
-        }
+            solution: None,
+            report: None,
+            played: None,
+        };
+        Self { content, theme: Theme::default(), is_colored: false }
     }
 
     /// Sets the title.
     #[must_use]
-    pub fn with_title(self, title: impl AsRef<str>) -> Self {
-        Self { title: printable(title.as_ref()).into(), ..self }
+    pub fn with_title(mut self, title: impl AsRef<str>) -> Self {
+        self.content.title = printable(title.as_ref()).into();
+        self
     }
 
-    /// Sets the budget of each output.
+    /// Sets the budget of each output. Its searches share the time, and replaying their routes
+    /// gets as much time again.
     #[must_use]
-    pub fn with_budget(self, budget: Budget) -> Self {
-        Self { budget, ..self }
+    pub fn with_budget(mut self, budget: Budget) -> Self {
+        self.content.budget = budget;
+        self
     }
 
     /// Sets the colours of a picture. A page follows the browser instead.
@@ -94,14 +61,41 @@ impl<'a> Scene<'a> {
 
     /// Sets what a picture draws, and what a page opens with.
     #[must_use]
-    pub fn with_show(self, show: Show) -> Self {
-        Self { show, ..self }
+    pub fn with_show(mut self, show: Show) -> Self {
+        self.content.show = show;
+        self
     }
 
     /// Sets whether an explanation has ANSI colours. By default it has none.
     #[must_use]
     pub fn with_color(self, colored: bool) -> Self {
-        Self { colored, ..self }
+        Self { is_colored: colored, ..self }
+    }
+
+    /// Takes the answer and the route from `solution`, which must be of this level.
+    ///
+    /// A scene that is given a solution or a report runs no search, and shows only what it is given.
+    #[must_use]
+    pub fn with_solution(mut self, solution: &'a Solution) -> Self {
+        self.content.solution = Some(solution);
+        self
+    }
+
+    /// Takes the rounds and the findings from `report`, which must be of this level.
+    ///
+    /// A scene that is given a solution or a report runs no search, and shows only what it is given.
+    #[must_use]
+    pub fn with_report(mut self, report: &'a Report) -> Self {
+        self.content.report = Some(report);
+        self
+    }
+
+    /// Shows the `moves` of a game in progress. Pictures and explanations show them in place of a
+    /// route, and a page opens with them. With [`Show::Map`], no search runs.
+    #[must_use]
+    pub fn with_moves(mut self, moves: &'a Route) -> Self {
+        self.content.played = Some(moves);
+        self
     }
 
     /// The solution in words and maps.
@@ -109,12 +103,8 @@ impl<'a> Scene<'a> {
     /// # Errors
     /// If the level has more than 16 million cells.
     pub fn explain(&self) -> Result<String, Error> {
-        TEXT.admit(self.level)?;
-        Ok(super::explain::text(
-            &Looks::new(self.level),
-            &Story::new(self.level, &self.budget, Show::Auto),
-            self.colored,
-        ))
+        SizeLimit::EXPLANATION.admit(self.content.level)?;
+        Ok(explain::explanation(&self.content, self.is_colored))
     }
 
     /// The picture as SVG.
@@ -122,8 +112,9 @@ impl<'a> Scene<'a> {
     /// # Errors
     /// If the level has more than a million cells, or a side over 2,000.
     pub fn svg(&self) -> Result<String, Error> {
-        STILL.admit(self.level)?;
-        Ok(Svg(&Picture::new(self, &Looks::new(self.level))?.still(), self.theme).to_string())
+        SizeLimit::STILL.admit(self.content.level)?;
+        let drawing = Picture::new(&self.content)?.still();
+        Ok(Svg { drawing: &drawing, theme: self.theme }.to_string())
     }
 
     /// The picture as PNG.
@@ -132,34 +123,30 @@ impl<'a> Scene<'a> {
     /// As [`svg`](Self::svg).
     #[cfg(feature = "images")]
     pub fn png(&self) -> Result<Vec<u8>, Error> {
-        STILL.admit(self.level)?;
-        super::raster::png(&Picture::new(self, &Looks::new(self.level))?.still(), self.theme)
+        SizeLimit::STILL.admit(self.content.level)?;
+        super::raster::png(&Picture::new(&self.content)?.still(), self.theme)
     }
 
-    /// The walk or the flood, as an animated GIF.
+    /// The walk or the rounds, as an animated GIF.
     ///
     /// # Errors
     /// If the level has a side over 128 cells.
     #[cfg(feature = "images")]
     pub fn gif(&self) -> Result<Vec<u8>, Error> {
-        let advice = "draw a page (.html), which replays larger levels";
-        Limit { output: "a GIF", cells: 128 * 128, side: 128, advice }.admit(self.level)?;
-        super::raster::gif(&Picture::new(self, &Looks::new(self.level))?, self.theme)
+        SizeLimit::GIF.admit(self.content.level)?;
+        super::raster::gif(&Picture::new(&self.content)?, self.theme)
     }
-}
 
-impl Limit {
-    pub(super) fn admit(&self, level: &Level) -> Result<(), Error> {
-        let (height, width) = (level.grid().height(), level.grid().width());
-        let most = match level.grid().area() {
-            area if area > self.cells => format!("{} cells", self.cells),
-            _ if height.max(width) > self.side => format!("{} cells a side", self.side),
-            _ => return Ok(()),
-        };
-        let message = format!(
-            "a level of {height} x {width} is too large for {}, which takes {most}",
-            self.output
-        );
-        Err(Error::new(message).with_help(self.advice))
+    /// The JSON from which the page's board draws this scene, for a web page of your own. It also
+    /// has the look of every glyph of the rule set, for a palette.
+    ///
+    /// The board is the JavaScript module `src/view/page/board.js` of this crate. The JSON is meant
+    /// for the module of the same version, and its fields may change between versions.
+    ///
+    /// # Errors
+    /// If the level has more than 4 million cells, or a side over 10,000.
+    pub fn board_json(&self) -> Result<String, Error> {
+        SizeLimit::PAGE.admit(self.content.level)?;
+        Ok(board_data::json([&self.content], board_data::TileChoice::Palette))
     }
 }

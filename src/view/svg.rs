@@ -3,8 +3,8 @@
 use std::fmt::{self, Write};
 
 use super::color::{Paint, Theme};
-use super::drawing::{Drawing, Figure, SPRITE, Shape};
-use super::path::{Path, Point};
+use super::drawing::{Drawing, Figure, Primitive, SPRITE_SIDE, TextAnchor};
+use super::outline::{Outline, Point};
 
 /// Past this many copies a sprite becomes the marker of a path, at a sixth of the bytes.
 const MAX_USES: usize = 24;
@@ -22,33 +22,38 @@ impl fmt::Display for Escaped<'_> {
     }
 }
 
-pub(super) struct Svg<'a>(pub(super) &'a Drawing, pub(super) Theme);
+pub(super) struct Svg<'a> {
+    pub(super) drawing: &'a Drawing,
+    pub(super) theme: Theme,
+}
 
 impl fmt::Display for Svg<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Drawing { title, size: (width, height), layers } = self.0;
+        let Drawing { title, size: (width, height), groups } = self.drawing;
         writeln!(
             f,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-             viewBox=\"0 0 {width} {height}\" role=\"img\" stroke-linecap=\"round\" stroke-linejoin=\"round\" \
-             font-family=\"system-ui,'Segoe UI',Helvetica,Arial,sans-serif\" text-rendering=\"geometricPrecision\">"
+             viewBox=\"0 0 {width} {height}\" role=\"img\" \
+             stroke-linecap=\"round\" stroke-linejoin=\"round\" \
+             font-family=\"system-ui,'Segoe UI',Helvetica,Arial,sans-serif\" \
+             text-rendering=\"geometricPrecision\">"
         )?;
         writeln!(f, "<title>{}</title>", Escaped(title))?;
         writeln!(
             f,
             "<rect width=\"{width}\" height=\"{height}\" rx=\"14\" fill=\"{}\"/>",
-            Paint::PAPER.under(self.1)
+            Paint::PAPER.under(self.theme)
         )?;
         let mut sprites = 0;
-        for layer in layers {
+        for group in groups.iter().filter(|group| !group.figures.is_empty()) {
             writeln!(
                 f,
                 "<g transform=\"translate({} {}) scale({})\">",
-                layer.origin.0, layer.origin.1, layer.unit
+                group.origin.0, group.origin.1, group.unit
             )?;
-            for figure in &layer.figures {
+            for figure in &group.figures {
                 match figure {
-                    Figure::Shape(shape) => self.shape(f, shape)?,
+                    Figure::Single(shape) => self.shape(f, shape)?,
                     Figure::Stamps(sprite, points) => {
                         sprites += 1;
                         self.stamps(f, sprites, sprite, points)?;
@@ -63,25 +68,32 @@ impl fmt::Display for Svg<'_> {
 }
 
 impl Svg<'_> {
-    fn shape(&self, f: &mut fmt::Formatter<'_>, shape: &Shape) -> fmt::Result {
+    fn shape(&self, f: &mut fmt::Formatter<'_>, shape: &Primitive) -> fmt::Result {
         match shape {
-            Shape::Fill(path, paint) => {
-                write!(f, "<path fill=\"{}\" d=\"{path}\"/>", paint.under(self.1))
+            Primitive::Fill(path, paint) => {
+                write!(f, "<path fill=\"{}\" d=\"{path}\"/>", paint.under(self.theme))
             }
-            Shape::Stroke(path, paint, width) => {
+            Primitive::Stroke(path, paint, width) => {
                 write!(
                     f,
                     "<path fill=\"none\" stroke=\"{}\" stroke-width=\"{width}\" d=\"{path}\"/>",
-                    paint.under(self.1)
+                    paint.under(self.theme)
                 )
             }
-            Shape::Text(text) => {
-                let ((x, y), size, color) = (text.at, text.size, text.paint.under(self.1));
-                let bold = if text.bold { " font-weight=\"700\"" } else { "" };
-                let centered = if text.centered { " text-anchor=\"middle\"" } else { "" };
+            Primitive::Text(text) => {
+                let (x, y) = text.at;
+                let size = text.size;
+                let color = text.paint.under(self.theme);
+                let bold = if text.is_bold { " font-weight=\"700\"" } else { "" };
+                let anchor = match text.anchor {
+                    TextAnchor::Start => "",
+                    TextAnchor::Middle => " text-anchor=\"middle\"",
+                    TextAnchor::End => " text-anchor=\"end\"",
+                };
                 write!(
                     f,
-                    "<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size:.1}\" fill=\"{color}\"{bold}{centered}>"
+                    "<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size:.1}\" \
+                     fill=\"{color}\"{bold}{anchor}>"
                 )?;
                 write!(f, "{}</text>", Escaped(&text.words))
             }
@@ -92,12 +104,14 @@ impl Svg<'_> {
         &self,
         f: &mut fmt::Formatter<'_>,
         id: usize,
-        sprite: &[Shape],
+        sprite: &[Primitive],
         points: &[Point],
     ) -> fmt::Result {
         let group = |f: &mut fmt::Formatter<'_>, attributes: fmt::Arguments| {
-            write!(f, "<g {attributes}scale({})\">", 1.0 / SPRITE)?;
-            sprite.iter().try_for_each(|shape| self.shape(f, shape))?;
+            write!(f, "<g {attributes}scale({})\">", 1.0 / SPRITE_SIDE)?;
+            for shape in sprite {
+                self.shape(f, shape)?;
+            }
             f.write_str("</g>")
         };
         if let [(x, y)] = points {
@@ -107,16 +121,17 @@ impl Svg<'_> {
             f.write_str("<defs>")?;
             group(f, format_args!("id=\"s{id}\" transform=\""))?;
             f.write_str("</defs>")?;
-            return points
-                .iter()
-                .try_for_each(|(x, y)| write!(f, "<use href=\"#s{id}\" x=\"{x}\" y=\"{y}\"/>"));
+            for (x, y) in points {
+                write!(f, "<use href=\"#s{id}\" x=\"{x}\" y=\"{y}\"/>")?;
+            }
+            return Ok(());
         }
         write!(f, "<marker id=\"s{id}\" markerUnits=\"userSpaceOnUse\" overflow=\"visible\">")?;
         group(f, format_args!("transform=\""))?;
         f.write_str("</marker><path fill=\"none\"")?;
-        ["start", "mid", "end"]
-            .iter()
-            .try_for_each(|vertex| write!(f, " marker-{vertex}=\"url(#s{id})\""))?;
-        write!(f, " d=\"{}\"/>", Path::line(points))
+        for vertex in ["start", "mid", "end"] {
+            write!(f, " marker-{vertex}=\"url(#s{id})\"")?;
+        }
+        write!(f, " d=\"{}\"/>", Outline::line(points))
     }
 }

@@ -1,16 +1,14 @@
 //! A cell in a terminal: two columns, of which the first is its symbol.
 
-use std::fmt::Write;
-
 use unicode_width::UnicodeWidthChar;
 
 use super::color::{Paint, Rgb, Theme};
-use super::look::{Look, pointer};
+use super::look::{Look, arrow_symbol};
 use crate::model::{Direction, Sides};
 use crate::rule::Role;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Block {
+pub(crate) struct TerminalCell {
     pub(crate) text: String,
     pub(crate) ink: Rgb,
     pub(crate) ground: Rgb,
@@ -23,7 +21,7 @@ pub(crate) fn wants_color() -> bool {
     variable("NO_COLOR").is_empty() && variable("TERM") != "dumb"
 }
 
-impl Block {
+impl TerminalCell {
     /// `mark` fills the second column. It tells in text what `floor` and the colours tell.
     pub(crate) fn new(look: &Look, open: bool, floor: Paint, mark: char) -> Self {
         let floor = floor.under(Theme::Dark);
@@ -54,22 +52,18 @@ impl Block {
         let text = match number {
             Some(number @ 10..) => number.to_string(),
             Some(number) => format!("@{number}"),
-            None => format!("@{}", heading.map_or(' ', pointer)),
+            None => format!("@{}", heading.map_or(' ', arrow_symbol)),
         };
         Self { text, ink: Rgb::NIGHT, ground: Rgb::WHITE }
     }
 
-    pub(super) fn write(&self, out: &mut String, colored: bool) {
-        let _ = match colored {
-            true => write!(
-                out,
-                "\x1b[1;38;5;{};48;5;{}m{}\x1b[0m",
-                self.ink.ansi(),
-                self.ground.ansi(),
-                self.text
-            ),
-            false => write!(out, "{}", self.text),
-        };
+    pub(super) fn write(&self, out: &mut String, is_colored: bool) {
+        if is_colored {
+            let [ink, ground] = [self.ink, self.ground].map(Rgb::ansi);
+            *out += &format!("\x1b[1;38;5;{ink};48;5;{ground}m{}\x1b[0m", self.text);
+        } else {
+            *out += &self.text;
+        }
     }
 }
 
@@ -85,7 +79,8 @@ fn side(sides: Sides) -> char {
 }
 
 impl Rgb {
-    /// The nearest of the 256 colours that every colour terminal has.
+    /// The nearest of the 256 colours that every colour terminal has. Numbers 16 to 231 are a cube
+    /// of six levels of red, green and blue, and the rest are greys.
     pub(crate) fn ansi(self) -> u8 {
         const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
         let channels = |index: u8| match index.checked_sub(232) {
@@ -96,10 +91,8 @@ impl Rgb {
             (0..6).min_by_key(|&level| LEVELS[usize::from(level)].abs_diff(value)).unwrap_or(0)
         };
         let [red, green, blue] = self.channels();
-        let (cube, grey) = (
-            16 + 36 * level(red) + 6 * level(green) + level(blue),
-            232 + (green.saturating_sub(3) / 10).min(23),
-        );
+        let cube = 16 + 36 * level(red) + 6 * level(green) + level(blue);
+        let grey = 232 + (green.saturating_sub(3) / 10).min(23);
         let gap = |index| {
             channels(index)
                 .iter()

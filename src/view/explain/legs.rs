@@ -1,110 +1,103 @@
-//! A route in legs, each of which ends where something happens.
+//! A route in *legs*, each of which ends where something happens.
 
-use super::map::map;
-use super::{MAX_MAPS, Teller};
+use super::writer::{ExplanationWriter, MAX_MAPS};
 use crate::collections::Map;
 use crate::model::{Direction, Position, Route};
-use crate::rule::Role;
 use crate::view::color::Paint;
-use crate::view::look::pointer;
-use crate::view::reel::{Frame, Link, Reel, Spot, spot};
-use crate::view::stage::Stage;
-use crate::view::terminal::Block;
-use crate::view::words::shortened;
+use crate::view::floor_plan::Square;
+use crate::view::frame_state::FrameState;
+use crate::view::look::{Looks, arrow_symbol};
+use crate::view::terminal::TerminalCell;
+use crate::view::timeline::{FrameDelta, Hop, HopKind, Timeline};
+use crate::view::wrap::shortened;
 use crate::words::counted;
 
 const MAX_LEGS: usize = 1000;
 
-impl Teller<'_> {
-    pub(super) fn legs(&mut self, reel: &Reel) {
-        let (mut stage, mut first, mut legs) = (Stage::new(self.looks, &reel.statuses[0]), 1, 0);
-        let last = reel.frames.len() - 1;
-        self.paragraph("Marks: @ where the leg starts  → its way  + where it ends  / open");
-        for (index, frame) in reel.frames.iter().enumerate().skip(1) {
-            let (before, after) =
-                (&reel.statuses[reel.frames[index - 1].status], &reel.statuses[frame.status]);
-            let walker = |frame: &Frame| frame.by.map(|by| by.walker);
-            let goes_on =
-                reel.frames.get(index + 1).is_some_and(|next| walker(next) == walker(frame));
-            // A block pushed along is one leg, not one for each push.
-            let pushes_on =
-                frame.changes.len() > 1 && goes_on && reel.frames[index + 1].changes.len() > 1;
-            if goes_on && before.held == after.held && (frame.changes.is_empty() || pushes_on) {
-                continue;
-            }
-            legs += 1;
-            if legs > MAX_LEGS {
-                return self.heading(format_args!(
-                    "And {} more, to the end.",
-                    counted(last + 1 - first, "move")
-                ));
-            }
-            self.heading(format_args!(
-                "Leg {legs}: {}, {index} in all",
-                counted(index + 1 - first, "move")
-            ));
-            let frames = &reel.frames[first..=index];
-            self.leg(&stage, frames, legs <= MAX_MAPS);
-            frames.iter().for_each(|frame| stage.advance(frame, &reel.statuses[frame.status]));
-            let mut status = after.clone();
-            status.notes.retain(|note| note != "won");
-            self.inventory("holding", &status);
-            first = index + 1;
+pub(super) fn write(out: &mut ExplanationWriter, timeline: &Timeline) {
+    let looks = out.looks;
+    let mut state = FrameState::new(looks, timeline);
+    let frames = &timeline.frames[1..];
+    let mut told = 0;
+    out.paragraph("Marks: @ where the leg starts  → its way  + where it ends  / open");
+    for (index, leg) in frames.chunk_by(|one, next| is_one_leg(looks, one, next)).enumerate() {
+        if index == MAX_LEGS {
+            out.heading(&format!("And {} more, to the end.", counted(frames.len() - told, "move")));
+            break;
         }
+        told += leg.len();
+        out.heading(&format!("Leg {}: {}, {told} in all", index + 1, counted(leg.len(), "move")));
+        write_leg(out, &state, leg, index < MAX_MAPS);
+        for frame in leg {
+            state.advance(frame);
+        }
+        out.inventory("holding", &state.inventory);
+        let mut notes = state.situation.notes.clone();
+        notes.retain(|note| note != "won");
+        out.fact("state", &notes.join(", "));
     }
+    if let Some(why) = &timeline.cut_short {
+        out.heading(why);
+    }
+}
 
-    /// Tells `frames`, on the map as it is before them.
-    fn leg(&mut self, stage: &Stage, frames: &[Frame], with_map: bool) {
-        let (looks, grid) = (self.looks, &stage.grid);
-        let cell =
-            |(x, y): Spot| Some(Position::new(y as u32, x as u32)).filter(|&at| grid.contains(at));
-        let look = |at| looks.of(grid.tile(grid.index(at)));
-        let route: Route = frames.iter().filter_map(|frame| frame.by).collect();
-        let start = stage.walkers[route.moves()[0].walker].map(|at| (at, Link::Unseen));
-        let hops: Vec<(Spot, Link)> =
-            start.into_iter().chain(frames.iter().flat_map(|frame| frame.hops.clone())).collect();
-        let cells: Vec<Position> = hops.iter().rev().filter_map(|&(at, _)| cell(at)).collect();
-        let arrow = |pair: &[(Spot, Link)]| {
-            let ((from, _), (to, link)) = (pair[0], pair[1]);
-            let way = Direction::new(to.1 - from.1, to.0 - from.0).filter(|_| link == Link::Step);
-            (from, way.map_or('•', pointer))
-        };
-        let marks: Map<Spot, char> =
-            hops.windows(2).map(arrow).chain(hops.last().map(|&(end, _)| (end, '+'))).collect();
-        let block = |at| match (
-            stage.walkers.iter().position(|&walker| walker == Some(spot(at))),
-            marks.get(&spot(at)),
-        ) {
-            (Some(walker), _) => {
-                Block::walker((stage.walkers.len() > 1).then_some(walker + 1), stage.status.heading)
+/// Whether the leg goes on after `frame`.
+fn is_one_leg(looks: &Looks, frame: &FrameDelta, next: &FrameDelta) -> bool {
+    let is_same_walker = frame.by.map(|by| by.walker) == next.by.map(|by| by.walker);
+    let changes_held = frame.items.iter().any(|&(item, _)| looks.held_item(item, 1).is_some());
+    // A block pushed along is one leg, not one for each push.
+    let pushes_on = frame.tiles.len() > 1 && next.tiles.len() > 1;
+    is_same_walker && !changes_held && (frame.tiles.is_empty() || pushes_on)
+}
+
+/// Tells `leg`, on the map as it is in the `state` before it.
+fn write_leg(out: &mut ExplanationWriter, state: &FrameState, leg: &[FrameDelta], has_map: bool) {
+    let looks = out.looks;
+    let route: Route = leg.iter().filter_map(|frame| frame.by).collect();
+    let hops: Vec<Hop> = leg.iter().flat_map(|frame| &frame.hops).copied().collect();
+    let start = state.walkers[route.moves()[0].walker];
+    let entered: Vec<Position> = hops.iter().filter_map(|hop| looks.plan.cell(hop.to)).collect();
+    let start_cell = start.and_then(|square| looks.plan.cell(square));
+    if has_map {
+        let marks = way_marks(start, &hops);
+        let focus: Vec<Position> = entered.iter().rev().copied().chain(start_cell).collect();
+        out.map_around(&focus, |cell| {
+            let square = looks.plan.square(cell);
+            if let Some(walker) = state.walkers.iter().position(|&at| at == Some(square)) {
+                return TerminalCell::walker(state.walker_number(walker), state.situation.heading);
             }
-            (None, mark) => {
-                let (floor, open) = (
-                    mark.map_or(Paint::FLOOR, |_| Paint::NEW_GROUND),
-                    stage.status.open.contains(&grid.tile(grid.index(at))),
-                );
-                Block::new(look(at), open, floor, mark.copied().unwrap_or(' '))
-            }
-        };
-        if with_map {
-            self.text += &map(grid, &cells, self.colored, block);
-        }
-        self.fact("moves", &shortened(&route.to_string(), 68));
-        let passed = cells.iter().skip(1).rev().skip(start.iter().len()).copied();
-        let doors: Vec<Position> =
-            passed.filter(|&at| matches!(look(at).role, Role::Door | Role::Gate)).collect();
-        self.fact("through", &self.named(&doors));
-        let changed = frames.last().into_iter().flat_map(|frame| &frame.changes).map(|&(at, _)| at);
-        let end = cells
-            .first()
-            .copied()
-            .into_iter()
-            .chain(changed)
-            .find(|&at| !look(at).is_ground)
-            .or(cells.first().copied());
-        self.fact(
-            "to",
-            &end.map_or_else(String::new, |at| looks.name(grid.tile(grid.index(at)), at)),
-        );
+            let mark = marks.get(&square).copied();
+            let floor = if mark.is_some() { Paint::NEW_GROUND } else { Paint::FLOOR };
+            TerminalCell::new(state.look(cell), state.is_open(cell), floor, mark.unwrap_or(' '))
+        });
     }
+    out.fact("moves", &shortened(&route.to_string(), 68));
+    let passed = &entered[..entered.len().saturating_sub(1)];
+    let doors: Vec<Position> =
+        passed.iter().copied().filter(|&cell| state.look(cell).is_barrier()).collect();
+    out.things("through", &doors);
+
+    // A leg leads to what the walker ends on, or else to what its last move changes.
+    let end = entered.last().copied().or(start_cell);
+    let changed = leg[leg.len() - 1].tiles.iter().map(|&(cell, _)| cell);
+    let thing = end.into_iter().chain(changed).find(|&cell| !state.look(cell).is_ground);
+    if let Some(cell) = thing.or(end) {
+        out.fact("to", &looks.name(state.tile(cell), cell));
+    }
+}
+
+/// An arrow on each square that `hops` leave, and a plus on the last.
+fn way_marks(start: Option<Square>, hops: &[Hop]) -> Map<Square, char> {
+    let mut marks = Map::default();
+    let mut at = start;
+    for hop in hops {
+        if let Some(from) = at {
+            let direction = Direction::new(hop.to.1 - from.1, hop.to.0 - from.0);
+            let step = direction.filter(|_| hop.kind == HopKind::Step);
+            marks.insert(from, step.map_or('•', arrow_symbol));
+        }
+        at = Some(hop.to);
+    }
+    marks.extend(at.map(|end| (end, '+')));
+    marks
 }

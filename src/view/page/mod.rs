@@ -1,40 +1,51 @@
 //! One self-contained page, which replays the frames that the engine computed.
 
-mod data;
-
-use super::scene::{Limit, Scene};
+use super::board_data::{self, TileChoice};
+use super::scene::Scene;
+use super::size_limit::SizeLimit;
 use super::svg::Escaped;
 use crate::error::{Error, Setting};
 use crate::format::Levels;
 use crate::ruleset::Level;
 
 const MAX_CASES: usize = 1000;
-const MAX_CELLS: usize = 4_000_000;
-const PAGE: Limit = Limit {
-    output: "a page",
-    cells: MAX_CELLS,
-    side: 10_000,
-    advice: "`keygrid explain` crops a level to where things happen",
-};
+
+/// The page's JavaScript modules, each after those that it imports.
+const MODULES: [&str; 4] = [
+    include_str!("data.js"),
+    include_str!("painter.js"),
+    include_str!("board.js"),
+    include_str!("page.js"),
+];
 
 /// A page of HTML that replays `scenes`, and loads nothing from elsewhere.
 ///
 /// # Errors
-/// If there are no scenes or more than 1,000, more than 4 million cells in all, or a side over 10,000.
+/// If there are no scenes or more than 1,000, more than 4 million cells in all, or a side over
+/// 10,000.
 pub fn page(scenes: &[Scene]) -> Result<String, Error> {
     let first = scenes.first().ok_or_else(|| Error::new("there is no level to draw"))?;
-    scenes.iter().try_for_each(|scene| PAGE.admit(scene.level))?;
-    admit(scenes.len(), scenes.iter().map(|scene| scene.level.grid().area()).sum())?;
-    // With no `<` left in it, nothing in the data can end its element or open a comment.
-    let data = data::json(scenes).replace('<', "\\u003c");
+    let mut cells = 0;
+    for scene in scenes {
+        SizeLimit::PAGE.admit(scene.content.level)?;
+        cells += scene.content.level.grid().area();
+    }
+    admit_cases(scenes.len(), cells)?;
+    let data = board_data::json(scenes.iter().map(|scene| &scene.content), TileChoice::Used);
     Ok(format!(
         include_str!("page.html"),
-        title = Escaped(&first.title),
+        title = Escaped(&first.content.title),
         style = include_str!("page.css"),
-        data = data,
-        script =
-            concat!(include_str!("reel.js"), include_str!("board.js"), include_str!("page.js")),
+        // With no `<` left in it, nothing in the data can end its element or open a comment.
+        data = data.replace('<', "\\u003c"),
+        script = script(),
     ))
+}
+
+/// The modules joined into one. Each import is one line, and no two modules declare the same name.
+fn script() -> String {
+    let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
+    lines.filter(|line| !line.starts_with("import ")).collect()
 }
 
 /// Reads all of `levels`, and stops as soon as they are more than a [`page`] takes.
@@ -42,21 +53,23 @@ pub fn page(scenes: &[Scene]) -> Result<String, Error> {
 /// # Errors
 /// If a level cannot be read, or the levels pass a limit of [`page`].
 pub fn read_for_page(levels: Levels) -> Result<Vec<Level>, Error> {
-    let (mut kept, mut cells) = (Vec::new(), 0);
+    let mut kept = Vec::new();
+    let mut cells = 0;
     for level in levels {
         let level = level?;
-        PAGE.admit(&level)?;
+        SizeLimit::PAGE.admit(&level)?;
         cells += level.grid().area();
         kept.push(level);
-        admit(kept.len(), cells)?;
+        admit_cases(kept.len(), cells)?;
     }
     Ok(kept)
 }
 
-fn admit(cases: usize, cells: usize) -> Result<(), Error> {
-    if cases <= MAX_CASES && cells <= MAX_CELLS {
+fn admit_cases(cases: usize, cells: usize) -> Result<(), Error> {
+    let max_cells = SizeLimit::PAGE.cells;
+    if cases <= MAX_CASES && cells <= max_cells {
         return Ok(());
     }
-    let message = format!("a page takes at most {MAX_CASES} cases, of {MAX_CELLS} cells in all");
+    let message = format!("a page takes at most {MAX_CASES} cases, of {max_cells} cells in all");
     Err(Error::new(message).mended_by(Setting::Case, "pick one case"))
 }

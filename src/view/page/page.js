@@ -1,4 +1,6 @@
-// Buttons, keys and pickers.
+// The page's buttons, keys and pickers.
+
+import { Board } from "./board.js";
 
 /** @template {HTMLElement} T @param {string} id @param {new () => T} kind */
 function part(id, kind) {
@@ -12,199 +14,198 @@ function element(tag, textContent) {
   return Object.assign(document.createElement(tag), { textContent });
 }
 
-/** @type {[Art, Case[]]} */
-const [art, cases] = JSON.parse(part("data", HTMLElement).textContent ?? "");
-const canvas = part("board", HTMLCanvasElement);
+/** @type {import("./data.js").BoardData} */
+const data = JSON.parse(part("data", HTMLElement).textContent ?? "");
+const board = new Board(part("map", HTMLElement));
 const scrub = part("scrub", HTMLInputElement);
 const casePicker = part("case", HTMLSelectElement);
-const reelPicker = part("reel", HTMLSelectElement);
-const tip = part("tip", HTMLElement);
+const timelinePicker = part("timeline", HTMLSelectElement);
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-/** @type {Board} */
-let board;
-/** While playing: when the last picture was drawn, and the fraction of a frame left over. */
-let clock = /** @type {{time: number, owed: number} | null} */ (null);
-let isDrawDue = false;
+/** While playing: when the last frame was due, and the fraction of a frame left over. @type {{time: number, owed: number} | null} */
+let playback = null;
+/** The timer that will write the address, or 0. */
+let addressTimer = 0;
 
-function redraw() {
-  if (isDrawDue) return;
-  isDrawDue = true;
-  requestAnimationFrame((time) => {
-    if (clock) advance(clock, time);
-    isDrawDue = false;
-    board.draw();
-    if (clock) redraw();
+// The address holds the case, the timeline and the step, so that Back and a reload return to them.
+
+function writeAddress() {
+  clearTimeout(addressTimer);
+  addressTimer = 0;
+  const [level, timeline] = [data.levels.indexOf(board.level), board.level.timelines.indexOf(board.timeline)];
+  try {
+    history.replaceState(null, "", `#case=${level + 1}&view=${timeline + 1}&step=${board.step}`);
+  } catch {
+    // A page in a sandboxed frame has no address to keep.
+  }
+}
+
+/** Browsers limit how often the address may change, so a run of steps writes it now and then. */
+function writeAddressSoon() {
+  addressTimer ||= window.setTimeout(writeAddress, 400);
+}
+
+function readAddress() {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  const number = (/** @type {string} */ name) => parseInt(fields.get(name) ?? "", 10) || 0;
+  const level = data.levels[number("case") - 1] ? number("case") - 1 : 0;
+  const timeline = data.levels[level].timelines[number("view") - 1] ? number("view") - 1 : undefined;
+  show(level, timeline);
+  seek(number("step"));
+}
+
+// Showing and stepping.
+
+/** @param {number} level @param {number} [timeline] */
+function show(level, timeline = data.levels[level].first) {
+  const { title, headline, timelines } = data.levels[level];
+  const { kind, note, frames } = timelines[timeline];
+  setPlaying(false);
+  document.title = part("title", HTMLElement).textContent = title;
+  part("headline", HTMLElement).textContent = headline;
+  Object.assign(part("note", HTMLElement), { textContent: note, hidden: !note });
+  casePicker.selectedIndex = level;
+  if (timelinePicker.dataset.level !== `${level}`) timelinePicker.replaceChildren(...timelines.map(({ name }) => element("option", name)));
+  timelinePicker.dataset.level = `${level}`;
+  timelinePicker.selectedIndex = timeline;
+  part("controls", HTMLElement).hidden = frames.length <= 4;
+  const event = kind === "rounds" ? "round" : "pickup";
+  nameButton("earlier", `Previous ${event}`, "Page Up");
+  nameButton("later", `Next ${event}`, "Page Down");
+  board.show(data, { level, timeline });
+  part("legend", HTMLElement).replaceChildren(...board.legend());
+  scrub.max = `${board.last}`;
+  seek(0);
+}
+
+/** @param {string} id @param {string} name @param {string} key */
+function nameButton(id, name, key) {
+  part(id, HTMLElement).setAttribute("aria-label", name);
+  part(id, HTMLElement).title = `${name} (${key})`;
+}
+
+/** @param {number} step */
+function seek(step) {
+  board.seek(step);
+  const { caption, held, notes, isLost } = board.status;
+  part("caption", HTMLElement).textContent = caption;
+  scrub.value = `${board.step}`;
+  scrub.setAttribute("aria-valuetext", [caption, ...notes].join(", "));
+  const itemChips = held.map(({ text, color, ink }) => {
+    const chip = element("li", text);
+    Object.assign(chip.style, { background: color, color: ink });
+    return chip;
   });
+  const noteChips = notes.map((note) => element("li", note));
+  if (isLost) noteChips.at(-1)?.classList.add("lost");
+  part("held", HTMLElement).replaceChildren(...itemChips, ...noteChips);
+}
+
+/** @param {number} step */
+function stopAt(step) {
+  setPlaying(false);
+  seek(step);
+}
+
+/** @param {boolean} isPlaying */
+function setPlaying(isPlaying) {
+  if (isPlaying && board.step === board.last) seek(0);
+  const started = isPlaying ? { time: performance.now(), owed: 0 } : null;
+  playback = started;
+  nameButton("play", isPlaying ? "Pause" : "Play", "Space");
+  if (started) requestAnimationFrame((time) => advance(started, time));
 }
 
 /** @param {{time: number, owed: number}} running @param {number} time */
 function advance(running, time) {
-  const { index, last } = board.moment;
-  // However long the reel, it takes at most a minute at the usual speed.
-  const perSecond = Math.max(8, last / 60) * Number(part("speed", HTMLSelectElement).value);
+  if (running !== playback) return;
+  // However long the timeline, it takes at most a minute at the usual speed.
+  const perSecond = Math.max(8, board.last / 60) * Number(part("speed", HTMLSelectElement).value);
   running.owed += (Math.max(0, Math.min(250, time - running.time)) * perSecond) / 1000;
   running.time = time;
-  if (running.owed >= 1) seek(index + Math.floor(running.owed));
+  if (running.owed >= 1) seek(board.step + Math.floor(running.owed));
   running.owed %= 1;
-  if (board.moment.index === last) setPlaying(false);
+  writeAddressSoon();
+  if (board.step === board.last) setPlaying(false);
+  else requestAnimationFrame((next) => advance(running, next));
 }
 
-/** @param {boolean} playing */
-function setPlaying(playing) {
-  if (playing && board.moment.index === board.moment.last) seek(0);
-  clock = playing ? { time: performance.now(), owed: 0 } : null;
-  part("play", HTMLElement).setAttribute("aria-label", playing ? "Pause" : "Play");
-  redraw();
+/** @param {boolean} isDark */
+function setTheme(isDark) {
+  document.documentElement.classList.toggle("dark", isDark);
+  board.isDark = isDark;
+  part("legend", HTMLElement).replaceChildren(...board.legend());
 }
 
-/** @param {number} index */
-function seek(index) {
-  const { moment } = board;
-  moment.seek(index);
-  const [move, walker] = moment.frame;
-  const { held, notes, round } = moment.status;
-  const caption = move ? `Move ${moment.index} of ${moment.last}: ${move}` : round === null ? "Start" : `Round ${round + 1}`;
-  part("caption", HTMLElement).textContent = caption;
-  scrub.value = String(moment.index);
-  scrub.setAttribute("aria-valuetext", caption);
-  const chips = held.map(([text, background, color]) => {
-    const chip = element("li", text);
-    Object.assign(chip.style, { background, color });
-    return chip;
-  });
-  part("held", HTMLElement).replaceChildren(...chips, ...notes.map((note) => element("li", note)));
-  if (move) board.follow(moment.walkers[walker]);
-  redraw();
-}
-
-/** @param {number} index */
-function stopAt(index) {
-  setPlaying(false);
-  seek(index);
-}
-
-/** @param {Moment} moment */
-function mount(moment) {
-  const view = board?.moment.level === moment.level ? board.view : null;
-  board = new Board(canvas, art, moment, document.documentElement.classList.contains("dark"));
-  board.view = view ?? board.view;
-  /** @type {Map<string, Set<number>>} */
-  const kinds = new Map();
-  for (const { noun, ground, sprites } of Object.values(moment.level.tiles)) {
-    if (!ground) kinds.set(noun, (kinds.get(noun) ?? new Set()).add(sprites[0]));
+/** The titles of the cases, without the whole words with which they all begin. */
+function caseNames() {
+  const titles = data.levels.map((level) => level.title);
+  let shared = titles[0].length;
+  for (const title of titles) {
+    while (title.slice(0, shared) !== titles[0].slice(0, shared)) shared--;
   }
-  const entries = [...kinds].map(([noun, sprites]) => {
-    const entry = element("li", "");
-    entry.append(...[...sprites].slice(0, 12).map((sprite) => board.picture(sprite, 60)), element("span", noun));
-    return entry;
-  });
-  part("legend", HTMLElement).replaceChildren(...entries);
-  redraw();
+  const start = /^.*[,:] /.exec(titles[0].slice(0, shared))?.[0].length ?? 0;
+  return titles.map((title, index) => (title.slice(start) === `case ${index + 1}` ? title.slice(start) : `${index + 1}. ${title.slice(start)}`));
 }
 
-function showReel() {
-  const level = cases[casePicker.selectedIndex];
-  const reel = level.reels[reelPicker.selectedIndex];
-  mount(new Moment(level, reel));
-  Object.assign(part("note", HTMLElement), { textContent: reel.note, hidden: !reel.note });
-  scrub.max = String(board.moment.last);
-  for (const control of part("controls", HTMLElement).children) control.toggleAttribute("disabled", !board.moment.last);
-  const cell = reel.note ? reel.flags.at(0)?.[0] : undefined;
-  if (cell !== undefined) board.follow([cell % level.width, Math.floor(cell / level.width)]);
-  stopAt(0);
-}
+// Input.
 
-function showCase() {
-  const level = cases[casePicker.selectedIndex];
-  document.title = part("title", HTMLElement).textContent = level.title;
-  part("headline", HTMLElement).textContent = level.headline;
-  reelPicker.replaceChildren(...level.reels.map((reel) => element("option", reel.name)));
-  reelPicker.selectedIndex = level.first;
-  showReel();
-}
-
-/** @param {boolean} dark */
-function setTheme(dark) {
-  document.documentElement.classList.toggle("dark", dark);
-  if (board) mount(board.moment);
-}
-
-/** @param {PointerEvent} event */
-function showTip({ offsetX, offsetY }) {
-  const { moment } = board;
-  const [x, y] = board.pointAt(offsetX, offsetY).map(Math.floor);
-  const cell = moment.cellAt(x, y);
-  tip.hidden = cell < 0;
-  if (cell < 0) return;
-  const [tile, round, visits] = [moment.tiles[cell], moment.rounds[cell], moment.visits[cell]];
-  const finding = moment.level.reels.find(({ note, flags }) => note && flags.some(([flagged]) => flagged === cell));
-  const lines = [
-    moment.level.tiles[tile].details,
-    moment.level.places[cell] ?? `row ${y + 1}, column ${x + 1}`,
-    moment.status.open.includes(tile) && "open now",
-    round && `reached in round ${round}`,
-    visits && `entered ${visits === 1 ? "once" : `${visits} times`}`,
-    finding?.note,
-  ];
-  tip.textContent = lines.filter(Boolean).join("\n");
-  tip.style.left = `${Math.max(0, Math.min(offsetX + 14, canvas.clientWidth - tip.offsetWidth))}px`;
-  tip.style.top = `${offsetY > canvas.clientHeight / 2 ? offsetY - tip.offsetHeight - 14 : offsetY + 18}px`;
-}
-
-/** @param {number} factor @param {number[]} [about] */
-function zoom(factor, about) {
-  board.zoom(factor, about ?? board.moment.walkers[board.moment.frame[1]]?.map((length) => length + 0.5));
-  redraw();
-}
-
-/** What each button does, with the keys that do the same. @type {Record<string, [() => void, ...string[]]>} */
+/** What each button does, and the keys that do the same. @type {Record<string, {run: () => void, keys: string[]}>} */
 const commands = {
-  first: [() => stopAt(0), "Home"],
-  back: [() => stopAt(board.moment.index - 1), "ArrowLeft"],
-  play: [() => setPlaying(!clock), " ", "k"],
-  next: [() => stopAt(board.moment.index + 1), "ArrowRight"],
-  last: [() => stopAt(board.moment.last), "End"],
-  closer: [() => zoom(1.5), "+", "="],
-  farther: [() => zoom(1 / 1.5), "-"],
-  fit: [() => zoom(1e-9), "0"],
-  theme: [() => setTheme(!board.theme), "t"],
+  first: { run: () => stopAt(0), keys: ["Home"] },
+  earlier: { run: () => stopAt(board.nextEvent(-1)), keys: ["PageUp", "p"] },
+  back: { run: () => stopAt(board.step - 1), keys: ["ArrowLeft", ","] },
+  play: { run: () => setPlaying(!playback), keys: [" ", "k"] },
+  next: { run: () => stopAt(board.step + 1), keys: ["ArrowRight", "."] },
+  later: { run: () => stopAt(board.nextEvent(1)), keys: ["PageDown", "n"] },
+  last: { run: () => stopAt(board.last), keys: ["End"] },
+  closer: { run: () => board.zoom(1.5), keys: ["+", "="] },
+  farther: { run: () => board.zoom(1 / 1.5), keys: ["-"] },
+  fit: { run: () => board.fit(), keys: ["0"] },
+  theme: { run: () => setTheme(!board.isDark), keys: ["t"] },
 };
 
-for (const [id, [command]] of Object.entries(commands)) part(id, HTMLElement).addEventListener("click", command);
-addEventListener("keydown", (event) => {
-  const command = Object.values(commands).find((entry) => entry.includes(event.key));
-  if (!command || event.ctrlKey || event.metaKey || event.altKey) return;
-  event.preventDefault();
-  command[0]();
-});
-// Some browsers press the focused button when Space comes up again.
-addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
-scrub.addEventListener("input", () => stopAt(scrub.valueAsNumber));
-casePicker.addEventListener("change", showCase);
-reelPicker.addEventListener("change", () => {
-  showReel();
-  setPlaying(board.moment.last > 0);
-});
-canvas.addEventListener("pointerdown", (event) => {
-  canvas.setPointerCapture(event.pointerId);
-  showTip(event);
-});
-canvas.addEventListener("pointermove", (event) => {
-  if (!event.buttons) return showTip(event);
-  tip.hidden = true;
-  board.view.x -= event.movementX / board.view.cell;
-  board.view.y -= event.movementY / board.view.cell;
-  redraw();
-});
-canvas.addEventListener("pointerleave", (event) => (tip.hidden ||= event.pointerType === "mouse"));
-canvas.addEventListener("wheel", (event) => {
-  event.preventDefault();
-  zoom(Math.exp(-event.deltaY / 400), board.pointAt(event.offsetX, event.offsetY));
-}, { passive: false });
-prefersDark.addEventListener("change", () => setTheme(prefersDark.matches));
-new ResizeObserver(redraw).observe(canvas);
+/** Whether the focused control has a use of its own for a key. @param {KeyboardEvent} event */
+function belongsToControl({ target, key }) {
+  if (target instanceof HTMLSelectElement) return true;
+  if (target instanceof HTMLInputElement) return /^(Arrow|Page|Home|End)/.test(key);
+  return key === " " && target instanceof HTMLElement && target.matches("button, summary");
+}
 
+for (const [id, { run }] of Object.entries(commands)) {
+  part(id, HTMLElement).addEventListener("click", () => {
+    run();
+    writeAddress();
+  });
+}
+addEventListener("keydown", (event) => {
+  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event)) return;
+  const command = Object.values(commands).find(({ keys }) => keys.includes(event.key));
+  if (!command) return;
+  event.preventDefault();
+  command.run();
+  if (event.repeat) writeAddressSoon();
+  else writeAddress();
+});
+scrub.addEventListener("input", () => {
+  stopAt(scrub.valueAsNumber);
+  writeAddressSoon();
+});
+scrub.addEventListener("change", writeAddress);
+casePicker.addEventListener("change", () => {
+  board.fit();
+  show(casePicker.selectedIndex);
+  writeAddress();
+});
+timelinePicker.addEventListener("change", () => {
+  show(casePicker.selectedIndex, timelinePicker.selectedIndex);
+  setPlaying(board.last > 0);
+  writeAddress();
+});
+prefersDark.addEventListener("change", () => setTheme(prefersDark.matches));
+addEventListener("hashchange", readAddress);
+
+casePicker.replaceChildren(...caseNames().map((name) => element("option", name)));
+casePicker.hidden = data.levels.length < 2;
+part("key", HTMLDetailsElement).open = matchMedia("(min-width: 700px) and (min-height: 600px)").matches;
+readAddress();
 setTheme(prefersDark.matches);
-casePicker.replaceChildren(...cases.map((level) => element("option", level.title)));
-casePicker.hidden = cases.length < 2;
-showCase();

@@ -12,7 +12,7 @@ use crate::search::{Solution, Solver, Status};
 /// What is known of one moment of the game.
 #[derive(Clone, Debug)]
 pub(super) enum Outlook {
-    /// A best route from here, which is `route` from `next` on, and the cost or count that it achieves.
+    /// It can be won. `route` from `next` on is a best route, and achieves `answer`.
     Open {
         route: Arc<[Move]>,
         next: usize,
@@ -35,6 +35,7 @@ impl Outlook {
         }
     }
 
+    /// The moves of a best route from here.
     pub(super) fn rest(&self) -> &[Move] {
         if let Self::Open { route, next, .. } = self { &route[*next..] } else { &[] }
     }
@@ -52,21 +53,23 @@ impl Outlook {
 }
 
 /// A search under way. Dropping it calls the search off.
-pub(super) struct Question {
+pub(super) struct BackgroundSearch {
     cancel: Arc<AtomicBool>,
     reply: Receiver<Outlook>,
 }
 
-impl Question {
-    pub(super) fn ask(level: Level, budget: &Budget) -> Self {
-        let (cancel, (sender, reply)) = (Arc::<AtomicBool>::default(), channel());
+impl BackgroundSearch {
+    pub(super) fn start(level: Level, budget: &Budget) -> Self {
+        let cancel = Arc::<AtomicBool>::default();
+        let (sender, reply) = channel();
         let solver =
             Solver::new().with_route(true).with_budget(budget.clone().with_cancel(cancel.clone()));
         std::thread::spawn(move || sender.send(Outlook::new(solver.solve(&level), &level)).is_ok());
         Self { cancel, reply }
     }
 
-    pub(super) fn answer(&self) -> Option<Outlook> {
+    /// What it found, once it has ended.
+    pub(super) fn result(&self) -> Option<Outlook> {
         match self.reply.try_recv() {
             Ok(outlook) => Some(outlook),
             Err(TryRecvError::Empty) => None,
@@ -76,7 +79,7 @@ impl Question {
     }
 }
 
-impl Drop for Question {
+impl Drop for BackgroundSearch {
     fn drop(&mut self) {
         self.cancel.store(true, Ordering::Relaxed);
     }

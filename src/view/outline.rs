@@ -14,7 +14,9 @@ pub(super) enum Segment {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Path(pub(super) Vec<Segment>);
+pub(super) struct Outline {
+    pub(super) segments: Vec<Segment>,
+}
 
 /// The point a `share` of the way from one point to another.
 pub(super) fn between(from: Point, to: Point, share: f32) -> Point {
@@ -25,27 +27,38 @@ pub(super) fn distance(from: Point, to: Point) -> f32 {
     ((to.0 - from.0).powi(2) + (to.1 - from.1).powi(2)).sqrt()
 }
 
-impl Path {
+impl Outline {
     pub(super) fn line(points: &[Point]) -> Self {
         let segment =
             |(index, &point)| if index == 0 { Segment::Move(point) } else { Segment::Line(point) };
-        Self(points.iter().enumerate().map(segment).collect())
+        Self { segments: points.iter().enumerate().map(segment).collect() }
     }
 
     /// A closed shape, with its corners rounded by up to `radius`.
     pub(super) fn polygon(corners: &[Point], radius: f32) -> Self {
-        let mut path = if radius == 0.0 { Self::line(corners) } else { Self::default() };
-        for (index, &corner) in corners.iter().enumerate().filter(|_| radius > 0.0) {
+        if radius == 0.0 {
+            return Self::line(corners).closed();
+        }
+        let mut outline = Self::default();
+        for (index, &corner) in corners.iter().enumerate() {
             let toward = |offset: usize| {
                 let other = corners[(index + offset) % corners.len()];
                 between(corner, other, (radius / distance(corner, other)).min(0.5))
             };
             let from = toward(corners.len() - 1);
-            path.0.push(if index == 0 { Segment::Move(from) } else { Segment::Line(from) });
-            path.bend(from, corner, toward(1));
+            outline.segments.push(if index == 0 {
+                Segment::Move(from)
+            } else {
+                Segment::Line(from)
+            });
+            outline.bend(from, corner, toward(1));
         }
-        path.0.push(Segment::Close);
-        path
+        outline.closed()
+    }
+
+    fn closed(mut self) -> Self {
+        self.segments.push(Segment::Close);
+        self
     }
 
     pub(super) fn rectangle((x, y): Point, (width, height): Point, radius: f32) -> Self {
@@ -59,20 +72,26 @@ impl Path {
     /// Goes on round `corner`: by a quarter of an ellipse, if that is a right angle.
     pub(super) fn bend(&mut self, from: Point, corner: Point, to: Point) {
         const ROUND: f32 = 0.5523;
-        self.0.push(Segment::Curve(between(from, corner, ROUND), between(to, corner, ROUND), to));
+        self.segments.push(Segment::Curve(
+            between(from, corner, ROUND),
+            between(to, corner, ROUND),
+            to,
+        ));
     }
 
     pub(super) fn and(mut self, other: Self) -> Self {
-        self.0.extend(other.0);
+        self.segments.extend(other.segments);
         self
     }
 
     pub(super) fn mapped(mut self, map: impl Fn(Point) -> Point) -> Self {
-        for segment in &mut self.0 {
+        for segment in &mut self.segments {
             match segment {
                 Segment::Move(point) | Segment::Line(point) => *point = map(*point),
                 Segment::Curve(first, second, end) => {
-                    (*first, *second, *end) = (map(*first), map(*second), map(*end))
+                    for point in [first, second, end] {
+                        *point = map(*point);
+                    }
                 }
                 Segment::Close => {}
             }
@@ -80,63 +99,74 @@ impl Path {
         self
     }
 
-    /// The outline of the cells of a grid for which `inside` holds. Holes run the other way round.
+    /// The outline of those cells of a grid for whose index `is_inside` holds.
+    ///
+    /// It follows the edges between inside and outside with the inside on its right, so holes run
+    /// the other way round. Every loop has an edge along the top of a cell, and starts at one.
     pub(super) fn around(
-        width: usize,
-        height: usize,
-        inside: impl Fn(usize) -> bool,
+        (width, height): (usize, usize),
+        is_inside: impl Fn(usize) -> bool,
         radius: f32,
     ) -> Self {
-        const WAYS: [(isize, isize); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
-        // For each way along an edge: the cell on its right, from the corner where it starts.
+        // A heading is an index into these, which go clockwise from east.
+        const STEPS: [(isize, isize); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
+        const EAST: usize = 0;
+        // For an edge with each heading: the cell on its right, from the corner where it starts.
         const RIGHT: [(isize, isize); 4] = [(0, 0), (-1, 0), (-1, -1), (0, -1)];
         let has = |x: isize, y: isize| {
-            (x as usize) < width && (y as usize) < height && inside(y as usize * width + x as usize)
+            let is_on_grid = (0..width as isize).contains(&x) && (0..height as isize).contains(&y);
+            is_on_grid && is_inside(y as usize * width + x as usize)
         };
-        let is_edge = |(x, y): (isize, isize), way: usize| {
-            let (right, left) = (RIGHT[way], RIGHT[(way + 3) % 4]);
+        let is_edge = |(x, y): (isize, isize), heading: usize| {
+            let right = RIGHT[heading];
+            let left = RIGHT[(heading + 3) % 4];
             has(x + right.0, y + right.1) && !has(x + left.0, y + left.1)
         };
-        let (mut path, mut traced) = (Self::default(), vec![false; width * height]);
+        let mut outline = Self::default();
+        let mut is_top_traced = vec![false; width * height];
         for cell in 0..width * height {
             let start = ((cell % width) as isize, (cell / width) as isize);
-            if traced[cell] || !is_edge(start, 0) {
+            if is_top_traced[cell] || !is_edge(start, EAST) {
                 continue;
             }
-            let (mut at, mut way, mut corners) = (start, 0, Vec::new());
-            while corners.is_empty() || (at, way) != (start, 0) {
-                if way == 0 {
-                    traced[at.1 as usize * width + at.0 as usize] = true;
+            let mut at = start;
+            let mut heading = EAST;
+            let mut corners = Vec::new();
+            while corners.is_empty() || (at, heading) != (start, EAST) {
+                if heading == EAST {
+                    is_top_traced[at.1 as usize * width + at.0 as usize] = true;
                 }
-                at = (at.0 + WAYS[way].0, at.1 + WAYS[way].1);
-                let next = [1, 0, 3]
-                    .map(|turn| (way + turn) % 4)
-                    .into_iter()
-                    .find(|&next| is_edge(at, next));
-                if next != Some(way) {
+                at = (at.0 + STEPS[heading].0, at.1 + STEPS[heading].1);
+                // Trying the right turn first keeps apart cells that touch only at a corner.
+                let choices = [heading + 1, heading, heading + 3].map(|next| next % 4);
+                let next = choices.into_iter().find(|&next| is_edge(at, next));
+                let next = next.expect("an outline is closed");
+                if next != heading {
                     corners.push((at.0 as f32, at.1 as f32));
                 }
-                way = next.expect("an outline is closed");
+                heading = next;
             }
-            path = path.and(Self::polygon(&corners, radius));
+            outline = outline.and(Self::polygon(&corners, radius));
         }
-        path
+        outline
     }
 }
 
 /// SVG path data, in relative hundredths and as short as that allows.
-impl fmt::Display for Path {
+impl fmt::Display for Outline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let fixed = |(x, y): Point| {
             ((f64::from(x) * 100.0).round() as i64, (f64::from(y) * 100.0).round() as i64)
         };
-        let (mut pen, mut start) = ((0, 0), (0, 0));
-        for &segment in &self.0 {
+        let mut pen = (0, 0);
+        let mut start = pen;
+        for &segment in &self.segments {
             let offset = move |point: Point| [fixed(point).0 - pen.0, fixed(point).1 - pen.1];
             match segment {
                 Segment::Move(to) => {
                     command(f, 'm', &offset(to))?;
-                    (pen, start) = (fixed(to), fixed(to));
+                    pen = fixed(to);
+                    start = pen;
                 }
                 Segment::Line(to) => {
                     match offset(to) {

@@ -1,0 +1,92 @@
+//! What the pictures on a map stand for.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::analysis::RoundSummary;
+use super::color::Paint;
+use super::drawing::Sprite;
+use super::look::Looks;
+use super::mark::{CellMark, MarkKind};
+use super::sprite;
+use super::timeline::Situation;
+use super::wrap::shortened;
+
+const MAX_KINDS: usize = 40;
+const MAX_ROUNDS: usize = 27;
+
+/// Pictures, and the words that they stand for.
+#[derive(Clone)]
+pub(super) struct LegendEntry {
+    pub(super) sprites: Vec<Sprite>,
+    pub(super) words: String,
+}
+
+impl LegendEntry {
+    pub(super) fn new(sprite: Sprite, words: impl Into<String>) -> Self {
+        Self { sprites: vec![sprite], words: words.into() }
+    }
+
+    pub(super) fn remark(words: impl Into<String>) -> Self {
+        Self { sprites: Vec::new(), words: words.into() }
+    }
+}
+
+/// The walker, and one entry for each word that the things on the map go by. An entry has at most
+/// `max_sprites` pictures, and counts the rest.
+pub(super) fn things(looks: &Looks, start: &Situation, max_sprites: usize) -> Vec<LegendEntry> {
+    // For each kind of thing: the pictures listed, and how many more tiles there are.
+    let mut kinds: BTreeMap<_, (Vec<Sprite>, usize)> = BTreeMap::new();
+    for tile in looks.level.board.tiles_on_grid() {
+        let look = looks.of(tile);
+        if look.is_ground {
+            continue;
+        }
+        let (sprites, more) = kinds.entry((look.role, &look.noun)).or_default();
+        let sprite = sprite::thing(look, start.is_open(tile));
+        if sprites.contains(&sprite) {
+            continue;
+        }
+        if sprites.len() < max_sprites {
+            sprites.push(sprite);
+        } else {
+            *more += 1;
+        }
+    }
+    let mut entries = vec![LegendEntry::new(sprite::walker(None, start.heading), "walker")];
+    let kind_count = kinds.len();
+    for ((_, noun), (sprites, more)) in kinds.into_iter().take(MAX_KINDS) {
+        let mut words = shortened(noun, 40);
+        if more > 0 {
+            words += &format!(" (and {more} more)");
+        }
+        entries.push(LegendEntry { sprites, words });
+    }
+    if kind_count > MAX_KINDS {
+        entries.push(LegendEntry::remark(format!("and {} more kinds", kind_count - MAX_KINDS)));
+    }
+    entries
+}
+
+/// One entry for each kind among `marks`.
+pub(super) fn marks(marks: &[CellMark]) -> Vec<LegendEntry> {
+    let kinds: BTreeSet<_> = marks.iter().map(|mark| mark.kind).collect();
+    let entry = |kind: MarkKind| LegendEntry::new(sprite::mark_frame(kind), kind.meaning());
+    kinds.into_iter().rev().map(entry).collect()
+}
+
+/// The tint and the number of each round.
+pub(super) fn rounds(looks: &Looks, rounds: &[RoundSummary]) -> Vec<LegendEntry> {
+    let mut entries = Vec::new();
+    for (index, round) in rounds.iter().enumerate().take(MAX_ROUNDS) {
+        let number = (index + 1).to_string();
+        let words = match round.keys(looks) {
+            keys if keys.is_empty() => format!("round {number}"),
+            keys => format!("round {number} finds {keys}"),
+        };
+        entries.push(LegendEntry::new(sprite::swatch(Paint::round(index), &number), words));
+    }
+    if rounds.len() > MAX_ROUNDS {
+        entries.push(LegendEntry::remark(format!("and {} more", rounds.len() - MAX_ROUNDS)));
+    }
+    entries
+}
