@@ -1,7 +1,6 @@
 //! Every kind of cell and item of one rule set.
 
-use std::any::Any;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::formulas::Formula;
 use super::schedule::Behavior;
@@ -109,8 +108,7 @@ pub(crate) struct Legend {
     pub(crate) border: Border,
     /// Whether every tile is simple or a pickup, with no carrying limit: then any level is too.
     pub(crate) is_simple: bool,
-    /// What a strategy has learnt from the handlers, and keeps for the next level.
-    pub(crate) memo: OnceLock<Box<dyn Any + Send + Sync>>,
+    /// What has been learnt from the handlers, and is kept for the next level.
     pub(crate) cache: super::cache::RuleCache,
 }
 

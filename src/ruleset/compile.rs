@@ -1,7 +1,7 @@
 //! Builds the plugins that a rule file names, and ties them into a rule set.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::document::Document;
 use super::file::RuleFile;
@@ -188,7 +188,6 @@ fn build(source: &Arc<Source>, entries: &[Entry], setup: &mut Setup) -> Result<R
         carry_limit: file.carry_limit,
         border,
         is_simple,
-        memo: OnceLock::new(),
         cache: Default::default(),
     };
     let output = Output::new(&file.output, aim.yes_no).map_err(within("output"))?;

@@ -6,14 +6,13 @@
 mod common;
 mod naive;
 
-use std::process::Command;
 use std::sync::LazyLock;
 
 use keygrid::{Registry, RuleSet, Solver, Strategy, Verdict};
 use naive::Building;
 
 static RULES: LazyLock<RuleSet> = LazyLock::new(|| RuleSet::load("boj9328").unwrap());
-/// Both sides of a panel's edges, and the judge's own limit.
+/// Both sides of a chunk's edges, and the judge's own limit.
 const SIZES: [usize; 13] = [1, 2, 3, 4, 5, 8, 17, 33, 62, 63, 64, 65, 100];
 
 fn by(strategy: Strategy, text: &str) -> u64 {
@@ -129,12 +128,12 @@ fn every_vector_path_and_any_number_of_jobs_equal_naive() {
     let expected: Vec<String> =
         buildings.iter().map(|building| building.documents().to_string()).collect();
     let mut outputs = Vec::new();
-    for (path, jobs) in [("portable", "1"), ("avx2", "2"), ("pext", "7")] {
-        let mut command = Command::new(common::KEYGRID);
-        let run = common::run(
-            command.args(["solve", "--route", "--jobs", jobs]).env("KEYGRID_VECTORS", path),
-            &input,
-        );
+    let paths = common::vector_paths();
+    // No processor has more paths than there are runs.
+    assert!(paths.len() <= 3);
+    for (&path, jobs) in paths.iter().cycle().zip(["1", "2", "7"]) {
+        let run =
+            common::keygrid_on_vector_path(path, &["solve", "--route", "--jobs", jobs], &input);
         assert_eq!(run.out.lines().step_by(2).collect::<Vec<_>>(), expected, "{path}");
         outputs.push(run.out);
     }

@@ -1,76 +1,57 @@
-//! The flood, one cell at a time: for any set of directions, wrap-around and any number of tiles.
+//! The flood, one cell at a time, for any topology and any number of tiles.
+//!
+//! A shut cell waits with the others of its tile, and they are released together when the tile
+//! opens. Each cell is discovered once and entered at most once, so the time is linear in the map.
 
-use std::collections::VecDeque;
-
-use super::ledger::{Ledger, OPEN, SHUT};
+use super::FloodState;
 use crate::budget::Meter;
-use crate::collections::Map;
-use crate::model::{Grid, Position, Tile};
+use crate::model::{PlaceId, Position, Tile};
+use crate::reach::{GatedFlood, TileClass};
 use crate::ruleset::Level;
 use crate::search::Stop;
 
-struct Flood<'a> {
-    grid: &'a Grid,
-    /// One bit for each cell that is flooded or waiting.
-    touched: Vec<u64>,
-    queue: VecDeque<u32>,
-    waiting: Map<Tile, Vec<u32>>,
-}
-
-impl Flood<'_> {
-    fn touch(&mut self, cell: Position, ledger: &Ledger) {
-        let index = self.grid.index(cell);
-        let (word, bit, tile) =
-            (&mut self.touched[index / 64], 1 << (index % 64), self.grid.tile(index));
-        if std::mem::replace(word, *word | bit) & bit != 0 {
-            return;
-        }
-        match ledger.mark(tile) {
-            SHUT => self.waiting.entry(tile).or_default().push(index as u32),
-            mark if mark & OPEN != 0 => self.queue.push_back(index as u32),
-            _ => {}
-        }
-    }
-}
-
-/// Floods `level` into `ledger`, and says whether the flood reached `goal`.
+/// Floods `level` into `state`, and says whether the flood reached the goal's cell.
 pub(super) fn flood(
     level: &Level,
-    ledger: &mut Ledger,
-    goal: Option<Position>,
+    state: &mut FloodState,
     meter: &mut Meter,
 ) -> Result<bool, Stop> {
-    let (grid, directions) = (level.grid(), level.movement().directions());
-    let mut flood = Flood {
-        grid,
-        touched: vec![0; grid.area().div_ceil(64)],
-        queue: VecDeque::new(),
-        waiting: Map::default(),
-    };
-    let (mut reached_goal, mut is_outside, mut was_outside) = (false, false, false);
+    let topology = level.topology();
+    let goal = level.goal.cell();
+    let mut flood = GatedFlood::new(topology.place_count());
     for &walker in &level.start.walkers {
-        if walker == Position::OUTSIDE { is_outside = true } else { flood.touch(walker, ledger) }
+        discover(level, state, &mut flood, walker);
     }
-    loop {
-        if is_outside && !std::mem::replace(&mut was_outside, true) {
-            directions
-                .iter()
-                .flat_map(|&way| level.topology().entrances(way))
-                .for_each(|cell| flood.touch(cell, ledger));
-        }
-        let Some(index) = flood.queue.pop_front() else { return Ok(reached_goal) };
-        meter.spend(1, || 8 * flood.touched.len() + 4 * flood.queue.capacity())?;
-        let cell = grid.position(index as usize);
-        reached_goal |= goal == Some(cell);
-        ledger.enter(grid.tile(index as usize))?;
-        flood.queue.extend(
-            ledger.opened.drain(..).filter_map(|tile| flood.waiting.remove(&tile)).flatten(),
-        );
-        for &way in directions {
-            match level.topology().neighbor(cell, way) {
-                Some(next) => flood.touch(next, ledger),
-                None => is_outside |= level.topology().has_outside(),
+    let mut reached_goal = false;
+    let mut released = state.opened().len();
+    while let Some(place) = flood.pop_oldest() {
+        let position = topology.position(PlaceId(place as u32));
+        if position != Position::OUTSIDE {
+            meter.spend(1, || flood.bytes())?;
+            reached_goal |= goal == Some(position);
+            state.enter(level.grid().tile(place))?;
+            for &tile in &state.opened()[released..] {
+                flood.release(tile);
             }
+            released = state.opened().len();
         }
+        topology.for_each_step(position, |_, to| discover(level, state, &mut flood, to));
+    }
+    Ok(reached_goal)
+}
+
+/// Adds a place to the frontier if it is open, and lets it wait if it may open later.
+#[inline]
+fn discover(level: &Level, state: &FloodState, flood: &mut GatedFlood<Tile>, position: Position) {
+    let place = level.topology().place(position).index();
+    if position == Position::OUTSIDE {
+        return flood.discover(place);
+    }
+    let tile = level.grid().tile(place);
+    let class = state.class(tile);
+    if class.is_open() {
+        flood.discover(place);
+    } else if class == TileClass::SHUT {
+        flood.discover_behind(place, tile);
     }
 }

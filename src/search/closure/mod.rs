@@ -1,22 +1,27 @@
 //! One flood instead of a search.
 //!
-//! If holding more never hurts, nothing is ever lost and every move can be undone, then whatever
-//! can be reached at all can be reached by one route. So the order of events does not matter: the
-//! flood takes all that it touches, and a shut door waits until the inventory opens it.
+//! Suppose that holding more never hurts, that nothing is ever lost, and that every move can be
+//! undone. Then a walker who has reached one cell can walk back and reach any other that was ever
+//! in reach, so one route visits all the cells that any route visits. The order of events does not
+//! matter, and there are no states to tell apart. A flood fill takes all that it touches, and a shut
+//! door waits until the inventory opens it. What it ends with is the *closure* of the start.
+//!
+//! `FloodState` holds the inventory and knows which tiles it opens. `cells` floods any topology one
+//! cell at a time, and `chunks` floods a plain rectangle one word at a time. `tour` finds a route
+//! once the answer is known.
 
 mod cells;
-mod ledger;
-mod panels;
-mod stock;
+mod chunks;
+mod flood_state;
 mod tour;
-mod watchers;
 
-use ledger::Ledger;
+use flood_state::FloodState;
 
 use super::{Found, Job, Stop};
 use crate::budget::Meter;
 use crate::rule::Properties;
 use crate::ruleset::{Mechanics, WinPlace};
+use crate::simd::Vectors;
 
 /// The mechanics under which the order of events does not matter.
 pub(super) const SUPPORTED: Mechanics = Mechanics::MOST_ITEMS
@@ -25,29 +30,30 @@ pub(super) const SUPPORTED: Mechanics = Mechanics::MOST_ITEMS
     .union(Mechanics::WRAPAROUND);
 
 pub(super) fn accepts(job: &Job) -> Result<(), Stop> {
+    // A simple legend spares the pass over the grid that finds which tiles are present.
     if job.level.legend().is_simple {
-        Ok(())
-    } else {
-        job.require_all(Properties::SIMPLE - Properties::STAYS)
+        return Ok(());
     }
+    // Cells may be taken. `FloodState` declines one that turns into anything but floor.
+    job.require_all(Properties::SIMPLE - Properties::STAYS)
 }
 
 pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Found, Stop> {
-    let (level, objective) = (job.level, &job.level.goal);
-    let mut ledger = Ledger::open(job)?;
-    let goal_cell = if let WinPlace::Cell(cell) = objective.place { Some(cell) } else { None };
-    let reached_cell = match panels::cells_of(level) {
-        Some(bytes) => panels::flood(level, bytes, &mut ledger, goal_cell, meter)?,
-        None => cells::flood(level, &mut ledger, goal_cell, meter)?,
+    let level = job.level;
+    let mut state = FloodState::at_start(job)?;
+    let reached_goal_cell = match chunks::ByteGrid::of(level) {
+        Some(grid) => chunks::flood(level, grid, Vectors::chosen(), &mut state, meter)?,
+        None => cells::flood(level, &mut state, meter)?,
     };
-    let is_there = match objective.place {
+    let reached_goal_place = match level.goal.place {
         WinPlace::NoWin | WinPlace::Anywhere => true,
-        WinPlace::Exit => ledger.found_exit(),
-        WinPlace::Cell(_) => reached_cell,
+        WinPlace::Exit => state.found_exit(),
+        WinPlace::Cell(_) => reached_goal_cell,
     };
-    if !is_there || !objective.has_required_items(ledger.inventory()) {
+    if !reached_goal_place || !level.goal.has_required_items(state.inventory()) {
         return Ok(Found::Unsolvable);
     }
-    let route = job.wants_route.then(|| tour::plan(job, ledger.total(), meter)).transpose()?;
-    Ok(Found::Solved(ledger.total(), route))
+    let total = state.total();
+    let route = if job.wants_route { Some(tour::plan(job, total, meter)?) } else { None };
+    Ok(Found::Solved(total, route))
 }
