@@ -210,7 +210,7 @@ mod tests {
         let rules = format!(
             "format = 1
             name = 'table'
-            start = '@'
+            start = {{ glyph = '@' }}
             goal = 'exit'
             [cells]
             '#' = 'wall'

@@ -1,30 +1,24 @@
-//! The choice of vector instructions, made at run time.
+//! The choice of a vector path, made at run time.
 
 use std::sync::OnceLock;
+
+use super::instructions::{Kernel, Portable};
+use super::native::NativePath;
 
 /// The environment variable that forces a path, for tests and benchmarks.
 const OVERRIDE: &str = "KEYGRID_VECTORS";
 
-/// A set of instructions that this processor is known to have: only [`Vectors::available`] makes one.
+/// A path that this processor can run: one of its own, or else the portable one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Vectors(Path);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Path {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2,
-    #[cfg(target_arch = "x86_64")]
-    Avx2AndPext,
-}
+pub(crate) struct Vectors(Option<NativePath>);
 
 impl Vectors {
+    const PORTABLE: Self = Self(None);
+
     /// Every path that this processor can run, plainest first.
     pub(crate) fn available() -> Vec<Self> {
-        let paths = std::iter::once(Path::Portable);
-        #[cfg(target_arch = "x86_64")]
-        let paths = paths.chain(x86_paths().iter().copied());
-        paths.map(Self).collect()
+        let native = NativePath::available().into_iter().map(|path| Self(Some(path)));
+        std::iter::once(Self::PORTABLE).chain(native).collect()
     }
 
     /// The fastest path, unless `KEYGRID_VECTORS` names another that is available.
@@ -32,12 +26,12 @@ impl Vectors {
         static CHOSEN: OnceLock<Vectors> = OnceLock::new();
         *CHOSEN.get_or_init(|| {
             let wanted = std::env::var(OVERRIDE).unwrap_or_default();
-            let all = Self::available();
-            let named = all.iter().find(|path| path.name() == wanted);
-            named
-                .or(all.iter().rfind(|path| path.is_quick()))
-                .copied()
-                .unwrap_or(Self(Path::Portable))
+            let paths = Self::available();
+            if let Some(&named) = paths.iter().find(|path| path.name() == wanted) {
+                return named;
+            }
+            let is_quick = |path: &Self| path.0.is_some_and(NativePath::is_quick);
+            paths.into_iter().rfind(is_quick).unwrap_or(Self::PORTABLE)
         })
     }
 
@@ -50,41 +44,31 @@ impl Vectors {
         Some(format!("vectors: {name}{caveat}"))
     }
 
-    /// Some processors have `pext`, but take hundreds of cycles for it.
-    fn is_quick(self) -> bool {
-        #[cfg(target_arch = "x86_64")]
-        if self.uses_pext() {
-            return super::x86::has_quick_pext();
-        }
-        true
-    }
-
     pub(crate) fn name(self) -> &'static str {
+        self.0.map_or("portable", NativePath::name)
+    }
+
+    /// Runs the copy of `kernel` that was compiled for this path.
+    pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self.0 {
-            Path::Portable => "portable",
-            #[cfg(target_arch = "x86_64")]
-            Path::Avx2 => "avx2",
-            #[cfg(target_arch = "x86_64")]
-            Path::Avx2AndPext => "pext",
+            Some(path) => path.run(kernel),
+            None => kernel.run(Portable),
         }
-    }
-
-    /// AVX2, BMI1, BMI2 and POPCNT.
-    #[cfg(target_arch = "x86_64")]
-    pub(crate) fn has_avx2(self) -> bool {
-        self.0 != Path::Portable
-    }
-
-    /// Whether it uses BMI2's `pext` and `pdep` too.
-    #[cfg(target_arch = "x86_64")]
-    pub(crate) fn uses_pext(self) -> bool {
-        self.0 == Path::Avx2AndPext
     }
 }
 
-#[cfg(target_arch = "x86_64")]
-fn x86_paths() -> &'static [Path] {
-    use std::arch::is_x86_feature_detected as has;
-    let has_all = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt");
-    if has_all { &[Path::Avx2, Path::Avx2AndPext] } else { &[] }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The other tests try every available path, so this is what makes them test a named one.
+    #[test]
+    fn the_path_that_is_asked_for_is_available_and_is_chosen() {
+        let names: Vec<_> = Vectors::available().into_iter().map(Vectors::name).collect();
+        assert_eq!(names[0], "portable");
+        match std::env::var(OVERRIDE) {
+            Ok(wanted) => assert_eq!(Vectors::chosen().name(), wanted, "among {names:?}"),
+            Err(_) => assert_eq!(Vectors::chosen() == Vectors::PORTABLE, names.len() == 1),
+        }
+    }
 }

@@ -47,6 +47,9 @@ pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Run {
 
 /// The vector paths that this processor has. Those that it lacks are named on standard error.
 pub fn vector_paths() -> Vec<&'static str> {
+    if cfg!(target_arch = "aarch64") {
+        return vec!["portable", "neon"];
+    }
     #[cfg(target_arch = "x86_64")]
     let has_avx2 = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2");
     #[cfg(not(target_arch = "x86_64"))]
