@@ -36,3 +36,15 @@ need_python_packages() {
     "$1/bin/pip" install --quiet --disable-pip-version-check "${@:2}"
     echo "${*:2}" >"$1/installed"
 }
+
+# Puts the oldest Rust that Cargo.toml allows on the PATH, with the libraries of three other targets.
+need_oldest_rust() {
+    command -v micromamba >/dev/null || skip "it needs micromamba to fetch that Rust"
+    local version toolchain
+    version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+    toolchain=$PWD/target/rust-$version
+    [[ -d $toolchain/lib/rustlib/wasm32-unknown-unknown ]] ||
+        micromamba create --yes --quiet --prefix "$toolchain" --channel conda-forge "rust=$version" \
+            rust-std-{x86_64-pc-windows-msvc,aarch64-unknown-linux-gnu,wasm32-unknown-unknown}="$version"
+    export PATH="$toolchain/bin:$PATH" CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
+}
