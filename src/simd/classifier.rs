@@ -7,7 +7,8 @@ pub(super) type NibbleTable = [u8; 16];
 /// The bit of a [`NibbleTable`]'s entry for each high nibble. Bytes past ASCII have none.
 // Only the native paths read it, and some processors have none.
 #[allow(dead_code)]
-pub(super) const BIT_OF_HIGH_NIBBLE: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
+pub(super) const BIT_OF_HIGH_NIBBLE: [u8; 16] =
+    [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
 
 /// A table of flags, with `N` *questions* to ask of a byte. Each asks whether the byte's entry has any
 /// bit of a mask.

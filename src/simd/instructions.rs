@@ -154,8 +154,8 @@ mod tests {
                 classifier.set(index, flags);
             }
             let answer = |index: usize, mask| table[usize::from(bytes[index])] & mask != 0;
-            let expected: [u64; 2] =
-                masks.map(|mask| (0..64).map(|index| u64::from(answer(index, mask)) << index).sum());
+            let expected: [u64; 2] = masks
+                .map(|mask| (0..64).map(|index| u64::from(answer(index, mask)) << index).sum());
             for vectors in Vectors::available() {
                 assert_eq!(vectors.run(Classify(&bytes, &classifier)), expected, "{vectors:?}");
             }

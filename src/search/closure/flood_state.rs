@@ -109,7 +109,16 @@ impl<'a> FloodState<'a> {
         counted: Option<Item>,
     ) -> Self {
         let opened = Vec::with_capacity(32);
-        Self { board, table, watchers, opened, counted, worth: 0, marked_cells: 0, found_exit: false }
+        Self {
+            board,
+            table,
+            watchers,
+            opened,
+            counted,
+            worth: 0,
+            marked_cells: 0,
+            found_exit: false,
+        }
     }
 
     /// Whether entering a place would do nothing. A flood enters the places where it starts, which

@@ -148,7 +148,12 @@ impl Chunk {
     }
 
     #[inline(always)]
-    fn classify_all(&mut self, grid: ByteGrid, state: &FloodState, instructions: impl Instructions) {
+    fn classify_all(
+        &mut self,
+        grid: ByteGrid,
+        state: &FloodState,
+        instructions: impl Instructions,
+    ) {
         let mut spare = [0; 64];
         for row in 0..self.rows_with_shut_cells.count_ones() as usize {
             let start = self.first_cell + row * grid.width;
