@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::placeholder::{Segment, segments};
 use crate::error::Error;
 
 /// The form of an answer. A template may hold `{answer}` and `{case}`, which counts from 1;
@@ -42,10 +43,8 @@ pub(crate) struct Output {
 impl Output {
     pub(super) fn new(fields: &OutputFields, yes_no: bool) -> Result<Self, Error> {
         let (solved, unsolvable) = if yes_no { ("yes", "no") } else { ("{answer}", "-1") };
-        let (solved, unsolvable) = (
-            fields.solved.as_deref().unwrap_or(solved),
-            fields.unsolvable.as_deref().unwrap_or(unsolvable),
-        );
+        let solved = fields.solved.as_deref().unwrap_or(solved);
+        let unsolvable = fields.unsolvable.as_deref().unwrap_or(unsolvable);
         Ok(Self {
             solved: pieces(solved, !yes_no).map_err(|error| error.in_field("solved"))?,
             unsolvable: pieces(unsolvable, false).map_err(|error| error.in_field("unsolvable"))?,
@@ -69,24 +68,14 @@ fn pieces(template: &str, has_number: bool) -> Result<Vec<Piece>, Error> {
     if template.contains(|c: char| c.is_control() && c != '\n' && c != '\t') {
         return Err(Error::new("a template cannot hold control characters"));
     }
-    let (mut pieces, mut rest) = (Vec::new(), template);
-    while let Some(brace) = rest.find(['{', '}']) {
-        pieces.push(Piece::Text(rest[..brace].into()));
-        let marked = &rest[brace..];
-        let length = if marked.starts_with("{{") || marked.starts_with("}}") {
-            2
-        } else {
-            marked.find('}').map_or(1, |end| end + 1)
-        };
-        pieces.push(match &marked[..length] {
-            "{{" | "}}" => Piece::Text(marked[..1].into()),
-            "{answer}" if has_number => Piece::Answer,
-            "{answer}" => return Err(Error::new("there is no number for `{answer}` here")),
-            "{case}" => Piece::Case,
-            other => return Err(Error::unknown("placeholder", other, ["{answer}", "{case}"])),
-        });
-        rest = &marked[length..];
-    }
-    pieces.push(Piece::Text(rest.into()));
-    Ok(pieces)
+    let piece = |segment| match segment {
+        Segment::Text(text) => Ok(Piece::Text(text.into())),
+        Segment::Placeholder("answer") if has_number => Ok(Piece::Answer),
+        Segment::Placeholder("answer") => Err(Error::new("there is no number for `{answer}` here")),
+        Segment::Placeholder("case") => Ok(Piece::Case),
+        Segment::Placeholder(other) => {
+            Err(Error::unknown("placeholder", &format!("{{{other}}}"), ["{answer}", "{case}"]))
+        }
+    };
+    segments(template)?.into_iter().map(piece).collect()
 }

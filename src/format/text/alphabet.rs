@@ -1,23 +1,33 @@
 //! The glyphs of a rule set, and how a line of them becomes a row of tiles.
 
-use super::lines::{Line, is_blank};
+use super::lines::Line;
+use super::rows::Rows;
 use crate::collections::Map;
 use crate::error::Error;
 use crate::model::{Cells, Tile};
-use crate::rule::Legend;
+use crate::ruleset::{GridStyle, RuleSet};
 use crate::simd::{ByteSet, Vectors};
+use crate::words::is_blank;
 
 pub(super) struct Alphabet {
     pub(super) ascii: ByteSet,
     others: Map<char, Tile>,
+    /// The tile that stands in for a number, if cells can be numbers. A cell is then a word of its
+    /// row, and not a character.
+    pub(super) number: Option<Tile>,
+    /// Whether the layout puts something between cells, so that `10` might be meant as one.
+    separates_cells: bool,
 }
 
 impl Alphabet {
-    pub(super) fn new(legend: &Legend) -> Self {
-        let glyphs = legend.bound().filter_map(|(tile, info)| Some((info.glyph()?, tile)));
+    pub(super) fn new(rules: &RuleSet) -> Self {
+        let layout = rules.layout();
+        let glyphs = rules.legend().bound().filter_map(|(tile, info)| Some((info.glyph()?, tile)));
         Self {
             ascii: ByteSet::new(glyphs.clone().filter_map(|(glyph, _)| u8::try_from(glyph).ok())),
             others: glyphs.filter(|(glyph, _)| !glyph.is_ascii()).collect(),
+            number: layout.number_cells.as_ref().map(|stencil| stencil.sample),
+            separates_cells: layout.style != GridStyle::Plain && !layout.space_is_glyph,
         }
     }
 
@@ -40,37 +50,95 @@ impl Alphabet {
         chars.filter(move |&(_, c)| !is_blank(c) || (space_is_glyph && matches!(c, ' ' | '\t')))
     }
 
-    /// Appends the tiles of `line`, and returns how many there are.
-    pub(super) fn push_row(&self, line: &Line, cells: &mut Cells) -> Result<usize, Error> {
-        let before = cells.len();
-        let bytes = if self.ascii.contains(b' ') { &line.text } else { line.trimmed() }.as_bytes();
-        match cells {
-            Cells::Narrow(tiles)
-                if self.ascii.first_non_member(bytes, Vectors::chosen()).is_none() =>
-            {
-                tiles.extend_from_slice(bytes)
-            }
-            _ => {
-                for (index, glyph) in self.cells_of(line) {
-                    cells.push(self.tile(glyph).ok_or_else(|| self.unknown(glyph, line, index))?);
-                }
-            }
+    /// How many cells `line` has, and how many of those are unknown.
+    pub(super) fn count_cells(&self, line: &Line) -> (usize, usize) {
+        if self.number.is_some() {
+            let unknown = line.words().filter(|word| self.cell(word).is_none());
+            return (line.words().count(), unknown.count());
         }
-        Ok(cells.len() - before)
+        let unknown = self.cells_of(line).filter(|&(_, glyph)| self.tile(glyph).is_none());
+        (self.cells_of(line).count(), unknown.count())
     }
 
-    fn unknown(&self, glyph: char, line: &Line, index: usize) -> Error {
+    /// The tile and the value of a cell that is written apart from its neighbours.
+    fn cell(&self, word: &str) -> Option<(Tile, i64)> {
+        let of_glyph = |text: &str| Some((self.tile(text.parse().ok()?)?, 0));
+        of_glyph(word).or_else(|| {
+            let number = self.number?;
+            let value: i64 = word.parse().ok()?;
+            // `07` is the same cell as `7`, which may be a glyph.
+            let digit = u32::try_from(value).ok().and_then(|value| char::from_digit(value, 10));
+            Some(digit.and_then(|digit| self.tile(digit)).map_or((number, value), |tile| (tile, 0)))
+        })
+    }
+
+    /// Appends a cell that is written apart from its neighbours. The error has no place yet.
+    pub(super) fn push_word(&self, word: &str, rows: &mut Rows) -> Result<(), Error> {
+        let Some((tile, value)) = self.cell(word) else {
+            return Err(match word.parse::<char>() {
+                _ if self.number.is_some() => {
+                    Error::new(format!("`{word}` is no whole number, and no glyph"))
+                }
+                Ok(glyph) => self.unknown(glyph),
+                Err(_) => not_one_glyph(word),
+            });
+        };
+        rows.cells.push(tile);
+        if self.number.is_some() {
+            rows.values.push(value);
+        }
+        Ok(())
+    }
+
+    /// Appends the cells of `line`, and returns how many there are.
+    pub(super) fn push_row(&self, line: &Line, rows: &mut Rows) -> Result<usize, Error> {
+        let before = rows.cells.len();
+        let at = |index: usize, error: Error| error.at_line(line.number, index + 1, &line.text);
+        if self.number.is_some() {
+            for word in line.words() {
+                self.push_word(word, rows).map_err(|error| at(line.index_of(word), error))?;
+            }
+            return Ok(rows.cells.len() - before);
+        }
+        let text = if self.ascii.contains(b' ') { &line.text } else { line.trimmed() };
+        if let Cells::Narrow(tiles) = &mut rows.cells
+            && self.ascii.first_non_member(text.as_bytes(), Vectors::chosen()).is_none()
+        {
+            tiles.extend_from_slice(text.as_bytes());
+            return Ok(text.len());
+        }
+        let is_long_number = |word: &&str| word.len() > 1 && word.bytes().all(|c| c.is_ascii_digit());
+        if self.separates_cells
+            && line.words().nth(1).is_some()
+            && let Some(word) = line.words().find(is_long_number)
+        {
+            return Err(at(line.index_of(word), not_one_glyph(word)));
+        }
+        for (index, glyph) in self.cells_of(line) {
+            rows.cells.push(self.tile(glyph).ok_or_else(|| at(index, self.unknown(glyph)))?);
+        }
+        Ok(rows.cells.len() - before)
+    }
+
+    fn unknown(&self, glyph: char) -> Error {
         let error = match glyph {
-            char::REPLACEMENT_CHARACTER => line.error_at(index, "this is not UTF-8 text"),
-            _ if glyph.is_ascii() => line.error_at(index, format!("unknown glyph `{glyph}`")),
-            _ => line
-                .error_at(index, format!("unknown glyph `{glyph}` (U+{:04X})", u32::from(glyph))),
+            char::REPLACEMENT_CHARACTER => return Error::not_utf8(),
+            _ if glyph.is_ascii() => Error::new(format!("unknown glyph `{glyph}`")),
+            _ => Error::new(format!("unknown glyph `{glyph}` (U+{:04X})", u32::from(glyph))),
         };
         let glyphs = (0..128)
             .map(char::from)
             .filter(|&c| self.tile(c).is_some())
             .chain(self.others.keys().copied());
         error.with_help(format!("the glyphs of this rule set are {}", as_ranges(glyphs)))
+    }
+}
+
+fn not_one_glyph(word: &str) -> Error {
+    let error = Error::new(format!("expected a cell of one glyph, not `{word}`"));
+    match word.parse::<i64>() {
+        Ok(_) => error.with_help("a rule file makes cells numbers with `numbers` in [input]"),
+        Err(_) => error,
     }
 }
 

@@ -1,9 +1,11 @@
 //! A stream cut into lines, with bounded memory however long a line is.
 
+use std::sync::Arc;
+
 use crate::error::Error;
 use crate::input::Input;
-use crate::words::fence_mark;
-pub(super) use crate::words::is_blank;
+use crate::ruleset::{Element, Template};
+use crate::words::{fence_mark, is_blank};
 
 /// Small enough to stay in cache between being read and being copied.
 const CHUNK: usize = 64 << 10;
@@ -11,12 +13,23 @@ const CHUNK: usize = 64 << 10;
 const FIRST_CHUNK: usize = 4 << 10;
 const MAX_BLANK_LINES: usize = 1_000_000;
 
+/// The bytes of the longest line that holds no cells.
+pub(super) const LONGEST_LINE: usize = 1 << 20;
+/// The bytes of the longest line of an array, or of a row whose width no header gives.
+pub(super) const LONGEST_ROW: usize = 16 << 20;
+
+/// The bytes of the longest line that can fit `template`.
+pub(super) fn longest_line(template: &Template) -> usize {
+    if template.elements.iter().any(Element::is_repeated) { LONGEST_ROW } else { LONGEST_LINE }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Line {
     /// Counted from 1.
     pub(super) number: usize,
-    pub(super) text: String,
-    /// Whether a blank line or a fence came right before it.
+    /// Bytes that were not UTF-8 have become U+FFFD.
+    pub(super) text: Arc<str>,
+    /// Whether a blank line, a fence or a comment of the layout came right before it.
     pub(super) follows_gap: bool,
 }
 
@@ -27,6 +40,21 @@ impl Line {
 
     pub(super) fn words(&self) -> impl Iterator<Item = &str> + Clone {
         self.text.split(is_blank).filter(|word| !word.is_empty())
+    }
+
+    /// Whether each word is a whole number, however long.
+    pub(super) fn is_numbers(&self) -> bool {
+        let is_digits = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
+        self.words().all(|word| is_digits(word) || word.parse::<i64>().is_ok())
+    }
+
+    pub(super) fn is_garbled(&self) -> bool {
+        self.text.contains(char::REPLACEMENT_CHARACTER)
+    }
+
+    /// The number of characters before `word`, which is one of its [`words`](Self::words).
+    pub(super) fn index_of(&self, word: &str) -> usize {
+        self.text[..word.as_ptr().addr() - self.text.as_ptr().addr()].chars().count()
     }
 
     /// An error at a character of this line, counted from 0.
@@ -55,12 +83,14 @@ pub(super) struct Lines {
     returned: Vec<Line>,
     /// Which of the two characters that make Markdown fences are glyphs here.
     fence_glyphs: Vec<char>,
+    /// What starts a line that counts as blank.
+    comments: Vec<String>,
     /// Whether a line of spaces is a row rather than a gap.
     pub(super) spaces_are_rows: bool,
 }
 
 impl Lines {
-    pub(super) fn new(input: Input, is_glyph: impl Fn(char) -> bool) -> Self {
+    pub(super) fn new(input: Input, is_glyph: impl Fn(char) -> bool, comments: Vec<String>) -> Self {
         Self {
             input,
             buffer: Vec::new(),
@@ -70,6 +100,7 @@ impl Lines {
             after_return: false,
             count: 0,
             returned: Vec::new(),
+            comments,
             spaces_are_rows: false,
             fence_glyphs: ['`', '~'].into_iter().filter(|&mark| is_glyph(mark)).collect(),
         }
@@ -97,6 +128,11 @@ impl Lines {
         self.returned.push(line);
     }
 
+    /// Hands back `lines`, so that they come again in the same order.
+    pub(super) fn hand_back_all(&mut self, lines: Vec<Line>) {
+        self.returned.extend(lines.into_iter().rev());
+    }
+
     /// The next line that is neither blank nor a Markdown fence.
     pub(super) fn next_filled(&mut self, longest: usize) -> Result<Option<Line>, Error> {
         self.next_that(longest, |_| true)
@@ -112,10 +148,9 @@ impl Lines {
             return Ok(Some(line));
         }
         for skipped in 0..MAX_BLANK_LINES {
-            match self.next_raw(longest)? {
-                Some(line)
-                    if self.is_gap(&line) || !counts(&line) || self.is_fence(line.trimmed()) => {}
-                line => return Ok(line.map(|line| Line { follows_gap: skipped > 0, ..line })),
+            let Some(line) = self.next_raw(longest)? else { return Ok(None) };
+            if !self.is_gap(&line) && counts(&line) {
+                return Ok(Some(Line { follows_gap: skipped > 0, ..line }));
             }
         }
         Err(Error::new(format!("more than {MAX_BLANK_LINES} blank lines in a row"))
@@ -123,50 +158,49 @@ impl Lines {
     }
 
     fn is_gap(&self, line: &Line) -> bool {
-        if self.spaces_are_rows { line.text.is_empty() } else { line.trimmed().is_empty() }
-    }
-
-    fn is_fence(&self, text: &str) -> bool {
-        fence_mark(text).is_some_and(|mark| !self.fence_glyphs.contains(&mark))
+        let text = line.trimmed();
+        let is_blank = if self.spaces_are_rows { line.text.is_empty() } else { text.is_empty() };
+        is_blank
+            || fence_mark(text).is_some_and(|mark| !self.fence_glyphs.contains(&mark))
+            || self.comments.iter().any(|start| text.starts_with(start))
     }
 
     fn next_raw(&mut self, longest: usize) -> Result<Option<Line>, Error> {
-        let mut searched = 0;
-        let length = loop {
+        let mut length = 0;
+        let ending = loop {
             self.skip_line_feed();
-            let ready = &self.buffer[self.start..self.end];
-            let found =
-                memchr::memchr3(b'\n', b'\r', 0, &ready[searched..]).map(|place| searched + place);
-            searched = found.unwrap_or(ready.len());
-            let fault = |message: String| {
-                let shown =
-                    String::from_utf8_lossy(&ready[..ready.len().min(searched + 1).min(256)]);
-                Err(Error::new(message).at_line(
-                    self.count + 1,
-                    if searched < 256 { shown.chars().count() } else { 1 },
-                    &shown,
-                ))
-            };
-            match found {
-                Some(place) if ready[place] == 0 => {
-                    return fault("this is binary data, not text".into());
-                }
-                _ if searched > longest => {
-                    return fault(format!(
-                        "this line is longer than the {longest} bytes that it can be"
-                    ));
-                }
-                Some(place) => break place,
-                None if !self.is_exhausted => self.refill()?,
-                None if ready.is_empty() => return Ok(None),
-                None => break searched,
+            let unsearched = &self.buffer[self.start + length..self.end];
+            let found = memchr::memchr3(b'\n', b'\r', 0, unsearched);
+            length += found.unwrap_or(unsearched.len());
+            let ending = found.map(|place| unsearched[place]);
+            if ending == Some(0) {
+                return Err(self.point_into_line(Error::binary_data(), length));
             }
+            if length > longest {
+                let cause = format!("this line is longer than the {longest} bytes that it can be");
+                return Err(self.point_into_line(Error::new(cause), length));
+            }
+            if ending.is_some() || self.is_exhausted {
+                break ending;
+            }
+            self.refill()?;
         };
-        let text = String::from_utf8_lossy(&self.buffer[self.start..][..length]).into_owned();
-        self.after_return =
-            self.start + length < self.end && self.buffer[self.start + length] == b'\r';
-        self.consume(1, (length + 1).min(self.end - self.start));
+        if ending.is_none() && length == 0 {
+            return Ok(None);
+        }
+        let text = Arc::from(String::from_utf8_lossy(&self.buffer[self.start..][..length]));
+        self.after_return = ending == Some(b'\r');
+        self.consume(1, length + usize::from(ending.is_some()));
         Ok(Some(Line { number: self.count, text, follows_gap: false }))
+    }
+
+    /// Points at byte `offset` of the line being cut, or at its start if that is too far in to quote.
+    fn point_into_line(&self, error: Error, offset: usize) -> Error {
+        const QUOTED: usize = 256;
+        let ready = &self.buffer[self.start..self.end];
+        let shown = String::from_utf8_lossy(&ready[..ready.len().min(offset + 1).min(QUOTED)]);
+        let column = if offset < QUOTED { shown.chars().count() } else { 1 };
+        error.at_line(self.count + 1, column, &shown)
     }
 
     fn skip_line_feed(&mut self) {
@@ -180,7 +214,8 @@ impl Lines {
         let was_full = self.end == self.buffer.len();
         if self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);
-            (self.start, self.end) = (0, self.end - self.start);
+            self.end -= self.start;
+            self.start = 0;
         }
         if was_full {
             let size = if self.buffer.is_empty() { FIRST_CHUNK } else { CHUNK.max(2 * self.end) };

@@ -1,101 +1,235 @@
-//! The rows of one grid.
+//! A grid written as plain rows, one floor after the other.
 
-use super::TextReader;
-use super::lines::Line;
+use super::lines::{LONGEST_LINE, LONGEST_ROW, Line};
 use super::prose::is_comment;
-use crate::error::{Error, Setting};
+use super::source::Source;
+use crate::error::Error;
 use crate::huge_pages::with_capacity;
-use crate::model::{Cells, Grid, Position, Tile};
+use crate::model::{Cells, Grid, Tile};
 use crate::ruleset::Cases;
 use crate::simd::Vectors;
 use crate::words::counted;
 
-/// The longest row whose width no header gives.
-pub(super) const LONGEST_BARE_ROW: usize = 16 << 20;
-
 /// A grid being read.
 pub(super) struct Rows {
     pub(super) cells: Cells,
+    /// The number in each cell, if cells can be numbers.
+    pub(super) values: Vec<i64>,
+    /// The rows of a floor and the cells of a row, once a header or the first of them has said.
     pub(super) height: Option<usize>,
     pub(super) width: Option<usize>,
+    pub(super) floors_due: Option<usize>,
+    /// The rows and the whole floors read so far.
     pub(super) count: usize,
-    /// The first row of each run of neighbouring lines, with its line number.
-    runs: Vec<(usize, usize)>,
+    pub(super) floors: usize,
+    pub(super) line_numbers: LineNumbers,
+    /// The rows that have a gap above them and yet do not start a floor, and the first such line.
+    inner_gaps: usize,
+    first_inner_gap: Option<Line>,
+}
+
+/// The first row of each run of neighbouring lines, with its line number.
+#[derive(Default)]
+pub(super) struct LineNumbers(Vec<(usize, usize)>);
+
+impl LineNumbers {
+    pub(super) fn of_row(&self, row: usize) -> Option<usize> {
+        let &(first_row, first_line) = self.0.iter().rfind(|&&(first, _)| first <= row)?;
+        Some(first_line + row - first_row)
+    }
 }
 
 impl Rows {
-    pub(super) fn new(height: Option<usize>, width: Option<usize>) -> Result<Self, Error> {
-        let area = height.unwrap_or(0) * width.unwrap_or(0);
+    /// The sizes that are given must have passed [`Source::check_size`].
+    pub(super) fn new(
+        floors: Option<usize>,
+        height: Option<usize>,
+        width: Option<usize>,
+    ) -> Result<Self, Error> {
+        let area = height.unwrap_or(0) * width.unwrap_or(0) * floors.unwrap_or(1);
         let tiles = with_capacity(area);
         if tiles.capacity() < area {
             return Err(Grid::lack_of_memory(area));
         }
-        Ok(Self { cells: Cells::Narrow(tiles), height, width, count: 0, runs: Vec::new() })
+        Ok(Self {
+            cells: Cells::Narrow(tiles),
+            values: Vec::new(),
+            height,
+            width,
+            floors_due: floors,
+            count: 0,
+            floors: 0,
+            line_numbers: LineNumbers::default(),
+            inner_gaps: 0,
+            first_inner_gap: None,
+        })
     }
 
+    /// Counts so many `rows`, whose cells are stored, on lines that follow each other.
     pub(super) fn add(&mut self, rows: usize, first_line: usize) {
-        if self.runs.last().is_none_or(|&(row, line)| line + self.count != first_line + row) {
-            self.runs.push((self.count, first_line));
+        if self.line_numbers.of_row(self.count) != Some(first_line) {
+            self.line_numbers.0.push((self.count, first_line));
         }
         self.count += rows;
     }
 
-    /// The grid, and a way to find the line that a cell came from.
-    pub(super) fn finish(self) -> (Grid, impl Fn(Position) -> usize) {
-        let line_of = move |cell: Position| {
-            let run = self.runs.iter().rfind(|&&(row, _)| row <= cell.row as usize);
-            run.map_or(1, |&(row, line)| line + cell.row as usize - row)
-        };
-        (Grid::new(self.width.unwrap_or(1) as u32, self.cells), line_of)
+    /// Counts a floor of so many `rows`, or says why it cannot have that many.
+    pub(super) fn end_floor(&mut self, rows: usize) -> Result<(), String> {
+        self.floors += 1;
+        let height = *self.height.get_or_insert(rows);
+        if rows == height {
+            return Ok(());
+        }
+        let found = counted(rows, "row");
+        Err(match self.floors {
+            1 => format!("the grid has {found}, but its header says {height}"),
+            floor => format!("floor {floor} has {found}, but the first floor has {height}"),
+        })
+    }
+
+    pub(super) fn wrong_width(&self, found: usize) -> String {
+        let width = self.width.unwrap_or(0);
+        let found = counted(found, "cell");
+        format!("row {} has {found}, but the grid is {width} wide", self.count + 1)
     }
 }
 
-impl TextReader {
-    pub(super) fn read_rows(&mut self, rows: &mut Rows) -> Result<(), Error> {
+/// What ends the rows of a floor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum FloorEnd {
+    /// The grid has so many rows in all.
+    Count(usize),
+    /// A blank line, or the end of the input.
+    Gap,
+    EndOfInput,
+}
+
+impl Source {
+    /// Reads every floor. If no header gives the height, the last `spared` lines of the case are left
+    /// for the rest of the layout.
+    pub(super) fn read_rows(&mut self, rows: &mut Rows, spared: usize) -> Result<(), Error> {
         let layout = self.rules.layout();
-        let (space_is_glyph, gap_ends_case) =
-            (layout.space_is_glyph, layout.cases != Cases::Single && rows.height.is_none());
-        if space_is_glyph && rows.width.is_none() {
-            rows.width = self.widest_ahead(rows.height, gap_ends_case)?;
+        let space_is_glyph = layout.space_is_glyph;
+        let open_end = match layout.cases == Cases::Single && !layout.has_floors() {
+            true => FloorEnd::EndOfInput,
+            false => FloorEnd::Gap,
+        };
+        if rows.height.is_none() && spared > 0 && !layout.has_floors() {
+            let (lines, _) = self.measure_ahead(open_end)?;
+            rows.height = Some(lines.saturating_sub(spared).max(1));
         }
+        if space_is_glyph && rows.width.is_none() {
+            let end = match (rows.height, rows.floors_due) {
+                (Some(height), Some(floors)) => FloorEnd::Count(height * floors),
+                _ if self.rules.layout().cases == Cases::Single => FloorEnd::EndOfInput,
+                _ => FloorEnd::Gap,
+            };
+            let (_, widest) = self.measure_ahead(end)?;
+            rows.width = (widest > 0).then_some(widest);
+        }
+        let given_height = rows.height;
         loop {
-            self.take_clean_rows(rows);
-            self.check_size(rows.count, rows.width.unwrap_or(0))
-                .map_err(|error| error.at_line(self.lines.count, 1, ""))?;
-            if Some(rows.count) == rows.height {
+            let first_row = rows.count;
+            let end = given_height.map_or(open_end, |height| FloorEnd::Count(first_row + height));
+            self.read_floor(rows, end)?;
+            rows.end_floor(rows.count - first_row).map_err(|cause| {
+                Error::new(cause).at_line(rows.line_numbers.of_row(first_row).unwrap_or(1), 1, "")
+            })?;
+            let is_last = match rows.floors_due {
+                Some(due) => rows.floors == due,
+                None => self.is_at_end()?,
+            };
+            if is_last {
                 return Ok(());
-            }
-            let longest = rows.width.map_or(LONGEST_BARE_ROW, |width| {
-                width.saturating_mul(8).saturating_add(Self::LONGEST_LINE)
-            });
-            let line = self.lines.next_filled(longest)?;
-            match (line, rows.height) {
-                (None, None) if rows.count > 0 => return Ok(()),
-                (None, height) => {
-                    return Err(self.ended_before(&format!(
-                        "row {}{}",
-                        rows.count + 1,
-                        height.map_or(String::new(), |all| format!(" of {all}"))
-                    )));
-                }
-                (Some(line), _) if line.follows_gap && gap_ends_case && rows.count > 0 => {
-                    self.lines.hand_back(line);
-                    return Ok(());
-                }
-                (Some(line), _)
-                    if is_comment(&line) && !self.alphabet.could_be_row(&line, rows.width) => {}
-                (Some(line), _) => self.push_row(&line, rows)?,
             }
         }
     }
 
-    /// Copies rows that are exactly their glyphs and a line end, then checks them all in one pass.
-    fn take_clean_rows(&mut self, rows: &mut Rows) {
-        let (Some(width), Cells::Narrow(tiles)) = (rows.width, &mut rows.cells) else { return };
+    fn is_at_end(&mut self) -> Result<bool, Error> {
+        let Some(line) = self.lines.next_filled(LONGEST_ROW)? else { return Ok(true) };
+        self.lines.hand_back(line);
+        Ok(false)
+    }
+
+    fn read_floor(&mut self, rows: &mut Rows, end: FloorEnd) -> Result<(), Error> {
+        let first_row = rows.count;
+        loop {
+            self.take_clean_rows(rows, end);
+            self.check_size(rows.count, rows.width.unwrap_or(0))?;
+            self.check_gaps(rows)?;
+            if end == FloorEnd::Count(rows.count) {
+                return Ok(());
+            }
+            let has_rows = rows.count > first_row;
+            let longest = match rows.width {
+                Some(width) if self.alphabet.number.is_none() => {
+                    width.saturating_mul(8).saturating_add(LONGEST_LINE)
+                }
+                _ => LONGEST_ROW,
+            };
+            let Some(line) = self.lines.next_filled(longest)? else {
+                return match end {
+                    FloorEnd::Gap | FloorEnd::EndOfInput if has_rows => Ok(()),
+                    _ => Err(self.ended_before(&self.row_in_words(rows, first_row))),
+                };
+            };
+            if line.follows_gap && has_rows {
+                if end == FloorEnd::Gap {
+                    self.lines.hand_back(line);
+                    return Ok(());
+                }
+                rows.inner_gaps += 1;
+                rows.first_inner_gap.get_or_insert_with(|| line.clone());
+            }
+            if !self.is_comment_among_rows(&line, rows.width) {
+                self.push_row(&line, rows)?;
+            }
+        }
+    }
+
+    fn is_comment_among_rows(&self, line: &Line, width: Option<usize>) -> bool {
+        is_comment(line) && !self.alphabet.could_be_row(line, width)
+    }
+
+    /// "row 3 of 5", for the row that is due on the floor that starts with `first_row`.
+    fn row_in_words(&self, rows: &Rows, first_row: usize) -> String {
+        let mut words = format!("row {}", rows.count - first_row + 1);
+        if let Some(height) = rows.height {
+            words += &format!(" of {height}");
+        }
+        if self.rules.layout().has_floors() {
+            words += &format!(" on floor {}", rows.floors + 1);
+        }
+        words
+    }
+
+    /// A blank line within a floor shows that the floors are not of the height that the header says,
+    /// unless there is one between every two rows.
+    fn check_gaps(&self, rows: &Rows) -> Result<(), Error> {
+        let (Some(line), Some(height)) = (&rows.first_inner_gap, rows.height) else {
+            return Ok(());
+        };
+        let inner_rows = rows.count - rows.count.div_ceil(height);
+        if !self.rules.layout().has_floors() || rows.inner_gaps >= inner_rows {
+            return Ok(());
+        }
+        let height = counted(height, "row");
+        Err(line.error("a blank line cuts a floor short above this row")
+            .with_help(format!("every floor must have {height}")))
+    }
+
+    /// The fast path. Copies rows that are exactly their glyphs and a line end, then checks them all
+    /// in one pass. It stops before the first row that is anything else.
+    fn take_clean_rows(&mut self, rows: &mut Rows, end: FloorEnd) {
+        let (Some(width), Cells::Narrow(tiles), None) =
+            (rows.width, &mut rows.cells, self.alphabet.number)
+        else {
+            return;
+        };
         let ready = self.lines.ready();
         let ending: &[u8] = if ready.get(width) == Some(&b'\r') { b"\r\n" } else { b"\n" };
-        let (before, due) =
-            (tiles.len(), rows.height.map_or(usize::MAX, |height| height - rows.count));
+        let due = if let FloorEnd::Count(total) = end { total - rows.count } else { usize::MAX };
+        let before = tiles.len();
         for line in ready.chunks_exact(width + ending.len()).take(due) {
             if line[width] != ending[0] || line[line.len() - 1] != b'\n' {
                 break;
@@ -103,9 +237,8 @@ impl TextReader {
             tiles.extend_from_slice(&line[..width]);
         }
         let copied = &tiles[before..];
-        let clean =
-            self.alphabet.ascii.first_non_member(copied, Vectors::chosen()).unwrap_or(copied.len())
-                / width;
+        let first_unknown = self.alphabet.ascii.first_non_member(copied, Vectors::chosen());
+        let clean = first_unknown.unwrap_or(copied.len()) / width;
         tiles.truncate(before + clean * width);
         if clean > 0 {
             rows.add(clean, self.lines.count + 1);
@@ -113,88 +246,80 @@ impl TextReader {
         }
     }
 
-    pub(super) fn push_row(&mut self, line: &Line, rows: &mut Rows) -> Result<(), Error> {
-        let pushed = self.alphabet.push_row(line, &mut rows.cells);
+    pub(super) fn push_row(&self, line: &Line, rows: &mut Rows) -> Result<(), Error> {
+        let pushed = self.alphabet.push_row(line, rows);
         let found = pushed.map_err(|error| self.missing_rows(line, rows).unwrap_or(error))?;
         let width = *rows.width.get_or_insert(found);
-        if self.rules.layout().space_is_glyph
-            && self.alphabet.cells_of(line).skip(width).all(|(_, glyph)| glyph == ' ')
-        {
+        let is_ragged = self.rules.layout().space_is_glyph
+            && self.alphabet.cells_of(line).skip(width).all(|(_, glyph)| glyph == ' ');
+        if width > 0 && is_ragged {
             // Editors strip and add spaces at the ends of lines as they please.
             rows.cells.resize((rows.count + 1) * width, Tile(b' '.into()));
         } else if found != width || width == 0 {
-            let last = self.alphabet.cells_of(line).take(width + 1).last();
-            let caret = last.map_or(0, |(index, _)| index + usize::from(found < width));
-            let error = line.error_at(
-                caret,
-                format!(
-                    "row {} has {}, but the grid is {width} wide",
-                    rows.count + 1,
-                    counted(found, "cell")
-                ),
-            );
-            return Err(self.missing_rows(line, rows).unwrap_or(match rows.height {
-                Some(_) => error,
-                None => error.with_help(format!(
-                    "the first row, on line {}, sets the width",
-                    rows.runs.first().map_or(line.number, |run| run.1)
-                )),
-            }));
+            let error = self.missing_rows(line, rows);
+            return Err(error.unwrap_or_else(|| self.uneven_row(line, found, rows)));
         }
         rows.add(1, line.number);
         Ok(())
     }
 
+    /// Points at the first cell too many, or just past the last of too few.
+    fn uneven_row(&self, line: &Line, found: usize, rows: &Rows) -> Error {
+        let width = rows.width.unwrap_or(0);
+        let extra = match self.alphabet.number {
+            Some(_) => line.words().nth(width).map(|word| line.index_of(word)),
+            None => self.alphabet.cells_of(line).nth(width).map(|(index, _)| index),
+        };
+        let past_last = self.alphabet.cells_of(line).last().map_or(0, |(index, _)| index + 1);
+        let error = line.error_at(extra.unwrap_or(past_last), rows.wrong_width(found));
+        match rows.line_numbers.of_row(0) {
+            Some(first) if !self.rules.layout().knows_height() => {
+                error.with_help(format!("the first row, on line {first}, sets the width"))
+            }
+            _ => error,
+        }
+    }
+
     /// The likelier cause of a faulty row that looks like what should follow the grid.
     fn missing_rows(&self, line: &Line, rows: &Rows) -> Option<Error> {
-        let height = rows.height?;
+        let height = rows.height.filter(|_| self.rules.layout().knows_height())?;
         let is_header =
             line.words().count() <= 3 && line.words().all(|word| word.parse::<u32>().is_ok());
-        let is_cells = self.alphabet.is_all_glyphs(line)
-            || Some(self.alphabet.cells_of(line).count()) == rows.width;
-        (is_header && !is_cells).then(|| {
-            line.error(format!(
-                "the grid ends after {}, but its header says {height}",
-                counted(rows.count, "row")
-            ))
-        })
+        let (cells, unknown) = self.alphabet.count_cells(line);
+        if !is_header || unknown == 0 || Some(cells) == rows.width {
+            return None;
+        }
+        let found = counted(rows.count - rows.floors * height, "row");
+        let what = match self.rules.layout().has_floors() {
+            true => format!("floor {}", rows.floors + 1),
+            false => "the grid".into(),
+        };
+        Some(line.error(format!("{what} ends after {found}, but its header says {height}")))
     }
 
-    /// The width of a ragged grid whose blanks are cells: that of its longest row.
-    fn widest_ahead(
-        &mut self,
-        height: Option<usize>,
-        gap_ends_case: bool,
-    ) -> Result<Option<usize>, Error> {
-        let (mut ahead, mut widest) = (Vec::new(), 0);
-        while Some(ahead.len()) != height {
-            let Some(line) = self.lines.next_filled(LONGEST_BARE_ROW)? else { break };
-            if gap_ends_case && line.follows_gap && !ahead.is_empty() {
-                self.lines.hand_back(line);
+    /// Looks at the rows up to `end` without using them. Returns their number, and the width of the
+    /// longest without its trailing spaces.
+    fn measure_ahead(&mut self, end: FloorEnd) -> Result<(usize, usize), Error> {
+        let mut ahead = Vec::new();
+        let mut count = 0;
+        let mut widest = 0;
+        while end != FloorEnd::Count(count) {
+            let Some(line) = self.lines.next_filled(LONGEST_ROW)? else { break };
+            if end == FloorEnd::Gap && line.follows_gap && count > 0 {
+                ahead.push(line);
                 break;
             }
-            let length = self
-                .alphabet
-                .cells_of(&line)
-                .enumerate()
-                .filter(|&(_, (_, glyph))| glyph != ' ')
-                .last();
-            widest = widest.max(length.map_or(0, |(last, _)| last + 1));
-            self.check_size(ahead.len() + 1, widest.max(size_of::<Line>()))
-                .map_err(|error| error.at_line(line.number, 1, &line.text))?;
+            if !self.is_comment_among_rows(&line, None) {
+                let cells = self.alphabet.cells_of(&line).zip(1..);
+                let last = cells.filter(|&((_, glyph), _)| glyph != ' ').last();
+                widest = widest.max(last.map_or(0, |(_, width)| width));
+                count += 1;
+            }
+            // A line that is held takes memory of its own, however short it is.
+            self.check_size(ahead.len() + 1, widest.max(size_of::<Line>()))?;
             ahead.push(line);
         }
-        ahead.into_iter().rev().for_each(|line| self.lines.hand_back(line));
-        Ok((widest > 0).then_some(widest))
-    }
-
-    pub(super) fn check_size(&self, height: usize, width: usize) -> Result<(), Error> {
-        let most = self.lines.input.max_cells();
-        if (height as u64).saturating_mul(width as u64) <= most {
-            return Ok(());
-        }
-        let error =
-            Error::new(format!("a grid of {height} x {width} is past the limit of {most} cells"));
-        Err(error.mended_by(Setting::MaxCells, "raise the limit, up to 2 billion"))
+        self.lines.hand_back_all(ahead);
+        Ok((count, widest))
     }
 }
