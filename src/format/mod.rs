@@ -14,7 +14,7 @@ use std::{fmt, iter};
 pub use chooser::RuleChooser;
 use marks::Marks;
 use text::TextReader;
-pub(crate) use text::as_ranges;
+pub(crate) use text::{as_ranges, read_case, write_input};
 
 use crate::error::Error;
 use crate::input::Input;

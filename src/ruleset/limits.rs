@@ -2,12 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use serde::de::{Deserialize, Deserializer, Error as _};
-use toml::Value;
-
 use super::place::Anchor;
 use super::source::Source;
-use super::{Cases, Layout};
+use super::{Bounds, Cases, Layout, Span};
 use crate::error::Error;
 use crate::rule::expand_glyphs;
 
@@ -25,8 +22,21 @@ pub(crate) struct Limits {
     pub(crate) width: Option<Span>,
     /// The range of the cases in one input. Default: any that the layout can hold.
     pub(crate) cases: Option<Span>,
-    /// The range of each header number, by name. Default: 1 and up.
-    pub(crate) numbers: Option<BTreeMap<String, Span>>,
+    /// Whether a grid has as many rows as columns. Default: only if the layout has `{size}`.
+    pub(crate) square: Option<bool>,
+    /// The range of a map's floors. Default: that of the header number that counts them, or any.
+    pub(crate) floors: Option<Span>,
+    /// The range of each header number by name, and of each number of a list as `"list.name"`. The top
+    /// may be `"height"`, `"width"`, `"area"` or an earlier header number, perhaps with `+` or `-` a
+    /// constant. Default: 1 and up.
+    #[cfg_attr(test, schemars(with = "Option<BTreeMap<String, Span>>"))]
+    numbers: Option<BTreeMap<String, Bounds>>,
+    /// The range of the cells that are numbers, with a top as in `numbers`. Default: 0 and up.
+    #[cfg_attr(test, schemars(with = "Option<Span>"))]
+    pub(crate) values: Option<Bounds>,
+    /// What never repeats: the `"values"` of cells, the `"ends"` (the start is not the goal), or the
+    /// cell of a list, given by its name.
+    distinct: Option<Vec<String>>,
     /// The range of the cells that hold any of some glyphs, as in `{ "G" = 1, "A-E" = [0, 5] }`. Default: one
     /// start, or up to four if there can be several, and at least one exit if the goal is to reach one.
     pub(crate) count: Option<BTreeMap<String, Span>>,
@@ -64,58 +74,11 @@ pub(crate) enum BlankLine {
     AfterCases,
 }
 
-/// A range of whole numbers with both ends included, perhaps open at the top.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Span {
-    pub(crate) min: u32,
-    pub(crate) max: Option<u32>,
-}
-
-impl Span {
-    pub(crate) fn contains(self, number: u32) -> bool {
-        number >= self.min && self.max.is_none_or(|max| number <= max)
-    }
-
-    fn from_value(value: &Value) -> Option<Self> {
-        let end = |value: &Value| u32::try_from(value.as_integer()?).ok();
-        let optional =
-            |value: Option<&Value>| value.map_or(Some(None), |value| end(value).map(Some));
-        let (min, max) = match value {
-            Value::Array(ends) if ends.len() == 2 => (ends.first(), ends.last()),
-            Value::Table(ends) if ends.keys().all(|name| name == "min" || name == "max") => {
-                (ends.get("min"), ends.get("max"))
-            }
-            exact => (Some(exact), Some(exact)),
-        };
-        Some(Self { min: optional(min)?.unwrap_or(0), max: optional(max)? })
-    }
-}
-
-impl<'de> Deserialize<'de> for Span {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match Self::from_value(&Value::deserialize(deserializer)?) {
-            Some(span) if span.contains(span.min) => Ok(span),
-            Some(_) => Err(D::Error::custom("the range runs backwards")),
-            None => Err(D::Error::custom(
-                "expected a whole number from 0 to 4294967295, or a range of them such as [1, 100] or { min = 1 }",
-            )),
-        }
-    }
-}
-
-#[cfg(test)]
-impl schemars::JsonSchema for Span {
-    fn schema_name() -> std::borrow::Cow<'static, str> {
-        "range".into()
-    }
-
-    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        schemars::json_schema!({ "type": ["integer", "array", "object"] })
-    }
-}
-
 impl Limits {
     const BORDER: &str = "border";
+    /// The words of `distinct` that name no list.
+    pub(crate) const VALUES: &str = "values";
+    pub(crate) const ENDS: &str = "ends";
 
     pub(super) fn inherit(self, parent: Self) -> Self {
         Self {
@@ -123,7 +86,11 @@ impl Limits {
             height: self.height.or(parent.height),
             width: self.width.or(parent.width),
             cases: self.cases.or(parent.cases),
+            square: self.square.or(parent.square),
+            floors: self.floors.or(parent.floors),
             numbers: self.numbers.or(parent.numbers),
+            values: self.values.or(parent.values),
+            distinct: self.distinct.or(parent.distinct),
             count: self.count.or(parent.count),
             each: self.each.or(parent.each),
             series: self.series.or(parent.series),
@@ -141,6 +108,7 @@ impl Limits {
     pub(super) fn check(&self, source: &Source, layout: &Layout) -> Result<(), Error> {
         let own = self.own.as_deref().unwrap_or(self);
         own.check_amounts(layout)?;
+        own.check_names(layout)?;
         let is_start = |glyph| source.file.start.iter().any(|it| it.glyphs().any(|it| it == glyph));
         own.check_glyphs(&|glyph| match source.cells.contains_key(&glyph) || is_start(glyph) {
             true => Ok(()),
@@ -150,21 +118,13 @@ impl Limits {
 
     fn check_amounts(&self, layout: &Layout) -> Result<(), Error> {
         let fault = |field, message| Err(Error::new(message).in_field(field));
-        for (field, span) in [("height", self.height), ("width", self.width), ("cases", self.cases)]
-        {
+        let sizes = [("height", self.height), ("width", self.width), ("floors", self.floors)];
+        for (field, span) in sizes.into_iter().chain([("cases", self.cases)]) {
             if span.is_some_and(|span| span.max == Some(0)) {
                 return fault(field, "the range must reach 1 or more");
             }
         }
-        let known = || layout.numbers.iter().map(String::as_str);
-        if let Some(name) =
-            self.numbers.iter().flat_map(BTreeMap::keys).find(|name| !layout.numbers.contains(name))
-        {
-            Err(Error::unknown("header number", name, known())
-                .in_field(name)
-                .in_field("numbers")
-                .blaming_name())
-        } else if layout.cases == Cases::Single
+        if layout.cases == Cases::Single
             && self.cases.is_some_and(|span| span.max != Some(1))
         {
             fault("cases", "an input holds one case, unless `cases` of [input] says otherwise")
@@ -175,6 +135,32 @@ impl Limits {
         } else {
             Ok(())
         }
+    }
+
+    fn check_names(&self, layout: &Layout) -> Result<(), Error> {
+        let mut numbers = layout.numbers.clone();
+        for list in &layout.lists {
+            numbers.extend(list.numbers.iter().map(|name| format!("{}.{name}", list.name)));
+        }
+        for (name, bounds) in self.numbers.iter().flatten() {
+            let blame = |error: Error| error.in_field(name).in_field("numbers");
+            let Some(index) = numbers.iter().position(|known| known == name) else {
+                let known = numbers.iter().map(String::as_str);
+                return Err(blame(Error::unknown("header number", name, known)).blaming_name());
+            };
+            bounds.check(&layout.numbers[..index.min(layout.numbers.len())]).map_err(blame)?;
+        }
+        if let Some(bounds) = &self.values {
+            bounds.check(&layout.numbers).map_err(|error| error.in_field("values"))?;
+        }
+        let lists = layout.lists.iter().map(|list| list.name.as_str());
+        let known = lists.chain([Self::VALUES, Self::ENDS]);
+        for name in self.distinct.iter().flatten() {
+            if !known.clone().any(|known| known == name) {
+                return Err(Error::unknown("name", name, known).in_field("distinct"));
+            }
+        }
+        Ok(())
     }
 
     fn check_glyphs(&self, known: &dyn Fn(char) -> Result<(), Error>) -> Result<(), Error> {
@@ -205,6 +191,16 @@ impl Limits {
             known(glyph).map_err(blame)?;
         }
         Ok(())
+    }
+
+    /// The range of a header number, or of a number of a list.
+    pub(crate) fn number(&self, name: &str) -> Bounds {
+        let stated = self.numbers.as_ref().and_then(|numbers| numbers.get(name));
+        stated.cloned().unwrap_or_else(|| Span::at_least(1).into())
+    }
+
+    pub(crate) fn is_distinct(&self, name: &str) -> bool {
+        self.distinct.iter().flatten().any(|distinct| distinct == name)
     }
 
     /// The glyph of every cell of the border.

@@ -1,33 +1,48 @@
-//! One case as it is generated and shrunk, and its text in a rule set's layout.
+//! What generating and shrinking ask of a case.
 
-use crate::model::{Cells, Grid, Item, Position, Tile};
-use crate::ruleset::{BlankLine, Cases, Field, GridStyle, Level, Line, Parts, RuleSet};
+use crate::format::{read_case, write_input};
+use crate::model::{Cells, Grid, Position, Tile};
+use crate::ruleset::{Case, Cases, Level, RuleSet};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Case {
-    pub(super) grid: Grid,
-    /// The header numbers, in the layout's order.
-    pub(super) numbers: Vec<u32>,
-    /// The keys of the key line.
-    pub(super) keys: Vec<Item>,
-}
+/// The rows and the columns of one floor.
+pub(super) type Size = (u32, u32);
 
 /// A grid with `tile` of each cell, asked in reading order.
 pub(super) fn grid_of(height: u32, width: u32, mut tile: impl FnMut(Position) -> Tile) -> Grid {
     let mut cells = Cells::Narrow(Vec::with_capacity(height as usize * width as usize));
-    (0..height)
-        .for_each(|row| (0..width).for_each(|column| cells.push(tile(Position::new(row, column)))));
+    for row in 0..height {
+        for column in 0..width {
+            cells.push(tile(Position::new(row, column)));
+        }
+    }
     Grid::new(width, cells)
 }
 
-pub(super) fn is_on_border(grid: &Grid, cell: Position) -> bool {
-    cell.row == 0
-        || cell.column == 0
-        || cell.row + 1 == grid.height()
-        || cell.column + 1 == grid.width()
+/// Whether `cell` is on the border of its floor, which has this size.
+pub(super) fn is_on_border((height, width): Size, cell: Position) -> bool {
+    let row = cell.row % height;
+    row == 0 || cell.column == 0 || row + 1 == height || cell.column + 1 == width
 }
 
 impl Case {
+    /// A case of one floor with nothing but its grid. It is not valid until it is mended.
+    pub(super) fn of_grid(grid: Grid, rules: &RuleSet) -> Self {
+        Self {
+            grid,
+            floors: 1,
+            values: Vec::new(),
+            numbers: smallvec::smallvec![0; rules.layout().numbers.len()],
+            keys: Vec::new(),
+            ends: [None; 2],
+            headings: [None; 2],
+            lists: vec![Vec::new(); rules.layout().lists.len()],
+        }
+    }
+
+    pub(super) fn size(&self) -> Size {
+        (self.floor_height(), self.grid.width())
+    }
+
     /// How far a search of it may go before another case is the better use of the time.
     pub(super) fn states_allowed(&self) -> u64 {
         let area = self.grid.area() as u64;
@@ -35,108 +50,18 @@ impl Case {
     }
 
     pub(super) fn level(&self, rules: &RuleSet) -> Option<Level> {
-        let numbers = self.numbers.iter().map(|&number| number.into()).collect();
-        let held = self.keys.iter().map(|&key| (key, 1)).collect();
-        Level::assemble(rules, self.grid.clone(), Parts { numbers, held, ..Parts::default() }).ok()
+        self.clone().into_level(rules).ok()
     }
 
-    /// Whether its text means this case. Blanks as cells, or a bare grid's first row, could be read otherwise.
+    /// Whether its text means this case. A line of zeros can end the input, spaces as cells can be
+    /// lost, and a bare grid's first row can pass for a title.
     pub(super) fn reads_back(&self, rules: &RuleSet) -> bool {
         let layout = rules.layout();
-        let is_plain = !layout.space_is_glyph && matches!(layout.lines[0], Line::Numbers(_));
-        let ends_input = layout.cases == Cases::ZeroTerminated
-            && matches!(&layout.lines[0], Line::Numbers(fields) if fields.iter().all(|&field| self.number(field) == 0));
-        !ends_input
-            && (is_plain
-                || rules.level(&input(rules, [self])).is_ok_and(|level| *level.grid() == self.grid))
-    }
-
-    fn number(&self, field: Field) -> u32 {
-        match field {
-            Field::Height | Field::Size => self.grid.height(),
-            Field::Width => self.grid.width(),
-            Field::Named(index) => self.numbers[index],
+        let has_size_first = layout.lines[0].gives_size();
+        let may_end_input = layout.cases == Cases::ZeroTerminated && !has_size_first;
+        if !may_end_input && !layout.space_is_glyph && !layout.starts_with_grid() {
+            return true;
         }
+        read_case(rules, write_input(rules, [self])).is_some_and(|read| read.grid == self.grid)
     }
-
-    fn write(&self, rules: &RuleSet, text: &mut String) {
-        let (layout, legend) = (rules.layout(), rules.legend());
-        for line in &layout.lines {
-            match line {
-                Line::Numbers(fields) => {
-                    let numbers: Vec<String> =
-                        fields.iter().map(|&field| self.number(field).to_string()).collect();
-                    text.push_str(&numbers.join(" "));
-                }
-                Line::Keys if self.keys.is_empty() => text.push_str(&layout.no_keys),
-                Line::Keys => {
-                    text.extend(self.keys.iter().map(|&key| legend.item(key).name.as_str()))
-                }
-                Line::Grid => self.write_grid(rules, text),
-            }
-            text.push('\n');
-        }
-    }
-
-    fn write_grid(&self, rules: &RuleSet, text: &mut String) {
-        let style = rules.layout().style;
-        let (opening, between_cells, between_rows, closing) = match style {
-            GridStyle::Spaced if !rules.layout().space_is_glyph => ("", " ", "\n", ""),
-            GridStyle::Plain | GridStyle::Spaced => ("", "", "\n", ""),
-            GridStyle::Json => ("[\"", "", "\",\"", "\"]"),
-        };
-        for (cell, tile) in self.grid.iter() {
-            text.push_str(match (cell.row, cell.column) {
-                (0, 0) => opening,
-                (_, 0) => between_rows,
-                _ => between_cells,
-            });
-            let glyph = &rules.legend().tile(tile).name;
-            if style == GridStyle::Json && matches!(glyph.as_str(), "\"" | "\\") {
-                text.push('\\');
-            }
-            text.push_str(glyph);
-        }
-        text.push_str(closing);
-    }
-}
-
-pub(super) fn has_field(rules: &RuleSet, wanted: Field) -> bool {
-    rules
-        .layout()
-        .lines
-        .iter()
-        .any(|line| matches!(line, Line::Numbers(fields) if fields.contains(&wanted)))
-}
-
-/// The whole input that holds `cases`.
-pub(super) fn input<'a>(
-    rules: &RuleSet,
-    cases: impl IntoIterator<Item = &'a Case, IntoIter: ExactSizeIterator>,
-) -> String {
-    let (layout, cases) = (rules.layout(), cases.into_iter());
-    let count = cases.len();
-    let blank = rules.limits().blank_line.unwrap_or_default();
-    // Only an empty line can end rows that nothing counts.
-    let is_open = layout.style != GridStyle::Json
-        && !has_field(rules, Field::Height)
-        && !has_field(rules, Field::Size);
-    let mut text =
-        if layout.cases == Cases::Counted { format!("{count}\n") } else { String::new() };
-    for (index, case) in cases.enumerate() {
-        case.write(rules, &mut text);
-        let has_more = index + 1 < count;
-        let must_end = is_open && (has_more || layout.cases == Cases::ZeroTerminated);
-        if must_end
-            || blank == BlankLine::AfterCases
-            || (blank == BlankLine::BetweenCases && has_more)
-        {
-            text.push('\n');
-        }
-    }
-    if let (Cases::ZeroTerminated, Line::Numbers(fields)) = (layout.cases, &layout.lines[0]) {
-        text.push_str(&vec!["0"; fields.len()].join(" "));
-        text.push('\n');
-    }
-    text
 }

@@ -3,14 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::case::{Case, input};
 use super::paint::Style;
 use super::problem::{Problem, Size, is_won};
 use crate::budget::Budget;
 use crate::check::Checker;
 use crate::error::Error;
+use crate::format::write_input;
 use crate::random::Random;
-use crate::ruleset::RuleSet;
+use crate::ruleset::{Case, RuleSet};
 use crate::search::{Solver, Status};
 
 /// Writes valid input for a rule set, in its own layout and within its `[limits]`.
@@ -102,10 +102,12 @@ impl Generator {
     /// # Errors
     /// If the size or the number of cases is outside the limits, or no grid keeps the rule file's promises.
     pub fn generate(&self, seed: u64) -> Result<Option<String>, Error> {
-        let (problem, count) = (&self.problem, self.cases.unwrap_or(self.problem.cases.min));
+        let problem = &self.problem;
+        let count = self.cases.unwrap_or(problem.cases.min);
         let size = self.size.or((self.style == Some(Style::Worst)).then(|| problem.largest()));
         problem.allow(size.unwrap_or(problem.fit(Self::MODEST)), count)?;
-        let (mut cases, mut drawn) = (Vec::new(), 0);
+        let mut cases = Vec::new();
+        let mut drawn = 0;
         for index in 0..count {
             let Some(case) = self.case(&mut Random::new(seed, index.into()), size, &mut drawn)?
             else {
@@ -113,20 +115,26 @@ impl Generator {
             };
             cases.push(case);
         }
-        Ok(Some(input(&problem.rules, &cases)))
+        Ok(Some(write_input(&problem.rules, &cases)))
     }
 
+    /// Draws until a case is proved as asked. `drawn` counts the draws of the whole input.
     fn case(
         &self,
         random: &mut Random,
         size: Option<Size>,
         drawn: &mut u64,
     ) -> Result<Option<Case>, Error> {
-        let (mut lost, mut failed, mut cells) = (0, 0, 0);
+        // The proofs that ran out of budget, and those that failed. Both make later draws tamer.
+        let mut lost = 0;
+        let mut failed = 0;
+        let mut cells = 0;
         let mut last = self.problem.smallest();
         for _ in 0..Self::MAX_DRAWS {
             *drawn += 1;
-            self.watcher.iter().for_each(|watcher| watcher(*drawn));
+            if let Some(watcher) = &self.watcher {
+                watcher(*drawn);
+            }
             let modest = (random.between(5, Self::MODEST.0), random.between(7, Self::MODEST.1));
             last = size.unwrap_or(self.problem.fit(modest));
             let style = self.style.unwrap_or_else(|| Style::any(random));

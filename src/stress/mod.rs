@@ -14,6 +14,7 @@
 //! ```
 
 mod case;
+mod details;
 mod generator;
 #[cfg(feature = "stress")]
 mod hunt;

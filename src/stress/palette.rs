@@ -6,7 +6,7 @@ use crate::error::Error;
 use crate::model::{Item, Tile};
 use crate::random::Random;
 use crate::rule::{Properties, Role};
-use crate::ruleset::{Line, RuleSet};
+use crate::ruleset::{Element, RuleSet};
 
 /// A key item with the tiles that hand it out and those that ask for it.
 #[derive(Clone, Debug)]
@@ -35,7 +35,7 @@ impl Palette {
     pub(super) fn new(rules: &RuleSet) -> Result<Self, Error> {
         let (legend, layout, start) = (rules.legend(), rules.layout(), rules.start().glyph());
         let glyphs =
-            || legend.bound().filter(|&(tile, info)| info.glyph().is_some() && Some(tile) != start);
+            || { let glyphs = legend.bound().filter(|(_, info)| info.glyph().is_some()); glyphs.filter(|&(tile, _)| layout.has_grid() && Some(tile) != start) };
         let in_role = |role| {
             glyphs().filter(move |(_, info)| info.description.role == role).map(|(tile, _)| tile)
         };
@@ -47,14 +47,17 @@ impl Palette {
             having(Properties::FLOOR).min_by_key(visible_first).or(in_role(Role::Floor).next());
         let open =
             glyphs().find(|(_, info)| info.description.role != Role::Wall).map(|(tile, _)| tile);
-        let floor = floor.or(open).or(in_role(Role::Wall).next()).or(start);
+        // Where cells are numbers, or have no text, those make up the ground.
+        let number = layout.number_cells.as_ref().map(|stencil| stencil.sample);
+        let filler = (!layout.has_grid()).then(|| rules.filler());
+        let floor = number.or(filler).or(floor).or(open).or(in_role(Role::Wall).next()).or(start);
         let floor =
             floor.ok_or_else(|| Error::new("the rule set has no glyphs to make a grid of"))?;
         let wall = having(Properties::WALL).chain(in_role(Role::Wall)).next().unwrap_or(floor);
 
         let mut locks = BTreeMap::new();
         for (order, info) in legend.items().enumerate().filter(|(_, info)| info.is_key) {
-            let can_be_held = layout.lines.contains(&Line::Keys)
+            let can_be_held = layout.has_element(&Element::Keys)
                 && info
                     .name
                     .parse()

@@ -1,28 +1,26 @@
 //! A rule set as a source of valid cases.
 
-use super::case::{Case, has_field};
+use super::case::{Size, grid_of};
+use super::details::Details;
 use super::paint::{Painter, Style};
 use super::palette::Palette;
 use super::promises::Promises;
 use crate::error::Error;
-use crate::model::Grid;
+use crate::model::{Grid, Position};
 use crate::random::Random;
-use crate::ruleset::{Cases, Field, Level, RuleSet, Span, WinPlace};
+use crate::ruleset::{Case, Cases, Count, Field, Level, RuleSet, Span, WinPlace};
 use crate::search::{Solution, Status};
-
-/// Rows and columns.
-pub(super) type Size = (u32, u32);
 
 #[derive(Clone, Debug)]
 pub(super) struct Problem {
     pub(super) rules: RuleSet,
     pub(super) palette: Palette,
     pub(super) promises: Promises,
+    pub(super) details: Details,
+    floors: Span,
     pub(super) height: Span,
     pub(super) width: Span,
     pub(super) cases: Span,
-    pub(super) numbers: Vec<Span>,
-    /// Whether the layout gives one number for both sides.
     pub(super) is_square: bool,
 }
 
@@ -31,7 +29,9 @@ impl Problem {
     pub(super) const MAX_CELLS: u64 = 100_000_000;
     /// What stands in for a top that the rule file leaves open.
     const USUAL_SIDE: u32 = 30;
-    const USUAL_NUMBER: u32 = 1000;
+    const USUAL_FLOORS: u32 = 4;
+    /// More floors than the least are drawn only while a case stays within this many cells.
+    const MAX_CELLS_OF_FLOORS: u32 = 1_000_000;
 
     pub(super) fn new(rules: &RuleSet) -> Result<Self, Error> {
         if rules.reader().is_some() {
@@ -42,51 +42,48 @@ impl Problem {
             return Err(Error::new(cause)
                 .with_help("only rule sets whose input is text laid out by `[input]` can"));
         }
-        let (limits, layout, palette) = (rules.limits(), rules.layout(), Palette::new(rules)?);
-        let from = |span: Option<Span>, min: u32| {
-            span.map_or(Span { min, max: None }, |span| Span { min: span.min.max(min), ..span })
-        };
-        let speck = Grid::filled(1, 1, palette.floor);
-        let anchors = || rules.anchors().into_iter().flatten().map(|anchor| anchor.on(&speck));
-        let mut height = from(
-            limits.height,
-            anchors().map(|cell| cell.row.saturating_add(1)).max().unwrap_or(1),
-        );
-        let mut width = from(
-            limits.width,
-            anchors().map(|cell| cell.column.saturating_add(1)).max().unwrap_or(1),
-        );
-        let is_square = has_field(rules, Field::Size);
+        let limits = rules.limits();
+        let layout = rules.layout();
+        let palette = Palette::new(rules)?;
+        let details = Details::new(rules, palette.floor);
+        let stated = |span: Option<Span>| span.unwrap_or_default().intersection(Span::at_least(1));
+        let mut height = stated(limits.height);
+        let mut width = stated(limits.width);
+        // A corner fits any grid, but a start or a goal at a row and column needs room.
+        let one_cell = Grid::filled(1, 1, palette.floor);
+        for cell in rules.anchors().into_iter().flatten().map(|anchor| anchor.on(&one_cell)) {
+            height = height.intersection(Span::at_least(cell.row.saturating_add(1)));
+            width = width.intersection(Span::at_least(cell.column.saturating_add(1)));
+        }
+        if let Some([rows, columns]) = layout.size {
+            height = height.intersection(Span::exactly(rows));
+            width = width.intersection(Span::exactly(columns));
+        }
+        let is_square = layout.has_field(Field::Size) || limits.square == Some(true);
         if is_square {
-            height = Span {
-                min: height.min.max(width.min),
-                max: height.max.into_iter().chain(width.max).min(),
-            };
+            height = height.intersection(width);
             width = height;
         }
-        if !height.contains(height.min) || !width.contains(width.min) {
+        let floors = stated(limits.floors).intersection(match layout.floors {
+            Count::Fixed(floors) => Span::exactly(floors as u32),
+            Count::Header(number) => details.numbers[number].span,
+            Count::Any => Span::default(),
+        });
+        if [height, width, floors].iter().any(|span| !span.contains(span.min)) {
             let error = Error::new(
                 "no size is within `[limits]` and also fits the layout, the start and the goal",
             );
             return Err(rules.locate(error.in_field("limits")));
         }
-        let number = |name| limits.numbers.as_ref().and_then(|numbers| numbers.get(name).copied());
         Ok(Self {
             rules: rules.clone(),
             promises: Promises::new(rules, &palette),
             palette,
+            details,
+            floors,
             height,
             width,
-            cases: if layout.cases == Cases::Single {
-                Span { min: 1, max: Some(1) }
-            } else {
-                from(limits.cases, 1)
-            },
-            numbers: layout
-                .numbers
-                .iter()
-                .map(|name| number(name).unwrap_or(from(None, 1)))
-                .collect(),
+            cases: if layout.cases == Cases::Single { Span::exactly(1) } else { stated(limits.cases) },
             is_square,
         })
     }
@@ -99,7 +96,7 @@ impl Problem {
     pub(super) fn fit(&self, (height, width): Size) -> Size {
         let (height, width) =
             if self.is_square { (height.min(width), height.min(width)) } else { (height, width) };
-        (clamp(height, self.height), clamp(width, self.width))
+        (self.height.clamp(height), self.width.clamp(width))
     }
 
     pub(super) fn largest(&self) -> Size {
@@ -138,7 +135,7 @@ impl Problem {
             Err(error.with_help("another seed gives another case"))
         } else if !self.cases.contains(cases) {
             refusal(self.cases, cases, "number of cases")
-        } else if (u64::from(height) * u64::from(width)).saturating_mul(cases.into())
+        } else if (u64::from(height) * u64::from(width)).saturating_mul(u64::from(cases) * u64::from(self.floors.min))
             > Self::MAX_CELLS
         {
             Err(Error::new(format!("a generated input can have at most {} cells", Self::MAX_CELLS)))
@@ -147,7 +144,8 @@ impl Problem {
         }
     }
 
-    /// A valid case, unless this draw could not be mended into one. The more `restraint`, the tamer it is.
+    /// A valid case, unless this draw could not be mended into one. The more `restraint`, the fewer
+    /// walls it has, and the fewer things that swell a search.
     pub(super) fn draw(
         &self,
         random: &mut Random,
@@ -155,48 +153,48 @@ impl Problem {
         style: Style,
         restraint: u32,
     ) -> Option<Case> {
-        let (grid, keys) = Painter::paint(self, random, size, style, restraint);
-        let numbers = self.draw_numbers(random, size, style == Style::Worst && restraint == 0);
-        self.mended(Case { grid, numbers, keys }, random)
+        let is_worst = style == Style::Worst && restraint == 0;
+        let mut floors = Vec::new();
+        let mut keys = Vec::new();
+        for _ in 0..self.draw_floors(random, size, is_worst) {
+            let (grid, held) = Painter::paint(&self.rules, &self.palette, &self.promises, random, size, style, restraint);
+            floors.push(grid);
+            keys = held;
+        }
+        let (height, width) = size;
+        let grid = grid_of(floors.len() as u32 * height, width, |cell| {
+            let floor = &floors[(cell.row / height) as usize];
+            floor.tile(floor.index(Position::new(cell.row % height, cell.column)))
+        });
+        let mut case = Case { floors: floors.len() as u32, keys, ..Case::of_grid(grid, &self.rules) };
+        self.details.draw_numbers(&mut case, is_worst, random);
+        self.details.draw_lists(&mut case, is_worst, random);
+        self.mended(case, random)
     }
 
-    /// Mostly numbers on the scale of a route's length, where a deadline starts to bite.
-    pub(super) fn draw_numbers(
-        &self,
-        random: &mut Random,
-        (height, width): Size,
-        is_worst: bool,
-    ) -> Vec<u32> {
-        let draw = |span: &Span| {
-            let area = height.saturating_mul(width);
-            let top = span.max.unwrap_or(span.min.saturating_add(Self::USUAL_NUMBER.max(area)));
-            let reach = random.one_of([
-                2,
-                height + width,
-                height + width,
-                2 * (height + width),
-                area,
-                u32::MAX,
-            ]);
-            if is_worst || random.percent(10) {
-                top
-            } else {
-                random.between(span.min, span.min.saturating_add(reach).min(top))
-            }
-        };
-        self.numbers.iter().map(draw).collect()
+    /// Mostly a few floors, and never more than a floor has rows or columns unless the limits demand it.
+    fn draw_floors(&self, random: &mut Random, (height, width): Size, is_worst: bool) -> u32 {
+        if self.floors == Span::exactly(self.floors.min) {
+            return self.floors.min;
+        }
+        let room = Self::MAX_CELLS_OF_FLOORS / (height * width);
+        let most = self.floors.max.unwrap_or(Self::USUAL_FLOORS).min(room).min(height.max(width));
+        let few = most.min(Self::USUAL_FLOORS);
+        let top = random.one_of([few, few, few, most]);
+        self.floors.clamp(if is_worst { most } else { random.between(1, top) })
     }
 
     pub(super) fn mended(&self, mut case: Case, random: &mut Random) -> Option<Case> {
         self.promises.mend(&mut case, &self.palette, random);
-        self.is_valid(&case).then_some(case)
+        (self.details.mend(&mut case, random) && self.is_valid(&case)).then_some(case)
     }
 
     /// Whether `case` keeps every promise that needs no search.
     pub(super) fn is_valid(&self, case: &Case) -> bool {
-        let size = (case.grid.height(), case.grid.width());
-        self.fit(size) == size
+        self.fit(case.size()) == case.size()
+            && self.floors.contains(case.floors)
             && self.promises.hold(case, &self.palette)
+            && self.details.hold(case)
             && case.reads_back(&self.rules)
     }
 
@@ -213,10 +211,6 @@ impl Problem {
             "try a larger size, or see whether the rule file's `[limits]` can all hold at once",
         )
     }
-}
-
-pub(super) fn clamp(number: u32, span: Span) -> u32 {
-    number.min(span.max.unwrap_or(u32::MAX)).max(span.min)
 }
 
 /// Whether `level` is won. Where only a count is asked, something must be had.

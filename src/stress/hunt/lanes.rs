@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::referee::{Answered, Referee, Unfit};
 use crate::random::Random;
 use crate::stress::paint::Style;
-use crate::stress::problem::{Problem, Size, clamp};
+use crate::stress::problem::{Problem, Size};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Lane {
@@ -110,7 +110,7 @@ impl<'a> Lanes<'a> {
             }
             Lane::Full => 4_000_000 / largest,
         };
-        clamp(count.min(self.most_cases), problem.cases)
+        problem.cases.clamp(count.min(self.most_cases))
     }
 
     fn shape(&self, lane: Lane, turn: u64, draw: u32, random: &mut Random) -> (Size, Style) {

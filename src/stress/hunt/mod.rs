@@ -24,7 +24,7 @@ use referee::{Referee, Ruling};
 pub use report::{Fault, Finding, Report};
 use shrink::Shrinker;
 
-use super::problem::{Problem, Size, clamp};
+use super::problem::{Problem, Size};
 use crate::error::Error;
 use crate::ruleset::RuleSet;
 
@@ -189,7 +189,7 @@ impl Hunt {
         let problem = &self.problem;
         let largest = self.size.map_or(problem.largest(), |size| problem.fit(size));
         let most_cases =
-            clamp(self.cases.or(problem.cases.max).unwrap_or(Self::USUAL_CASES), problem.cases);
+            problem.cases.clamp(self.cases.or(problem.cases.max).unwrap_or(Self::USUAL_CASES));
         // Only a wish below the limits is refused.
         let (height, width) = self.size.unwrap_or(largest);
         problem.allow(

@@ -8,8 +8,9 @@ use super::process::{Ending, Run};
 use super::{Fault, Hunt};
 use crate::budget::Budget;
 use crate::error::Error;
+use crate::format::write_input;
+use crate::ruleset::Case;
 use crate::search::{Solution, Solver, Status};
-use crate::stress::case::{Case, input};
 use crate::stress::problem::{Problem, is_won};
 
 /// A valid case with its proved answer.
@@ -92,7 +93,7 @@ impl<'a> Referee<'a> {
     }
 
     pub(super) fn input(&self, cases: &[Answered]) -> String {
-        input(&self.problem.rules, cases.iter().map(|answered| &answered.case))
+        write_input(&self.problem.rules, cases.iter().map(|answered| &answered.case))
     }
 
     /// Runs the program on `cases`, and compares word by word.

@@ -3,7 +3,8 @@
 use super::lanes::tiny;
 use crate::model::{Position, Tile};
 use crate::random::Random;
-use crate::stress::case::{Case, grid_of};
+use crate::ruleset::Case;
+use crate::stress::case::grid_of;
 use crate::stress::paint::Style;
 use crate::stress::problem::Problem;
 
@@ -23,11 +24,10 @@ pub(super) fn remix(problem: &Problem, case: &Case, random: &mut Random) -> Opti
                 (false, true) => random.pick(&cast).unwrap_or(problem.palette.floor),
                 (false, false) => problem.palette.floor,
             };
-            Case {
-                grid: grid_of(size.0, size.1, &mut tile),
-                numbers: case.numbers.clone(),
-                keys: case.keys.clone(),
-            }
+            let blank = Case::of_grid(grid_of(size.0, size.1, &mut tile), &problem.rules);
+            let mut small = Case { numbers: case.numbers.clone(), keys: case.keys.clone(), ..blank };
+            problem.details.draw_lists(&mut small, false, random);
+            small
         }
     };
     // A key in the key line needs no cell, nor a way to it.
@@ -42,16 +42,17 @@ pub(super) fn remix(problem: &Problem, case: &Case, random: &mut Random) -> Opti
         }
     }
     if random.percent(30) {
-        smaller.numbers = problem.draw_numbers(random, size, false);
+        problem.details.draw_numbers(&mut smaller, false, random);
     }
     problem.mended(smaller, random).filter(|smaller| smaller.grid.area() < case.grid.area())
 }
 
 /// The kinds of thing in `case`.
 fn cast(problem: &Problem, case: &Case) -> Vec<Tile> {
-    let (legend, palette) = (problem.rules.legend(), &problem.palette);
-    let census = case.grid.tile_counts(legend.tiles.len());
-    let present = legend.bound().map(|(tile, _)| tile).filter(|tile| census[tile.index()] > 0);
+    let legend = problem.rules.legend();
+    let palette = &problem.palette;
+    let counts = case.grid.tile_counts(legend.tiles.len());
+    let present = legend.bound().map(|(tile, _)| tile).filter(|tile| counts[tile.index()] > 0);
     present
         .filter(|&tile| {
             tile != palette.floor && tile != palette.wall && Some(tile) != palette.start
@@ -63,8 +64,8 @@ fn cast(problem: &Problem, case: &Case) -> Vec<Tile> {
 fn squeezed(problem: &Problem, case: &Case, random: &mut Random) -> Case {
     let mut case = case.clone();
     for _ in 0..random.one_of([1, 1, 2, 3, 5]) {
-        let (height, width, is_upright) =
-            (case.grid.height(), case.grid.width(), random.percent(50));
+        let (height, width) = case.size();
+        let is_upright = random.percent(50);
         let size = if is_upright { (height, width - 1) } else { (height - 1, width) };
         if problem.fit(size) != size {
             continue;
@@ -76,7 +77,7 @@ fn squeezed(problem: &Problem, case: &Case, random: &mut Random) -> Case {
             at
         };
         let seam: Vec<u32> = (0..length).map(&mut wander).collect();
-        case = case.redrawn(size.0, size.1, |Position { row, column }| match is_upright {
+        case = case.resized(size, |Position { row, column }| match is_upright {
             true => Position::new(row, column + u32::from(column >= seam[row as usize])),
             false => Position::new(row + u32::from(row >= seam[column as usize]), column),
         });

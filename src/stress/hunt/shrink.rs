@@ -8,10 +8,10 @@ use super::lanes::TINY_CELLS;
 use super::referee::{Answered, Failure, Referee, Ruling};
 use super::remix::remix;
 use super::{Fault, Finding, Report};
-use crate::collections::Map;
+use crate::collections::Set;
 use crate::random::Random;
-use crate::stress::case::Case;
-use crate::stress::problem::{Problem, clamp};
+use crate::ruleset::{Case, Limits};
+use crate::stress::problem::Problem;
 
 pub(super) struct Shrinker<'a> {
     referee: &'a Referee<'a>,
@@ -26,7 +26,7 @@ pub(super) struct Shrinker<'a> {
     patience: Duration,
     deadline: Instant,
     /// The hashes of the inputs that are known to pass.
-    passed: Map<u64, ()>,
+    passed: Set<u64>,
     /// Counts the changes of `current`.
     successes: u64,
 }
@@ -62,7 +62,7 @@ impl<'a> Shrinker<'a> {
             best: failure,
             patience: patience.max(Self::LEAST_PATIENCE).min(time_limit),
             deadline: Instant::now() + time,
-            passed: Map::default(),
+            passed: Set::default(),
             successes: 0,
         }
     }
@@ -111,7 +111,7 @@ impl<'a> Shrinker<'a> {
         let hash = self.passed.hasher().hash_one(self.referee.input(&cases));
         if self.is_over()
             || !self.problem.cases.contains(cases.len() as u32)
-            || self.passed.contains_key(&hash)
+            || self.passed.contains(&hash)
         {
             return false;
         }
@@ -137,7 +137,7 @@ impl<'a> Shrinker<'a> {
             Err(_) => self.deadline = Instant::now(),
             Ok(_) => {}
         }
-        self.passed.insert(hash, ());
+        self.passed.insert(hash);
         false
     }
 
@@ -188,11 +188,11 @@ impl<'a> Shrinker<'a> {
 
     /// Tries every kind of cut by halves, then by quarters, and so on down to single lines and cells.
     fn cut_case(&mut self, index: usize) {
-        let lines: &[Cut] =
-            if self.problem.is_square { &[Cut::Both] } else { &[Cut::Rows, Cut::Columns] };
+        let cuts = Cut::all(self.problem);
+        let longest = |case: &Case| cuts.iter().map(|cut| cut.length(case)).fold(2, usize::max);
         let mut parts = 2;
-        while parts / 2 < self.case(index).grid.area().max(self.case(index).keys.len()).max(2) {
-            for &cut in lines.iter().chain(&[Cut::Keys, Cut::Cells, Cut::Things]) {
+        while parts / 2 < longest(self.case(index)) {
+            for &cut in &cuts {
                 // A longer run of the last round did all that this one would.
                 if cut.length(self.case(index)) > parts / 2 || parts == 2 {
                     self.cut_runs(index, cut, parts);
@@ -208,13 +208,22 @@ impl<'a> Shrinker<'a> {
             let length = cut.length(self.case(index));
             let end = (start + length.div_ceil(parts)).min(length);
             let mut case = cut.apply(self.case(index), start..end, self.problem);
-            if cut.shrinks_grid() {
-                // A start or a fixed corner that was cut away is put back.
-                case = case.and_then(|case| self.problem.mended(case, &mut Random::new(0, 0)));
+            if cut.needs_mending() {
+                // Mending may put back just what was cut.
+                case = case.and_then(|case| self.mended(case));
+                case = case.filter(|case| cut.length(case) < length);
             }
             let has_failed = self.fails_with(index, case);
             start = if has_failed && cut.length(self.case(index)) < length { 0 } else { end };
         }
+    }
+
+    fn mended(&self, mut case: Case) -> Option<Case> {
+        // A smaller grid may allow only smaller values. Keeping their order most often keeps the fault.
+        if self.problem.rules.limits().is_distinct(Limits::VALUES) {
+            case.rank_values(self.problem.details.values.span.min.into());
+        }
+        self.problem.mended(case, &mut Random::new(0, 0))
     }
 
     /// Drops each letter, or gives it an earlier one's name.
@@ -245,13 +254,31 @@ impl<'a> Shrinker<'a> {
     }
 
     fn lower_numbers(&mut self, index: usize) {
-        for (place, span) in self.problem.numbers.iter().enumerate() {
-            let mut step = u32::MAX;
-            while step > 0 && self.case(index).numbers[place] > span.min {
-                let mut case = self.case(index).clone();
-                step = step.min(case.numbers[place] - span.min);
-                case.numbers[place] -= step;
-                step /= if self.fails_with(index, Some(case)) { 1 } else { 2 };
+        let details = &self.problem.details;
+        for (place, bounds) in details.numbers.iter().enumerate() {
+            self.lower(index, bounds.span.min, |case| &mut case.numbers[place]);
+        }
+        for (list, promises) in details.lists.iter().enumerate() {
+            for line in 0..self.case(index).lists[list].len() {
+                for (place, bounds) in promises.numbers.iter().enumerate() {
+                    self.lower(index, bounds.span.min, |case| &mut case.lists[list][line].numbers[place]);
+                }
+            }
+        }
+    }
+
+    /// Lowers one number of a case toward `least`, in steps that halve whenever the fault goes away.
+    fn lower(&mut self, index: usize, least: u32, number: impl Fn(&mut Case) -> &mut i64) {
+        let mut step = i64::MAX;
+        while !self.is_over() {
+            let mut case = self.case(index).clone();
+            step = step.min(*number(&mut case) - i64::from(least));
+            if step <= 0 {
+                break;
+            }
+            *number(&mut case) -= step;
+            if !self.fails_with(index, Some(case)) {
+                step /= 2;
             }
         }
     }
@@ -273,7 +300,7 @@ impl<'a> Shrinker<'a> {
             && !self.is_over()
         {
             let (held, mut cases) = (self.current.clone(), Vec::new());
-            let count = clamp(self.most_cases.min(1000), self.problem.cases) as usize;
+            let count = self.problem.cases.clamp(self.most_cases.min(1000)) as usize;
             for _ in 0..8 * count {
                 let model = &held.cases[self.random.index(held.cases.len())].case;
                 let case = (cases.len() < count)

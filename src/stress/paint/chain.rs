@@ -38,7 +38,7 @@ impl Painter<'_> {
     /// Puts doors on the way to the goal, in `doorways` if there are any, and each key in the part before its door.
     fn lay_chain_through(&mut self, doorways: &[Position], has_extras: bool) {
         let tree = self.tree(self.entrance());
-        let goal = self.problem.rules.anchors()[1].map(|anchor| anchor.on(&self.grid));
+        let goal = self.rules.anchors()[1].map(|anchor| anchor.on(&self.grid));
         let end =
             tree.cells.iter().position(|&cell| Some(cell) == goal).unwrap_or(tree.cells.len() - 1);
         let path = tree.path_to(end);
@@ -123,10 +123,10 @@ impl Painter<'_> {
     }
 
     fn entrance(&self) -> Position {
-        let fixed = self.problem.rules.anchors()[0].map(|anchor| anchor.on(&self.grid));
+        let fixed = self.rules.anchors()[0].map(|anchor| anchor.on(&self.grid));
         let mut open =
             self.grid.iter().filter(|&(_, tile)| tile == self.palette.floor).map(|(cell, _)| cell);
-        let first = match self.problem.rules.start() {
+        let first = match self.rules.start() {
             Start::Outside => open.find(|cell| cell.column == 0),
             _ => open.next(),
         };

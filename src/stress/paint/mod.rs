@@ -4,12 +4,14 @@
 mod chain;
 mod plans;
 
-use super::case::{grid_of, is_on_border};
+pub(super) use plans::around;
+
+use super::case::{Size, grid_of, is_on_border};
 use super::palette::{Cast, Palette};
-use super::problem::{Problem, Size};
+use super::promises::Promises;
 use crate::model::{Grid, Item, Position, Tile};
 use crate::random::Random;
-use crate::ruleset::Start;
+use crate::ruleset::{RuleSet, Start};
 
 /// The shape of a generated grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,7 +46,8 @@ impl Style {
 }
 
 pub(super) struct Painter<'a> {
-    problem: &'a Problem,
+    rules: &'a RuleSet,
+    promises: &'a Promises,
     palette: &'a Palette,
     cast: Cast<'a>,
     random: &'a mut Random,
@@ -57,14 +60,15 @@ pub(super) struct Painter<'a> {
 impl<'a> Painter<'a> {
     /// A grid and its key line. Each step of `restraint` halves the things that swell a search, and thins the walls.
     pub(super) fn paint(
-        problem: &'a Problem,
+        rules: &'a RuleSet,
+        palette: &'a Palette,
+        promises: &'a Promises,
         random: &'a mut Random,
         (height, width): Size,
         style: Style,
         restraint: u32,
     ) -> (Grid, Vec<Item>) {
-        let palette = &problem.palette;
-        let frame = problem.promises.border.filter(|_| height > 2 && width > 2);
+        let frame = promises.border.filter(|_| height > 2 && width > 2);
         let (rows, columns) =
             if frame.is_some() { (height - 2, width - 2) } else { (height, width) };
         let area = rows * columns;
@@ -76,14 +80,14 @@ impl<'a> Painter<'a> {
         let locks = kinds.min(palette.locks.len()).min(area.div_ceil(2) as usize);
         let locks = (locks >> restraint.min(4).div_ceil(2)).max(1);
         let variety = if restraint > 0 && random.percent(50) { 0 } else { kinds.min(26) };
-        let cast = palette.cast(random, locks, problem.promises.has_series(), variety);
+        let cast = palette.cast(random, locks, promises.has_series(), variety);
         let allowance = if restraint == 0 {
             u32::MAX
         } else {
             (area.isqrt().max(16) >> restraint.min(4)).max(3)
         };
         let grid = Grid::filled(rows, columns, palette.floor);
-        let mut painter = Self { problem, palette, cast, random, grid, allowance, restraint };
+        let mut painter = Self { rules, promises, palette, cast, random, grid, allowance, restraint };
         match style {
             Style::Noise => painter.noise(),
             Style::Maze => painter.maze(),
@@ -147,7 +151,7 @@ impl<'a> Painter<'a> {
             .grid
             .iter()
             .map(|(cell, _)| cell)
-            .filter(|&cell| is_on_border(&self.grid, cell))
+            .filter(|&cell| is_on_border((self.grid.height(), self.grid.width()), cell))
             .collect();
         for &cell in &rim {
             let tile = match self.random.percent(walls) {
@@ -248,7 +252,7 @@ impl<'a> Painter<'a> {
     }
 
     fn add_walkers(&mut self) {
-        if let Start::Glyph { tile, several: true } = self.problem.rules.start()
+        if let Start::Glyph { tile, several: true } = self.rules.start()
             && self.restraint == 0
             && self.random.percent(30)
         {
@@ -266,7 +270,7 @@ impl<'a> Painter<'a> {
             self.cast.locks.clone()
         };
         let held = locks.into_iter().filter(|lock| lock.can_be_held && self.random.percent(share));
-        let room = self.problem.rules.legend().carry_limit.unwrap_or(u32::MAX);
+        let room = self.rules.legend().carry_limit.unwrap_or(u32::MAX);
         held.map(|lock| lock.item).take(room as usize).collect()
     }
 }

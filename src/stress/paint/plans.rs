@@ -6,7 +6,7 @@ use crate::ruleset::Start;
 use crate::stress::case::grid_of;
 
 /// The cells `stride` away from `cell` in a straight line.
-pub(super) fn around(grid: &Grid, cell: Position, stride: u32) -> impl Iterator<Item = Position> {
+pub(in crate::stress) fn around(grid: &Grid, cell: Position, stride: u32) -> impl Iterator<Item = Position> {
     let Position { row, column } = cell;
     let ways = [
         (row.wrapping_sub(stride), column),
@@ -24,12 +24,12 @@ impl Painter<'_> {
     fn margin(&mut self) -> u32 {
         let has_room = self.grid.height() > 4
             && self.grid.width() > 4
-            && self.problem.promises.border.is_none();
-        let is_free = self.problem.rules.anchors().iter().all(Option::is_none);
+            && self.promises.border.is_none();
+        let is_free = self.rules.anchors().iter().all(Option::is_none);
         u32::from(
             has_room
                 && is_free
-                && (self.problem.rules.start() == Start::Outside || self.random.percent(50)),
+                && (self.rules.start() == Start::Outside || self.random.percent(50)),
         )
     }
 
@@ -89,7 +89,7 @@ impl Painter<'_> {
 
     /// Lets a walker who starts outside in through the margin.
     fn open_gate(&mut self, margin: u32) {
-        if margin == 1 && self.problem.rules.start() == Start::Outside {
+        if margin == 1 && self.rules.start() == Start::Outside {
             self.grid.set(Position::new(1, 0), self.palette.floor);
         }
     }
