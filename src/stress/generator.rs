@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::paint::Style;
-use super::problem::{Problem, Size, is_won};
+use super::case::Size;
+use super::problem::{Problem, is_won};
 use crate::budget::Budget;
 use crate::check::Checker;
 use crate::error::Error;

@@ -1,12 +1,13 @@
 //! Text in the layout that a rule file gives: read as tolerantly as is safe, and written exactly.
 //!
 //! This file goes from case to case. `opening` skips what stands above one, and `read` reads it, with
-//! `rows` or `array` for its grid and `record` for its numbers.
+//! `plain` or `array` for its grid and `record` for its numbers.
 
 mod alphabet;
 mod array;
 mod lines;
 mod opening;
+mod plain;
 mod prose;
 mod read;
 mod record;

@@ -2,10 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::{Axis, Layout, tiles};
+use super::{Axis, Layout};
 use crate::model::{Direction, Grid, Item, Position, Tile};
-use crate::ruleset::level::walkers;
-use crate::ruleset::{AssembleError, Level, Parts, RuleSet};
+use crate::ruleset::RuleSet;
 
 /// All that the text of a case says. It is what is read, written, generated and shrunk.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,45 +68,5 @@ impl Case {
     pub(crate) fn coordinates(&self, cell: Position, separator: &str, layout: &Layout) -> String {
         let numbers = layout.axes().iter().map(|&axis| self.coordinate(cell, axis, layout));
         numbers.map(|number| number.to_string()).collect::<Vec<_>>().join(separator)
-    }
-
-    pub(crate) fn into_level(mut self, rules: &RuleSet) -> Result<Level, AssembleError> {
-        let layout = rules.layout();
-        let floor_height = self.floor_height();
-        let mut warnings = Vec::new();
-        for (rewrite, number) in layout.rewrites.iter().zip(1..) {
-            if !rewrite.apply(&mut self.grid, floor_height) {
-                warnings.push(format!("the map has no place for the rule set's rewrite {number}"));
-            }
-        }
-        let [start, goal] = self.ends;
-        let mut parts = Parts {
-            numbers: self.numbers.clone(),
-            held: self.keys.iter().map(|&key| (key, 1)).collect(),
-            starts: Vec::from_iter(start),
-            goal,
-            //PARTS
-            ..Parts::default()
-        };
-        // A list may put something on the start, whose glyph could then no longer be found.
-        if start.is_none() && !layout.lists.is_empty() {
-            parts.starts = walkers(rules, &self.grid)?.to_vec();
-        }
-        let own_rules = tiles::define(&mut self, rules).map_err(|error| AssembleError {
-            error,
-            cell: Position::default(),
-            row: Vec::new(),
-        })?;
-        if let Some(own_rules) = &own_rules {
-            // Further tiles can change how items are numbered.
-            for (key, _) in &mut parts.held {
-                *key = own_rules.item(&rules.legend().item(*key).name).unwrap_or(*key);
-            }
-        }
-        let mut level = Level::assemble(own_rules.as_ref().unwrap_or(rules), self.grid, parts)?;
-        for warning in warnings {
-            level.warn(warning);
-        }
-        Ok(level)
     }
 }

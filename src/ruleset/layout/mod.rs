@@ -3,6 +3,7 @@
 //! A [`Layout`] is a list of [`Template`]s. `format::text` walks them to read a [`Case`] and to
 //! write one, so the two cannot disagree about the form.
 
+mod assemble;
 mod build;
 mod case;
 mod fields;
@@ -15,6 +16,7 @@ pub(crate) use case::{Case, ListLine};
 pub(super) use fields::InputFields;
 pub(crate) use fields::{Cases, GridStyle};
 pub(crate) use rewrite::Rewrite;
+pub(super) use stencil::Sample;
 pub(crate) use stencil::Stencil;
 pub(crate) use template::{Axis, Count, Element, Field, Template};
 

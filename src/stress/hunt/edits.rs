@@ -5,9 +5,9 @@ use std::ops::Range;
 use crate::collections::Map;
 use crate::model::{Position, Tile};
 use crate::ruleset::Case;
-use crate::stress::case::grid_of;
+use crate::stress::case::{Size, grid_of};
 use crate::stress::palette::Lock;
-use crate::stress::problem::{Problem, Size};
+use crate::stress::problem::Problem;
 
 /// What can be cut or cleared in runs.
 #[derive(Clone, Copy, PartialEq, Eq)]

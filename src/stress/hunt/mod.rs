@@ -24,7 +24,8 @@ use referee::{Referee, Ruling};
 pub use report::{Fault, Finding, Report};
 use shrink::Shrinker;
 
-use super::problem::{Problem, Size};
+use super::case::Size;
+use super::problem::Problem;
 use crate::error::Error;
 use crate::ruleset::RuleSet;
 
