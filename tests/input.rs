@@ -245,3 +245,73 @@ fn where_a_space_is_a_cell_rows_may_be_ragged() {
     assert_eq!(under(&rules, "#\n@#!\n").unwrap(), ["-1"]);
     assert_eq!(under(&rules, "@#!\n   #\n").unwrap(), ["4"]);
 }
+
+#[test]
+fn only_a_line_of_words_is_a_title_above_a_bare_grid() {
+    for (rules, text, column) in [
+        ("dungeon", "___.\n@#.!\n", 1),
+        ("dungeon", "….a\n@#A.!\n", 1),
+        ("dungeon", "．．．\n@#!\n", 1),
+        ("dungeon", ".….\n.#…\n@###!\n", 2),
+        ("leetcode864", "b…a\n##@##\n", 2),
+        ("aoc2019-18", "a…bc…d\n@.......\n", 2),
+    ] {
+        assert_refused(rules, text, (1, column), "unknown glyph");
+    }
+    for title in ["Input:", "level_1.txt", "## Level 1 ##", "예제", "https://example.org/7"] {
+        assert_reads("dungeon", format!("{title}\n@.........!\n"), &["10"]);
+    }
+}
+
+#[test]
+fn a_title_as_wide_as_a_bare_grid_gets_a_warning() {
+    let rules = RuleSet::load("dungeon").unwrap();
+    let warnings = |text| rules.level(text).unwrap().warnings().to_vec();
+    assert_eq!(
+        warnings("zzz.\n@#.!"),
+        ["line 1 was skipped as a title, though it is as wide as the grid"]
+    );
+    assert!(warnings("My first level\n@#.!").is_empty());
+}
+
+#[test]
+fn a_line_in_an_older_encoding_is_skipped_if_it_is_a_comment_and_else_named() {
+    let cp949 = b"2\n# \xbf\xb9\xc1\xa6 1\n1 2\n$.\n0\n# \xbf\xb9\xc1\xa6 2\n1 2\n$$\n0\n";
+    assert_reads("boj9328", cp949, &["1", "2"]);
+    assert_refused("boj9328", b"1\n1\xa02\n$.\n0\n", (2, 1), "not UTF-8");
+    assert_refused("boj9328", b"1\n1 2\n$.\xa0\n0\n", (3, 3), "not UTF-8");
+    assert_refused("boj9328", b"1\n1 2\n$.\n\xe9\n", (4, 1), "not UTF-8");
+    assert_refused("dungeon", b"\x85.a\n@#A.!\n", (1, 1), "not UTF-8");
+}
+
+#[test]
+fn a_leetcode_example_may_come_with_its_output() {
+    let example = "Input: grid = [\"bA@.\",\"#B#a\"]\nOutput: 6\nExplanation: take a,\nthen b.\n";
+    assert_reads("leetcode864", example, &["6"]);
+    assert_refused("leetcode864", example.repeat(2), (5, 1), "more input after the case");
+}
+
+#[test]
+fn a_spaced_cell_of_two_digits_is_not_read_as_two_cells() {
+    assert_refused("usaco-dream", "2 3\n1 10\n10 1\n", (2, 3), "one glyph, not `10`");
+}
+
+#[test]
+fn plain_rows_stand_in_for_a_json_grid_that_has_lines_after_it() {
+    let rules = "format = 1\nextends = 'boj14442'\ninput = { layout = ['{grid}', '{k}'], grid = 'json' }";
+    let rules = Registry::builtin().parse(rules).unwrap();
+    for text in ["[\"01\",\"10\"]\n10", "01\n10\n10\n"] {
+        assert_eq!(under(&rules, text).unwrap(), ["3"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_in_a_folder_is_passed_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let made = std::process::Command::new("mkfifo").arg(folder.path().join("a.txt")).status();
+    assert!(made.unwrap().success());
+    std::fs::write(folder.path().join("b.txt"), "@.!").unwrap();
+    let run = common::keygrid_in(folder.path(), &["check", "--rules", "dungeon", "."], "");
+    assert!(run.code == 0 && run.out.contains("b.txt") && !run.out.contains("a.txt"), "{run:?}");
+}

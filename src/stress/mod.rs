@@ -22,6 +22,8 @@ mod paint;
 mod palette;
 mod problem;
 mod promises;
+#[cfg(test)]
+mod tests;
 
 pub use generator::{Generator, Guarantee};
 #[cfg(feature = "stress")]
