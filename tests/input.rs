@@ -298,7 +298,8 @@ fn a_spaced_cell_of_two_digits_is_not_read_as_two_cells() {
 
 #[test]
 fn plain_rows_stand_in_for_a_json_grid_that_has_lines_after_it() {
-    let rules = "format = 1\nextends = 'boj14442'\ninput = { layout = ['{grid}', '{k}'], grid = 'json' }";
+    let rules =
+        "format = 1\nextends = 'boj14442'\ninput = { layout = ['{grid}', '{k}'], grid = 'json' }";
     let rules = Registry::builtin().parse(rules).unwrap();
     for text in ["[\"01\",\"10\"]\n10", "01\n10\n10\n"] {
         assert_eq!(under(&rules, text).unwrap(), ["3"]);

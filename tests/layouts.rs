@@ -73,7 +73,8 @@ fn a_faulty_array_is_pointed_at() {
 
 #[test]
 fn literal_text_must_be_there() {
-    let layout = "input = { cases = 'until-end', layout = ['Maze {n}: {height}x{width}', '{grid}'] }";
+    let layout =
+        "input = { cases = 'until-end', layout = ['Maze {n}: {height}x{width}', '{grid}'] }";
     let rules = rules(&[CORNERS, layout, MAZE]);
     assert_answer(&rules, "My mazes\nMaze 1: 1x3\n...\nMaze 2 : 2 x 2\n.#\n#.", "2 -1");
     assert_refused(&rules, "Maze 1: 1 3\n...", (1, 11), "`Maze {n}: {height}x{width}`");
@@ -107,7 +108,8 @@ fn a_size_can_be_fixed() {
 
 #[test]
 fn the_start_and_the_goal_can_come_from_the_input() {
-    let from_one = rules(&["input.layout = ['{height} {width}', '{start}', '{goal}', '{grid}']", MAZE]);
+    let from_one =
+        rules(&["input.layout = ['{height} {width}', '{start}', '{goal}', '{grid}']", MAZE]);
     for cells in ["1 3\n2 1", "1,3\n(2, 1)"] {
         assert_answer(&from_one, &format!("2 3\n{cells}\n#..\n..."), "3");
     }
@@ -115,7 +117,8 @@ fn the_start_and_the_goal_can_come_from_the_input() {
     assert_refused(&from_one, "2 3\n1 3\n 2 4\n...\n...", (3, 2), "the columns run from 1 to 3");
     assert_eq!(from_one.level("1 2\n1 1\n1 2\n.#").unwrap().warnings().len(), 1);
 
-    let layout = "input.layout = ['maze = {grid}, start = {start}, end = ({goal.column},{goal.row})']";
+    let layout =
+        "input.layout = ['maze = {grid}, start = {start}, end = ({goal.column},{goal.row})']";
     let from_zero = rules(&[layout, "input.counts-from = 0", MAZE]);
     assert_answer(&from_zero, "maze = [\"....\",\"....\"], start = [1,0], end = (3,0)", "4");
     assert_refused(&from_zero, "maze = [\"..\"], end = (1,0), start = [0,0]", (1, 16), "expected");
@@ -146,9 +149,13 @@ fn header_numbers_may_still_be_called_start_goal_and_floors() {
 
 #[test]
 fn floors_are_counted_or_set_apart_by_blank_lines() {
-    let with = |input: &str| rules(&["start.glyph = '@'\ngoal = 'exit'\nmovement.directions = 6", input, MAZE]);
+    let with = |input: &str| {
+        rules(&["start.glyph = '@'\ngoal = 'exit'\nmovement.directions = 6", input, MAZE])
+    };
     let counted = with("input.layout = ['{floors} {height} {width}', '{floors * grid}']");
-    for text in ["2 2 2\n@#\n.#\n\n#!\n..\n", "2 2 2\n@#\n.#\n#!\n..", "2 2 2\n\n@#\n\n.#\n\n#!\n\n.."] {
+    for text in
+        ["2 2 2\n@#\n.#\n\n#!\n..\n", "2 2 2\n@#\n.#\n#!\n..", "2 2 2\n\n@#\n\n.#\n\n#!\n\n.."]
+    {
         assert_answer(&counted, text, "4");
     }
     assert_refused(&counted, "2 2 2\n@#\n\n.#\n#!\n..", (4, 1), "every floor must have 2 rows");
@@ -199,9 +206,15 @@ fn what_a_list_adds_leaves_the_start_and_the_exit_as_they_were() {
 
 #[test]
 fn a_map_with_no_grid_is_filled() {
-    let rules = RuleSet::load("boj11967").unwrap();
-    assert_answer(&rules, "2 2\n1 1 1 2\n1 2 2 2", "3");
-    assert_answer(&rules, "2 2\n1 1 2 2\n2 2 1 2", "2");
+    let rules = rules(&[
+        CORNERS,
+        "input.layout = ['{size}', '{any * switches}']",
+        "input.fill = { rule = 'door', opened-by = 'light {cell}' }",
+        "input.lists.switches = { line = '{cell} {other}', put = { rule = 'key', item = 'light {other}' } }",
+        "inventory.'light 1,2'.start = 1\ninventory.'light 1,2'.kind = 'kept'",
+    ]);
+    assert_answer(&rules, "2\n1 2 2 2", "2");
+    assert_answer(&rules, "2\n2 1 2 2", "-1");
 }
 
 #[test]
@@ -228,7 +241,9 @@ fn a_pattern_is_rewritten_and_its_absence_is_noticed() {
 
 #[test]
 fn a_layout_that_cannot_be_read_is_refused_at_its_line() {
-    let list = |fields: &str| format!("{{ layout = ['{{grid}}, {{any * a}}'], lists.a = {{ {fields} }} }}");
+    let list = |fields: &str| {
+        format!("{{ layout = ['{{grid}}, {{any * a}}'], lists.a = {{ {fields} }} }}")
+    };
     for (input, cause) in [
         ("{ layout = ['{height}'] }".into(), "or else the height and the width"),
         ("{ layout = ['{height}{width}', '{grid}'] }".into(), "need a space"),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::document::Document;
 use super::file::RuleFile;
 use super::goal::Reach;
+use super::layout::Sample;
 use super::moves::Moves;
 use super::output::Output;
 use super::source::Source;
@@ -23,16 +24,16 @@ struct Entry<'a> {
     tile: Tile,
     name: String,
     bindings: &'a Bindings,
-    /// The key of `[cells]` that binds it, if any.
-    key: Option<&'a str>,
+    /// The way to its handlers in the rule file, outermost first. Empty if the file has none.
+    field: Vec<&'a str>,
 }
 
 impl Entry<'_> {
     fn blame(&self, error: Error) -> Error {
-        match self.key {
-            Some(key) => error.in_field(key).in_field("cells"),
-            None => error.in_field(&self.name),
+        if self.field.is_empty() {
+            return error.in_field(&self.name);
         }
+        self.field.iter().rev().fold(error, |error, &step| error.in_field(step))
     }
 }
 
@@ -52,7 +53,9 @@ impl RuleSet {
 
     fn from_source(source: Arc<Source>, extra: &[(String, Bindings)]) -> Result<Self, Error> {
         let floor = Bindings::from("empty");
-        let entries = entries(&source, &floor, extra).map_err(|error| source.locate(error))?;
+        let samples = source.file.input.samples();
+        let entries =
+            entries(&source, &floor, &samples, extra).map_err(|error| source.locate(error))?;
         let declared = source
             .items
             .iter()
@@ -80,34 +83,38 @@ impl RuleSet {
 fn entries<'a>(
     source: &'a Source,
     floor: &'a Bindings,
+    samples: &'a [Sample],
     extra: &'a [(String, Bindings)],
 ) -> Result<Vec<Entry<'a>>, Error> {
     let bound = source
         .cells
         .iter()
-        .map(|(glyph, cell)| (glyph.to_string(), &cell.bindings, Some(&*cell.key)));
+        .map(|(glyph, cell)| (glyph.to_string(), &cell.bindings, vec!["cells", &*cell.key]));
     let mut starts: Vec<char> = source.file.start.iter().flat_map(|it| it.glyphs()).collect();
     starts.retain(|glyph| !source.cells.contains_key(glyph));
     let implied = starts
         .into_iter()
         .map(String::from)
         .chain([BARE_FLOOR.into()])
-        .map(|name| (name, floor, None));
-    let defined = extra.iter().map(|(name, bindings)| (name.clone(), bindings, None));
+        .map(|name| (name, floor, Vec::new()));
+    let samples = samples.iter().map(|sample| {
+        (sample.name.clone(), &sample.bindings, sample.field.iter().map(String::as_str).collect())
+    });
+    let defined = extra.iter().map(|(name, bindings)| (name.clone(), bindings, Vec::new()));
     let mut numbers = Tile::ASCII as u16..u16::MAX;
-    let number = |(name, bindings, key): (String, _, _)| {
+    let number = |(name, bindings, field): (String, _, _)| {
         let tile = if let [ascii] = *name.as_bytes() { Some(ascii.into()) } else { numbers.next() };
-        Ok(Entry { tile: Tile(tile.ok_or_else(Tile::too_many)?), name, bindings, key })
+        Ok(Entry { tile: Tile(tile.ok_or_else(Tile::too_many)?), name, bindings, field })
     };
-    bound.chain(implied).chain(defined).map(number).collect()
+    bound.chain(implied).chain(samples).chain(defined).map(number).collect()
 }
 
 fn build(source: &Arc<Source>, entries: &[Entry], setup: &mut Setup) -> Result<Rules, Error> {
     let (file, registry) = (&source.file, &source.registry);
     let within = |field: &'static str| move |error: Error| error.in_field(field);
     let layout =
-        Layout::new(&file.input, source.cells.contains_key(&' ')).map_err(within("input"))?;
-    setup.header_numbers.clone_from(&layout.numbers);
+        Layout::new(&file.input, file.leaves_ends_open(), setup).map_err(within("input"))?;
+    layout.declare(setup);
     setup.has_reader = !file.reader.is_empty();
     let mut tiles = build_tiles(entries, registry, setup)?;
     let start = Start::new(file.start.as_ref(), setup).map_err(within("start"))?;
@@ -191,6 +198,7 @@ fn build(source: &Arc<Source>, entries: &[Entry], setup: &mut Setup) -> Result<R
         cache: Default::default(),
     };
     let output = Output::new(&file.output, aim.yes_no).map_err(within("output"))?;
+    layout.check_borders(&legend).map_err(within("input"))?;
     file.limits.check(source, &layout).map_err(within("limits"))?;
     let (source, legend) = (source.clone(), Arc::new(legend));
     Ok(Rules {

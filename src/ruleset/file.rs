@@ -115,6 +115,14 @@ pub(super) fn spell_out(file: &mut Table) {
 }
 
 impl RuleFile {
+    /// Whether it has no place to start at, and whether its goal is incomplete without a place.
+    pub(super) fn leaves_ends_open(&self) -> [bool; 2] {
+        let wins = ["reach", "holding", "every-key", "most", "rule"];
+        let says_what_wins = |goal: &Table| wins.iter().any(|field| goal.contains_key(*field));
+        let has_start = self.start.as_ref().is_some_and(StartFields::has_place);
+        [!has_start, !self.goal.as_ref().is_some_and(says_what_wins)]
+    }
+
     /// Fills what this file leaves out from the one it extends. Cells are merged glyph by glyph elsewhere.
     pub(super) fn inherit(self, parent: Self) -> Self {
         let plugin = |mut inherited: Table, own: Table| {

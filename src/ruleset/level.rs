@@ -402,7 +402,10 @@ impl Level {
     }
 }
 
-fn walkers(rules: &RuleSet, board: &Board) -> Result<SmallVec<[Position; 2]>, AssembleError> {
+pub(super) fn walkers(
+    rules: &RuleSet,
+    board: &Board,
+) -> Result<SmallVec<[Position; 2]>, AssembleError> {
     let grid = &board.grid;
     let (tile, several) = match rules.0.start {
         Start::Outside => return Ok([Position::OUTSIDE][..].into()),

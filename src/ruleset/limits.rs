@@ -124,9 +124,7 @@ impl Limits {
                 return fault(field, "the range must reach 1 or more");
             }
         }
-        if layout.cases == Cases::Single
-            && self.cases.is_some_and(|span| span.max != Some(1))
-        {
+        if layout.cases == Cases::Single && self.cases.is_some_and(|span| span.max != Some(1)) {
             fault("cases", "an input holds one case, unless `cases` of [input] says otherwise")
         } else if self.seconds.is_some_and(|seconds| !(seconds > 0.0 && seconds < 1e9)) {
             fault("seconds", "expected a positive number of seconds")

@@ -38,7 +38,9 @@ pub use builder::RuleSetBuilder;
 pub(crate) use file::Example;
 pub use file_type::FileType;
 pub(crate) use goal::GoalSpec;
-pub(crate) use layout::{Axis, Case, Cases, Count, Element, Field, GridStyle, Layout, List, ListLine, Template};
+pub(crate) use layout::{
+    Axis, Case, Cases, Count, Element, Field, GridStyle, Layout, List, ListLine, Template,
+};
 pub use level::Level;
 pub(crate) use level::{AssembleError, Parts};
 pub use level_builder::LevelBuilder;

@@ -29,6 +29,10 @@ pub(super) struct StartFields {
 }
 
 impl StartFields {
+    pub(super) fn has_place(&self) -> bool {
+        self.at.is_some() || self.glyph.is_some()
+    }
+
     /// The glyphs that mark a start.
     pub(super) fn glyphs(&self) -> impl Iterator<Item = char> {
         self.glyph.iter().flat_map(|glyphs| glyphs.chars()).filter(|&glyph| glyph != '\u{fe0f}')
@@ -57,7 +61,7 @@ impl Start {
     pub(super) fn new(fields: Option<&StartFields>, setup: &mut Setup) -> Result<Self, Error> {
         let help = "write start = { glyph = \"@\" }, start = \"top-left\" or start = \"outside\"";
         let is_placed = setup.has_reader || setup.input_gives_start;
-        let Some(fields) = fields.filter(|it| it.at.is_some() || it.glyph.is_some()) else {
+        let Some(fields) = fields.filter(|it| it.has_place()) else {
             let missing = || Error::new("`start` is missing").with_help(help);
             return is_placed.then_some(Self::Placed).ok_or_else(missing);
         };

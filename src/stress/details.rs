@@ -174,7 +174,9 @@ impl Details {
         if let Count::Header(index) = self.rules.layout().floors {
             case.numbers[index] = case.floors.into();
         }
-        self.mend_values(case, random) && self.mend_ends(case, random) && self.mend_lists(case, random)
+        self.mend_values(case, random)
+            && self.mend_ends(case, random)
+            && self.mend_lists(case, random)
     }
 
     fn mend_values(&self, case: &mut Case, random: &mut Random) -> bool {
@@ -256,7 +258,8 @@ impl Details {
             let mut length = self.length(list, case).clamp(lines.len() as u32) as usize;
             // Lists that share a count are as long as the first of them.
             let first = self.lists.iter().position(|other| other.count == promises.count);
-            if let (Count::Header(_), Some(first)) = (promises.count, first.filter(|&at| at < list)) {
+            if let (Count::Header(_), Some(first)) = (promises.count, first.filter(|&at| at < list))
+            {
                 length = case.lists[first].len();
             }
             lines.truncate(length);

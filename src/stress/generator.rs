@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::paint::Style;
 use super::case::Size;
+use super::paint::Style;
 use super::problem::{Problem, is_won};
 use crate::budget::Budget;
 use crate::check::Checker;

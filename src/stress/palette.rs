@@ -34,8 +34,10 @@ pub(super) struct Palette {
 impl Palette {
     pub(super) fn new(rules: &RuleSet) -> Result<Self, Error> {
         let (legend, layout, start) = (rules.legend(), rules.layout(), rules.start().glyph());
-        let glyphs =
-            || { let glyphs = legend.bound().filter(|(_, info)| info.glyph().is_some()); glyphs.filter(|&(tile, _)| layout.has_grid() && Some(tile) != start) };
+        let glyphs = || {
+            let glyphs = legend.bound().filter(|(_, info)| info.glyph().is_some());
+            glyphs.filter(|&(tile, _)| layout.has_grid() && Some(tile) != start)
+        };
         let in_role = |role| {
             glyphs().filter(move |(_, info)| info.description.role == role).map(|(tile, _)| tile)
         };

@@ -83,7 +83,11 @@ impl Problem {
             floors,
             height,
             width,
-            cases: if layout.cases == Cases::Single { Span::exactly(1) } else { stated(limits.cases) },
+            cases: if layout.cases == Cases::Single {
+                Span::exactly(1)
+            } else {
+                stated(limits.cases)
+            },
             is_square,
         })
     }
@@ -135,7 +139,8 @@ impl Problem {
             Err(error.with_help("another seed gives another case"))
         } else if !self.cases.contains(cases) {
             refusal(self.cases, cases, "number of cases")
-        } else if (u64::from(height) * u64::from(width)).saturating_mul(u64::from(cases) * u64::from(self.floors.min))
+        } else if (u64::from(height) * u64::from(width))
+            .saturating_mul(u64::from(cases) * u64::from(self.floors.min))
             > Self::MAX_CELLS
         {
             Err(Error::new(format!("a generated input can have at most {} cells", Self::MAX_CELLS)))
@@ -157,7 +162,15 @@ impl Problem {
         let mut floors = Vec::new();
         let mut keys = Vec::new();
         for _ in 0..self.draw_floors(random, size, is_worst) {
-            let (grid, held) = Painter::paint(&self.rules, &self.palette, &self.promises, random, size, style, restraint);
+            let (grid, held) = Painter::paint(
+                &self.rules,
+                &self.palette,
+                &self.promises,
+                random,
+                size,
+                style,
+                restraint,
+            );
             floors.push(grid);
             keys = held;
         }
@@ -166,7 +179,8 @@ impl Problem {
             let floor = &floors[(cell.row / height) as usize];
             floor.tile(floor.index(Position::new(cell.row % height, cell.column)))
         });
-        let mut case = Case { floors: floors.len() as u32, keys, ..Case::of_grid(grid, &self.rules) };
+        let mut case =
+            Case { floors: floors.len() as u32, keys, ..Case::of_grid(grid, &self.rules) };
         self.details.draw_numbers(&mut case, is_worst, random);
         self.details.draw_lists(&mut case, is_worst, random);
         self.mended(case, random)

@@ -93,7 +93,8 @@ impl Promises {
     pub(super) fn pin(&self, case: &Case, cell: Position) -> Option<Tile> {
         let anchored = self.pins.iter().rev().find(|(anchor, _)| anchor.on(&case.grid) == cell);
         let border = self.border.filter(|_| is_on_border(case.size(), cell));
-        let patterned = || self.pattern_cells(case).find(|&(at, _)| at == cell).map(|(_, tile)| tile);
+        let patterned =
+            || self.pattern_cells(case).find(|&(at, _)| at == cell).map(|(_, tile)| tile);
         anchored.map(|&(_, tile)| tile).or(border).or_else(patterned)
     }
 
@@ -113,7 +114,8 @@ impl Promises {
     /// Every cell that has a [`pin`](Self::pin), with that tile.
     fn pinned(&self, case: &Case) -> Vec<(Position, Tile)> {
         let grid = &case.grid;
-        let mut cells: Vec<Position> = self.pins.iter().map(|(anchor, _)| anchor.on(grid)).collect();
+        let mut cells: Vec<Position> =
+            self.pins.iter().map(|(anchor, _)| anchor.on(grid)).collect();
         cells.extend(self.pattern_cells(case).map(|(cell, _)| cell));
         if self.border.is_some() {
             let all = grid.iter().map(|(cell, _)| cell);
@@ -189,13 +191,20 @@ impl Promises {
         quotas
     }
 
-    fn remove_excess(&self, case: &mut Case, quota: &Quota, palette: &Palette, random: &mut Random) {
+    fn remove_excess(
+        &self,
+        case: &mut Case,
+        quota: &Quota,
+        palette: &Palette,
+        random: &mut Random,
+    ) {
         let mut cells: Vec<Position> =
             quota.tiles.iter().flat_map(|&tile| case.grid.find(tile)).collect();
         let excess = cells.len().saturating_sub(quota.span.max.unwrap_or(u32::MAX) as usize);
         cells.retain(|&cell| self.pin(case, cell).is_none());
         random.keep(&mut cells, excess);
-        let filler = if quota.tiles.contains(&palette.floor) { palette.wall } else { palette.floor };
+        let filler =
+            if quota.tiles.contains(&palette.floor) { palette.wall } else { palette.floor };
         for cell in cells {
             case.grid.set(cell, filler);
         }
@@ -214,8 +223,10 @@ impl Promises {
         let mut cells = case.grid.find(palette.floor);
         cells.retain(|&cell| is_free(cell, palette.floor));
         if cells.len() < count {
-            let spare =
-                case.grid.iter().filter(|&(cell, tile)| is_free(cell, tile) && !self.requires(tile));
+            let spare = case
+                .grid
+                .iter()
+                .filter(|&(cell, tile)| is_free(cell, tile) && !self.requires(tile));
             cells = spare.map(|(cell, _)| cell).collect();
         }
         random.keep(&mut cells, count);

@@ -107,7 +107,8 @@ impl Alphabet {
             tiles.extend_from_slice(text.as_bytes());
             return Ok(text.len());
         }
-        let is_long_number = |word: &&str| word.len() > 1 && word.bytes().all(|c| c.is_ascii_digit());
+        let is_long_number =
+            |word: &&str| word.len() > 1 && word.bytes().all(|c| c.is_ascii_digit());
         if self.separates_cells
             && line.words().nth(1).is_some()
             && let Some(word) = line.words().find(is_long_number)

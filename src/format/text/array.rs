@@ -142,6 +142,7 @@ impl Source {
             Some(text) => self.alphabet.push_word(&text, rows),
             None => self.alphabet.push_word(scanner.word(), rows),
         };
-        pushed.map_err(|error| error.at_line(start.line.number, start.index() + 1, &start.line.text))
+        pushed
+            .map_err(|error| error.at_line(start.line.number, start.index() + 1, &start.line.text))
     }
 }

@@ -90,7 +90,11 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    pub(super) fn new(input: Input, is_glyph: impl Fn(char) -> bool, comments: Vec<String>) -> Self {
+    pub(super) fn new(
+        input: Input,
+        is_glyph: impl Fn(char) -> bool,
+        comments: Vec<String>,
+    ) -> Self {
         Self {
             input,
             buffer: Vec::new(),

@@ -141,7 +141,9 @@ impl TextReader {
         };
         if cases == Cases::ZeroTerminated && line.words().all(|word| word == "0") {
             return match self.next_uncommented()? {
-                Some(line) => Err(line.error("more input after the line of zeros that ends the cases")),
+                Some(line) => {
+                    Err(line.error("more input after the line of zeros that ends the cases"))
+                }
                 None => Ok(false),
             };
         }
@@ -181,7 +183,11 @@ impl TextReader {
             let text = line.trimmed();
             let is_shown = match skipped {
                 0 => text.starts_with("Output:"),
-                _ => !text.starts_with(INPUT_HEADING) && !text.starts_with(['[', '{']) && !is_assignment(text),
+                _ => {
+                    !text.starts_with(INPUT_HEADING)
+                        && !text.starts_with(['[', '{'])
+                        && !is_assignment(text)
+                }
             };
             if !is_shown {
                 self.source.lines.hand_back(line);

@@ -34,9 +34,12 @@ impl Source {
             let Some(line) = self.lines.next_filled(longest)? else { break };
             if takes_count && line.is_numbers() && line.words().count() == 1 {
                 let count = line.trimmed().parse();
-                return count.map(Some).map_err(|_| line.error("this cannot be the number of cases"));
+                return count
+                    .map(Some)
+                    .map_err(|_| line.error("this cannot be the number of cases"));
             }
-            let is_first = if is_bare { self.is_first_row(&line)? } else { self.starts_case(&line) };
+            let is_first =
+                if is_bare { self.is_first_row(&line)? } else { self.starts_case(&line) };
             if is_first {
                 self.lines.hand_back(line);
                 self.titles = titles;
@@ -139,7 +142,8 @@ impl Source {
         let Some(first) = titles.first() else {
             return Error::new("the input is empty").with_help(expected);
         };
-        let starts_with_digit = |line: &&Line| line.trimmed().starts_with(|c: char| c.is_ascii_digit());
+        let starts_with_digit =
+            |line: &&Line| line.trimmed().starts_with(|c: char| c.is_ascii_digit());
         let could_be_row = |line: &&Line| self.alphabet.could_be_row(line, None);
         let suspect = titles.iter().find(starts_with_digit).or(titles.iter().find(could_be_row));
         if titles.len() > MAX_TITLE_LINES {

@@ -130,7 +130,8 @@ impl Source {
             return Ok(());
         }
         let height = counted(height, "row");
-        Err(line.error("a blank line cuts a floor short above this row")
+        Err(line
+            .error("a blank line cuts a floor short above this row")
             .with_help(format!("every floor must have {height}")))
     }
 

@@ -250,7 +250,10 @@ impl<'a> CaseReader<'a> {
         let other = other.as_ref().unwrap_or(cell);
         let size = self.size();
         let line = ListLine {
-            cells: [cell.on_map(size, "cell", self.layout)?, other.on_map(size, "cell", self.layout)?],
+            cells: [
+                cell.on_map(size, "cell", self.layout)?,
+                other.on_map(size, "cell", self.layout)?,
+            ],
             numbers: record.numbers.iter().copied().collect(),
         };
         if self.layout.lists[index].is_between && !line.is_side_by_side(size[1] as u32) {

@@ -105,7 +105,9 @@ impl Source {
     fn check_header_number(&self, field: Field, name: &str, number: i64) -> Result<(), String> {
         let layout = self.rules.layout();
         let counts_list = |count: Count| {
-            layout.elements().any(|element| matches!(element, Element::List(_, own) if *own == count))
+            layout
+                .elements()
+                .any(|element| matches!(element, Element::List(_, own) if *own == count))
         };
         let least = match field {
             Field::Coordinate(..) => return Ok(()),

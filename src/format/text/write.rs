@@ -92,14 +92,20 @@ impl Writer<'_> {
                     Field::Height | Field::Size => case.floor_height().into(),
                     Field::Width => case.grid.width().into(),
                     Field::Named(index) => values.numbers[index],
-                    Field::Coordinate(cell, axis) => case.coordinate(values.cells[cell], axis, layout),
+                    Field::Coordinate(cell, axis) => {
+                        case.coordinate(values.cells[cell], axis, layout)
+                    }
                 }),
                 Element::Cell(cell) if follows_label => {
                     let numbers = case.coordinates(values.cells[*cell], ",", layout);
                     self.text.extend(["[", &numbers, "]"]);
                 }
                 Element::Cell(cell) => {
-                    self.text.push_str(&case.coordinates(values.cells[*cell], values.space, layout));
+                    self.text.push_str(&case.coordinates(
+                        values.cells[*cell],
+                        values.space,
+                        layout,
+                    ));
                 }
                 Element::Heading(end) => {
                     let is_it = |(_, heading): &&_| Some(*heading) == case.headings[*end];

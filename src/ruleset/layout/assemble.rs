@@ -1,9 +1,15 @@
 //! A case becomes a level.
 
 use super::{Case, tiles};
+use crate::error::Error;
 use crate::model::Position;
+use crate::rule::Board;
 use crate::ruleset::level::walkers;
 use crate::ruleset::{AssembleError, Level, Parts, RuleSet};
+
+fn of_whole_map(error: Error) -> AssembleError {
+    AssembleError { error, cell: Position::default(), row: Vec::new() }
+}
 
 impl Case {
     pub(crate) fn into_level(mut self, rules: &RuleSet) -> Result<Level, AssembleError> {
@@ -21,18 +27,19 @@ impl Case {
             held: self.keys.iter().map(|&key| (key, 1)).collect(),
             starts: Vec::from_iter(start),
             goal,
-            //PARTS
+            floors: self.floors,
+            heading: self.headings[0],
+            goal_heading: self.headings[1],
             ..Parts::default()
         };
         // A list may put something on the start, whose glyph could then no longer be found.
         if start.is_none() && !layout.lists.is_empty() {
-            parts.starts = walkers(rules, &self.grid)?.to_vec();
+            let mut board =
+                Board::new(rules.0.legend.clone(), self.grid.clone(), parts.numbers.clone());
+            board.prepare(self.floors).map_err(of_whole_map)?;
+            parts.starts = walkers(rules, &board)?.to_vec();
         }
-        let own_rules = tiles::define(&mut self, rules).map_err(|error| AssembleError {
-            error,
-            cell: Position::default(),
-            row: Vec::new(),
-        })?;
+        let own_rules = tiles::define(&mut self, rules).map_err(of_whole_map)?;
         if let Some(own_rules) = &own_rules {
             // Further tiles can change how items are numbered.
             for (key, _) in &mut parts.held {

@@ -9,7 +9,6 @@ use super::{
 use crate::error::Error;
 use crate::model::Direction;
 use crate::rule::{Legend, Properties, Setup};
-use crate::ruleset::file::RuleFile;
 
 fn fault<T>(field: &str, message: impl Into<String>) -> Result<T, Error> {
     Err(Error::new(message).in_field(field))
@@ -17,10 +16,16 @@ fn fault<T>(field: &str, message: impl Into<String>) -> Result<T, Error> {
 
 impl Layout {
     /// `setup` must know every tile's name, those of [`InputFields::samples`] too.
-    pub(in crate::ruleset) fn new(file: &RuleFile, setup: &Setup) -> Result<Self, Error> {
-        let fields = &file.input;
+    ///
+    /// `is_open` says whether the rule file leaves the start and the goal to the input. If not, a
+    /// bare `{start}` or `{goal}` is a header number.
+    pub(in crate::ruleset) fn new(
+        fields: &InputFields,
+        is_open: [bool; 2],
+        setup: &Setup,
+    ) -> Result<Self, Error> {
         let list_names = fields.lists.iter().flatten().map(|(name, _)| name.clone()).collect();
-        let mut scope = Scope::of_case([file.start.is_none(), !says_what_wins(file)], list_names);
+        let mut scope = Scope::of_case(is_open, list_names);
         let bare_grid = ["{grid}".into()];
         let mut lines = Vec::new();
         for (index, text) in fields.layout.as_deref().unwrap_or(&bare_grid).iter().enumerate() {
@@ -54,6 +59,14 @@ impl Layout {
         layout.check_order()?;
         layout.check_fields(setup)?;
         Ok(layout)
+    }
+
+    /// Tells the rest of the rule set what the input gives.
+    pub(in crate::ruleset) fn declare(&self, setup: &mut Setup) {
+        setup.header_numbers.clone_from(&self.numbers);
+        setup.input_gives_start = self.gives_cell(0);
+        setup.input_gives_goal = self.gives_cell(1);
+        setup.input_gives_heading = self.elements().any(|it| matches!(it, Element::Heading(_)));
     }
 
     fn add_handlers(&mut self, fields: &InputFields, setup: &Setup) -> Result<(), Error> {
@@ -93,7 +106,14 @@ impl Layout {
         known.extend(&scope.cell_names()[..1 + usize::from(has_other)]);
         let handlers = Stencil::new(&Stencil::name_for_list(name), bindings, &known, self, setup)
             .map_err(|error| error.in_field(field))?;
-        Ok(List { name: name.into(), line, numbers: scope.numbers, has_other, is_between, handlers })
+        Ok(List {
+            name: name.into(),
+            line,
+            numbers: scope.numbers,
+            has_other,
+            is_between,
+            handlers,
+        })
     }
 
     /// The map's size must be given at most once, and be known before anything that needs it.
@@ -155,7 +175,8 @@ impl Layout {
             return fault("cases", "zero-terminated cases must start with a line of numbers");
         }
         for (index, list) in self.lists.iter().enumerate() {
-            let is_it = |element: &&Element| matches!(element, Element::List(at, _) if *at == index);
+            let is_it =
+                |element: &&Element| matches!(element, Element::List(at, _) if *at == index);
             if self.elements().filter(is_it).count() != 1 {
                 let name = &list.name;
                 let message = format!("the layout must have the list `{name}` once");
@@ -195,13 +216,6 @@ impl Layout {
         }
         Ok(())
     }
-}
-
-/// Where the goal is complete without a cell from the input, `{goal}` is a header number, as it was
-/// before the input could give cells.
-fn says_what_wins(file: &RuleFile) -> bool {
-    let telling = ["reach", "holding", "every-key", "most", "rule"];
-    file.goal.as_ref().is_some_and(|goal| telling.iter().any(|field| goal.contains_key(*field)))
 }
 
 fn floors(lines: &[Template]) -> Count {

@@ -75,7 +75,8 @@ impl Layout {
     }
 
     pub(crate) fn has_field(&self, wanted: Field) -> bool {
-        self.elements().any(|element| matches!(element, Element::Number(field, _) if *field == wanted))
+        self.elements()
+            .any(|element| matches!(element, Element::Number(field, _) if *field == wanted))
     }
 
     pub(crate) fn has_element(&self, wanted: &Element) -> bool {

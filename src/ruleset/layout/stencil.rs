@@ -31,12 +31,17 @@ impl InputFields {
     /// The tiles that a rule set with this input needs beside those of its glyphs.
     pub(in crate::ruleset) fn samples(&self) -> Vec<Sample> {
         // An amount of 1 would make its item a kept key, where most inputs need a counter.
-        let made_up = |name: &str| if matches!(name, "cell" | "other") { "1,1" } else { "2" }.into();
+        let made_up =
+            |name: &str| if matches!(name, "cell" | "other") { "1,1" } else { "2" }.into();
         let mut samples = Vec::new();
         let mut add = |name: &str, bindings: &Option<Bindings>, path: &[&str]| {
             if let Some(bindings) = bindings {
                 let field = ["input"].iter().chain(path).map(|&step| step.into()).collect();
-                samples.push(Sample { name: name.into(), bindings: fill(bindings, made_up), field });
+                samples.push(Sample {
+                    name: name.into(),
+                    bindings: fill(bindings, made_up),
+                    field,
+                });
             }
         };
         add(Stencil::NUMBER, &self.numbers, &["numbers"]);

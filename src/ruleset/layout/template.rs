@@ -128,7 +128,9 @@ impl Template {
 
     pub(crate) fn gives_size(&self) -> bool {
         let is_size = |field| matches!(field, Field::Height | Field::Width | Field::Size);
-        self.elements.iter().any(|element| matches!(*element, Element::Number(field, _) if is_size(field)))
+        self.elements
+            .iter()
+            .any(|element| matches!(*element, Element::Number(field, _) if is_size(field)))
     }
 
     /// "the line `height width`". The braces stay where literal text stands beside them.

@@ -223,7 +223,10 @@ impl<'a> Definer<'a> {
             (None, Some(fill)) if fill.sample == tile => fill.bindings_with(|_| String::new()).0,
             (None, _) => vec![Binding::new("empty")],
         };
-        //VALUE
+        // A digit's value comes from its name, which the new tile does not share.
+        if info.value != 0 && bindings.iter().all(|binding| !binding.params.contains_key("value")) {
+            bindings[0].params.insert("value".into(), info.value.into());
+        }
         bindings
     }
 }

@@ -33,7 +33,11 @@ impl Cut {
     /// Every cut that applies to the cases of `problem`, those that remove the most first.
     pub(super) fn all(problem: &Problem) -> Vec<Self> {
         let mut cuts = vec![Self::Floors];
-        cuts.extend(if problem.is_square { &[Self::Both][..] } else { &[Self::Rows, Self::Columns] });
+        cuts.extend(if problem.is_square {
+            &[Self::Both][..]
+        } else {
+            &[Self::Rows, Self::Columns]
+        });
         cuts.push(Self::Keys);
         cuts.extend((0..problem.details.lists.len()).map(Self::List));
         cuts.extend([Self::Cells, Self::Things, Self::Values]);

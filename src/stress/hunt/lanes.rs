@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::referee::{Answered, Referee, Unfit};
 use crate::random::Random;
-use crate::stress::paint::Style;
 use crate::stress::case::Size;
+use crate::stress::paint::Style;
 use crate::stress::problem::Problem;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -25,7 +25,8 @@ pub(super) fn remix(problem: &Problem, case: &Case, random: &mut Random) -> Opti
                 (false, false) => problem.palette.floor,
             };
             let blank = Case::of_grid(grid_of(size.0, size.1, &mut tile), &problem.rules);
-            let mut small = Case { numbers: case.numbers.clone(), keys: case.keys.clone(), ..blank };
+            let mut small =
+                Case { numbers: case.numbers.clone(), keys: case.keys.clone(), ..blank };
             problem.details.draw_lists(&mut small, false, random);
             small
         }

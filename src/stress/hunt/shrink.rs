@@ -261,7 +261,9 @@ impl<'a> Shrinker<'a> {
         for (list, promises) in details.lists.iter().enumerate() {
             for line in 0..self.case(index).lists[list].len() {
                 for (place, bounds) in promises.numbers.iter().enumerate() {
-                    self.lower(index, bounds.span.min, |case| &mut case.lists[list][line].numbers[place]);
+                    self.lower(index, bounds.span.min, |case| {
+                        &mut case.lists[list][line].numbers[place]
+                    });
                 }
             }
         }

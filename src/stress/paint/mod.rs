@@ -87,7 +87,8 @@ impl<'a> Painter<'a> {
             (area.isqrt().max(16) >> restraint.min(4)).max(3)
         };
         let grid = Grid::filled(rows, columns, palette.floor);
-        let mut painter = Self { rules, promises, palette, cast, random, grid, allowance, restraint };
+        let mut painter =
+            Self { rules, promises, palette, cast, random, grid, allowance, restraint };
         match style {
             Style::Noise => painter.noise(),
             Style::Maze => painter.maze(),

@@ -6,7 +6,11 @@ use crate::ruleset::Start;
 use crate::stress::case::grid_of;
 
 /// The cells `stride` away from `cell` in a straight line.
-pub(in crate::stress) fn around(grid: &Grid, cell: Position, stride: u32) -> impl Iterator<Item = Position> {
+pub(in crate::stress) fn around(
+    grid: &Grid,
+    cell: Position,
+    stride: u32,
+) -> impl Iterator<Item = Position> {
     let Position { row, column } = cell;
     let ways = [
         (row.wrapping_sub(stride), column),
@@ -22,9 +26,8 @@ pub(in crate::stress) fn around(grid: &Grid, cell: Position, stride: u32) -> imp
 impl Painter<'_> {
     /// Whether to leave a wall round the plan. A start or goal in a corner would be cut off by it.
     fn margin(&mut self) -> u32 {
-        let has_room = self.grid.height() > 4
-            && self.grid.width() > 4
-            && self.promises.border.is_none();
+        let has_room =
+            self.grid.height() > 4 && self.grid.width() > 4 && self.promises.border.is_none();
         let is_free = self.rules.anchors().iter().all(Option::is_none);
         u32::from(
             has_room
