@@ -100,7 +100,7 @@ fn bytes_needed(level: &Level, states: u64) -> f64 {
     let ends = |bytes: &f64| {
         let solver = Solver::new()
             .with_budget(Budget::default().with_max_memory((bytes * states as f64) as u64));
-        solver.solve_by(Strategy::General, level).unwrap().status == Status::Unsolvable
+        solver.solve_by(Strategy::Plain, level).unwrap().status == Status::Unsolvable
     };
     std::iter::successors(Some(11.0), |bytes| Some(bytes * 1.05)).find(ends).unwrap()
 }
@@ -113,7 +113,7 @@ fn main() {
         let rows = building(side, keys);
         let level = rules.level(&String::from_utf8(rows.join(&b'\n')).unwrap()).unwrap();
         let (states, ours) =
-            timed(|| Solver::new().solve_by(Strategy::General, &level).unwrap().states);
+            timed(|| Solver::new().solve_by(Strategy::Plain, &level).unwrap().states);
         let [walks, hand] =
             [timed(|| by_walks(&level)), timed(|| by_hand(&rows))].map(|(expanded, theirs)| {
                 assert_eq!(expanded, states);

@@ -111,7 +111,7 @@ fn agree(level: &Level, text: &str) -> bool {
     let ours = solver
         .solve_by(Strategy::Landmarks, level)
         .unwrap_or_else(|error| panic!("{error}\n{text}"));
-    let reference = Solver::new().solve_by(Strategy::General, level).unwrap();
+    let reference = Solver::new().solve_by(Strategy::Plain, level).unwrap();
     assert_eq!((ours.status, ours.answer), (reference.status, reference.answer), "\n{text}");
     if ours.status == Status::Solved {
         let verdict = solver.replay(level, ours.route.as_ref().unwrap());

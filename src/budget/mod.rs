@@ -180,6 +180,13 @@ impl<'a> Meter<'a> {
         if self.states < self.next_look { Ok(()) } else { self.check(bytes()) }
     }
 
+    /// Notes a step of work that visits no state. `bytes` is called only now and then.
+    #[inline]
+    pub(crate) fn work(&mut self, bytes: impl FnOnce() -> usize) -> Result<(), OutOfBudget> {
+        self.next_look = self.next_look.saturating_sub(1);
+        self.spend(0, bytes)
+    }
+
     /// Counts `states` more, with no look at the limits. It is for a search that has its answer.
     pub(crate) fn count(&mut self, states: usize) {
         self.states += states as u64;

@@ -2,6 +2,7 @@
 
 mod profile;
 mod regions;
+mod relaxation;
 mod space;
 mod state_graph;
 mod stepper;
@@ -11,6 +12,7 @@ mod worlds;
 
 pub(crate) use profile::{Handling, Profile};
 pub(crate) use regions::Regions;
+pub(crate) use relaxation::Relaxation;
 pub(crate) use space::{Node, Space};
 pub use state_graph::StateGraph;
 pub(crate) use tracer::Tracer;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use smallvec::SmallVec;
 
@@ -16,21 +17,77 @@ pub(crate) struct Changes {
     list: SmallVec<[(Position, Tile); 2]>,
     /// While it has any, `list` is empty.
     tree: BTreeMap<Position, Tile>,
+    log: Option<ReadLog>,
+}
+
+/// Notes which cells of a state are looked at, whoever does the looking. Its clones share one log.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ReadLog(Arc<Mutex<LoggedReads>>);
+
+#[derive(Debug, Default)]
+struct LoggedReads {
+    cells: SmallVec<[Position; 8]>,
+    has_read_all: bool,
+}
+
+impl ReadLog {
+    /// Moves the cells that were read since the last call into `cells`, in order and with repeats.
+    /// Returns false if something has looked at all the cells at once.
+    pub(crate) fn take(&self, cells: &mut SmallVec<[Position; 8]>) -> bool {
+        let mut reads = self.lock();
+        cells.clear();
+        std::mem::swap(cells, &mut reads.cells);
+        !std::mem::take(&mut reads.has_read_all)
+    }
+
+    /// `None` stands for all the cells.
+    #[cold]
+    fn note(&self, cell: Option<Position>) {
+        match cell {
+            Some(cell) => self.lock().cells.push(cell),
+            None => self.lock().has_read_all = true,
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, LoggedReads> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl Changes {
+    /// From now on, every look at these changes is noted in `log`.
+    pub(crate) fn log_reads_to(&mut self, log: &ReadLog) {
+        self.log = Some(log.clone());
+    }
+
+    #[inline]
+    fn note_read(&self, cell: Option<Position>) {
+        if let Some(log) = &self.log {
+            log.note(cell);
+        }
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
+        self.note_read(None);
         self.list.is_empty() && self.tree.is_empty()
     }
 
     /// In reading order.
     #[inline]
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Position, Tile)> + '_ {
+        self.note_read(None);
+        self.iter_unlogged()
+    }
+
+    /// [`Self::iter`], for code on which the outcome of a move does not depend.
+    #[inline]
+    pub(crate) fn iter_unlogged(&self) -> impl Iterator<Item = (Position, Tile)> + '_ {
         self.list.iter().copied().chain(self.tree.iter().map(|(&at, &tile)| (at, tile)))
     }
 
     #[inline]
     pub(crate) fn get(&self, position: Position) -> Option<Tile> {
+        self.note_read(Some(position));
         match self.list.binary_search_by_key(&position, |&(at, _)| at) {
             Ok(found) => Some(self.list[found].1),
             Err(_) if self.tree.is_empty() => None,
@@ -67,7 +124,8 @@ impl Changes {
 
 impl PartialEq for Changes {
     fn eq(&self, other: &Self) -> bool {
-        self.iter().eq(other.iter())
+        // A ride compares its own states, which differ only in cells that it has read.
+        self.iter_unlogged().eq(other.iter_unlogged())
     }
 }
 

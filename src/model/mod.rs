@@ -11,7 +11,7 @@ mod route;
 mod state;
 mod topology;
 
-pub(crate) use changes::Changes;
+pub(crate) use changes::{Changes, ReadLog};
 pub use direction::{Direction, Sides};
 pub(crate) use grid::Cells;
 pub use grid::{Grid, Tile};

@@ -11,6 +11,8 @@ struct SolutionJson<'a> {
     case: usize,
     status: &'a str,
     answer: serde_json::Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cells: Option<&'a [Vec<Option<u64>>]>,
     strategy: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     route: Option<String>,
@@ -47,6 +49,7 @@ impl Reporter<'_> {
                 Some(Answer::YesNo(yes)) => yes.into(),
                 None => serde_json::Value::Null,
             },
+            cells: solution.cells.as_deref(),
             strategy: solution.strategy.name(),
             route: route.map(Route::to_string),
             actions: route.and_then(|route| self.action_numbers(route)),

@@ -44,7 +44,8 @@ bitflags::bitflags! {
         /// A block. Entering it pushes it into the cell ahead, or is refused, and only that cell
         /// decides which. It goes onto any plain floor that has no walker, and otherwise only onto
         /// tiles that it asked [`Setup`](crate::Setup) for. It changes no other cell, touches no
-        /// item, never moves the walker on, and offers no jump.
+        /// item, never moves the walker on, and offers no jump. What a push costs depends on no other
+        /// cell.
         const PUSHABLE = 1 << 17;
     }
 }

@@ -1,6 +1,6 @@
 //! The `[output]` table: the line that a judge expects for each case.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 use super::placeholder::{Segment, segments};
 use crate::error::Error;
@@ -52,12 +52,12 @@ impl Output {
     }
 
     /// Appends the judge's text for a case whose answer is `number`, or that has none.
-    pub(crate) fn write(&self, text: &mut String, case: usize, number: Option<u64>) {
+    pub(crate) fn write(&self, text: &mut String, case: usize, number: Option<&dyn Display>) {
         for piece in if number.is_some() { &self.solved } else { &self.unsolvable } {
             // Writing to a string cannot fail.
             let _ = match piece {
                 Piece::Text(words) => text.write_str(words),
-                Piece::Answer => write!(text, "{}", number.unwrap_or_default()),
+                Piece::Answer => write!(text, "{}", number.unwrap_or(&0)),
                 Piece::Case => write!(text, "{case}"),
             };
         }

@@ -21,6 +21,8 @@ pub(crate) enum Found {
     /// The lowest cost or the highest count, any number if only yes or no is asked, and the route
     /// if one is wanted.
     Solved(u64, Option<Route>),
+    /// By cell, the lowest cost of a walk that ends there.
+    EachCell(Vec<Option<u64>>),
     Unsolvable,
 }
 

@@ -8,6 +8,7 @@ mod layered;
 mod solution;
 mod solver;
 mod strategy;
+mod tally;
 mod verdict;
 
 pub(crate) use job::{Found, Job, Stop};

@@ -21,7 +21,7 @@ pub enum Status {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Answer {
-    /// The lowest cost, or the most of an item.
+    /// The lowest cost, or a count of items or of cells.
     Number(u64),
     /// Whether the level can be won.
     YesNo(bool),
@@ -35,7 +35,11 @@ pub struct Solution {
     pub status: Status,
     /// `None` if it is unknown, or a number is asked of an unsolvable level.
     pub answer: Option<Answer>,
-    /// A route that achieves the answer, if the level is solved and a route was asked for.
+    /// Where the goal asks for `each-cell`: by row and column, the lowest cost of a walk that ends
+    /// there, if one does. The answer is then the number of cells that have a cost.
+    pub cells: Option<Vec<Vec<Option<u64>>>>,
+    /// A route that achieves the answer, if the level is solved and a route was asked for. The
+    /// answers `cells-reached` and `each-cell` are about many walks, and have none.
     pub route: Option<Route>,
     /// The strategy that ran.
     pub strategy: Strategy,
@@ -51,22 +55,37 @@ impl Solution {
 
     /// The cost or the count itself, without the `plus` that the rules of `level` add to an answer.
     pub(crate) fn achieved(&self, level: &Level) -> Option<u64> {
-        self.number().map(|number| number - u64::from(level.rules.goal().plus))
+        let plus = if self.cells.is_some() { 0 } else { level.rules.goal().plus };
+        self.number().map(|number| number - u64::from(plus))
     }
 
     /// What a judge of `rules` expects, with no line end, or `unknown`.
     ///
     /// `case` is the level's number in its input, counted from 1, for an output such as `Case #1: 6`.
+    /// For `each-cell` the answer is a table, in which a cell with no cost reads as an unsolvable case.
     #[must_use]
     pub fn text(&self, rules: &RuleSet, case: usize) -> String {
         let mut text = String::new();
-        match self.status {
-            Status::Solved => {
-                rules.output().write(&mut text, case, Some(self.number().unwrap_or_default()))
+        let output = rules.output();
+        match (self.status, &self.cells) {
+            (Status::Solved, Some(rows)) => {
+                let mut no_cost = String::new();
+                output.write(&mut no_cost, case, None);
+                output.write(&mut text, case, Some(&table(rows, &no_cost)));
             }
-            Status::Unsolvable => rules.output().write(&mut text, case, None),
-            Status::Unknown(_) => text.push_str("unknown"),
+            (Status::Solved, None) => {
+                output.write(&mut text, case, Some(&self.number().unwrap_or_default()));
+            }
+            (Status::Unsolvable, _) => output.write(&mut text, case, None),
+            (Status::Unknown(_), _) => text.push_str("unknown"),
         }
         text
     }
+}
+
+/// A line for each of `rows`, with spaces between its cells.
+fn table(rows: &[Vec<Option<u64>>], no_cost: &str) -> String {
+    let word = |cost: &Option<u64>| cost.map_or_else(|| no_cost.into(), |cost| cost.to_string());
+    let line = |row: &Vec<Option<u64>>| Vec::from_iter(row.iter().map(word)).join(" ");
+    Vec::from_iter(rows.iter().map(line)).join("\n")
 }

@@ -41,7 +41,8 @@ impl Solver {
     #[must_use]
     pub fn solve(&self, level: &Level) -> Solution {
         let (job, mut meter) = (Job::new(level, self.wants_route), Meter::new(&self.budget));
-        for &strategy in Strategy::ALL.iter().filter(|&&strategy| strategy != Strategy::General) {
+        for &strategy in Strategy::ALL.iter().take_while(|&&strategy| strategy != Strategy::General)
+        {
             if let Ok(solution) = attempt(strategy, true, &job, &mut meter) {
                 return solution;
             }
@@ -98,21 +99,40 @@ fn solution(
     result: Result<Found, OutOfBudget>,
     meter: &Meter,
 ) -> Solution {
-    let aim = level.rules.goal();
-    let (status, answer, route) = match result {
-        Ok(Found::Solved(_, route)) if aim.yes_no => {
-            (Status::Solved, Some(Answer::YesNo(true)), route)
+    let goal = level.rules.goal();
+    let measure = level.goal.measure;
+    let plus = u64::from(goal.plus);
+    let mut solution = Solution {
+        status: Status::Solved,
+        answer: None,
+        cells: None,
+        route: None,
+        strategy,
+        states: meter.states(),
+    };
+    match result {
+        Ok(Found::Solved(mut value, route)) => {
+            if goal.most.is_none() && measure.is_of_a_win() {
+                value = measure.combine(level.start_cost, value);
+            }
+            let answer =
+                if goal.yes_no { Answer::YesNo(true) } else { Answer::Number(value + plus) };
+            solution.answer = Some(answer);
+            solution.route = route;
         }
-        Ok(Found::Solved(value, route)) => {
-            let is_a_cost = aim.most.is_none() && level.goal.measure.is_of_a_win();
-            let value =
-                if is_a_cost { level.goal.measure.combine(level.start_cost, value) } else { value };
-            (Status::Solved, Some(Answer::Number(value + u64::from(aim.plus))), route)
+        Ok(Found::EachCell(mut costs)) => {
+            for cost in costs.iter_mut().flatten() {
+                *cost += level.start_cost + plus;
+            }
+            solution.answer = Some(Answer::Number(costs.iter().flatten().count() as u64));
+            solution.cells =
+                Some(costs.chunks(level.grid().width() as usize).map(Vec::from).collect());
         }
         Ok(Found::Unsolvable) => {
-            (Status::Unsolvable, aim.yes_no.then_some(Answer::YesNo(false)), None)
+            solution.status = Status::Unsolvable;
+            solution.answer = goal.yes_no.then_some(Answer::YesNo(false));
         }
-        Err(cause) => (Status::Unknown(cause), None, None),
-    };
-    Solution { status, answer, route, strategy, states: meter.states() }
+        Err(cause) => solution.status = Status::Unknown(cause),
+    }
+    solution
 }

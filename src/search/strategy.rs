@@ -21,8 +21,12 @@ pub enum Strategy {
     /// A search over the grid with one layer for each inventory. For handlers that are local and
     /// change no cell.
     Layered,
-    /// A search of the state graph itself. For everything, and the reference for the others.
+    /// A search of the state graph itself, guided by a lower bound where it can find one. For
+    /// everything.
     General,
+    /// A search of the state graph in order of cost, with no bound. It is the reference for the
+    /// others, and runs only if it is asked for.
+    Plain,
 }
 
 /// What the front door needs of a strategy.
@@ -49,7 +53,8 @@ impl Entry {
 
 impl Strategy {
     /// Every strategy, in the order in which they are offered a level.
-    pub const ALL: &[Self] = &[Self::Closure, Self::Landmarks, Self::Layered, Self::General];
+    pub const ALL: &[Self] =
+        &[Self::Closure, Self::Landmarks, Self::Layered, Self::General, Self::Plain];
 
     pub(super) fn entry(self) -> Entry {
         let entry = |name, supported, accepts, search| Entry {
@@ -71,6 +76,10 @@ impl Strategy {
                 entry("layered", layered::SUPPORTED, layered::accepts, layered::search)
             }
             Self::General => entry("general", Mechanics::all(), |_| Ok(()), general::search),
+            Self::Plain => Entry {
+                volunteers: |_| Job::require(false, "it is the reference, and must be asked for"),
+                ..entry("plain", Mechanics::all(), |_| Ok(()), general::plain_search)
+            },
         }
     }
 
@@ -90,6 +99,7 @@ impl Strategy {
                 "a step depends only on glyph, direction and inventory, and changes no cell"
             }
             Self::General => "it takes whatever the others cannot",
+            Self::Plain => "it takes everything",
         }
     }
 

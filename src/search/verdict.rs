@@ -1,5 +1,6 @@
 //! Judging a route.
 
+use super::tally::Tally;
 use super::{Solver, Status};
 use crate::budget::OutOfBudget;
 use crate::graph::{Refusal, Walk};
@@ -15,7 +16,7 @@ pub enum Verdict {
     Wins {
         /// What its moves cost.
         cost: u64,
-        /// How much it holds of the item whose most is asked.
+        /// How much it has of what the answer counts: an item, keys or changed cells.
         collected: Option<u64>,
     },
     /// A move is refused.
@@ -62,10 +63,10 @@ impl Solver {
         if walk.state().fate() != Fate::Won && level.goal.place != WinPlace::NoWin {
             return Verdict::Unfinished;
         }
-        let Some(item) = level.goal.most else {
+        let Some(tally) = Tally::of(level) else {
             return Verdict::Wins { cost: walk.cost(), collected: None };
         };
-        let collected = walk.state().inventory().count(item).into();
+        let collected = tally.count(level, walk.state());
         let solution = self.clone().with_route(false).solve(level);
         match (solution.status, solution.achieved(level)) {
             (Status::Unknown(cause), _) => Verdict::Unknown(cause),

@@ -6,12 +6,20 @@
 
 use crate::collections::Map;
 use crate::graph::Node;
+use crate::ruleset::Level;
 
 /// The dense table may take this many words, whatever the size of a row.
 const DENSE_WORDS: usize = 1 << 20;
 
 /// A row of at most this many words takes no more memory than a few entries of the hash table.
 const SHORT_ROW: usize = 8;
+
+/// A state that waits for its visit, and the index of the visit from which it was reached.
+#[derive(Clone, Copy)]
+pub(super) struct QueuedState {
+    pub(super) node: Node,
+    pub(super) parent: u32,
+}
 
 pub(super) struct VisitedStates {
     row_words: usize,
@@ -23,8 +31,13 @@ pub(super) struct VisitedStates {
 }
 
 impl VisitedStates {
+    pub(super) fn for_level(level: &Level) -> Self {
+        // The middle of a jump has a place for each tile.
+        Self::new(level.topology().place_count() + level.legend().tiles.len())
+    }
+
     /// An empty set, for nodes whose places are below `place_count`.
-    pub(super) fn new(place_count: usize) -> Self {
+    fn new(place_count: usize) -> Self {
         let row_words = place_count.div_ceil(64);
         let dense_worlds =
             if row_words <= SHORT_ROW { usize::MAX } else { DENSE_WORDS / row_words };

@@ -242,7 +242,8 @@ mod tests {
         let mut network = Network::new(&maze, meter).ok().unwrap();
         let graph = network.between_landmarks(meter).unwrap();
         let tester = &mut LockTester::new(&level, &catalog.prizes);
-        let precedence = Precedence::new(&mut network, &graph, &catalog, tester, meter).unwrap()?;
+        let precedence =
+            Precedence::new(&mut network, &graph, &catalog, 0, tester, meter).unwrap()?;
         let legs = Legs::new(&network, &graph, &precedence, meter).unwrap();
         let mut search = AStar::new(legs, tester, None);
         let start = search.state(0);

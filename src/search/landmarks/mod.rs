@@ -14,6 +14,7 @@
 //! | contract the map | `maze`, `network`, `batch`, `graph` |
 //! | find what must come before what | `precedence` |
 //! | order the legs | `astar`, `legs`, `bound`, `state` |
+//! | or choose them, for the most of an item within a limit | `orienteering` |
 //! | turn the legs into moves | `route` |
 
 mod astar;
@@ -25,6 +26,7 @@ mod legs;
 mod locks;
 mod maze;
 mod network;
+mod orienteering;
 mod precedence;
 mod prizes;
 mod route;
@@ -36,15 +38,16 @@ use legs::Legs;
 use locks::LockTester;
 use maze::Maze;
 use network::Network;
+use orienteering::Orienteering;
 use precedence::Precedence;
 use state::MAX_WALKERS;
 
 use super::job::{Found, Job, Stop, unpromised};
 use crate::budget::Meter;
 use crate::graph::Handling;
-use crate::model::{Route, Tile};
+use crate::model::{Action, Move, Route, Tile};
 use crate::rule::Properties;
-use crate::ruleset::Mechanics;
+use crate::ruleset::{Mechanics, WinPlace};
 
 /// With fewer kinds of key, a layer for each set of them costs less than contracting the map.
 const MIN_KEYS_WORTHWHILE: usize = 7;
@@ -56,13 +59,25 @@ const MAX_CELLS_FOR_OPTIONAL_KEYS: usize = 4_000_000;
 pub(super) const SUPPORTED: Mechanics = Mechanics::LOWEST_COST
     .union(Mechanics::SEVERAL_WALKERS)
     .union(Mechanics::WRAPAROUND)
-    .union(Mechanics::MOVE_LIMIT);
+    .union(Mechanics::MOVE_LIMIT)
+    .union(Mechanics::FLOORS)
+    .union(Mechanics::MOST_ITEMS)
+    .union(Mechanics::COUNT_AT_WIN)
+    .union(Mechanics::OPTIONAL_STOP);
 
 pub(super) fn accepts(job: &Job) -> Result<(), Stop> {
     let level = job.level;
     let directions = level.topology().directions();
     Job::require(level.start.walkers.len() <= MAX_WALKERS, "there are more than 8 walkers")?;
     Job::require(directions.len() <= MAX_DIRECTIONS, "there are more than 8 directions")?;
+    if level.goal.most.is_some() {
+        let has_limit = level.limit.is_some_and(|limit| u32::try_from(limit).is_ok());
+        Job::require(has_limit, "the goal is a count, with no limit on moves")?;
+        Job::require(level.start.walkers.len() == 1, "the goal is a count, for several walkers")?;
+        // A goal that ends the walk would be a wall to the legs that pass it.
+        let can_walk_on = !level.goal.stops || level.goal.place == WinPlace::NoWin;
+        Job::require(can_walk_on, "the goal is a count, and arriving ends the walk")?;
+    }
     job.require_all(Properties::SIMPLE - Properties::STAYS)?;
     for &tile in &job.profile().tiles {
         let info = level.legend().tile(tile);
@@ -94,21 +109,32 @@ pub(super) fn volunteers(job: &Job) -> Result<(), Stop> {
 }
 
 pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Found, Stop> {
+    let level = job.level;
     let catalog = Catalog::new(job)?;
-    let maze = Maze::new(job.level, &catalog, meter)?;
+    let maze = Maze::new(level, &catalog, meter)?;
     let mut network = Network::new(&maze, meter)?;
     let graph = network.between_landmarks(meter)?;
-    let tester = &mut LockTester::new(job.level, &catalog.prizes);
-    let Some(precedence) = Precedence::new(&mut network, &graph, &catalog, tester, meter)? else {
-        return Ok(Found::Unsolvable);
-    };
+    let tester = &mut LockTester::new(level, &catalog.prizes);
+    let counted = level.goal.most.map_or(0, |item| catalog.prizes.giving(item));
+    let precedence = Precedence::new(&mut network, &graph, &catalog, counted, tester, meter)?;
+    let Some(precedence) = precedence else { return Ok(Found::Unsolvable) };
     let legs = Legs::new(&network, &graph, &precedence, meter)?;
-    let Some((cost, states)) = AStar::new(legs, tester, job.level.limit).run(meter)? else {
-        return Ok(Found::Unsolvable);
+    let best = match level.goal.most.zip(level.limit) {
+        Some((item, limit)) => {
+            let worths: Vec<u64> = catalog.prizes.amounts_of(item).collect();
+            let held = u64::from(level.start.inventory.count(item));
+            let best = Orienteering::new(legs, tester, &worths, limit).run(meter)?;
+            best.map(|(worth, states)| (held + worth, states))
+        }
+        None => AStar::new(legs, tester, level.limit).run(meter)?,
     };
+    let Some((answer, states)) = best else { return Ok(Found::Unsolvable) };
     if !job.wants_route {
-        return Ok(Found::Solved(cost, None));
+        return Ok(Found::Solved(answer, None));
     }
-    let moves = route::moves_through(&states, &maze, &network, tester, meter)?;
-    Ok(Found::Solved(cost, Some(Route::from_iter(moves))))
+    let mut moves = route::moves_through(&states, &maze, &network, tester, meter)?;
+    if !level.goal.stops {
+        moves.push(Move::new(0, Action::Stop));
+    }
+    Ok(Found::Solved(answer, Some(Route::from_iter(moves))))
 }

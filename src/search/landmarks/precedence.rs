@@ -32,11 +32,12 @@ pub(super) struct Precedence {
 
 impl Precedence {
     /// Analyses `graph`, whose first nodes are the landmarks of `network`, and takes from those the
-    /// locks and prizes that do not matter. It returns `None` if the level cannot be won.
+    /// locks and prizes that do not matter. The `counted` prizes always matter. It returns `None` if the level cannot be won.
     pub(super) fn new(
         network: &mut Network,
         graph: &CorridorGraph,
         catalog: &Catalog,
+        counted: PrizeSet,
         tester: &mut LockTester,
         meter: &mut Meter,
     ) -> Result<Option<Self>, OutOfBudget> {
@@ -66,7 +67,8 @@ impl Precedence {
         }
         // A prize that opens nothing needs no leg if it lies on every way to a required one.
         let on_the_way = members(required).fold(0, |all, prize| all | sure.at_prize[prize].passed);
-        let tracked = (consulted | (required & !on_the_way)) & (catalog.prizes.all() | finish);
+        let needed = counted | consulted | (required & !on_the_way);
+        let tracked = needed & (catalog.prizes.all() | finish);
         for landmark in &mut network.landmarks {
             landmark.prizes &= if landmark.is_unreachable { 0 } else { tracked };
         }

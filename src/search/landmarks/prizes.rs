@@ -70,6 +70,14 @@ impl Prizes {
         self.gifts.iter().map(|&(item, _)| item).filter(|item| !item.is_kept_key())
     }
 
+    /// The prizes that give `item`.
+    pub(super) fn giving(&self, item: Item) -> PrizeSet {
+        members(self.all())
+            .filter(|&prize| self.gifts[prize].0 == item)
+            .map(|prize| 1 << prize)
+            .sum()
+    }
+
     /// How much of `item` each prize gives.
     pub(super) fn amounts_of(&self, item: Item) -> impl Iterator<Item = u64> {
         self.gifts.iter().map(move |&(given, amount)| if given == item { amount.into() } else { 0 })
