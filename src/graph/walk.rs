@@ -5,8 +5,8 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::stepper::Stepper;
-use crate::model::{Action, Direction, Fate, Move, Position, State};
-use crate::rule::{Change, Step};
+use crate::model::{Action, Direction, Fate, Move, Position, State, Tile};
+use crate::rule::{Change, Journal, Outcome, Participant, Step};
 use crate::ruleset::Level;
 use crate::words::counted;
 
@@ -128,6 +128,24 @@ impl<'a> Walk<'a> {
     /// Lets a plugin look at the state, which is not copied.
     pub(crate) fn view<T>(&mut self, look: impl FnOnce(&Step) -> T) -> T {
         self.level.view_in_place(&mut self.state, look)
+    }
+
+    /// Whether `tile` at `cell` would now let in a walker who comes in `direction`, alive and with
+    /// the inventory unchanged.
+    pub(crate) fn is_free_to_enter(
+        &mut self,
+        cell: Position,
+        tile: Tile,
+        direction: Direction,
+    ) -> bool {
+        let mut journal = Journal::default();
+        let mut step = Step::new(&self.level.board, &mut self.state, &mut journal, cell, tile);
+        step.direction = Some(direction);
+        let entered = Participant { position: cell, tile, is_frozen: true };
+        let outcome = step.cross(None, |_| Some(entered)).outcome;
+        let changes_items = journal.changes.iter().any(|change| matches!(change, Change::Item(..)));
+        journal.undo(0, &mut self.state, self.level.grid());
+        !changes_items && !matches!(outcome, Outcome::Blocked | Outcome::Die)
     }
 
     /// Every move that would not be refused now, deadly ones included.

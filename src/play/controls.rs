@@ -7,9 +7,10 @@ use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use super::game::Game;
 use crate::model::{Action, Direction, Move};
 use crate::rule::{Probe, Properties};
+use crate::ruleset::Level;
 
 /// The movement's own actions that an arrow stands for, if it has no step that way.
-const STEERING: [(Direction, &str); 4] = [
+const ARROW_ACTIONS: [(Direction, &str); 4] = [
     (Direction::UP, "forward"),
     (Direction::DOWN, "backward"),
     (Direction::LEFT, "left"),
@@ -17,51 +18,57 @@ const STEERING: [(Direction, &str); 4] = [
 ];
 
 pub(super) fn press(game: &mut Game, key: KeyEvent) -> ControlFlow<()> {
-    let code = if let KeyCode::Char(c) = key.code {
-        KeyCode::Char(c.to_ascii_lowercase())
-    } else {
-        key.code
+    let code = match key.code {
+        KeyCode::Char(c) => KeyCode::Char(c.to_ascii_lowercase()),
+        other => other,
     };
-    let way = match code {
-        KeyCode::Char('c' | 'd') if key.modifiers.contains(KeyModifiers::CONTROL) => {
-            return ControlFlow::Break(());
-        }
-        KeyCode::Up | KeyCode::Char('w') => Some(Direction::UP),
-        KeyCode::Down | KeyCode::Char('s') => Some(Direction::DOWN),
-        KeyCode::Left | KeyCode::Char('a') => Some(Direction::LEFT),
-        KeyCode::Right | KeyCode::Char('d') => Some(Direction::RIGHT),
-        _ => None,
-    };
-    let (mut menu, hint) = (std::mem::take(&mut game.menu), game.hint());
+    if key.modifiers.contains(KeyModifiers::CONTROL) && matches!(code, KeyCode::Char('c' | 'd')) {
+        return ControlFlow::Break(());
+    }
+    let level = game.looks.level;
+    let hint = game.hint();
+    let shown_floor = game.shown_floor();
+    // Most keys close the menu, and bring the walker back into view.
+    let mut menu = std::mem::take(&mut game.menu);
+    game.viewed_floor = None;
     game.refusal = None;
     // Hints go on for as long as they are followed.
     game.wants_hint = code == KeyCode::Char('h') || code == KeyCode::Enter && game.wants_hint;
-    match (code, way) {
-        (_, Some(way)) if !menu.is_empty() => {
-            if way.rows() + way.columns() > 0 {
-                menu.rotate_left(1)
-            } else {
-                menu.rotate_right(1)
+    if let Some(direction) = arrow(code) {
+        let is_shifted = key.modifiers.contains(KeyModifiers::SHIFT);
+        if menu.is_empty() {
+            act(game, arrow_action(level, direction, is_shifted));
+        } else if matches!(direction, Direction::DOWN | Direction::RIGHT) {
+            menu.rotate_left(1);
+        } else {
+            menu.rotate_right(1);
+        }
+        game.menu = menu;
+        return ControlFlow::Continue(());
+    }
+    match code {
+        KeyCode::Enter => {
+            if let Some(next) = menu.first().copied().or(hint) {
+                game.make(next);
             }
-            game.menu = menu;
         }
-        (_, Some(way)) => steer(game, way),
-        (KeyCode::Enter, _) => {
-            menu.first().copied().or(hint).into_iter().for_each(|next| game.make(next))
+        KeyCode::Esc | KeyCode::Char('m') if !menu.is_empty() => {}
+        KeyCode::Esc | KeyCode::Char('q') => return ControlFlow::Break(()),
+        KeyCode::Char('m') => open_menu(game),
+        KeyCode::Char('u' | 'z') | KeyCode::Backspace => {
+            game.rewind(game.moves_made().saturating_sub(1));
         }
-        (KeyCode::Esc | KeyCode::Char('m'), _) if !menu.is_empty() => {}
-        (KeyCode::Esc | KeyCode::Char('q'), _) => return ControlFlow::Break(()),
-        (KeyCode::Char('m'), _) => open_menu(game),
-        (KeyCode::Char('u' | 'z') | KeyCode::Backspace, _) => {
-            game.rewind(game.moves_made().saturating_sub(1))
-        }
-        (KeyCode::Char('r'), _) => game.rewind(0),
-        (KeyCode::Tab, _) => game.walker = (game.walker + 1) % game.walk().state().walkers.len(),
-        (KeyCode::Char(digit @ '1'..='9'), _) => {
-            match numbered(game).get(digit as usize - '1' as usize) {
-                Some(&Action::Go(way)) => game.go(way),
-                Some(&action) => game.make(Move::new(game.walker, action)),
-                None => {}
+        KeyCode::Char('r') => game.rewind(0),
+        KeyCode::Tab => game.walker = (game.walker + 1) % game.walk().state().walkers.len(),
+        KeyCode::Char(' ' | '.') => act(game, Action::Wait),
+        KeyCode::Char('x') => act(game, Action::Stop),
+        KeyCode::Char('+' | '=' | '>') => act(game, Action::Go(Direction::NEXT_FLOOR)),
+        KeyCode::Char('-' | '<') => act(game, Action::Go(Direction::PREVIOUS_FLOOR)),
+        KeyCode::Char(']') => game.viewed_floor = Some((shown_floor + 1).min(level.floors() - 1)),
+        KeyCode::Char('[') => game.viewed_floor = Some(shown_floor.saturating_sub(1)),
+        KeyCode::Char(digit @ '1'..='9') => {
+            if let Some(&action) = numbered(level).get(digit as usize - '1' as usize) {
+                act(game, action);
             }
         }
         _ => {}
@@ -71,68 +78,101 @@ pub(super) fn press(game: &mut Game, key: KeyEvent) -> ControlFlow<()> {
 
 /// The keys that do something on this level, each with what it does.
 pub(super) fn help(game: &Game) -> Vec<(String, String)> {
-    let (level, numbered) = (game.looks.level, numbered(game));
+    let level = game.looks.level;
+    let state = game.walk().state();
+    let numbered = numbered(level);
+    let mut probe = Probe::new(&level.board, state.inventory().clone());
     let may_jump = level.board.tiles_on_grid().any(|tile| {
         !level.legend().tile(tile).properties.contains(Properties::UNDIRECTED)
-            && Probe::new(&level.board, game.walk().state().inventory().clone())
-                .jump(tile)
-                .gets_through()
+            && probe.jump(tile).gets_through()
     });
+    let can_turn = options(level).any(|action| matches!(action, Action::Turn(_)));
+    let can_climb = options(level).any(|it| matches!(it, Action::Go(way) if way.floors() != 0));
     let keys = [
         ("arrows", "move", true),
-        ("tab", "walker", game.walk().state().walkers.len() > 1),
+        ("shift+arrows", "turn", can_turn),
+        ("space", "wait", is_option(level, Action::Wait)),
+        ("+/-", "change floor", can_climb),
+        ("[/]", "see floors", level.floors() > 1),
+        ("x", "stop", !level.goal.stops),
+        ("tab", "walker", state.walkers.len() > 1),
         ("m", "more moves", may_jump || level.topology().has_outside() || numbered.len() > 9),
         ("h", "hint", true),
         ("u", "undo", true),
         ("r", "restart", true),
         ("q", "quit", true),
     ];
-    let name = |action| match action {
-        Action::Go(way) => way.in_words(),
-        other => other.to_string().replace(['{', '}'], ""),
-    };
-    let digits =
-        numbered.into_iter().zip(1..=9).map(|(action, digit)| (digit.to_string(), name(action)));
-    keys.into_iter()
-        .filter(|key| key.2)
-        .map(|(key, does, _)| (key.into(), does.into()))
-        .chain(digits)
-        .collect()
+    let mut help = Vec::new();
+    for (key, does, is_offered) in keys {
+        if is_offered {
+            help.push((key.into(), does.into()));
+        }
+    }
+    for (digit, action) in (1..=9).zip(numbered) {
+        let does = match action {
+            Action::Go(direction) => direction.in_words(),
+            Action::Named(name, direction) => format!("{name} {}", direction.in_words()),
+            Action::Own(name) => name.into(),
+            other => other.to_string(),
+        };
+        help.push((digit.to_string(), does));
+    }
+    help
 }
 
-fn steer(game: &mut Game, way: Direction) {
-    match STEERING.into_iter().find(|&(arrow, name)| arrow == way && is_steered(game, arrow, name))
-    {
-        Some((_, name)) => game.make(Move::new(game.walker, Action::Own(name))),
-        None => game.go(way),
+fn arrow(code: KeyCode) -> Option<Direction> {
+    match code {
+        KeyCode::Up | KeyCode::Char('w') => Some(Direction::UP),
+        KeyCode::Down | KeyCode::Char('s') => Some(Direction::DOWN),
+        KeyCode::Left | KeyCode::Char('a') => Some(Direction::LEFT),
+        KeyCode::Right | KeyCode::Char('d') => Some(Direction::RIGHT),
+        _ => None,
     }
 }
 
-fn is_steered(game: &Game, arrow: Direction, name: &str) -> bool {
-    let movement = game.looks.level.movement();
-    !movement.directions().contains(&arrow) && movement.actions().contains(&name)
+fn act(game: &mut Game, action: Action) {
+    match action {
+        Action::Go(direction) => game.go(direction),
+        other => game.make(Move::new(game.walker, other)),
+    }
 }
 
-/// The steps and actions that no arrow makes.
-fn numbered(game: &Game) -> Vec<Action> {
-    let movement = game.looks.level.movement();
-    let has_arrow = |name: &str| {
-        STEERING.iter().any(|&(arrow, own)| own == name && is_steered(game, arrow, own))
+/// What a walker may try on any cell.
+fn options(level: &Level) -> impl Iterator<Item = Action> {
+    let own = level.movement().actions().iter().map(|&name| Action::Own(name));
+    own.chain(level.board.moves().iter().map(|option| option.action))
+}
+
+fn is_option(level: &Level, action: Action) -> bool {
+    options(level).any(|option| option == action)
+}
+
+/// What the arrow for `direction` does.
+fn arrow_action(level: &Level, direction: Direction, is_shifted: bool) -> Action {
+    let turn = is_shifted.then_some(Action::Turn(direction));
+    let own = ARROW_ACTIONS.iter().find(|(arrow, _)| *arrow == direction);
+    let wanted = [turn, Some(Action::Go(direction)), own.map(|&(_, name)| Action::Own(name))];
+    let offered = wanted.into_iter().flatten().find(|&action| is_option(level, action));
+    offered.unwrap_or(Action::Go(direction))
+}
+
+/// The actions that have no key of their own.
+fn numbered(level: &Level) -> Vec<Action> {
+    let on_arrows = Direction::ORTHOGONAL.map(|direction| arrow_action(level, direction, false));
+    let has_key = |action: &Action| match action {
+        Action::Wait | Action::Turn(_) => true,
+        Action::Go(direction) if direction.floors() != 0 => true,
+        other => on_arrows.contains(other),
     };
-    let actions =
-        movement.actions().iter().filter(|name| !has_arrow(name)).map(|&name| Action::Own(name));
-    let steps = movement.directions().iter().filter(|way| !Direction::ORTHOGONAL.contains(way));
-    actions.chain(steps.map(|&way| Action::Go(way))).collect()
+    options(level).filter(|action| !has_key(action)).collect()
 }
 
 fn open_menu(game: &mut Game) {
-    let has_arrow =
+    let is_plain_step =
         |action| matches!(action, Action::Go(way) if Direction::ORTHOGONAL.contains(&way));
-    game.menu = game
-        .walk()
-        .moves()
-        .into_iter()
-        .filter(|next| next.walker == game.walker && !has_arrow(next.action))
-        .collect();
-    game.refusal = game.menu.is_empty().then(|| "there is no other move from here".into());
+    game.menu = game.walk().moves();
+    game.menu.retain(|next| next.walker == game.walker && !is_plain_step(next.action));
+    if game.menu.is_empty() {
+        game.refusal = Some("there is no other move from here".into());
+    }
 }

@@ -34,6 +34,8 @@ pub(super) struct Game<'a> {
     pub(super) wants_hint: bool,
     /// The moves to choose from, with the chosen one first.
     pub(super) menu: Vec<Move>,
+    /// The floor at which the player is looking, if that is not the walker's.
+    pub(super) viewed_floor: Option<u32>,
 }
 
 impl<'a> Game<'a> {
@@ -60,6 +62,7 @@ impl<'a> Game<'a> {
             refusal: None,
             wants_hint: false,
             menu: Vec::new(),
+            viewed_floor: None,
         }
     }
 
@@ -84,6 +87,20 @@ impl<'a> Game<'a> {
             Position::OUTSIDE => self.now.outside,
             cell => self.looks.plan.square(cell),
         }
+    }
+
+    /// The square that a hint or the menu aims at.
+    pub(super) fn aim(&self) -> Option<Square> {
+        self.target(self.menu.first().copied().or(self.hint())?)
+    }
+
+    /// The floor to draw.
+    pub(super) fn shown_floor(&self) -> u32 {
+        let plan = &self.looks.plan;
+        // A hint to take the stairs leaves the walker in view.
+        let chosen = self.aim().filter(|_| !self.menu.is_empty());
+        let cell = chosen.and_then(|aim| plan.cell(aim)).or(plan.cell(self.square_of(self.walker)));
+        self.viewed_floor.unwrap_or(cell.map_or(0, |cell| plan.floor_of(cell)))
     }
 
     pub(super) fn is_searching(&self) -> bool {
@@ -117,7 +134,7 @@ impl<'a> Game<'a> {
                 return;
             }
         };
-        if let Action::Go(direction) | Action::Enter(direction, _) = next.action
+        if let Action::Go(direction) | Action::Named(_, direction) | Action::Enter(direction, _) = next.action
             && after.walk.state().walkers[next.walker] == Position::OUTSIDE
         {
             let plan = &self.looks.plan;
@@ -134,6 +151,10 @@ impl<'a> Game<'a> {
     pub(super) fn go(&mut self, direction: Direction) {
         if self.walk().state().walkers[self.walker] != Position::OUTSIDE {
             self.make(Move::new(self.walker, Action::Go(direction)));
+            return;
+        }
+        if direction.floors() != 0 {
+            self.refusal = Some("the walker is outside".into());
             return;
         }
         let to = self.looks.plan.clamp_to_ring(beside(self.now.outside, direction));
@@ -164,11 +185,17 @@ impl<'a> Game<'a> {
     }
 
     /// The square that `next` aims at.
-    pub(super) fn target(&self, next: Move) -> Option<Square> {
+    fn target(&self, next: Move) -> Option<Square> {
         match next.action {
-            Action::Go(direction) => Some(beside(self.square_of(next.walker), direction)),
+            Action::Go(direction) | Action::Named(_, direction) | Action::Turn(direction) => {
+                let from = self.looks.plan.cell(self.square_of(next.walker))?;
+                match self.looks.level.topology().neighbor(from, direction) {
+                    Some(cell) => Some(self.looks.plan.square(cell)),
+                    None => Some(beside(self.looks.plan.square(from), direction)),
+                }
+            }
             Action::Enter(_, cell) | Action::Jump(cell) => Some(self.looks.plan.square(cell)),
-            _ => None,
+            Action::Own(_) | Action::Wait | Action::Stop => None,
         }
     }
 }

@@ -33,6 +33,9 @@ pub(super) fn status(game: &Game) -> (Tone, String) {
     }
     let words = match game.outlook() {
         Some(Outlook::Unknown(cause)) => format!("Unknown whether it can still be won: {cause}."),
+        _ if goal.place == WinPlace::NoWin && goal.most.is_none() => {
+            "These rules have no win.".into()
+        }
         _ if game.is_searching() => "Searching...".into(),
         _ if goal.most.is_some() && game.most.is_none() => {
             "Unknown whether the most can still be had.".into()

@@ -9,7 +9,7 @@ use ratatui::widgets::{Paragraph, Wrap};
 use super::controls;
 use super::game::Game;
 use super::messages::{self, Tone};
-use crate::view::{Paint, Rgb, Situation, Square, TerminalCell, goal_heading};
+use crate::view::{Overlays, Paint, Rgb, Situation, Square, TerminalCell, goal_heading};
 use crate::words::{counted, printable};
 
 /// A space at which no line breaks.
@@ -27,10 +27,12 @@ pub(super) fn draw(game: &Game, is_colored: bool, frame: &mut Frame) {
     let level = game.looks.level;
     let situation = Situation::of(&game.looks, &mut game.walk().clone());
     let name = printable(level.name().unwrap_or(level.rules().name())).into_owned();
-    let heading = Line::from_iter([
-        Span::styled(name, Style::new().bold()),
-        format!("  {}", goal_heading(level)).into(),
-    ]);
+    let mut heading = Line::from(Span::styled(name, Style::new().bold()));
+    if let Some(floor) = game.looks.plan.floor_name(game.shown_floor()) {
+        let count = game.looks.plan.floor_count();
+        heading.push_span(format!("  {floor} ({}/{count})", game.shown_floor() + 1));
+    }
+    heading.push_span(format!("  {}", goal_heading(level)));
     let (tone, status) = messages::status(game);
     let status_style = match tone {
         Tone::Plain => Style::new().dim(),
@@ -94,18 +96,23 @@ fn scroll(length: i32, margin: i32, room: i32, focus: i32) -> i32 {
     }
 }
 
-/// Draws the floor that the chosen walker is on, or that a hint or the menu aims at.
+/// Draws one floor.
 fn draw_map(game: &Game, situation: &Situation, is_colored: bool, area: Rect, frame: &mut Frame) {
     let level = game.looks.level;
     let plan = &game.looks.plan;
     let state = game.walk().state();
-    let aim = game.menu.first().copied().or(game.hint()).and_then(|next| game.target(next));
-    let focus: Square = aim.unwrap_or(game.square_of(game.walker));
-    let floor = plan.floor(plan.cell(focus).map_or(0, |cell| plan.floor_of(cell)));
-    let margin = i32::from(level.topology().has_outside());
+    let floor = plan.floor(game.shown_floor());
+    let margin = i32::from(level.topology().has_outside() && game.shown_floor() == 0);
+    let aim = game.aim();
+    let in_view = aim.filter(|&aim| floor.grown(margin).contains(aim));
+    let focus = in_view.unwrap_or(game.square_of(game.walker));
+    // Another floor is scrolled as the walker's own is.
+    let focus_floor = plan.floor(plan.cell(focus).map_or(0, |cell| plan.floor_of(cell)));
+    let overlays = Overlays::new(&game.looks, state.time());
+    let goals = game.looks.goal_cells();
     let columns = area.width / 2;
-    let left = floor.left + scroll(floor.width, margin, columns.into(), focus.0 - floor.left);
-    let top = floor.top + scroll(floor.height, margin, area.height.into(), focus.1 - floor.top);
+    let left = floor.left + scroll(floor.width, margin, columns.into(), focus.0 - focus_floor.left);
+    let top = floor.top + scroll(floor.height, margin, area.height.into(), focus.1 - focus_floor.top);
     let walkers: Vec<Square> =
         (0..state.walkers.len()).map(|index| game.square_of(index)).collect();
 
@@ -123,14 +130,16 @@ fn draw_map(game: &Game, situation: &Situation, is_colored: bool, area: Rect, fr
         }
         let cell = plan.cell(square)?;
         let is_aim = aim == Some(square);
-        let mark = match level.goal.cell() {
+        let mark = match goals.binary_search(&cell) {
             _ if is_aim => '◂',
-            Some(goal) if goal == cell => '⚑',
-            _ => ' ',
+            Ok(_) => '⚑',
+            Err(_) => ' ',
         };
         let tile = state.tile_at(level.grid(), cell);
+        let overlay = overlays.at(cell);
+        let is_open = situation.is_open(tile);
         let drawn =
-            TerminalCell::new(game.looks.of(tile), situation.is_open(tile), Paint::FLOOR, mark);
+            TerminalCell::on_map(&game.looks, (cell, tile), &overlay, is_open, Paint::FLOOR, mark);
         let style = style(is_colored, drawn.ink, drawn.ground);
         Some((drawn.text, if is_aim { style.reversed() } else { style }))
     };

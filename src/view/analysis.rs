@@ -10,7 +10,7 @@ use crate::budget::{Budget, OutOfBudget};
 use crate::check::{Checker, Finding, Kind, Progression, Report};
 use crate::model::{Item, Position, Route};
 use crate::rule::Role;
-use crate::ruleset::Level;
+use crate::ruleset::{Level, Measure};
 use crate::search::{Solution, Solver, Status};
 use crate::words::{counted, printable, some_of};
 
@@ -165,7 +165,16 @@ impl Analysis {
             Status::Unsolvable => return "it cannot be done".into(),
             Status::Solved => {}
         }
+        if level.goal.measure == Measure::EachCell {
+            return "`keygrid solve` lists them".into();
+        }
         let Some(number) = solution.achieved(level) else { return "it can be done".into() };
+        match level.goal.measure {
+            Measure::Sum => {}
+            Measure::Max => return format!("no move need cost more than {number}"),
+            Measure::Keys => return counted(number, "key"),
+            _ => return counted(number, "cell"),
+        }
         if let Some(item) = level.goal.most {
             let mut answer = number.to_string();
             if number <= level.total_of(item) {

@@ -6,7 +6,7 @@
 
 use crate::model::Position;
 use crate::ruleset::Level;
-use crate::window::Window;
+use crate::window::crop;
 use crate::words::printable;
 
 /// `(x, y)`.
@@ -63,8 +63,8 @@ impl<'a> FloorPlan<'a> {
     pub(super) fn new(level: &'a Level) -> Self {
         let grid = level.grid();
         let floor_width = grid.width() as i32;
-        let floor_height = grid.height() as i32;
-        let floors = grid.height() as i32 / floor_height;
+        let floor_height = level.topology().floor_height() as i32;
+        let floors = level.floors() as i32;
         // Cells shrink as the plan grows, so a larger plan needs more of them for the same text.
         let gap = (grid.area().isqrt() as i32 / 12).min(floor_width).min(floor_height).max(2);
         let gap = gap + i32::from(level.topology().has_outside());
@@ -155,11 +155,20 @@ impl<'a> FloorPlan<'a> {
         }
     }
 
-    /// At most `(height, width)` squares round `focus`, whose first cell matters most.
-    pub(super) fn around(&self, size: (u32, u32), focus: &[Position]) -> SquareRect {
-        let Window { rows, columns } = Window::around(self.level.grid(), size, focus);
-        let (left, top) = self.square(Position::new(rows.start, columns.start));
-        SquareRect { left, top, width: columns.len() as i32, height: rows.len() as i32 }
+    /// At most `(height, width)` squares round `focus`, on the floor of its first cell, which
+    /// matters most.
+    pub(super) fn around(&self, (height, width): (u32, u32), focus: &[Position]) -> SquareRect {
+        let floor = focus.first().map_or(0, |&cell| self.floor_of(cell));
+        let located = focus.iter().map(|&cell| self.level.topology().locate(cell));
+        let on_floor = located.filter(|&(other, _)| other == floor).map(|(_, cell)| cell);
+        let rows = crop(self.floor_height as u32, height, on_floor.clone().map(|cell| cell.row));
+        let columns = crop(self.floor_width as u32, width, on_floor.map(|cell| cell.column));
+        SquareRect {
+            left: self.floor(floor).left + columns.start as i32,
+            top: self.floor(floor).top + rows.start as i32,
+            width: columns.len() as i32,
+            height: rows.len() as i32,
+        }
     }
 }
 

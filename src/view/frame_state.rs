@@ -1,9 +1,13 @@
 //! The level as it stands in one frame of a timeline.
 
+use std::collections::BTreeMap;
+
 use super::floor_plan::Square;
 use super::look::{Look, Looks};
+use super::overlay::Overlays;
 use super::timeline::{FrameDelta, Hop, HopKind, Situation, Timeline};
 use crate::model::{Grid, Inventory, Position, Tile};
+use crate::rule::Role;
 
 pub(super) struct FrameState<'a> {
     pub(super) looks: &'a Looks<'a>,
@@ -11,6 +15,9 @@ pub(super) struct FrameState<'a> {
     grid: Grid,
     pub(super) inventory: Inventory,
     pub(super) situation: &'a Situation,
+    time: u32,
+    /// Where blocks come to rest, in a picture that shows the start.
+    pub(super) final_blocks: Vec<(Position, Tile)>,
     /// `None` for a walker who has not yet come in from the outside.
     pub(super) walkers: Vec<Option<Square>>,
     /// For each walker, the way that it came.
@@ -33,14 +40,31 @@ impl<'a> FrameState<'a> {
             grid: looks.level.grid().clone(),
             inventory: start.inventory().clone(),
             situation: timeline.situation(&timeline.frames[0]),
+            time: timeline.frames[0].time,
+            final_blocks: Vec::new(),
             tracks: walkers.iter().map(track).collect(),
             walkers,
             rounds: vec![None; looks.level.grid().area()],
         }
     }
 
+    /// The first frame, with the tracks and the rounds of all others.
+    pub(super) fn summary(looks: &'a Looks, timeline: &'a Timeline) -> Self {
+        let mut state = Self::new(looks, timeline);
+        let mut final_tiles = BTreeMap::new();
+        for frame in &timeline.frames {
+            state.trace(frame);
+            final_tiles.extend(frame.tiles.iter().copied());
+        }
+        let has_come = |&(cell, tile): &(Position, Tile)| {
+            looks.of(tile).role == Role::Block && looks.at_start(cell).role != Role::Block
+        };
+        state.final_blocks = final_tiles.into_iter().filter(has_come).collect();
+        state
+    }
+
     /// Adds the track and the reached cells of `frame`, and leaves everything where it was.
-    pub(super) fn trace(&mut self, frame: &FrameDelta) {
+    fn trace(&mut self, frame: &FrameDelta) {
         if let Some(by) = frame.by {
             self.tracks[by.walker].extend(&frame.hops);
         }
@@ -54,6 +78,7 @@ impl<'a> FrameState<'a> {
     pub(super) fn advance(&mut self, frame: &FrameDelta) {
         self.trace(frame);
         self.situation = self.timeline.situation(frame);
+        self.time = frame.time;
         for &(cell, tile) in &frame.tiles {
             self.grid.set(cell, tile);
         }
@@ -63,6 +88,11 @@ impl<'a> FrameState<'a> {
         if let (Some(by), Some(hop)) = (frame.by, frame.hops.last()) {
             self.walkers[by.walker] = Some(hop.to);
         }
+    }
+
+    /// What moves by itself, as it stands in this frame.
+    pub(super) fn overlays(&self) -> Overlays<'a> {
+        Overlays::new(self.looks, self.time)
     }
 
     pub(super) fn tile(&self, cell: Position) -> Tile {
@@ -80,7 +110,7 @@ impl<'a> FrameState<'a> {
     /// Whether a door or a gate at `cell` is drawn open.
     pub(super) fn is_open(&self, cell: Position) -> bool {
         let is_passed = self.situation.round.is_some() && self.round(cell).is_some();
-        self.look(cell).is_barrier() && (is_passed || self.situation.is_open(self.tile(cell)))
+        self.look(cell).is_barrier && (is_passed || self.situation.is_open(self.tile(cell)))
     }
 
     /// The number that a walker is drawn with, if there are several.

@@ -10,6 +10,8 @@ use super::mark::{CellMark, MarkKind};
 use super::sprite;
 use super::timeline::Situation;
 use super::wrap::shortened;
+use crate::model::Tile;
+use crate::rule::Schedule;
 
 const MAX_KINDS: usize = 40;
 const MAX_ROUNDS: usize = 27;
@@ -36,13 +38,18 @@ impl LegendEntry {
 pub(super) fn things(looks: &Looks, start: &Situation, max_sprites: usize) -> Vec<LegendEntry> {
     // For each kind of thing: the pictures listed, and how many more tiles there are.
     let mut kinds: BTreeMap<_, (Vec<Sprite>, usize)> = BTreeMap::new();
-    for tile in looks.level.board.tiles_on_grid() {
+    let mut valued = Vec::new();
+    let on_map = kinds_on_map(looks);
+    for &tile in &on_map {
         let look = looks.of(tile);
-        if look.is_ground {
+        if look.value_share.is_some() {
+            valued.push(look);
+        }
+        if look.is_ground || look.value_share.is_some() {
             continue;
         }
         let (sprites, more) = kinds.entry((look.role, &look.noun)).or_default();
-        let sprite = sprite::thing(look, start.is_open(tile));
+        let sprite = sprite::sample(look, start.is_open(tile));
         if sprites.contains(&sprite) {
             continue;
         }
@@ -51,6 +58,13 @@ pub(super) fn things(looks: &Looks, start: &Situation, max_sprites: usize) -> Ve
         } else {
             *more += 1;
         }
+    }
+    valued.sort_by(|one, other| one.value_share.partial_cmp(&other.value_share).expect("a number"));
+    if let [lowest, ..] = valued[..] {
+        let samples = [0, valued.len() / 2, valued.len() - 1];
+        let mut sprites = samples.map(|index| sprite::thing(valued[index], false)).to_vec();
+        sprites.dedup();
+        kinds.insert((lowest.role, &lowest.noun), (sprites, 0));
     }
     let mut entries = vec![LegendEntry::new(sprite::walker(None, start.heading), "walker")];
     let kind_count = kinds.len();
@@ -64,7 +78,26 @@ pub(super) fn things(looks: &Looks, start: &Situation, max_sprites: usize) -> Ve
     if kind_count > MAX_KINDS {
         entries.push(LegendEntry::remark(format!("and {} more kinds", kind_count - MAX_KINDS)));
     }
+    let legend = looks.level.legend();
+    let watches = |tile| legend.tile(tile).behavior.as_ref().is_some_and(|it| it.gaze.is_some());
+    if on_map.into_iter().any(watches) {
+        entries.push(LegendEntry::new(sprite::watched(), "watched"));
+    }
+    if !looks.visited_by_things.is_empty() {
+        entries.push(LegendEntry::new(sprite::visited(), "something comes here"));
+    }
     entries
+}
+
+/// The tiles on the grid, under it and moving over it.
+fn kinds_on_map(looks: &Looks) -> BTreeSet<Tile> {
+    let level = looks.level;
+    let mut kinds: BTreeSet<Tile> = level.schedule().into_iter().flat_map(Schedule::tiles).collect();
+    for tile in level.board.tiles_on_grid() {
+        kinds.insert(tile);
+        kinds.extend(level.legend().tile(tile).under);
+    }
+    kinds
 }
 
 /// One entry for each kind among `marks`.

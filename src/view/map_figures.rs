@@ -10,10 +10,9 @@ use super::mark::CellMark;
 use super::outline::{Outline, Point};
 use super::wrap::shortened;
 use super::{sprite, track};
-use crate::collections::Map;
+use crate::collections::{IndexMap, Map};
 use crate::model::{Direction, Position};
 use crate::reach::components;
-use crate::rule::Role;
 
 /// On a map of more cells, round corners and shadows would be too small to see.
 const MAX_CELLS_IN_DETAIL: i32 = 2500;
@@ -65,32 +64,58 @@ pub(super) fn map_figures(
     let mut map = FigureGroup::new(viewport.pixel((0, 0)), viewport.cell_size);
     draw_ground(&mut map, state, area);
 
+    let looks = state.looks;
+    let overlays = state.overlays();
     let mut things: BTreeMap<_, Vec<Point>> = BTreeMap::new();
+    let mut covered_grounds: BTreeMap<_, Vec<Point>> = BTreeMap::new();
+    let mut movers: IndexMap<_, Vec<Point>> = IndexMap::default();
     for square in area.squares() {
-        if let Some(cell) = plan.cell(square).filter(|&cell| !state.look(cell).is_ground) {
+        let Some(cell) = plan.cell(square) else { continue };
+        if !state.look(cell).is_ground {
             things.entry((state.tile(cell), state.is_open(cell))).or_default().push(point(square));
         }
+        if let Some(ground) = looks.ground_under(cell, state.tile(cell)) {
+            covered_grounds.entry(ground).or_default().push(point(square));
+        }
+        let overlay = overlays.at(cell);
+        if !overlay.is_empty() {
+            movers.entry(overlay).or_default().push(point(square));
+        }
     }
-    let (underfoot, upright): (Vec<_>, Vec<_>) = things.into_iter().partition(|((tile, _), _)| {
-        matches!(state.looks.of(*tile).role, Role::Floor | Role::Ice | Role::Conveyor)
-    });
+    for &(cell, block) in &state.final_blocks {
+        if area.contains(plan.square(cell)) {
+            let sprite = sprite::faded(sprite::thing(looks.of(block), false));
+            map.stamp(sprite, vec![point(plan.square(cell))]);
+        }
+    }
+    let (underfoot, upright): (Vec<_>, Vec<_>) =
+        things.into_iter().partition(|((tile, _), _)| looks.of(*tile).is_underfoot());
     for ((tile, is_open), points) in underfoot {
-        map.stamp(sprite::thing(state.looks.of(tile), is_open), points);
+        map.stamp(sprite::thing(looks.of(tile), is_open), points);
     }
     // The whole map has the outside round it, and a close-up ends at its edge.
     let visible = if area == plan.bounds() { area.grown(1) } else { area };
     for hops in &state.tracks {
-        for line in track::lines(hops, hop_count, visible) {
+        for line in track::lines(hops, hop_count, visible, viewport.cell_size) {
             map.add(line);
         }
     }
     for ((tile, is_open), points) in upright {
-        map.stamp(sprite::thing(state.looks.of(tile), is_open), points);
+        map.stamp(sprite::thing(looks.of(tile), is_open), points);
+    }
+    for (ground, points) in covered_grounds {
+        map.stamp(sprite::covered_ground(looks.of(ground)), points);
+    }
+    for (overlay, points) in movers {
+        map.stamp(sprite::overlay(looks, &overlay), points);
     }
     for (walker, square) in state.walkers.iter().enumerate() {
         if let Some(square) = square.filter(|&square| visible.contains(square)) {
             let heading = state.situation.heading.filter(|_| walker == 0);
             map.stamp(sprite::walker(state.walker_number(walker), heading), vec![point(square)]);
+            if state.situation.is_lost {
+                map.stamp(sprite::mover_ring(true), vec![point(square)]);
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! The marks that point at cells.
 
+use super::look::Looks;
 use crate::model::Position;
-use crate::ruleset::Level;
 
 /// Why a cell is pointed at. A later kind is drawn over an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -35,8 +35,8 @@ pub(super) struct CellMark {
 }
 
 impl CellMark {
-    /// The cell to reach, if the goal is a place that no tile shows.
-    pub(super) fn goal(level: &Level) -> Option<Self> {
-        level.goal.cell().map(|cell| Self { cell, kind: MarkKind::Goal, number: None })
+    pub(super) fn goals(looks: &Looks) -> Vec<Self> {
+        let mark = |cell| Self { cell, kind: MarkKind::Goal, number: None };
+        looks.goal_cells().into_iter().map(mark).collect()
     }
 }

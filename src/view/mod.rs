@@ -33,6 +33,7 @@ mod look;
 mod map_figures;
 mod mark;
 mod outline;
+mod overlay;
 mod page;
 mod picture;
 #[cfg(feature = "images")]
@@ -58,6 +59,7 @@ pub(crate) use {
     color::{Paint, Rgb},
     floor_plan::Square,
     look::Looks,
+    overlay::Overlays,
     terminal::{TerminalCell, wants_color},
     timeline::Situation,
 };

@@ -46,7 +46,7 @@ impl<'a> Picture<'a> {
         };
         let findings: Vec<&ShownFinding> = analysis.findings.iter().filter(is_shown).collect();
         let listed = &findings[..findings.len().min(MAX_FINDINGS_LISTED)];
-        let mut marks = Vec::from_iter(CellMark::goal(level));
+        let mut marks = CellMark::goals(&looks);
         for (index, finding) in findings.iter().enumerate() {
             marks.extend(finding.marks((index < listed.len()).then_some(index + 1)));
         }
@@ -79,10 +79,11 @@ impl<'a> Picture<'a> {
     }
 
     /// The level at its start, with the whole timeline traced on it.
-    pub(super) fn still(&self) -> Drawing {
-        let mut state = FrameState::new(&self.looks, &self.timeline);
-        for frame in &self.timeline.frames {
-            state.trace(frame);
+    pub(super) fn into_still(mut self) -> Drawing {
+        let state = FrameState::summary(&self.looks, &self.timeline);
+        if let Some(&(_, block)) = state.final_blocks.first() {
+            let sprite = sprite::faded(sprite::thing(self.looks.of(block), false));
+            self.layout.legend[0].push(LegendEntry::new(sprite, "where a block ends"));
         }
         self.layout.draw(&state, None)
     }
@@ -108,11 +109,19 @@ fn choose_timeline(
             return Ok((rounds_timeline(looks, rounds), legend::rounds(looks, rounds)));
         }
     };
+    let last = timeline.frames.len() - 1;
     let words = match &timeline.cut_short {
         Some(why) => format!("{name}. {why}"),
-        None => format!("{name}, {}", counted(timeline.frames.len() - 1, "move")),
+        None if timeline.has_costs() => {
+            format!("{name}, {}, cost {}", counted(last, "move"), timeline.frames[last].cost)
+        }
+        None => format!("{name}, {}", counted(last, "move")),
     };
-    Ok((timeline, vec![LegendEntry::new(sprite::track_sample(), words)]))
+    let mut entries = vec![LegendEntry::new(sprite::track_sample(), words)];
+    if timeline.has_waits() {
+        entries.push(LegendEntry::new(sprite::wait_sample(), "waits"));
+    }
+    Ok((timeline, entries))
 }
 
 fn named_close_ups(looks: &Looks, findings: &[&ShownFinding]) -> Vec<(String, SquareRect)> {

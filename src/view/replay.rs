@@ -70,10 +70,10 @@ pub(super) fn replay(looks: &Looks, route: &Route, meter: &mut Meter) -> Result<
 
         let before = &timeline.situations[situation];
         let mut now = Situation::without_doors(looks, &mut walk);
-        let may_open_doors = items.iter().any(|&(item, _)| level.legend().item(item).watched);
+        let may_open_doors = looks.has_other_barriers() || items.iter().any(|&(item, _)| level.legend().item(item).watched);
         if may_open_doors || (&now.notes, now.heading) != (&before.notes, before.heading) {
             now.open =
-                if may_open_doors { looks.open_tiles(&inventory) } else { before.open.clone() };
+                if may_open_doors { looks.open_tiles(&mut walk) } else { before.open.clone() };
             let open_count = now.open.len();
             let (index, is_new) = timeline.situations.insert_full(now);
             situation = index;
@@ -86,8 +86,16 @@ pub(super) fn replay(looks: &Looks, route: &Route, meter: &mut Meter) -> Result<
             );
             return Err(Error::new(message).mended_by(Setting::Show, "show the map instead"));
         }
-        let reached = Vec::new();
-        timeline.frames.push(FrameDelta { by: Some(by), hops, tiles, items, reached, situation });
+        timeline.frames.push(FrameDelta {
+            by: Some(by),
+            hops,
+            tiles,
+            items,
+            reached: Vec::new(),
+            situation,
+            time: walk.state().time(),
+            cost: walk.cost(),
+        });
     }
     Ok(timeline)
 }
@@ -129,7 +137,7 @@ fn hops(
     let mut hops = SmallVec::new();
     // The offset of the last step. One like it is a step too, however long it is.
     let mut stride = match action {
-        Action::Go(direction) | Action::Enter(direction, _) => {
+        Action::Go(direction) | Action::Named(_, direction) | Action::Enter(direction, _) => {
             (direction.columns(), direction.rows())
         }
         _ => (0, 0),
@@ -144,6 +152,9 @@ fn hops(
     } else {
         plan.square(from)
     };
+    if action == Action::Wait {
+        hops.push(Hop { to: last, kind: HopKind::Wait });
+    }
     for &cell in trail {
         let to = plan.square(cell);
         let offset = (to.0 - last.0, to.1 - last.1);

@@ -113,7 +113,7 @@ impl<'a> Scene<'a> {
     /// If the level has more than a million cells, or a side over 2,000.
     pub fn svg(&self) -> Result<String, Error> {
         SizeLimit::STILL.admit(self.content.level)?;
-        let drawing = Picture::new(&self.content)?.still();
+        let drawing = Picture::new(&self.content)?.into_still();
         Ok(Svg { drawing: &drawing, theme: self.theme }.to_string())
     }
 
@@ -124,7 +124,7 @@ impl<'a> Scene<'a> {
     #[cfg(feature = "images")]
     pub fn png(&self) -> Result<Vec<u8>, Error> {
         SizeLimit::STILL.admit(self.content.level)?;
-        super::raster::png(&Picture::new(&self.content)?.still(), self.theme)
+        super::raster::png(&Picture::new(&self.content)?.into_still(), self.theme)
     }
 
     /// The walk or the rounds, as an animated GIF.

@@ -42,7 +42,7 @@ impl SizeLimit {
         let width = level.grid().width();
         let most = if level.grid().area() > self.cells {
             format!("{} cells", self.cells)
-        } else if height.max(width) > self.side {
+        } else if level.topology().floor_height().max(width) > self.side {
             format!("{} cells a side", self.side)
         } else {
             return Ok(());

@@ -3,8 +3,9 @@
 use unicode_width::UnicodeWidthChar;
 
 use super::color::{Paint, Rgb, Theme};
-use super::look::{Look, arrow_symbol};
-use crate::model::{Direction, Sides};
+use super::look::{Look, Looks, arrow_symbol};
+use super::overlay::Overlay;
+use crate::model::{Direction, Position, Sides, Tile};
 use crate::rule::Role;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,28 +24,60 @@ pub(crate) fn wants_color() -> bool {
 
 impl TerminalCell {
     /// `mark` fills the second column. It tells in text what `floor` and the colours tell.
-    pub(crate) fn new(look: &Look, open: bool, floor: Paint, mark: char) -> Self {
+    fn new(look: &Look, is_open: bool, floor: Paint, mark: char) -> Self {
         let floor = floor.under(Theme::Dark);
-        let pair = |symbol: char, mark: char| match symbol.width() {
-            Some(1) => String::from_iter([symbol, mark]),
-            Some(2) => symbol.into(),
-            _ => String::from_iter(['?', mark]),
-        };
-        let (text, ink, ground) = match look.role {
-            Role::Wall if look.is_ground => ("██".into(), Paint::WALL.under(Theme::Dark), floor),
-            _ if look.is_ground => (pair(mark, ' '), floor.mixed(Rgb::WHITE, 0.5), floor),
-            Role::Door | Role::Gate if open => {
-                (pair(look.symbol, if mark == ' ' { '/' } else { mark }), look.color, floor)
+        let cell = |text, ink, ground| Self { text, ink, ground };
+        let or_mark = |usual| if mark == ' ' { usual } else { mark };
+        if let Some(share) = look.value_share {
+            let text = match look.label.chars().collect::<Vec<_>>()[..] {
+                [only] => pair(only, mark),
+                _ if mark != ' ' => pair(mark, ' '),
+                [_, _] => look.label.clone(),
+                _ => "… ".into(),
+            };
+            return cell(text, Rgb::WHITE, floor.mixed(look.color, 0.6 * share));
+        }
+        match look.role {
+            Role::Wall if look.is_ground => cell("██".into(), Paint::WALL.under(Theme::Dark), floor),
+            _ if look.is_ground => cell(pair(mark, ' '), floor.mixed(Rgb::WHITE, 0.5), floor),
+            _ if look.is_barrier && is_open => {
+                cell(pair(look.symbol, or_mark('/')), look.color, floor)
             }
             Role::Door | Role::Gate | Role::Exit | Role::Block | Role::Wall
                 if look.sides.is_empty() =>
             {
-                (pair(look.symbol, mark), look.color.ink(), look.color)
+                cell(pair(look.symbol, mark), look.color.ink(), look.color)
             }
-            _ if mark == ' ' => (pair(look.symbol, side(look.sides)), look.color, floor),
-            _ => (pair(look.symbol, mark), look.color, floor),
+            _ => cell(pair(look.symbol, or_mark(side(look.sides))), look.color, floor),
+        }
+    }
+
+    /// The cell of the map that holds `tile`, with what lies under it and moves over it.
+    pub(crate) fn on_map(
+        looks: &Looks,
+        (cell, tile): (Position, Tile),
+        overlay: &Overlay,
+        is_open: bool,
+        floor: Paint,
+        mark: char,
+    ) -> Self {
+        if let Some(&(thing, heading)) = overlay.things.last() {
+            let look = looks.of(thing);
+            let second = match overlay.things.len() {
+                _ if mark != ' ' => mark,
+                1 => heading.map_or(' ', arrow_symbol),
+                _ => '*',
+            };
+            let symbol = if look.symbol == '#' && mark == ' ' { '▓' } else { look.symbol };
+            return Self { text: pair(symbol, second), ink: look.color.ink(), ground: look.color };
+        }
+        let floor = if overlay.is_watched { floor.mixed(Rgb::AMBER, 0.3) } else { floor };
+        let mark = match mark {
+            ' ' if overlay.is_watched => '░',
+            ' ' if looks.ground_under(cell, tile).is_some() => '◦',
+            other => other,
         };
-        Self { text, ink, ground }
+        Self::new(looks.of(tile), is_open, floor, mark)
     }
 
     /// A walker, with its number if there are several.
@@ -64,6 +97,15 @@ impl TerminalCell {
         } else {
             *out += &self.text;
         }
+    }
+}
+
+/// A symbol and a mark in two columns. A wide symbol takes both.
+fn pair(symbol: char, mark: char) -> String {
+    match symbol.width() {
+        Some(1) => String::from_iter([symbol, mark]),
+        Some(2) => symbol.into(),
+        _ => String::from_iter(['?', mark]),
     }
 }
 

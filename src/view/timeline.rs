@@ -19,6 +19,8 @@ pub(super) enum HopKind {
     Leap,
     /// By a way that is not drawn, such as round the outside.
     Unseen,
+    /// It has waited there.
+    Wait,
 }
 
 /// One arrival of a walker. A move has several if the walker is carried on.
@@ -40,6 +42,9 @@ pub(super) struct FrameDelta {
     pub(super) reached: Vec<Position>,
     /// An index into [`Timeline::situations`].
     pub(super) situation: usize,
+    /// The time on the level's clock, and the cost of the walk so far.
+    pub(super) time: u32,
+    pub(super) cost: u64,
 }
 
 /// What holds in a frame beside the map and the inventory. Many frames share one.
@@ -58,7 +63,7 @@ pub(crate) struct Situation {
 
 impl Situation {
     pub(crate) fn of(looks: &Looks, walk: &mut Walk) -> Self {
-        let open = looks.open_tiles(walk.state().inventory());
+        let open = looks.open_tiles(walk);
         Self { open, ..Self::without_doors(looks, walk) }
     }
 
@@ -92,9 +97,11 @@ pub(super) struct Timeline {
 impl Timeline {
     /// The start alone.
     pub(super) fn still(looks: &Looks) -> Self {
-        let start = Situation::of(looks, &mut Walk::new(looks.level));
+        let mut walk = Walk::new(looks.level);
+        let start = Situation::of(looks, &mut walk);
+        let time = walk.state().time();
         Self {
-            frames: vec![FrameDelta::default()],
+            frames: vec![FrameDelta { time, cost: walk.cost(), ..FrameDelta::default() }],
             situations: IndexSet::from_iter([start]),
             cut_short: None,
         }
@@ -107,6 +114,15 @@ impl Timeline {
     /// The length of the whole track.
     pub(super) fn hop_count(&self) -> usize {
         self.frames.iter().map(|frame| frame.hops.len()).sum()
+    }
+
+    /// Whether its costs say more than the count of its moves.
+    pub(super) fn has_costs(&self) -> bool {
+        (0..).zip(&self.frames).any(|(moves, frame)| frame.by.is_some() && frame.cost != moves)
+    }
+
+    pub(super) fn has_waits(&self) -> bool {
+        self.frames.iter().flat_map(|frame| &frame.hops).any(|hop| hop.kind == HopKind::Wait)
     }
 
     /// Says in the last frame that the level is lost there.

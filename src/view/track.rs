@@ -9,6 +9,8 @@ use crate::collections::Set;
 
 /// A longer track is drawn as the steps that it uses, each once, in the middle of their cells.
 const MAX_HOPS_IN_LANES: usize = 1500;
+/// So is a track over cells of fewer pixels.
+const SMALLEST_CELL_WITH_LANES: f32 = 12.0;
 /// How many colours a track passes through.
 const SHADES: usize = 16;
 /// How far a lane lies from the middle of a cell.
@@ -19,19 +21,23 @@ fn middle((x, y): Square) -> Point {
 }
 
 /// The lines of those hops of `track` that lie in `visible`, coloured as a part of `total` hops.
-pub(super) fn lines(track: &[Hop], total: usize, visible: SquareRect) -> Vec<Primitive> {
+/// A cell has `cell_size` pixels.
+pub(super) fn lines(track: &[Hop], total: usize, visible: SquareRect, cell_size: f32) -> Vec<Primitive> {
     let mut shades = vec![Outline::default(); SHADES];
     let mut drawn: Set<(Square, Square)> = Set::default();
-    let in_lanes = total <= MAX_HOPS_IN_LANES;
+    let in_lanes = total <= MAX_HOPS_IN_LANES && cell_size >= SMALLEST_CELL_WITH_LANES;
     for index in 1..track.len() {
         let from = track[index - 1].to;
         let Hop { to, kind } = track[index];
-        if kind == HopKind::Unseen || from == to || !visible.contains(from) || !visible.contains(to)
-        {
+        if kind == HopKind::Unseen || !visible.contains(from) || !visible.contains(to) {
             continue;
         }
         let line = &mut shades[(index * SHADES / (total + 1)).min(SHADES - 1)];
-        if kind == HopKind::Step && in_lanes {
+        if from == to {
+            if kind == HopKind::Wait && drawn.insert((to, to)) {
+                line.segments.extend(Outline::circle(middle(to), 0.3).segments);
+            }
+        } else if kind == HopKind::Step && in_lanes {
             lane(line, track, index);
         } else if drawn.insert((from.min(to), from.max(to))) {
             if kind == HopKind::Step {

@@ -17,22 +17,25 @@ use crate::ruleset::Level;
 pub(super) fn rounds_timeline(looks: &Looks, rounds: &[RoundSummary]) -> Timeline {
     let level = looks.level;
     let mut timeline = Timeline::still(looks);
-    let mut shown = FixedBitSet::with_capacity(level.grid().area());
+    let grid = level.grid();
+    let time = level.start().time();
+    let mut shown = FixedBitSet::with_capacity(grid.area());
     let mut due = shown.clone();
     for (index, round) in rounds.iter().enumerate() {
         // No door is listed as open, as a door is drawn open once its own cell is reached.
         let during = Situation { round: Some(index), ..Situation::default() };
         let situation = timeline.situations.insert_full(during).0;
         for reached in waves(level, &round.cells, &mut shown, &mut due) {
-            timeline.frames.push(FrameDelta { reached, situation, ..FrameDelta::default() });
+            timeline.frames.push(FrameDelta { reached, situation, time, ..FrameDelta::default() });
         }
         let is_taken =
             |cell: &&Position| matches!(looks.at_start(**cell).role, Role::Key | Role::Treasure);
         let taken = round.found.iter().filter(is_taken);
         timeline.frames.push(FrameDelta {
-            tiles: taken.map(|&cell| (cell, level.legend().floor)).collect(),
+            tiles: taken.map(|&cell| (cell, looks.left_by(grid.tile(grid.index(cell))))).collect(),
             items: round.items.clone(),
             situation,
+            time,
             ..FrameDelta::default()
         });
     }

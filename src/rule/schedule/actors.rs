@@ -41,6 +41,10 @@ impl Actors {
         self.actors.is_empty()
     }
 
+    pub(super) fn tiles(&self) -> impl Iterator<Item = Tile> {
+        self.actors.iter().map(|actor| actor.tile)
+    }
+
     /// Adds an actor on each of `cells`, and returns the clock that they need.
     pub(super) fn add(
         &mut self,

@@ -138,6 +138,13 @@ impl Schedule {
             let cells = spread.cells_at(&self.terrain, time);
             things.extend(cells.map(|cell| Thing { tile: spread.tile, cell, heading: None }));
         }
+        things.extend(self.single_things_at(time));
+        things
+    }
+
+    /// As [`Self::things_at`], without those that spread.
+    pub(crate) fn single_things_at(&self, time: u32) -> Vec<Thing> {
+        let mut things = Vec::new();
         for drift in &self.drifts {
             let heading = Some(drift.direction);
             let cells = drift.cells_at(&self.terrain, time);
@@ -146,6 +153,12 @@ impl Schedule {
         self.actors
             .for_each_at(time, |tile, cell, heading| things.push(Thing { tile, cell, heading }));
         things
+    }
+
+    /// The tile of each thing, or of each kind of thing that spreads or drifts.
+    pub(crate) fn tiles(&self) -> impl Iterator<Item = Tile> {
+        let spreads = self.spreads.iter().map(|spread| spread.tile);
+        spreads.chain(self.drifts.iter().map(|drift| drift.tile)).chain(self.actors.tiles())
     }
 
     /// The cells that are watched at `time`, in reading order.

@@ -10,8 +10,10 @@ use serde_json::{Value, json};
 
 use super::analysis::{Analysis, SceneContent, Show};
 use super::captions::unquoted;
+use super::color::Rgb;
 use super::legend;
 use super::look::Looks;
+use super::overlay::Overlay;
 use super::sprite;
 use super::timeline::Timeline;
 use crate::model::Tile;
@@ -63,9 +65,12 @@ fn level(content: &SceneContent, tile_choice: TileChoice, sheet: &mut SpriteShee
     let analysis = Analysis::new(content, needed);
     let mut writer = TimelineWriter::new(&looks, sheet);
     let first = writer.write_all(content, &analysis);
-    let TimelineWriter { timelines, mut tiles, items, .. } = writer;
+    let TimelineWriter { timelines, mut tiles, items, overlays, .. } = writer;
 
-    tiles.extend(level.board.tiles_on_grid());
+    let grid = level.grid();
+    let ground = |(cell, _)| Some((grid.index(cell), looks.marked_ground(cell)?));
+    let grounds: Vec<(usize, Tile)> = grid.iter().filter_map(ground).collect();
+    tiles.extend(level.board.tiles_on_grid().chain(grounds.iter().map(|&(_, tile)| tile)));
     if tile_choice == TileChoice::Palette {
         let with_glyphs = level.legend().bound().filter(|(_, info)| info.glyph().is_some());
         tiles.extend(with_glyphs.map(|(tile, _)| tile));
@@ -93,6 +98,8 @@ fn level(content: &SceneContent, tile_choice: TileChoice, sheet: &mut SpriteShee
         "hasOutside": level.topology().has_outside(),
         "cells": String::from_iter(level.grid().iter().map(|(_, tile)| letter(tile))),
         "tiles": tile_looks(&looks, &tiles, sheet),
+        "grounds": BTreeMap::from_iter(grounds.iter().map(|&(cell, tile)| (cell, tile.0))),
+        "overlays": Vec::from_iter(overlays.iter().map(|it| overlay_look(&looks, it, sheet))),
         "items": item_looks,
         "places": places(&looks),
         "walkers": walkers(&looks, sheet),
@@ -127,12 +134,24 @@ fn tile_looks(
             "details": unquoted(&look.details),
             "color": look.color.to_string(),
             "ground": look.is_ground.then_some(ground),
-            "shut": sheet.add(&sprite::thing(look, false)),
-            "open": look.is_barrier().then(|| sheet.add(&sprite::thing(look, true))),
+            "shut": sheet.add(&sprite::sample(look, false)),
+            "open": look.is_barrier.then(|| sheet.add(&sprite::thing(look, true))),
+            "rim": look.is_marked_ground().then(|| sheet.add(&sprite::covered_ground(look))),
+            "isUnderfoot": look.is_underfoot(),
         });
         tile_looks.insert(tile.index(), fields);
     }
     tile_looks
+}
+
+fn overlay_look(looks: &Looks, overlay: &Overlay, sheet: &mut SpriteSheet) -> Value {
+    let color = overlay.things.last().map(|&(tile, _)| looks.of(tile).color);
+    let color = color.or(overlay.is_watched.then_some(Rgb::AMBER));
+    json!({
+        "sprite": sheet.add(&sprite::overlay(looks, overlay)),
+        "details": unquoted(&overlay.in_words(looks)),
+        "color": color.map(|color| color.to_string()),
+    })
 }
 
 fn walkers(looks: &Looks, sheet: &mut SpriteSheet) -> Vec<Value> {

@@ -20,13 +20,16 @@ use crate::view::color::Paint;
 use crate::view::legend::{self, LegendEntry};
 use crate::view::look::Looks;
 use crate::view::mark::CellMark;
+use crate::view::overlay::{Overlay, OverlayChanges};
 use crate::view::replay::{replay, replay_finding};
 use crate::view::sprite;
 use crate::view::timeline::{HopKind, Situation, Timeline};
 use crate::view::waves::rounds_timeline;
-use crate::words::printable;
+use crate::words::{counted, printable};
 
 const MAX_FINDINGS: usize = 200;
+/// How often the things that move may change a cell, over all timelines of a level.
+const MAX_OVERLAY_EDITS: usize = 2_000_000;
 
 /// `page/data.js` has the same numbers.
 #[derive(Clone, Copy)]
@@ -41,6 +44,8 @@ enum EditCode {
     Count = 4,
     /// A cell is reached in a round, counted from 1.
     Round = 5,
+    /// A cell gets an overlay, counted from 1, or 0 for none.
+    Overlay = 6,
 }
 
 #[derive(Default, Serialize)]
@@ -55,6 +60,8 @@ pub(super) struct TimelineData {
     situations: Vec<Value>,
     frames: Vec<i32>,
     edits: Vec<i64>,
+    /// By frame. It is empty if every move costs 1.
+    costs: Vec<u64>,
 }
 
 pub(super) struct TimelineWriter<'a> {
@@ -65,12 +72,21 @@ pub(super) struct TimelineWriter<'a> {
     pub(super) tiles: BTreeSet<Tile>,
     /// The items that edits have counted, by the numbers that they gave them.
     pub(super) items: IndexSet<Item>,
+    pub(super) overlays: IndexSet<Overlay>,
+    overlay_edits: usize,
 }
 
 impl<'a> TimelineWriter<'a> {
     pub(super) fn new(looks: &'a Looks<'a>, sheet: &'a mut SpriteSheet) -> Self {
-        let items = IndexSet::default();
-        Self { looks, sheet, timelines: Vec::new(), tiles: BTreeSet::new(), items }
+        Self {
+            looks,
+            sheet,
+            timelines: Vec::new(),
+            tiles: BTreeSet::new(),
+            items: IndexSet::default(),
+            overlays: IndexSet::default(),
+            overlay_edits: 0,
+        }
     }
 
     /// Writes every timeline, and returns the index of the one to open with.
@@ -134,8 +150,7 @@ impl<'a> TimelineWriter<'a> {
             cut_short: Some(format!("{}.", capitalized(error.message()))),
             ..Timeline::still(self.looks)
         });
-        let marks: Vec<CellMark> =
-            CellMark::goal(level).into_iter().chain(marks.iter().copied()).collect();
+        let marks = [&CellMark::goals(self.looks), marks].concat();
         let mut data = TimelineData { kind, name, ..TimelineData::default() };
         let mut mark_sprites = IndexMap::default();
         for mark in &marks {
@@ -155,8 +170,11 @@ impl<'a> TimelineWriter<'a> {
         }
         data.legend = self.sheet.add_legend(legend);
         data.situations = timeline.situations.iter().map(|one| self.situation(one)).collect();
+        data.note = timeline.cut_short.clone().unwrap_or_default();
+        if timeline.has_costs() {
+            data.costs = timeline.frames.iter().map(|frame| frame.cost).collect();
+        }
         self.write_frames(&timeline, &mut data);
-        data.note = timeline.cut_short.unwrap_or_default();
         self.timelines.push(data);
         self.timelines.last_mut().expect("one was just added")
     }
@@ -194,7 +212,13 @@ impl<'a> TimelineWriter<'a> {
         let index_of = |cell| level.grid().index(cell) as i64;
         let mut moves: IndexSet<Move> = IndexSet::default();
         let at_start: Vec<(Item, u32)> = level.start().inventory().iter().collect();
+        let mut overlays = level.schedule().map(|it| OverlayChanges::new(self.looks, it));
         for (index, frame) in timeline.frames.iter().enumerate() {
+            if frame.by.is_some() && self.overlay_edits > MAX_OVERLAY_EDITS {
+                let shown = counted(index - 1, "move");
+                data.note = format!("Only {shown} can be shown, as too many things move.");
+                break;
+            }
             let mut edit = |code: EditCode, first, second| {
                 data.edits.extend([code as i64, first, second]);
             };
@@ -203,6 +227,7 @@ impl<'a> TimelineWriter<'a> {
                     HopKind::Step => EditCode::Step,
                     HopKind::Leap => EditCode::Leap,
                     HopKind::Unseen => EditCode::Unseen,
+                    HopKind::Wait => continue,
                 };
                 edit(code, hop.to.0.into(), hop.to.1.into());
             }
@@ -218,6 +243,12 @@ impl<'a> TimelineWriter<'a> {
             let round = timeline.situation(frame).round.map_or(0, |index| index as i64 + 1);
             for &cell in &frame.reached {
                 edit(EditCode::Round, index_of(cell), round);
+            }
+            for (cell, overlay) in overlays.iter_mut().flat_map(|it| it.advance(frame.time)) {
+                let number =
+                    if overlay.is_empty() { 0 } else { self.overlays.insert_full(overlay).0 + 1 };
+                edit(EditCode::Overlay, index_of(cell), number as i64);
+                self.overlay_edits += 1;
             }
             data.frames.extend([
                 frame.by.map_or(-1, |by| moves.insert_full(by).0 as i32),

@@ -5,6 +5,7 @@ use crate::collections::Map;
 use crate::view::analysis::{ShownFinding, close_ups};
 use crate::view::color::{Paint, Rgb};
 use crate::view::mark::MarkKind;
+use crate::view::overlay::Overlays;
 use crate::view::terminal::TerminalCell;
 use crate::view::wrap::wrapped;
 
@@ -30,13 +31,16 @@ pub(super) fn write(out: &mut ExplanationWriter, findings: &[ShownFinding]) {
             marks.entry(mark.cell).or_insert((symbol(index), mark.kind));
         }
     }
+    let grid = looks.level.grid();
+    let overlays = Overlays::new(looks, looks.level.start().time());
     let draw = |cell| {
         let (mark, floor) = match marks.get(&cell) {
             Some(&(mark, MarkKind::Blamed)) => (mark, Paint::FLOOR.mixed(Rgb::AMBER, 0.35)),
             Some(&(mark, _)) => (mark, Paint::FLOOR.mixed(Rgb::ALARM, 0.45)),
             None => (' ', Paint::FLOOR),
         };
-        TerminalCell::new(looks.at_start(cell), false, floor, mark)
+        let tile = grid.tile(grid.index(cell));
+        TerminalCell::on_map(looks, (cell, tile), &overlays.at(cell), false, floor, mark)
     };
     for (_, area) in close_ups(&looks.plan, &findings, MAP_SIZE, MAX_MAPS) {
         out.map(area, true, draw);

@@ -2,7 +2,7 @@
 
 use super::writer::{ExplanationWriter, MAX_MAPS};
 use crate::collections::Map;
-use crate::model::{Direction, Position, Route};
+use crate::model::{Action, Direction, Position, Route};
 use crate::view::color::Paint;
 use crate::view::floor_plan::Square;
 use crate::view::frame_state::FrameState;
@@ -20,6 +20,10 @@ pub(super) fn write(out: &mut ExplanationWriter, timeline: &Timeline) {
     let frames = &timeline.frames[1..];
     let mut told = 0;
     out.paragraph("Marks: @ where the leg starts  → its way  + where it ends  / open");
+    if looks.level.schedule().is_some() {
+        out.paragraph("Things that move are shown as the leg starts: ░ watched  * several");
+    }
+    let has_costs = timeline.has_costs();
     for (index, leg) in frames.chunk_by(|one, next| is_one_leg(looks, one, next)).enumerate() {
         if index == MAX_LEGS {
             out.heading(&format!("And {} more, to the end.", counted(frames.len() - told, "move")));
@@ -30,6 +34,9 @@ pub(super) fn write(out: &mut ExplanationWriter, timeline: &Timeline) {
         write_leg(out, &state, leg, index < MAX_MAPS);
         for frame in leg {
             state.advance(frame);
+        }
+        if has_costs {
+            out.fact("cost", &format!("{} in all", leg[leg.len() - 1].cost));
         }
         out.inventory("holding", &state.inventory);
         let mut notes = state.situation.notes.clone();
@@ -47,7 +54,12 @@ fn is_one_leg(looks: &Looks, frame: &FrameDelta, next: &FrameDelta) -> bool {
     let changes_held = frame.items.iter().any(|&(item, _)| looks.held_item(item, 1).is_some());
     // A block pushed along is one leg, not one for each push.
     let pushes_on = frame.tiles.len() > 1 && next.tiles.len() > 1;
-    is_same_walker && !changes_held && (frame.tiles.is_empty() || pushes_on)
+    // A leg ends on reaching another floor.
+    let climbs = |frame: &FrameDelta| {
+        matches!(frame.by.map(|by| by.action), Some(Action::Go(way)) if way.floors() != 0)
+    };
+    let ends_climb = climbs(frame) && !climbs(next);
+    is_same_walker && !changes_held && !ends_climb && (frame.tiles.is_empty() || pushes_on)
 }
 
 /// Tells `leg`, on the map as it is in the `state` before it.
@@ -56,10 +68,12 @@ fn write_leg(out: &mut ExplanationWriter, state: &FrameState, leg: &[FrameDelta]
     let route: Route = leg.iter().filter_map(|frame| frame.by).collect();
     let hops: Vec<Hop> = leg.iter().flat_map(|frame| &frame.hops).copied().collect();
     let start = state.walkers[route.moves()[0].walker];
-    let entered: Vec<Position> = hops.iter().filter_map(|hop| looks.plan.cell(hop.to)).collect();
+    let arrivals = hops.iter().filter(|hop| hop.kind != HopKind::Wait);
+    let entered: Vec<Position> = arrivals.filter_map(|hop| looks.plan.cell(hop.to)).collect();
     let start_cell = start.and_then(|square| looks.plan.cell(square));
     if has_map {
         let marks = way_marks(start, &hops);
+        let overlays = state.overlays();
         let focus: Vec<Position> = entered.iter().rev().copied().chain(start_cell).collect();
         out.map_around(&focus, |cell| {
             let square = looks.plan.square(cell);
@@ -68,19 +82,25 @@ fn write_leg(out: &mut ExplanationWriter, state: &FrameState, leg: &[FrameDelta]
             }
             let mark = marks.get(&square).copied();
             let floor = if mark.is_some() { Paint::NEW_GROUND } else { Paint::FLOOR };
-            TerminalCell::new(state.look(cell), state.is_open(cell), floor, mark.unwrap_or(' '))
+            let held = (cell, state.tile(cell));
+            let mark = mark.unwrap_or(' ');
+            TerminalCell::on_map(looks, held, &overlays.at(cell), state.is_open(cell), floor, mark)
         });
     }
     out.fact("moves", &shortened(&route.to_string(), 68));
     let passed = &entered[..entered.len().saturating_sub(1)];
     let doors: Vec<Position> =
-        passed.iter().copied().filter(|&cell| state.look(cell).is_barrier()).collect();
+        passed.iter().copied().filter(|&cell| state.look(cell).is_barrier).collect();
     out.things("through", &doors);
 
     // A leg leads to what the walker ends on, or else to what its last move changes.
     let end = entered.last().copied().or(start_cell);
     let changed = leg[leg.len() - 1].tiles.iter().map(|&(cell, _)| cell);
-    let thing = end.into_iter().chain(changed).find(|&cell| !state.look(cell).is_ground);
+    let is_thing = |cell: &Position| {
+        let look = state.look(*cell);
+        !look.is_ground && look.value_share.is_none()
+    };
+    let thing = end.into_iter().chain(changed).find(is_thing);
     if let Some(cell) = thing.or(end) {
         out.fact("to", &looks.name(state.tile(cell), cell));
     }

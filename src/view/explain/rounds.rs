@@ -7,6 +7,7 @@ use crate::rule::Role;
 use crate::view::analysis::{MAX_ROUNDS_TOLD, RoundSummary};
 use crate::view::color::Paint;
 use crate::view::look::Looks;
+use crate::view::overlay::Overlays;
 use crate::view::terminal::TerminalCell;
 use crate::words::counted;
 
@@ -24,6 +25,7 @@ pub(super) fn write(out: &mut ExplanationWriter, rounds: &[RoundSummary]) {
     if !rounds.is_empty() {
         out.paragraph("Marks: • newly reached  · reached before  + found  / opened  ! waiting");
     }
+    let overlays = Overlays::new(looks, looks.level.start().time());
     let mut reached = vec![Reached::NotYet; grid.area()];
     let mut found = looks.level.start().inventory().clone();
     for (index, round) in rounds.iter().enumerate().take(MAX_ROUNDS_TOLD) {
@@ -40,7 +42,7 @@ pub(super) fn write(out: &mut ExplanationWriter, rounds: &[RoundSummary]) {
             }
             let focus = [&round.found[..], &round.opened, &round.cells].concat();
             out.map_around(&focus, |cell| {
-                draw(looks, cell, reached[grid.index(cell)], marks.get(&cell).copied())
+                draw(looks, &overlays, cell, reached[grid.index(cell)], marks.get(&cell).copied())
             });
             for &cell in &round.cells {
                 reached[grid.index(cell)] = Reached::Earlier;
@@ -59,12 +61,14 @@ pub(super) fn write(out: &mut ExplanationWriter, rounds: &[RoundSummary]) {
     }
 }
 
-fn draw(looks: &Looks, cell: Position, reached: Reached, mark: Option<char>) -> TerminalCell {
-    let mut look = looks.at_start(cell);
-    let is_pickup = matches!(look.role, Role::Key | Role::Treasure);
+fn draw(looks: &Looks, overlays: &Overlays, cell: Position, reached: Reached, mark: Option<char>) -> TerminalCell {
+    let grid = looks.level.grid();
+    let mut tile = grid.tile(grid.index(cell));
+    let is_pickup = matches!(looks.of(tile).role, Role::Key | Role::Treasure);
     if is_pickup && reached == Reached::Earlier {
-        look = looks.of(looks.level.legend().floor);
+        tile = looks.left_by(tile);
     }
+    let look = looks.of(tile);
     let mark = mark.unwrap_or(match reached {
         Reached::Now if look.is_ground => '•',
         Reached::Now if is_pickup => '+',
@@ -77,5 +81,5 @@ fn draw(looks: &Looks, cell: Position, reached: Reached, mark: Option<char>) -> 
         Reached::Earlier => Paint::OLD_GROUND,
     };
     let is_open = mark == '/' || reached != Reached::NotYet && look.role == Role::Door;
-    TerminalCell::new(look, is_open, floor, mark)
+    TerminalCell::on_map(looks, (cell, tile), &overlays.at(cell), is_open, floor, mark)
 }

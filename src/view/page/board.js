@@ -140,13 +140,14 @@ export class Board {
 
   /** What to write beside the frame. */
   get status() {
-    const { level, move, step, last, counts, situation } = this.#playhead;
+    const { level, timeline, move, step, last, counts, situation } = this.#playhead;
     const held = level.items.flatMap(({ name, one, color, ink }, item) =>
       counts[item] ? [{ text: counts[item] === 1 ? one : `${name} ${counts[item]}`, color, ink }] : [],
     );
     let caption = "Start";
     if (move) caption = `Move ${step} of ${last}: ${move}`;
     else if (situation.round) caption = `Round ${situation.round} of ${this.#playhead.situationAt(last).round}`;
+    if (timeline.costs.length) caption += `, cost ${timeline.costs[step]} so far`;
     return { caption, held, notes: situation.notes, isLost: situation.isLost };
   }
 
@@ -178,6 +179,11 @@ export class Board {
     const { clientWidth, clientHeight } = this.#canvas;
     const isInView = point && point[0] >= 0 && point[1] >= 0 && point[0] <= clientWidth && point[1] <= clientHeight;
     this.#zoomAbout(factor, isInView ? point : [clientWidth / 2, clientHeight / 2]);
+  }
+
+  /** Whether the whole map is in view. */
+  get isFitted() {
+    return !this.#view;
   }
 
   /** Shows the whole map. */

@@ -38,12 +38,14 @@
  * @property {string} color
  * @property {"wall" | "floor" | null} ground Set if it is bare, and so has an empty sprite.
  * @property {number} shut Its sprite.
- * @property {number | null} open Its other sprite, if it is a door or a gate.
+ * @property {number | null} open Its other sprite, if it can be open, as a door can.
+ * @property {number | null} rim The sprite by which it shows when something stands on it.
+ * @property {boolean} isUnderfoot Whether the line behind a walker is drawn over it.
  */
 
 /**
- * What moves by itself over a cell.
- * @typedef {{sprites: number[], details: string, color: string}} Overlay
+ * What moves by itself over a cell. From afar, the cell has its `color`.
+ * @typedef {{sprite: number, details: string, color: string | null}} Overlay
  */
 
 /**
@@ -78,6 +80,7 @@
  * @property {number[]} frames Four numbers each: the index of its move or -1, the walker, the index
  *   of its situation, and where its part of `edits` ends.
  * @property {number[]} edits Three numbers each: an `Edit` and two arguments.
+ * @property {number[]} costs By frame, the cost so far. It is empty if every move costs 1.
  */
 
 /**
@@ -91,7 +94,8 @@
  * @property {boolean} hasOutside
  * @property {string | ArrayLike<number>} cells The tile of each cell. keygrid writes one character each.
  * @property {Record<number, TileLook>} tiles
- * @property {Overlay[]} [overlays]
+ * @property {Record<number, number | undefined>} grounds By cell, its stairs, plate or target.
+ * @property {Overlay[]} overlays
  * @property {{name: string, one: string, color: string, ink: string}[]} items `one` is the text for a count of 1.
  * @property {Record<number, string>} places By cell, its name if that is not its row and column.
  * @property {{at: Square | null, sprite: number}[]} walkers

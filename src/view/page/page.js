@@ -2,6 +2,9 @@
 
 import { Board } from "./board.js";
 
+/** How many steps into a finding are played on a map that is too large to see whole. */
+const LAST_STEPS = 6;
+
 /** @template {HTMLElement} T @param {string} id @param {new () => T} kind */
 function part(id, kind) {
   const found = document.getElementById(id);
@@ -198,6 +201,8 @@ casePicker.addEventListener("change", () => {
 });
 timelinePicker.addEventListener("change", () => {
   show(casePicker.selectedIndex, timelinePicker.selectedIndex);
+  // Where the view is close on a finding, the walker would lead it far away first.
+  if (board.timeline.kind === "finding" && !board.isFitted) seek(board.last - LAST_STEPS);
   setPlaying(board.last > 0);
   writeAddress();
 });

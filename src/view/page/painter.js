@@ -47,6 +47,12 @@ function rulerInterval(cells) {
   return power * ([1, 2, 5].find((digit) => digit * power >= cells) ?? 10);
 }
 
+/** The stairs, plate or target that something hides in a cell. @param {import("./data.js").Playhead} playhead @param {number} cell */
+function coveredGround({ level, tiles }, cell) {
+  const ground = level.grounds[cell];
+  return ground === undefined || level.tiles[tiles[cell]].rim !== null ? null : level.tiles[ground];
+}
+
 export class Painter {
   /**
    * @param {HTMLCanvasElement} canvas @param {import("./data.js").Art} art
@@ -81,12 +87,13 @@ export class Painter {
     this.camera = { size, left: camera.left * devicePixelRatio, top: camera.top * devicePixelRatio };
 
     const cells = isDetailed ? level.floors.flatMap((_, floor) => this.paintGround(floor)) : this.paintOverview();
+    const isUnderfoot = (/** @type {number} */ cell) => level.tiles[playhead.tiles[cell]].isUnderfoot;
+    for (const cell of cells.filter(isUnderfoot)) this.paintTile(cell);
     this.paintTail();
     for (const cell of cells) {
-      const look = level.tiles[playhead.tiles[cell]];
-      const square = squareOf(level, cell);
-      if (!look.ground) this.stamp(playhead.isOpen(cell) ? (look.open ?? look.shut) : look.shut, square, size);
-      for (const sprite of level.overlays?.[playhead.overlays[cell] - 1]?.sprites ?? []) this.stamp(sprite, square, size);
+      if (!isUnderfoot(cell)) this.paintTile(cell);
+      const overlay = level.overlays[playhead.overlays[cell] - 1];
+      if (overlay) this.stamp(overlay.sprite, squareOf(level, cell), size);
     }
     // Walkers and marks stay large enough to be found.
     const visibleSize = Math.max(size, 14 * devicePixelRatio);
@@ -114,6 +121,16 @@ export class Painter {
     const image = this.stamps.get(key) ?? spriteCanvas(this.art, sprite, side, this.theme === 1);
     this.stamps.set(key, image);
     this.pen.drawImage(image, left, top);
+  }
+
+  /** @private @param {number} cell */
+  paintTile(cell) {
+    const { level, tiles } = this.playhead;
+    const look = level.tiles[tiles[cell]];
+    const square = squareOf(level, cell);
+    if (!look.ground) this.stamp(this.playhead.isOpen(cell) ? (look.open ?? look.shut) : look.shut, square, this.camera.size);
+    const rim = coveredGround(this.playhead, cell)?.rim ?? null;
+    if (rim !== null) this.stamp(rim, square, this.camera.size);
   }
 
   /** @private @param {number} cell */
@@ -191,7 +208,7 @@ export class Painter {
     const packed = new Map();
     playhead.onChange = (cell) => {
       const look = tiles[playhead.tiles[cell]];
-      const overlay = overlays?.[playhead.overlays[cell] - 1];
+      const overlay = overlays[playhead.overlays[cell] - 1];
       const color = overlay?.color ?? (look.ground ? this.groundColor(cell, this.art.route) : look.color);
       if (!packed.has(color)) {
         const channels = [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16));
@@ -292,22 +309,29 @@ export class Painter {
     if (floor.name !== null) {
       pen.font = `700 ${12 * unit}px system-ui, sans-serif`;
       pen.fillStyle = this.art.ink[this.theme];
-      write(floor.name, Math.max(left, 30 * unit), Math.max(top - (rulers ? 22 : 8) * unit, 8 * unit), "left");
+      write(floor.name, Math.max(left, 24 * unit), Math.max(top - (rulers ? 22 : 8) * unit, 8 * unit), "left");
     }
     if (!rulers) return;
     pen.font = `${11 * unit}px system-ui, sans-serif`;
-    pen.fillStyle = this.art.muted[this.theme];
     const rulerTop = Math.max(top - 8 * unit, (floor.name === null ? 8 : 22) * unit);
+    const rulerRight = Math.max(left - 5 * unit, pen.measureText(`${rulers[1] + endRow}`).width + 2 * unit);
+    // A ruler that lies over the map gets a strip of paper.
+    const [right, bottom] = this.pixel(floor.corner[0] + endColumn, floor.corner[1] + endRow);
+    pen.fillStyle = this.art.paper[this.theme];
+    if (rulerTop > top - 8 * unit) pen.fillRect(left, rulerTop - 8 * unit, right - left, 16 * unit);
+    if (rulerRight > left - 5 * unit) pen.fillRect(0, top, rulerRight + 4 * unit, bottom - top);
+    pen.fillStyle = this.art.muted[this.theme];
     const columnInterval = rulerInterval((pen.measureText(`${rulers[0] + endColumn}`).width + 10 * unit) / size);
     for (let column = firstColumn; column < endColumn; column++) {
       const number = rulers[0] + column;
-      if (number % columnInterval === 0) write(`${number}`, left + (column + 0.5) * size, rulerTop, "center");
+      const x = left + (column + 0.5) * size;
+      if (number % columnInterval === 0 && x > rulerRight + 8 * unit) write(`${number}`, x, rulerTop, "center");
     }
-    const rulerRight = Math.max(left - 5 * unit, pen.measureText(`${rulers[1] + endRow}`).width + 2 * unit);
     const rowInterval = rulerInterval((18 * unit) / size);
     for (let row = firstRow; row < endRow; row++) {
       const number = rulers[1] + row;
-      if (number % rowInterval === 0) write(`${number}`, rulerRight, top + (row + 0.5) * size, "right");
+      const y = top + (row + 0.5) * size;
+      if (number % rowInterval === 0 && y > rulerTop + 10 * unit) write(`${number}`, rulerRight, y, "right");
     }
   }
 }
@@ -322,7 +346,9 @@ export function describeCell(playhead, cell) {
   const [x, y] = squareOf(level, cell);
   const walker = playhead.walkers.findIndex((square) => square?.[0] === x && square[1] === y);
   if (walker >= 0) lines.push(playhead.walkers.length > 1 ? `walker ${walker + 1} is here` : "the walker is here");
-  const overlay = level.overlays?.[playhead.overlays[cell] - 1];
+  const ground = coveredGround(playhead, cell);
+  if (ground) lines.push(`on ${ground.details}`);
+  const overlay = level.overlays[playhead.overlays[cell] - 1];
   if (overlay) lines.push(overlay.details);
   if (playhead.isOpen(cell)) lines.push("open now");
   if (playhead.rounds[cell]) lines.push(`reached in round ${playhead.rounds[cell]}`);

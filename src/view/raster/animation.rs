@@ -36,6 +36,7 @@ pub(in crate::view) fn gif(picture: &Picture, theme: Theme) -> Result<Vec<u8>, E
     let last = timeline.frames.len() - 1;
     let affordable = ((MAX_PIXELS / (width * height)) as usize).clamp(1, MAX_FRAMES);
     let stride = last.div_ceil(affordable).max(1);
+    let has_costs = timeline.has_costs();
     // A walk aims to take twelve seconds.
     let move_delay = (1200 / last.max(1)).clamp(6, 25) as u16;
     for (index, frame) in timeline.frames.iter().enumerate() {
@@ -49,6 +50,7 @@ pub(in crate::view) fn gif(picture: &Picture, theme: Theme) -> Result<Vec<u8>, E
             _ => WAVE_DELAY,
         };
         let caption = match (frame.by, state.situation.round) {
+            (Some(_), _) if has_costs => format!("move {index} of {last}, cost {}", frame.cost),
             (Some(_), _) => format!("move {index} of {last}"),
             (None, Some(round)) => format!("round {}", round + 1),
             (None, None) => "start".into(),

@@ -1,15 +1,13 @@
-//! The small picture of each role, in a square of 20 units. Shapes tell them apart without colour.
+//! What stands on the cells of the grid.
 
-use super::color::{Paint, Rgb};
-use super::drawing::Primitive::{Fill, Stroke};
-use super::drawing::{Sprite, TextRun};
-use super::look::Look;
-use super::mark::MarkKind;
-use super::outline::{Outline, Point, distance};
+use super::shapes::{MIDDLE, chevron, cross, tile, turned};
 use crate::model::{Direction, Sides};
 use crate::rule::Role;
-
-const MIDDLE: Point = (10.0, 10.0);
+use crate::view::color::{Paint, Rgb};
+use crate::view::drawing::Primitive::{self, Fill, Stroke};
+use crate::view::drawing::{Sprite, TextRun};
+use crate::view::look::{Look, Mobility};
+use crate::view::outline::{Outline, Point};
 
 /// A picture of a thing, and where its label goes: the middle, the size and the colour.
 struct Pictogram {
@@ -18,7 +16,7 @@ struct Pictogram {
 }
 
 /// What is drawn on a cell. `is_open` is for doors and gates.
-pub(super) fn thing(look: &Look, is_open: bool) -> Sprite {
+pub(in crate::view) fn thing(look: &Look, is_open: bool) -> Sprite {
     if look.is_ground {
         return Vec::new();
     }
@@ -26,7 +24,23 @@ pub(super) fn thing(look: &Look, is_open: bool) -> Sprite {
     if let Some((at, size, paint)) = label.filter(|_| !look.label.is_empty()) {
         shapes.push(TextRun::label(&look.label, at, size, paint));
     }
-    shapes
+    // Doors and gates have an open picture of their own.
+    if is_open && matches!(look.role, Role::Wall | Role::Hazard) { faded(shapes) } else { shapes }
+}
+
+/// `sprite` as if it were half dissolved in the floor.
+pub(in crate::view) fn faded(mut sprite: Sprite) -> Sprite {
+    for primitive in &mut sprite {
+        let (Fill(_, paint) | Stroke(_, paint, _) | Primitive::Text(TextRun { paint, .. })) =
+            primitive;
+        *paint = Paint::FLOOR.mixed(*paint, 0.35);
+    }
+    sprite
+}
+
+/// The rim by which stairs, a plate or a target show round what stands on them.
+pub(in crate::view) fn covered_ground(look: &Look) -> Sprite {
+    vec![Stroke(tile(1.1, 3.0), look.color.into(), 2.2)]
 }
 
 fn pictogram(look: &Look, is_open: bool) -> Pictogram {
@@ -46,7 +60,35 @@ fn pictogram(look: &Look, is_open: bool) -> Pictogram {
         let width = if is_open { 0.8 } else { 3.0 };
         return labelled(vec![Stroke(edges(look.sides), paint, width)], MIDDLE, 8.0, legible);
     }
+    if let Some(share) = look.value_share {
+        let tint = Paint::FLOOR.mixed(paint, 0.06 + 0.54 * share);
+        let text = Paint::MUTED.mixed(Paint::INK, 0.3 + 0.7 * share);
+        return labelled(vec![Fill(tile(0.4, 1.5), tint)], MIDDLE, 9.0, text);
+    }
     match look.role {
+        Role::Wall | Role::Floor | Role::Hazard if look.mobility == Some(Mobility::Watches) => {
+            let housing = if look.role == Role::Wall { Paint::WALL } else { faint };
+            let mut eye = Outline::line(&[(2.5, 10.0)]);
+            eye.bend((2.5, 10.0), (10.0, 0.0), (17.5, 10.0));
+            eye.bend((17.5, 10.0), (10.0, 20.0), (2.5, 10.0));
+            let iris = Fill(Outline::circle(MIDDLE, 3.4), Rgb::DANGER.into());
+            let pupil = Fill(Outline::circle(MIDDLE, 1.4), Rgb::NIGHT.into());
+            unlabelled(vec![Fill(tile(0.0, 3.0), housing), Fill(eye, white), iris, pupil])
+        }
+        Role::Stairs => {
+            let steps = [(3.5, 12.2), (7.8, 12.2), (7.8, 7.9), (12.2, 7.9), (12.2, 3.5), (16.5, 3.5)];
+            let flight = [&steps[..], &[(16.5, 16.5), (3.5, 16.5)]].concat();
+            let flight = Fill(Outline::polygon(&flight, 0.0), legible);
+            unlabelled(vec![Fill(tile(0.5, 2.5), faint), flight])
+        }
+        Role::Plate => {
+            let pad = vec![Fill(tile(2.5, 2.5), faint), Stroke(tile(2.5, 2.5), paint, 1.4)];
+            labelled(pad, MIDDLE, 9.0, legible)
+        }
+        Role::Target => {
+            let ring = Stroke(Outline::circle(MIDDLE, 5.8), paint, 1.5);
+            unlabelled(vec![ring, Fill(Outline::circle(MIDDLE, 2.4), paint)])
+        }
         Role::Key => labelled(key(paint, shade), (7.2, 7.6), 10.0, ink),
         Role::Door if is_open => {
             let frame = vec![Fill(arch(3.0), faint), Stroke(arch(3.0), paint, 1.3)];
@@ -109,111 +151,13 @@ fn pictogram(look: &Look, is_open: bool) -> Pictogram {
             let ring = Stroke(Outline::circle(MIDDLE, 8.2), paint, 1.1);
             labelled(vec![ring, Fill(Outline::circle(MIDDLE, 6.0), paint)], MIDDLE, 9.0, ink)
         }
+        Role::Wall if look.color == Rgb::PLAIN => {
+            labelled(vec![Fill(tile(0.6, 2.5), Paint::WALL)], MIDDLE, 11.0, white)
+        }
         Role::Wall => labelled(vec![Fill(tile(0.0, 2.0), paint)], MIDDLE, 11.0, ink),
         Role::Floor => labelled(vec![Fill(tile(0.5, 2.0), faint)], MIDDLE, 9.0, Paint::MUTED),
         _ => labelled(vec![Fill(tile(1.5, 4.0), paint)], MIDDLE, 12.0, ink),
     }
-}
-
-/// A walker, with its number if there are several.
-pub(super) fn walker(number: Option<usize>, heading: Option<Direction>) -> Sprite {
-    let mut shapes = vec![Fill(Outline::circle(MIDDLE, 8.4), Paint::PAPER)];
-    shapes.push(match heading {
-        Some(way) => {
-            let dart = Outline::polygon(&[(18.5, 10.0), (4.0, 17.0), (7.0, 10.0), (4.0, 3.0)], 1.0);
-            Fill(turned(dart, way), Paint::INK)
-        }
-        None => Fill(Outline::circle(MIDDLE, 7.0), Paint::INK),
-    });
-    let eyes =
-        Outline::line(&[(7.6, 7.8), (7.6, 10.2)]).and(Outline::line(&[(12.4, 7.8), (12.4, 10.2)]));
-    match (number, heading) {
-        (Some(number), _) => {
-            shapes.push(TextRun::label(&number.to_string(), MIDDLE, 10.0, Paint::PAPER))
-        }
-        (None, None) => shapes.push(Stroke(eyes, Paint::PAPER, 1.8)),
-        (None, Some(_)) => {}
-    }
-    shapes
-}
-
-/// The ring round the walker who moves, or who `is_lost`.
-pub(super) fn mover_ring(is_lost: bool) -> Sprite {
-    let paint = if is_lost { Rgb::ALARM.into() } else { Paint::route(0.0) };
-    vec![Stroke(Outline::circle(MIDDLE, 8.7), paint, 2.4)]
-}
-
-/// A frame that points at a cell, and leaves its picture in sight.
-pub(super) fn mark_frame(kind: MarkKind) -> Sprite {
-    let frame = |color: Rgb| Stroke(tile(0.9, 4.0), color.into(), 1.7);
-    let corners = |color: Rgb| {
-        let corner = Outline::line(&[(14.0, 1.0), (19.0, 1.0), (19.0, 6.0)]);
-        let all = Direction::ORTHOGONAL.map(|direction| turned(corner.clone(), direction));
-        Stroke(all.into_iter().fold(Outline::default(), Outline::and), color.into(), 1.7)
-    };
-    match kind {
-        MarkKind::Goal => {
-            vec![frame(Rgb::GOOD), Stroke(Outline::circle(MIDDLE, 4.0), Rgb::GOOD.into(), 1.6)]
-        }
-        MarkKind::Warning => vec![frame(Rgb::AMBER)],
-        MarkKind::Blamed => vec![corners(Rgb::AMBER)],
-        MarkKind::Unreached => {
-            let small_cross = cross(0.0).mapped(|(x, y)| (2.6 + x / 6.0, 14.1 + y / 6.0));
-            let disc = Fill(Outline::circle((4.3, 15.8), 3.7), Rgb::DANGER.into());
-            vec![corners(Rgb::ALARM), disc, Stroke(small_cross, Rgb::WHITE.into(), 1.1)]
-        }
-        MarkKind::Fatal => {
-            let bang = TextRun::label("!", (4.3, 15.8), 7.0, Rgb::WHITE);
-            let disc = Fill(Outline::circle((4.3, 15.8), 3.7), Rgb::DANGER.into());
-            vec![frame(Rgb::ALARM), disc, bang]
-        }
-    }
-}
-
-/// The number that ties a mark to its caption.
-pub(super) fn mark_number(kind: MarkKind, number: usize) -> Sprite {
-    let color = if kind >= MarkKind::Unreached { Rgb::DANGER } else { Rgb::AMBER };
-    vec![
-        Fill(Outline::circle(MIDDLE, 10.0), Paint::PAPER),
-        Fill(Outline::circle(MIDDLE, 8.8), color.into()),
-        TextRun::label(&number.to_string(), MIDDLE, 14.0, color.ink()),
-    ]
-}
-
-/// A patch of floor with a number on it, for the legend.
-pub(super) fn swatch(paint: Paint, label: &str) -> Sprite {
-    vec![
-        Fill(Outline::rectangle((0.5, 0.5), (19.0, 19.0), 5.0), paint),
-        TextRun::label(label, MIDDLE, 11.0, Paint::INK),
-    ]
-}
-
-/// A piece of route, for the legend.
-pub(super) fn track_sample() -> Sprite {
-    let tip = Outline::line(&[(10.0, 10.0), (18.0, 10.0)]).and(Outline::line(&[
-        (14.0, 6.0),
-        (18.0, 10.0),
-        (14.0, 14.0),
-    ]));
-    vec![
-        Stroke(Outline::line(&[(2.0, 10.0), (10.0, 10.0)]), Paint::route(0.0), 2.2),
-        Stroke(tip, Paint::route(1.0), 2.2),
-    ]
-}
-
-/// A piece of the line that follows a walker on a page, for the legend.
-pub(super) fn tail_sample() -> Sprite {
-    let tail = Outline::polygon(&[(1.0, 10.0), (19.0, 7.8), (19.0, 12.2)], 1.0);
-    vec![Fill(tail, Paint::route(0.0))]
-}
-
-/// A square that leaves `inset` free on each side.
-fn tile(inset: f32, radius: f32) -> Outline {
-    Outline::rectangle((inset, inset), (20.0 - 2.0 * inset, 20.0 - 2.0 * inset), radius)
-}
-
-fn chevron(x: f32) -> Outline {
-    Outline::line(&[(x - 2.2, 5.5), (x + 2.2, 10.0), (x - 2.2, 14.5)])
 }
 
 fn key(paint: Paint, shade: Paint) -> Sprite {
@@ -258,24 +202,9 @@ fn bars(top: f32, bottom: f32) -> Outline {
         .fold(Outline::default(), Outline::and)
 }
 
-fn cross(inset: f32) -> Outline {
-    let far = 20.0 - inset;
-    Outline::line(&[(inset, inset), (far, far)]).and(Outline::line(&[(far, inset), (inset, far)]))
-}
-
 fn edges(sides: Sides) -> Outline {
     let ways = Direction::ORTHOGONAL.into_iter().filter(|way| sides.intersects(way.sides()));
     ways.map(|way| turned(Outline::line(&[(18.5, 1.5), (18.5, 18.5)]), way))
         .fold(Outline::default(), Outline::and)
 }
 
-/// `path`, which points right, pointing `way`.
-fn turned(path: Outline, way: Direction) -> Outline {
-    let offset = (way.columns() as f32, way.rows() as f32);
-    let length = distance((0.0, 0.0), offset);
-    let cos = offset.0 / length;
-    let sin = offset.1 / length;
-    path.mapped(|(x, y)| {
-        (10.0 + (x - 10.0) * cos - (y - 10.0) * sin, 10.0 + (x - 10.0) * sin + (y - 10.0) * cos)
-    })
-}
