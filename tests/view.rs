@@ -29,6 +29,13 @@ fn text(extension: &str, args: &[&str], input: &str) -> String {
     String::from_utf8(bytes).unwrap()
 }
 
+/// Rules with walls, floor, a start and an exit, and then `more`.
+fn rules(more: &str) -> RuleSet {
+    let basics = "format = 1\nstart.glyph = '@'\ngoal = 'exit'\n\
+                  [cells]\n'#' = 'wall'\n'.' = 'empty'\n'!' = 'exit'";
+    keygrid::Registry::builtin().parse(&format!("{basics}\n{more}")).unwrap()
+}
+
 fn dungeon(text: &str) -> Level {
     RuleSet::load("dungeon").unwrap().level(text).unwrap()
 }
@@ -309,13 +316,231 @@ fn a_key_with_no_colour_of_its_own_keeps_clear_of_those_that_have_one() {
 }
 
 #[test]
-fn a_long_walk_is_shown_unless_its_frames_would_list_too_much() {
-    let rules = "format = 1\nstart.glyph = '@'\ngoal = 'exit'\n[cells]\n'!' = 'exit'\n'$' = 'document'\n'\u{4e00}-\u{50ff}' = 'key'";
-    let rules = keygrid::Registry::builtin().parse(rules).unwrap();
-    let is_too_long = |keys: usize| {
-        let corridor =
-            format!("@{}{}!", String::from_iter(('\u{4e00}'..).take(keys)), "$".repeat(9000));
-        page(&[Scene::new(&rules.level(&corridor).unwrap())]).unwrap().contains("too long to show")
+fn a_page_grows_with_the_pickups_and_not_with_all_that_is_held() {
+    let rules = rules("'$' = 'document'\n'\u{4e00}-\u{4eff}' = 'key'");
+    let edits = |keys: usize| {
+        let keys = String::from_iter(('\u{4e00}'..).take(keys));
+        let level = rules.level(&format!("@{keys}{}!", "$".repeat(2000))).unwrap();
+        board(&Scene::new(&level))["timelines"][0]["edits"].as_array().unwrap().len()
     };
-    assert_eq!([is_too_long(1), is_too_long(600)], [false, true]);
+    // Each pickup is a hop, a tile and a count, of three numbers each.
+    assert_eq!([edits(0), edits(200)], [2000 * 9 + 3, 2200 * 9 + 3]);
+}
+
+#[test]
+fn doors_are_not_asked_again_after_a_pickup_that_opens_nothing() {
+    use keygrid::{CellRule, Description, NoParams, Outcome, Properties, Role, Step};
+    struct CountingDoor(Arc<AtomicUsize>);
+    impl CellRule for CountingDoor {
+        fn enter(&self, _step: &mut Step) -> Outcome {
+            self.0.fetch_add(1, Ordering::Relaxed);
+            Outcome::Blocked
+        }
+
+        fn properties(&self) -> Properties {
+            Properties::SIMPLE
+        }
+
+        fn describe(&self) -> Description {
+            Description::new(Role::Door)
+        }
+    }
+    let times_asked = |documents: usize| {
+        let asked = Arc::<AtomicUsize>::default();
+        let counter = asked.clone();
+        let door = move |NoParams, _: &mut _| Ok(CountingDoor(counter.clone()));
+        let registry = keygrid::Registry::builtin().with_cell("nosy", door);
+        let rules = registry.parse("format = 1\nextends = 'dungeon'\ncells.N = 'nosy'").unwrap();
+        let level = rules.level(&format!("N@{}!", "$".repeat(documents))).unwrap();
+        let moves = rules.parse_route(&"R".repeat(documents)).unwrap();
+        Scene::new(&level).with_show(Show::Map).with_moves(&moves).svg().unwrap();
+        asked.load(Ordering::Relaxed)
+    };
+    assert!(times_asked(1) > 0);
+    assert_eq!(times_asked(500), times_asked(1));
+}
+
+#[test]
+fn replaying_a_route_stops_with_the_budget() {
+    let level = dungeon(&format!("@{}!", ".".repeat(1500)));
+    let solution = Solver::new().with_route(true).solve(&level);
+    let scene = Scene::new(&level).with_solution(&solution);
+    assert!(scene.svg().unwrap().contains("route, 1501 moves"));
+    let cancelled = Budget::new().with_cancel(Arc::new(AtomicBool::new(true)));
+    for budget in [cancelled, Budget::new().with_timeout(std::time::Duration::ZERO)] {
+        let scene = scene.clone().with_budget(budget);
+        for output in [scene.svg(), scene.explain(), scene.board_json()] {
+            assert!(output.unwrap().contains("of 1501 can be shown"));
+        }
+    }
+}
+
+#[test]
+fn a_png_has_its_map_and_writes_latin_greek_and_cyrillic() {
+    const INK: u32 = 0xeef1f7;
+    let level = dungeon("#a@A!");
+    let titled = |title| pixels(&Scene::new(&level).with_title(title));
+    let untitled = titled("");
+    for (what, color) in [("floor", 0x181e2b), ("wall", 0x5a6788), ("exit", 0x2fbf71)] {
+        assert!(area_of(&untitled, color) > 3000, "{what}");
+    }
+    let mut seen = vec![titled("\u{10fffd}")];
+    for letter in ["A", "é", "ř", "Ω", "λ", "Ж", "я"] {
+        let drawn = titled(letter);
+        assert!(area_of(&drawn, INK) > area_of(&untitled, INK) + 100, "{letter} is not drawn");
+        assert!(!seen.contains(&drawn), "{letter} is drawn as a box");
+        seen.push(drawn);
+    }
+}
+
+#[test]
+fn findings_have_rulers_and_numbers_and_the_map_uses_the_labels_of_their_text() {
+    let svg = Scene::new(&dungeon("K@K!#$")).with_show(Show::Findings).svg().unwrap();
+    let texts = texts(&svg);
+    assert!(texts.iter().any(|text| text.contains("lock K")), "{texts:?}");
+    assert_eq!([count(&texts, "K"), count(&texts, "S")], [2, 0], "on the map and in the legend");
+    assert_eq!(count(&texts, "6"), 1, "the ruler's last column: {texts:?}");
+
+    let level = dungeon("$#@!#a");
+    let svg = Scene::new(&level).svg().unwrap();
+    for number in [">1</text>", ">2</text>"] {
+        let is_badge = |line: &&str| line.contains("fill=\"#c81e32\"") && line.contains(number);
+        assert_eq!(svg.lines().filter(is_badge).count(), 2, "on the map and by its caption");
+    }
+    let explanation = Scene::new(&dungeon("@!#$")).explain().unwrap();
+    let expected = "    1 2 3 4\n  1   ! ██$¹\n  ¹ The treasure";
+    assert!(explanation.contains(expected), "{explanation}");
+}
+
+#[test]
+fn a_finding_on_a_large_map_gets_a_close_up() {
+    let with_rows = |rows: usize| {
+        let level = dungeon(&format!(".@!\n{}.##\n.#$", "...\n".repeat(rows)));
+        Scene::new(&level).with_show(Show::Findings).svg().unwrap()
+    };
+    assert!(!with_rows(20).contains("Finding 1"));
+    let svg = with_rows(90);
+    let texts = texts(&svg);
+    // The whole map's ruler is too small to have these rows.
+    assert!(["Finding 1", "83", "93"].iter().all(|text| texts.contains(text)), "{texts:?}");
+    assert!(!texts.contains(&"82"));
+}
+
+#[test]
+fn a_scene_that_is_given_results_shows_only_those() {
+    let level = dungeon("a.@>.A!");
+    let solution = Solver::new().with_route(true).solve(&level);
+    let report = keygrid::check::check(&level);
+    let moves = level.rules().parse_route("LL").unwrap();
+    let scene = Scene::new(&level);
+    assert_eq!(timeline_kinds(&board(&scene)), ["route", "rounds", "finding", "map"]);
+    assert_eq!(timeline_kinds(&board(&scene.clone().with_solution(&solution))), ["route", "map"]);
+    let checked = board(&scene.clone().with_report(&report));
+    assert_eq!(timeline_kinds(&checked), ["rounds", "finding", "map"]);
+    assert_eq!(checked["first"], 1);
+
+    let played = board(&scene.with_show(Show::Map).with_moves(&moves));
+    assert_eq!(timeline_kinds(&played), ["moves", "map"]);
+    assert_eq!(played["timelines"][0]["moves"], serde_json::json!(["go left"]));
+    let palette = played["tiles"].as_object().unwrap();
+    assert!(palette.values().any(|look| look["glyph"] == "%" && look["noun"] == "block"));
+}
+
+/// What the page says is over each cell of a one-row level, in each frame of its first timeline.
+fn overlays_by_frame(level: &Level) -> Vec<Vec<String>> {
+    const OVERLAY: u64 = 6;
+    let data = board(&Scene::new(level));
+    let numbers = |name: &str| -> Vec<u64> {
+        let list = data["timelines"][0][name].as_array().unwrap();
+        list.iter().map(|number| number.as_u64().unwrap_or(0)).collect()
+    };
+    let edits = numbers("edits");
+    let mut cells = vec![String::new(); level.grid().width() as usize];
+    let mut start = 0;
+    let mut frames = Vec::new();
+    for frame in numbers("frames").chunks(4) {
+        for edit in edits[start..frame[3] as usize].chunks(3).filter(|edit| edit[0] == OVERLAY) {
+            let details = &data["overlays"][(edit[2] as usize).wrapping_sub(1)]["details"];
+            cells[edit[1] as usize] = details.as_str().unwrap_or("").into();
+        }
+        start = frame[3] as usize;
+        frames.push(cells.clone());
+    }
+    frames
+}
+
+#[test]
+fn the_page_and_the_gif_show_the_fire_spread() {
+    let rules = rules("F = { rule = 'pit', spreads-over = '.', look.name = 'fire' }");
+    let level = rules.level("F...@.!").unwrap();
+    let burning = |cells: &Vec<String>| cells.iter().take_while(|it| *it == "fire F").count();
+    assert_eq!(Vec::from_iter(overlays_by_frame(&level).iter().map(burning)), [1, 2, 3]);
+
+    let bytes = Scene::new(&level).gif().unwrap();
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let mut decoder = options.read_info(&bytes[..]).unwrap();
+    let mut frames = 0;
+    while let Some(frame) = decoder.read_next_frame().unwrap() {
+        let flame = frame.buffer.chunks(4).filter(|&pixel| pixel == [0xf0, 0x56, 0x3c, 0xff]);
+        assert!(flame.count() > 200, "frame {frames} paints no new flame");
+        frames += 1;
+    }
+    assert_eq!(frames, 3);
+}
+
+#[test]
+fn a_guard_walks_and_its_gaze_turns_with_it() {
+    let guard = "G = { rule = 'pit', patrols = 'R', watches = 'ahead', sight = 1 }";
+    let level = rules(guard).level(".G..#@.!").unwrap();
+    let frames = overlays_by_frame(&level);
+    assert_eq!(frames[0][..4], ["watched", "pit G facing left", "something comes here", ""]);
+    assert_eq!(frames[1][..4], ["", "something comes here", "pit G facing right", "watched"]);
+    assert_eq!(frames[2], frames[0]);
+    let explanation = Scene::new(&level).explain().unwrap();
+    assert!(explanation.contains("░ G←    ██@ → !+"), "{explanation}");
+    let svg = Scene::new(&level).svg().unwrap();
+    assert!(texts(&svg).contains(&"pit that patrols") && texts(&svg).contains(&"watched"));
+}
+
+#[test]
+fn floors_are_drawn_apart_and_named() {
+    let rules = rules("S = 'stairs'\n[input]\nlayout = ['{any * grid}']");
+    let level = rules.level("@.S\n\n!.S\n").unwrap();
+    let scene = Scene::new(&level);
+    let svg = scene.svg().unwrap();
+    assert!(texts(&svg).contains(&"floor 1") && texts(&svg).contains(&"floor 2"));
+    let floors = &board(&scene)["floors"];
+    assert_eq!(floors[1]["corner"], serde_json::json!([0, 3]));
+    let explanation = scene.explain().unwrap();
+    for part in ["  floor 1\n  @ → S•\n  floor 2\n", "moves     RR+", "at floor 2, row 1, column 1"] {
+        assert!(explanation.contains(part), "no {part:?} in\n{explanation}");
+    }
+}
+
+#[test]
+fn a_gate_stands_open_while_its_plate_is_held_down() {
+    let rules = rules("'%' = 'block'\np = 'plate'\nx = { rule = 'gate', plates = 'p' }");
+    let level = rules.level("p%@x!").unwrap();
+    let route = &board(&Scene::new(&level))["timelines"][0];
+    let open_gates = |step: usize| {
+        let situation = route["frames"][4 * step + 2].as_u64().unwrap() as usize;
+        route["situations"][situation]["open"].as_array().unwrap().len()
+    };
+    assert_eq!([open_gates(0), open_gates(1)], [0, 1]);
+    let explanation = Scene::new(&level).explain().unwrap();
+    assert!(explanation.contains("%◦@ → x→!+"), "{explanation}");
+}
+
+#[test]
+fn values_are_drawn_where_they_matter_and_costs_are_told() {
+    let hills = rules("'0-9' = 'empty'\n[movement]\ncost = 'there + 1'");
+    let level = hills.level("@37!").unwrap();
+    let svg = Scene::new(&level).svg().unwrap();
+    let drawn = texts(&svg);
+    assert!(["3", "7", "route, 3 moves, cost 13"].iter().all(|it| drawn.contains(it)), "{drawn:?}");
+    assert!(Scene::new(&level).explain().unwrap().contains("cost      13 in all"));
+
+    let flat = rules("'0-9' = 'empty'").level("@37!").unwrap();
+    assert!(!texts(&Scene::new(&flat).svg().unwrap()).contains(&"7"));
 }

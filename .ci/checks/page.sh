@@ -13,8 +13,9 @@ if ! cmp -s package-lock.json node_modules/installed.json; then
     cp package-lock.json node_modules/installed.json
 fi
 
-# The page joins its three files into one script, so they are linted as one.
-cat "$root"/src/view/page/{reel,board,page}.js | npx eslint --max-warnings 0 --stdin --stdin-filename joined.js
+# The page joins its modules into one, so they are linted as one.
+grep -hv '^import ' "$root"/src/view/page/{data,painter,board,page}.js |
+    npx eslint --max-warnings 0 --stdin --stdin-filename joined.js
 npx eslint --max-warnings 0 .
 npx tsc
 KEYGRID=$KEYGRID CHROMIUM=$(command -v chromium) EXAMPLES=$root/examples node --test-reporter=spec page.test.js

@@ -2,7 +2,7 @@
 
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
-use ratatui::crossterm::event::KeyCode;
+use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::game::Game;
 use super::{controls, messages, screen};
@@ -10,6 +10,12 @@ use crate::{Budget, Direction, Level, RuleSet};
 
 fn level(rules: &str, text: &str) -> Level {
     RuleSet::load(rules).unwrap().level(text).unwrap()
+}
+
+/// A level of the dungeon's rules with `more` added.
+fn extended(more: &str, text: &str) -> Level {
+    let file = format!("format = 1\nextends = 'dungeon'\n{more}");
+    crate::Registry::builtin().parse(&file).unwrap().level(text).unwrap()
 }
 
 fn settle(game: &mut Game) {
@@ -29,7 +35,8 @@ fn after(level: &Level, budget: Budget, keys: &str) -> Vec<String> {
             '\t' => KeyCode::Tab,
             _ => KeyCode::Char(key),
         };
-        assert!(controls::press(&mut game, code.into()).is_continue());
+        let shift = if key.is_uppercase() { KeyModifiers::SHIFT } else { KeyModifiers::NONE };
+        assert!(controls::press(&mut game, KeyEvent::new(code, shift)).is_continue());
         settle(&mut game);
     }
     let mut terminal = Terminal::new(TestBackend::new(80, 14)).unwrap();
@@ -118,4 +125,43 @@ fn a_long_map_scrolls_with_the_walker() {
     let level = level("dungeon", &format!("@{}!", ".".repeat(200)));
     shows(&level, "", "\n@\n");
     shows(&level, &"d".repeat(199), "\n@   !\n");
+}
+
+#[test]
+fn things_move_while_the_walker_waits() {
+    let more = "movement.wait = true\ncells.F = { rule = 'pit', spreads-over = '.' }";
+    let level = extended(more, "F..@!");
+    shows(&level, "", "F     @ !\n");
+    shows(&level, "", "space wait");
+    shows(&level, "  ", "F F F @ !\n2 moves");
+    shows(&level, "  u", "F F   @ !\n1 move");
+    shows(&level, " a", "You died.");
+}
+
+#[test]
+fn shift_turns_on_the_spot() {
+    let level = extended("movement = { facing = 'right', turns = true, turn-cost = 1 }", "!.@");
+    shows(&level, "", "!   @→\n");
+    shows(&level, "W", "!   @↑\n1 move");
+    shows(&level, "w", "!   @→\n0 moves");
+}
+
+#[test]
+fn a_named_move_has_a_digit_and_a_walk_can_be_stopped() {
+    let level = extended("[[move]]\nname = 'dash'\ndirections = ['right']", "@.!");
+    shows(&level, "", "1 dash right");
+    shows(&level, "11", "You won in 2 moves.");
+    let level = extended("goal = { reach = 'exit', stops = false }", "@!.");
+    shows(&level, "x", "The goal is not met here.");
+    shows(&level, "dx", "You won");
+}
+
+#[test]
+fn stairs_change_the_floor_and_other_floors_can_be_seen() {
+    let level = extended("cells.S = 'stairs'\ninput.layout = ['{any * grid}']", "@S\n\n!S\n");
+    shows(&level, "", "floor 1 (1/2)  Reach an exit\n@ S\n");
+    shows(&level, "]", "floor 2 (2/2)  Reach an exit\n! S\n");
+    shows(&level, "+", "Nothing here leads to the next floor.");
+    shows(&level, "d+", "floor 2 (2/2)  Reach an exit\n! @\n");
+    shows(&level, "d+a", "You won in 3 moves.");
 }
