@@ -25,7 +25,11 @@ impl Window {
 }
 
 /// At most `room` of `length` indices: all of `points` if they fit, and else round the first.
-pub(crate) fn crop(length: u32, room: u32, points: impl Iterator<Item = u32> + Clone) -> Range<u32> {
+pub(crate) fn crop(
+    length: u32,
+    room: u32,
+    points: impl Iterator<Item = u32> + Clone,
+) -> Range<u32> {
     let (first, last) = (points.clone().min().unwrap_or(0), points.clone().max().unwrap_or(0));
     let middle = if last - first < room {
         (first + last).div_ceil(2)

@@ -513,7 +513,8 @@ fn floors_are_drawn_apart_and_named() {
     let floors = &board(&scene)["floors"];
     assert_eq!(floors[1]["corner"], serde_json::json!([0, 3]));
     let explanation = scene.explain().unwrap();
-    for part in ["  floor 1\n  @ → S•\n  floor 2\n", "moves     RR+", "at floor 2, row 1, column 1"] {
+    for part in ["  floor 1\n  @ → S•\n  floor 2\n", "moves     RR+", "at floor 2, row 1, column 1"]
+    {
         assert!(explanation.contains(part), "no {part:?} in\n{explanation}");
     }
 }

@@ -134,7 +134,8 @@ impl<'a> Game<'a> {
                 return;
             }
         };
-        if let Action::Go(direction) | Action::Named(_, direction) | Action::Enter(direction, _) = next.action
+        if let Action::Go(direction) | Action::Named(_, direction) | Action::Enter(direction, _) =
+            next.action
             && after.walk.state().walkers[next.walker] == Position::OUTSIDE
         {
             let plan = &self.looks.plan;

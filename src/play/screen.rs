@@ -112,7 +112,8 @@ fn draw_map(game: &Game, situation: &Situation, is_colored: bool, area: Rect, fr
     let goals = game.looks.goal_cells();
     let columns = area.width / 2;
     let left = floor.left + scroll(floor.width, margin, columns.into(), focus.0 - focus_floor.left);
-    let top = floor.top + scroll(floor.height, margin, area.height.into(), focus.1 - focus_floor.top);
+    let top =
+        floor.top + scroll(floor.height, margin, area.height.into(), focus.1 - focus_floor.top);
     let walkers: Vec<Square> =
         (0..state.walkers.len()).map(|index| game.square_of(index)).collect();
 

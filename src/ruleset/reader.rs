@@ -34,7 +34,7 @@ pub trait PositionNames: Send + Sync + 'static {
     fn describe(&self, position: Position) -> String;
 
     /// The `x` and the `y` by which [`describe`](Self::describe) calls a cell, for the rulers of
-    /// pictures. Across a floor they must grow by one from cell to cell. By default there are none.
+    /// pictures. By default there are none.
     fn coordinates(&self, _position: Position) -> Option<(i64, i64)> {
         None
     }

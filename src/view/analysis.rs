@@ -127,6 +127,18 @@ impl Analysis {
         self.solution.as_ref()?.route.as_ref()
     }
 
+    /// The lowest cost of each cell that has one, where the goal asks for those.
+    pub(super) fn cell_costs(&self) -> Vec<(Position, u64)> {
+        let rows = self.solution.iter().flat_map(|solution| solution.cells.iter().flatten());
+        let mut cell_costs = Vec::new();
+        for (row, costs) in (0..).zip(rows) {
+            for (column, cost) in (0..).zip(costs) {
+                cell_costs.extend(cost.map(|cost| (Position::new(row, column), cost)));
+            }
+        }
+        cell_costs
+    }
+
     /// The first soft-lock.
     pub(super) fn soft_lock(&self) -> Option<&ShownFinding> {
         self.findings.iter().find(|finding| finding.kind == Kind::SoftLock)
@@ -166,7 +178,9 @@ impl Analysis {
             Status::Solved => {}
         }
         if level.goal.measure == Measure::EachCell {
-            return "`keygrid solve` lists them".into();
+            let costs = self.cell_costs();
+            let highest = costs.iter().map(|&(_, cost)| cost).max().unwrap_or(0);
+            return format!("{}, at up to {highest}", counted(costs.len(), "cell"));
         }
         let Some(number) = solution.achieved(level) else { return "it can be done".into() };
         match level.goal.measure {

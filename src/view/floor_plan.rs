@@ -143,14 +143,22 @@ impl<'a> FloorPlan<'a> {
         (x.clamp(-1, self.floor_width), y.clamp(-1, self.floor_height))
     }
 
-    /// The numbers by which reports call the column and the row of a cell, if they use numbers.
-    pub(super) fn coordinates(&self, square: Square) -> Option<(i64, i64)> {
+    /// The numbers by which reports call the first column and row of `area`, a part of one floor.
+    /// There are none if the area spans rooms that each count from their own corner.
+    pub(super) fn rulers(&self, area: SquareRect) -> Option<(i64, i64)> {
+        let first = self.coordinates((area.left, area.top))?;
+        let last = self.coordinates((area.left + area.width - 1, area.top + area.height - 1))?;
+        let size = (last.0 - first.0 + 1, last.1 - first.1 + 1);
+        (size == (area.width.into(), area.height.into())).then_some(first)
+    }
+
+    fn coordinates(&self, square: Square) -> Option<(i64, i64)> {
         let cell = self.cell(square)?;
         match self.level.position_names() {
             Some(names) => names.coordinates(cell),
             None => {
-                let row = cell.row % self.floor_height as u32;
-                Some((i64::from(cell.column) + 1, i64::from(row) + 1))
+                let (_, cell) = self.level.topology().locate(cell);
+                Some((i64::from(cell.column) + 1, i64::from(cell.row) + 1))
             }
         }
     }

@@ -7,8 +7,7 @@ use super::floor_plan::SquareRect;
 use super::frame_state::FrameState;
 use super::legend::LegendEntry;
 use super::look::Looks;
-use super::map_figures::{Viewport, map_figures};
-use super::mark::CellMark;
+use super::map_figures::{Annotations, Viewport, map_figures};
 use super::outline::{Outline, Point};
 use super::wrap::{shortened, wrapped};
 
@@ -32,14 +31,12 @@ const LARGEST_MAP_SIDE: f32 = 4100.0;
 pub(super) struct PictureLayout {
     pub(super) title: String,
     pub(super) headline: String,
-    pub(super) marks: Vec<CellMark>,
+    pub(super) annotations: Annotations,
     pub(super) has_rulers: bool,
     /// Parts of the map that are also drawn large, each with its heading.
     pub(super) close_ups: Vec<(String, SquareRect)>,
     /// Each group starts a new line.
     pub(super) legend: Vec<Vec<LegendEntry>>,
-    /// The length of the whole track, over which its colour runs.
-    pub(super) hop_count: usize,
 }
 
 impl PictureLayout {
@@ -62,14 +59,14 @@ impl PictureLayout {
                     .add(TextRun::new(name, (corner.0, column.y + 12.0), 13.0).bold().into());
                 let close_up =
                     Viewport { area: *area, corner, cell_size: CLOSE_UP_CELL, has_rulers: true };
-                groups.extend(map_figures(state, &self.marks, self.hop_count, &close_up));
+                groups.extend(map_figures(state, &self.annotations, &close_up));
             }
             column.y += close_up_size.1;
         }
 
         viewport.corner.0 += column.centered(map_size.0);
         viewport.corner.1 += column.y;
-        groups.extend(map_figures(state, &self.marks, self.hop_count, &viewport));
+        groups.extend(map_figures(state, &self.annotations, &viewport));
         for (_, area) in &self.close_ups {
             let corner = viewport.pixel((area.left, area.top));
             let [width, height] = [area.width, area.height].map(|n| n as f32 * viewport.cell_size);

@@ -92,7 +92,8 @@ pub(super) fn things(looks: &Looks, start: &Situation, max_sprites: usize) -> Ve
 /// The tiles on the grid, under it and moving over it.
 fn kinds_on_map(looks: &Looks) -> BTreeSet<Tile> {
     let level = looks.level;
-    let mut kinds: BTreeSet<Tile> = level.schedule().into_iter().flat_map(Schedule::tiles).collect();
+    let mut kinds: BTreeSet<Tile> =
+        level.schedule().into_iter().flat_map(Schedule::tiles).collect();
     for tile in level.board.tiles_on_grid() {
         kinds.insert(tile);
         kinds.extend(level.legend().tile(tile).under);

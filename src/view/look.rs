@@ -136,7 +136,8 @@ impl<'a> Looks<'a> {
             if let Some(values) = values.as_ref().filter(|_| shows_value(legend, info)) {
                 show_value(&mut look, info, values);
             }
-            if look.is_barrier && info.properties.contains(Properties::LOCAL) && !legend.reads_time {
+            if look.is_barrier && info.properties.contains(Properties::LOCAL) && !legend.reads_time
+            {
                 looks.item_barriers.push(tile);
             } else if look.is_barrier {
                 looks.other_barriers.push(tile);
@@ -287,7 +288,16 @@ impl<'a> Looks<'a> {
             Some(mobility) => format!("{} that {}", info.noun(), mobility.verb()),
             None => info.noun().into(),
         };
-        let usual_color = || usual_color(role, mobility, tile);
+        // A gate has the colour of its plates.
+        let legend = self.level.legend();
+        let is_plate = |other: &Tile| legend.tile(*other).description.role == Role::Plate;
+        let usual_color = || match info.tiles.iter().copied().find(is_plate) {
+            Some(plate) if role == Role::Gate => {
+                let stated = legend.tile(plate).description.color.as_deref().and_then(Rgb::parse);
+                stated.unwrap_or(usual_color(Role::Plate, None, plate))
+            }
+            _ => usual_color(role, mobility, tile),
+        };
         Look {
             role,
             color: stated_color.or(item_color).unwrap_or_else(usual_color),
@@ -352,14 +362,13 @@ fn show_value(look: &mut Look, info: &TileInfo, values: &RangeInclusive<i64>) {
     look.value_share = Some((above_lowest / spread.max(1.0)).clamp(0.0, 1.0));
     look.is_ground = false;
     if info.description.symbol.is_none() {
-        look.label = info.glyph().map_or_else(|| info.value.to_string(), |_| printable(&info.name).into());
+        look.label =
+            info.glyph().map_or_else(|| info.value.to_string(), |_| printable(&info.name).into());
     }
     if look.color == Rgb::PLAIN {
         look.color = Rgb(0xc9924a);
     }
-    if info.description.name.is_none() {
-        look.noun = "values, from low to high".into();
-    }
+    look.noun += " by value";
 }
 
 /// The way in which a thing sets out.
@@ -378,7 +387,7 @@ fn visited_by_things(level: &Level) -> Set<Position> {
     };
     let mut searched = 0;
     for time in 0..schedule.clock.period.min(MAX_TURNS_SEARCHED) {
-        for thing in schedule.single_things_at(time) {
+        for thing in schedule.things_at(time) {
             let mobility = level.legend().tile(thing.tile).behavior.as_deref().map(Mobility::of);
             if matches!(mobility, Some(Mobility::Patrols | Mobility::Blinks)) {
                 visited.insert(thing.cell);
@@ -401,7 +410,9 @@ fn label(info: &TileInfo, badges: &[&Badge]) -> String {
             String::new()
         }
         // Reports call a tile by its glyph, so the map must too.
-        Role::Key | Role::Door | Role::Switch | Role::Gate | Role::Plate if info.glyph().is_some() => {
+        Role::Key | Role::Door | Role::Switch | Role::Gate | Role::Plate
+            if info.glyph().is_some() =>
+        {
             own.unwrap_or_default()
         }
         Role::Key | Role::Door | Role::Switch | Role::Gate if !badges.is_empty() => {
@@ -424,11 +435,10 @@ fn usual_color(role: Role, mobility: Option<Mobility>, tile: Tile) -> Rgb {
         Role::Hazard if mobility == Some(Mobility::Drifts) => Rgb(0x6cb8f0),
         Role::Hazard => Rgb(0xf0563c),
         Role::Stairs => Rgb(0xb48cff),
-        Role::Plate => Rgb(0x2cc2b0),
         Role::Target => Rgb::GOOD,
         Role::Ice => Rgb(0x8fd8f7),
         Role::Block => Rgb(0xc4935f),
-        Role::Teleporter => Rgb::nth(tile.index()),
+        Role::Teleporter | Role::Plate => Rgb::nth(tile.index()),
         _ => Rgb::PLAIN,
     }
 }

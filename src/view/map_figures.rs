@@ -52,11 +52,18 @@ enum Ground {
     Wall,
 }
 
-/// Draws `state`. The colour of a track runs over `hop_count` hops.
+/// What a picture adds to every frame of its map.
+pub(super) struct Annotations {
+    pub(super) marks: Vec<CellMark>,
+    /// The cells that have each lowest cost, where the goal asks for that of each cell.
+    pub(super) cell_costs: BTreeMap<u64, Vec<Position>>,
+    /// The length of the whole track, over which its colour runs.
+    pub(super) hop_count: usize,
+}
+
 pub(super) fn map_figures(
     state: &FrameState,
-    marks: &[CellMark],
-    hop_count: usize,
+    annotations: &Annotations,
     viewport: &Viewport,
 ) -> Vec<FigureGroup> {
     let plan = &state.looks.plan;
@@ -64,7 +71,36 @@ pub(super) fn map_figures(
     let mut map = FigureGroup::new(viewport.pixel((0, 0)), viewport.cell_size);
     draw_ground(&mut map, state, area);
 
+    draw_things(&mut map, state, annotations.hop_count, viewport);
+    for (&cost, cells) in &annotations.cell_costs {
+        let squares = cells.iter().map(|&cell| plan.square(cell));
+        map.stamp(
+            sprite::cost_tag(cost),
+            squares.filter(|&it| area.contains(it)).map(point).collect(),
+        );
+    }
+
+    let marks: Vec<(Square, &CellMark)> = annotations
+        .marks
+        .iter()
+        .map(|mark| (plan.square(mark.cell), mark))
+        .filter(|&(square, _)| area.contains(square))
+        .collect();
+    let mut frames: BTreeMap<_, BTreeSet<Square>> = BTreeMap::new();
+    for &(square, mark) in &marks {
+        frames.entry(mark.kind).or_default().insert(square);
+    }
+    for (kind, squares) in frames {
+        map.stamp(sprite::mark_frame(kind), squares.into_iter().map(point).collect());
+    }
+    vec![map, margins(state, viewport), mark_numbers(&marks, viewport)]
+}
+
+/// Draws the tiles, the tracks, what moves by itself and the walkers, from back to front.
+fn draw_things(map: &mut FigureGroup, state: &FrameState, hop_count: usize, viewport: &Viewport) {
     let looks = state.looks;
+    let plan = &looks.plan;
+    let area = viewport.area;
     let overlays = state.overlays();
     let mut things: BTreeMap<_, Vec<Point>> = BTreeMap::new();
     let mut covered_grounds: BTreeMap<_, Vec<Point>> = BTreeMap::new();
@@ -82,16 +118,21 @@ pub(super) fn map_figures(
             movers.entry(overlay).or_default().push(point(square));
         }
     }
-    for &(cell, block) in &state.final_blocks {
-        if area.contains(plan.square(cell)) {
-            let sprite = sprite::faded(sprite::thing(looks.of(block), false));
-            map.stamp(sprite, vec![point(plan.square(cell))]);
-        }
-    }
     let (underfoot, upright): (Vec<_>, Vec<_>) =
         things.into_iter().partition(|((tile, _), _)| looks.of(*tile).is_underfoot());
+    // A track runs over what is underfoot, but under its labels.
+    let mut labels = Vec::new();
     for ((tile, is_open), points) in underfoot {
-        map.stamp(sprite::thing(looks.of(tile), is_open), points);
+        let mut sprite = sprite::thing(looks.of(tile), is_open);
+        if let Some(label) = sprite.pop_if(|last| matches!(last, Primitive::Text(_))) {
+            labels.push((vec![label], points.clone()));
+        }
+        map.stamp(sprite, points);
+    }
+    for &(cell, block) in &state.final_blocks {
+        if area.contains(plan.square(cell)) {
+            map.stamp(sprite::ghost(looks.of(block)), vec![point(plan.square(cell))]);
+        }
     }
     // The whole map has the outside round it, and a close-up ends at its edge.
     let visible = if area == plan.bounds() { area.grown(1) } else { area };
@@ -99,6 +140,9 @@ pub(super) fn map_figures(
         for line in track::lines(hops, hop_count, visible, viewport.cell_size) {
             map.add(line);
         }
+    }
+    for (label, points) in labels {
+        map.stamp(label, points);
     }
     for ((tile, is_open), points) in upright {
         map.stamp(sprite::thing(looks.of(tile), is_open), points);
@@ -118,20 +162,6 @@ pub(super) fn map_figures(
             }
         }
     }
-
-    let marks: Vec<(Square, &CellMark)> = marks
-        .iter()
-        .map(|mark| (plan.square(mark.cell), mark))
-        .filter(|&(square, _)| area.contains(square))
-        .collect();
-    let mut frames: BTreeMap<_, BTreeSet<Square>> = BTreeMap::new();
-    for &(square, mark) in &marks {
-        frames.entry(mark.kind).or_default().insert(square);
-    }
-    for (kind, squares) in frames {
-        map.stamp(sprite::mark_frame(kind), squares.into_iter().map(point).collect());
-    }
-    vec![map, margins(state, viewport), mark_numbers(&marks, viewport)]
 }
 
 fn point((x, y): Square) -> Point {
@@ -225,8 +255,7 @@ fn margins(state: &FrameState, viewport: &Viewport) -> FigureGroup {
 
 /// Numbers the columns above `area`, and the rows to its left.
 fn draw_rulers(group: &mut FigureGroup, state: &FrameState, viewport: &Viewport, area: SquareRect) {
-    let Some((first_column, first_row)) = state.looks.plan.coordinates((area.left, area.top))
-    else {
+    let Some((first_column, first_row)) = state.looks.plan.rulers(area) else {
         return;
     };
     let (left, top) = viewport.pixel((area.left, area.top));

@@ -54,7 +54,7 @@ impl<'a> Overlays<'a> {
     pub(crate) fn new(looks: &'a Looks, time: u32) -> Self {
         let mut listed: Map<Position, Overlay> = Map::default();
         if let Some(schedule) = looks.level.schedule() {
-            for thing in schedule.single_things_at(time) {
+            for thing in schedule.things_at(time) {
                 listed.entry(thing.cell).or_default().things.push((thing.tile, thing.heading));
             }
             for cell in schedule.watched_at(time) {

@@ -1,5 +1,7 @@
 //! What a picture of a scene shows: one timeline, with its marks and its legend.
 
+use std::collections::BTreeMap;
+
 use super::analysis::{Analysis, SceneContent, Show, ShownFinding, close_ups};
 use super::captions::unquoted;
 use super::drawing::Drawing;
@@ -8,6 +10,7 @@ use super::frame_state::FrameState;
 use super::layout::PictureLayout;
 use super::legend::{self, LegendEntry};
 use super::look::Looks;
+use super::map_figures::Annotations;
 use super::mark::CellMark;
 use super::replay::{replay, replay_finding};
 use super::sprite;
@@ -53,6 +56,13 @@ impl<'a> Picture<'a> {
 
         let mut symbols = legend::things(&looks, &timeline.situations[0], MAX_ICONS_PER_WORD);
         symbols.extend(legend::marks(&marks));
+        let mut cell_costs: BTreeMap<u64, Vec<_>> = BTreeMap::new();
+        for (cell, cost) in analysis.cell_costs() {
+            cell_costs.entry(cost).or_default().push(cell);
+        }
+        if let Some(&highest) = cell_costs.keys().last() {
+            symbols.push(LegendEntry::new(sprite::cost_tag(highest), "lowest cost"));
+        }
         let mut legend = vec![symbols, timeline_legend];
         for (index, finding) in listed.iter().enumerate() {
             let number = sprite::mark_number(finding.mark_kind(), index + 1);
@@ -65,7 +75,7 @@ impl<'a> Picture<'a> {
         let layout = PictureLayout {
             title: content.title.clone(),
             headline: unquoted(&analysis.headline(level)),
-            marks,
+            annotations: Annotations { marks, cell_costs, hop_count: timeline.hop_count() },
             has_rulers: show == Show::Findings || !findings.is_empty(),
             close_ups: if show == Show::Findings {
                 named_close_ups(&looks, listed)
@@ -73,7 +83,6 @@ impl<'a> Picture<'a> {
                 vec![]
             },
             legend,
-            hop_count: timeline.hop_count(),
         };
         Ok(Self { looks, timeline, layout })
     }
@@ -82,8 +91,8 @@ impl<'a> Picture<'a> {
     pub(super) fn into_still(mut self) -> Drawing {
         let state = FrameState::summary(&self.looks, &self.timeline);
         if let Some(&(_, block)) = state.final_blocks.first() {
-            let sprite = sprite::faded(sprite::thing(self.looks.of(block), false));
-            self.layout.legend[0].push(LegendEntry::new(sprite, "where a block ends"));
+            let ghost = sprite::ghost(self.looks.of(block));
+            self.layout.legend[0].push(LegendEntry::new(ghost, "moved here"));
         }
         self.layout.draw(&state, None)
     }

@@ -70,7 +70,8 @@ pub(super) fn replay(looks: &Looks, route: &Route, meter: &mut Meter) -> Result<
 
         let before = &timeline.situations[situation];
         let mut now = Situation::without_doors(looks, &mut walk);
-        let may_open_doors = looks.has_other_barriers() || items.iter().any(|&(item, _)| level.legend().item(item).watched);
+        let may_open_doors = looks.has_other_barriers()
+            || items.iter().any(|&(item, _)| level.legend().item(item).watched);
         if may_open_doors || (&now.notes, now.heading) != (&before.notes, before.heading) {
             now.open =
                 if may_open_doors { looks.open_tiles(&mut walk) } else { before.open.clone() };

@@ -38,7 +38,9 @@ impl TerminalCell {
             return cell(text, Rgb::WHITE, floor.mixed(look.color, 0.6 * share));
         }
         match look.role {
-            Role::Wall if look.is_ground => cell("██".into(), Paint::WALL.under(Theme::Dark), floor),
+            Role::Wall if look.is_ground => {
+                cell("██".into(), Paint::WALL.under(Theme::Dark), floor)
+            }
             _ if look.is_ground => cell(pair(mark, ' '), floor.mixed(Rgb::WHITE, 0.5), floor),
             _ if look.is_barrier && is_open => {
                 cell(pair(look.symbol, or_mark('/')), look.color, floor)
@@ -64,12 +66,16 @@ impl TerminalCell {
         if let Some(&(thing, heading)) = overlay.things.last() {
             let look = looks.of(thing);
             let second = match overlay.things.len() {
-                _ if mark != ' ' => mark,
+                // An arrow of a route would be taken for the way that the thing faces.
+                _ if mark != ' ' && !('←'..='↙').contains(&mark) => mark,
                 1 => heading.map_or(' ', arrow_symbol),
                 _ => '*',
             };
-            let symbol = if look.symbol == '#' && mark == ' ' { '▓' } else { look.symbol };
-            return Self { text: pair(symbol, second), ink: look.color.ink(), ground: look.color };
+            return Self {
+                text: pair(look.symbol, second),
+                ink: look.color.ink(),
+                ground: look.color,
+            };
         }
         let floor = if overlay.is_watched { floor.mixed(Rgb::AMBER, 0.3) } else { floor };
         let mark = match mark {

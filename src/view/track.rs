@@ -22,7 +22,12 @@ fn middle((x, y): Square) -> Point {
 
 /// The lines of those hops of `track` that lie in `visible`, coloured as a part of `total` hops.
 /// A cell has `cell_size` pixels.
-pub(super) fn lines(track: &[Hop], total: usize, visible: SquareRect, cell_size: f32) -> Vec<Primitive> {
+pub(super) fn lines(
+    track: &[Hop],
+    total: usize,
+    visible: SquareRect,
+    cell_size: f32,
+) -> Vec<Primitive> {
     let mut shades = vec![Outline::default(); SHADES];
     let mut drawn: Set<(Square, Square)> = Set::default();
     let in_lanes = total <= MAX_HOPS_IN_LANES && cell_size >= SMALLEST_CELL_WITH_LANES;

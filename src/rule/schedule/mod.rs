@@ -131,19 +131,8 @@ impl Schedule {
                 || self.drifts.iter().any(|drift| drift.goes(&self.terrain, time, to, from)))
     }
 
-    /// Every thing that is on the map at `time`, fixtures included.
+    /// Every thing that is on the map at `time` and does not spread, fixtures included.
     pub(crate) fn things_at(&self, time: u32) -> Vec<Thing> {
-        let mut things = Vec::new();
-        for spread in &self.spreads {
-            let cells = spread.cells_at(&self.terrain, time);
-            things.extend(cells.map(|cell| Thing { tile: spread.tile, cell, heading: None }));
-        }
-        things.extend(self.single_things_at(time));
-        things
-    }
-
-    /// As [`Self::things_at`], without those that spread.
-    pub(crate) fn single_things_at(&self, time: u32) -> Vec<Thing> {
         let mut things = Vec::new();
         for drift in &self.drifts {
             let heading = Some(drift.direction);

@@ -3,7 +3,7 @@
 use super::behavior::Behavior;
 use super::terrain::Terrain;
 use crate::error::Error;
-use crate::model::{Clock, Direction, PlaceId, Position, Tile};
+use crate::model::{Clock, Direction, Position, Tile};
 
 pub(crate) struct Spread {
     pub(crate) tile: Tile,
@@ -52,10 +52,5 @@ impl Spread {
 
     pub(super) fn clock(&self) -> Result<Clock, Error> {
         Clock::new(self.last_arrival.into(), 1)
-    }
-
-    pub(super) fn cells_at(&self, terrain: &Terrain, time: u32) -> impl Iterator<Item = Position> {
-        let taken = (0..).zip(&self.arrival).filter(move |&(_, &arrival)| arrival <= time);
-        taken.map(|(place, _)| terrain.topology.position(PlaceId(place)))
     }
 }

@@ -87,6 +87,7 @@ fn level(content: &SceneContent, tile_choice: TileChoice, sheet: &mut SpriteShee
     }
     let start = Timeline::still(&looks);
     let legend = legend::things(&looks, &start.situations[0], MAX_ICONS_PER_WORD);
+    let cell_costs = analysis.cell_costs();
     let bounds = looks.plan.bounds();
     let fields = json!({
         "title": content.title,
@@ -100,6 +101,7 @@ fn level(content: &SceneContent, tile_choice: TileChoice, sheet: &mut SpriteShee
         "tiles": tile_looks(&looks, &tiles, sheet),
         "grounds": BTreeMap::from_iter(grounds.iter().map(|&(cell, tile)| (cell, tile.0))),
         "overlays": Vec::from_iter(overlays.iter().map(|it| overlay_look(&looks, it, sheet))),
+        "cellCosts": BTreeMap::from_iter(cell_costs.iter().map(|&(cell, cost)| (grid.index(cell), cost))),
         "items": item_looks,
         "places": places(&looks),
         "walkers": walkers(&looks, sheet),
@@ -114,7 +116,7 @@ fn floors(looks: &Looks) -> Vec<Value> {
     let floor = |floor| {
         let area = plan.floor(floor);
         let corner = (area.left, area.top);
-        json!({"name": plan.floor_name(floor), "corner": corner, "rulers": plan.coordinates(corner)})
+        json!({"name": plan.floor_name(floor), "corner": corner, "rulers": plan.rulers(area)})
     };
     (0..plan.floor_count()).map(floor).collect()
 }

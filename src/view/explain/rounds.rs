@@ -61,7 +61,13 @@ pub(super) fn write(out: &mut ExplanationWriter, rounds: &[RoundSummary]) {
     }
 }
 
-fn draw(looks: &Looks, overlays: &Overlays, cell: Position, reached: Reached, mark: Option<char>) -> TerminalCell {
+fn draw(
+    looks: &Looks,
+    overlays: &Overlays,
+    cell: Position,
+    reached: Reached,
+    mark: Option<char>,
+) -> TerminalCell {
     let grid = looks.level.grid();
     let mut tile = grid.tile(grid.index(cell));
     let is_pickup = matches!(looks.of(tile).role, Role::Key | Role::Treasure);

@@ -126,7 +126,7 @@ impl<'a> ExplanationWriter<'a> {
         if let Some(name) = plan.floor_name(plan.floor_of(cell_at((area.left, area.top)))) {
             self.line(&format!("  {name}"));
         }
-        let rulers = plan.coordinates((area.left, area.top)).filter(|_| wants_rulers);
+        let rulers = plan.rulers(area).filter(|_| wants_rulers);
         let digits = |first: i64, length: i32| {
             first.to_string().len().max((first + i64::from(length) - 1).to_string().len())
         };

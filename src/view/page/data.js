@@ -95,6 +95,7 @@
  * @property {string | ArrayLike<number>} cells The tile of each cell. keygrid writes one character each.
  * @property {Record<number, TileLook>} tiles
  * @property {Record<number, number | undefined>} grounds By cell, its stairs, plate or target.
+ * @property {Record<number, number | undefined>} cellCosts By cell, its lowest cost, if the goal asks for those.
  * @property {Overlay[]} overlays
  * @property {{name: string, one: string, color: string, ink: string}[]} items `one` is the text for a count of 1.
  * @property {Record<number, string>} places By cell, its name if that is not its row and column.

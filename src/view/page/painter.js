@@ -94,6 +94,7 @@ export class Painter {
       if (!isUnderfoot(cell)) this.paintTile(cell);
       const overlay = level.overlays[playhead.overlays[cell] - 1];
       if (overlay) this.stamp(overlay.sprite, squareOf(level, cell), size);
+      if (cell in level.cellCosts) this.paintCost(cell);
     }
     // Walkers and marks stay large enough to be found.
     const visibleSize = Math.max(size, 14 * devicePixelRatio);
@@ -134,6 +135,19 @@ export class Painter {
   }
 
   /** @private @param {number} cell */
+  paintCost(cell) {
+    const { pen } = this;
+    const { level } = this.playhead;
+    const { size } = this.camera;
+    const [x, y] = squareOf(level, cell);
+    const [right, bottom] = this.pixel(x + 0.92, y + 0.92);
+    pen.font = `700 ${0.36 * size}px system-ui, sans-serif`;
+    pen.textAlign = "right";
+    pen.fillStyle = this.art.ink[this.theme];
+    pen.fillText(`${level.cellCosts[cell]}`, right, bottom, 0.85 * size);
+  }
+
+  /** @private @param {number} cell */
   isWall(cell) {
     return this.playhead.level.tiles[this.playhead.tiles[cell]].ground === "wall";
   }
@@ -161,7 +175,7 @@ export class Painter {
   /** Paints floor and walls, and returns the cells in view with something on them. @private @param {number} floor */
   paintGround(floor) {
     const { pen, playhead, art } = this;
-    const { width, floorHeight, floors, tiles } = playhead.level;
+    const { width, floorHeight, floors, tiles, cellCosts } = playhead.level;
     const { corner } = floors[floor];
     const { firstColumn, endColumn, firstRow, endRow } = this.visiblePart(floors[floor]);
     const occupied = [];
@@ -176,7 +190,7 @@ export class Painter {
           pen.fillStyle = art.wallSide[this.theme];
           pen.fillRect(left, top, right - left, Math.round(0.14 * this.camera.size));
         }
-        if (!tiles[playhead.tiles[cell]].ground || playhead.overlays[cell]) occupied.push(cell);
+        if (!tiles[playhead.tiles[cell]].ground || playhead.overlays[cell] || cell in cellCosts) occupied.push(cell);
       }
     }
     return occupied;
@@ -352,6 +366,7 @@ export function describeCell(playhead, cell) {
   if (overlay) lines.push(overlay.details);
   if (playhead.isOpen(cell)) lines.push("open now");
   if (playhead.rounds[cell]) lines.push(`reached in round ${playhead.rounds[cell]}`);
+  if (cell in level.cellCosts) lines.push(`lowest cost ${level.cellCosts[cell]}`);
   const visits = playhead.visits[cell];
   if (visits) lines.push(visits === 1 ? "entered once" : `entered ${visits} times`);
   const isAbout = (/** @type {import("./data.js").Timeline} */ other) =>

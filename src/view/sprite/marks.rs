@@ -104,3 +104,9 @@ pub(in crate::view) fn tail_sample() -> Sprite {
 pub(in crate::view) fn wait_sample() -> Sprite {
     vec![Stroke(Outline::circle(MIDDLE, 6.0), Paint::route(0.5), 2.2)]
 }
+
+/// The lowest cost of a cell, along its lower edge.
+pub(in crate::view) fn cost_tag(cost: u64) -> Sprite {
+    let tag = Outline::rectangle((6.0, 11.5), (13.5, 8.0), 2.5);
+    vec![Fill(tag, Paint::PAPER), TextRun::label(&cost.to_string(), (12.75, 15.5), 8.0, Paint::INK)]
+}

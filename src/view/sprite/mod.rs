@@ -6,7 +6,8 @@ mod shapes;
 mod things;
 
 pub(super) use marks::{
-    mark_frame, mark_number, mover_ring, swatch, tail_sample, track_sample, wait_sample, walker,
+    cost_tag, mark_frame, mark_number, mover_ring, swatch, tail_sample, track_sample, wait_sample,
+    walker,
 };
 pub(super) use movers::{overlay, sample, visited, watched};
-pub(super) use things::{covered_ground, faded, thing};
+pub(super) use things::{covered_ground, ghost, thing};

@@ -35,7 +35,7 @@ pub(in crate::view) fn visited() -> Sprite {
 pub(in crate::view) fn watched() -> Sprite {
     let mut hatching = Outline::default();
     for reach in [5.0, 15.0] {
-        let upper = Outline::line(&[(0.6, reach - 0.6), (reach - 0.6, 0.6)]);
+        let upper = Outline::line(&[(0.0, reach), (reach, 0.0)]);
         let lower = upper.clone().mapped(|(x, y)| (20.0 - x, 20.0 - y));
         hatching = hatching.and(upper).and(lower);
     }
@@ -60,7 +60,8 @@ fn mover(look: &Look, heading: Option<Direction>) -> Sprite {
         Some(Mobility::Spreads) if !is_solid => spreading(look.color),
         Some(Mobility::Drifts) if !is_solid => {
             // It keeps to the front of its cell, so that several in one cell all show.
-            let gust = Outline::polygon(&[(19.0, 10.0), (8.0, 15.5), (10.5, 10.0), (8.0, 4.5)], 0.8);
+            let gust =
+                Outline::polygon(&[(19.0, 10.0), (8.0, 15.5), (10.5, 10.0), (8.0, 4.5)], 0.8);
             vec![Fill(pointed(gust), paint)]
         }
         Some(Mobility::Patrols) if !is_solid => {

@@ -29,13 +29,24 @@ pub(in crate::view) fn thing(look: &Look, is_open: bool) -> Sprite {
 }
 
 /// `sprite` as if it were half dissolved in the floor.
-pub(in crate::view) fn faded(mut sprite: Sprite) -> Sprite {
+fn faded(mut sprite: Sprite) -> Sprite {
     for primitive in &mut sprite {
         let (Fill(_, paint) | Stroke(_, paint, _) | Primitive::Text(TextRun { paint, .. })) =
             primitive;
         *paint = Paint::FLOOR.mixed(*paint, 0.35);
     }
     sprite
+}
+
+/// A dotted outline where a block will be.
+pub(in crate::view) fn ghost(block: &Look) -> Sprite {
+    let mut dots = Outline::default();
+    for side in Direction::ORTHOGONAL {
+        for y in [1.2, 5.6, 10.0, 14.4] {
+            dots = dots.and(turned(Outline::line(&[(18.8, y), (18.8, y + 1.0)]), side));
+        }
+    }
+    vec![Stroke(dots, block.color.into(), 1.6)]
 }
 
 /// The rim by which stairs, a plate or a target show round what stands on them.
@@ -76,7 +87,8 @@ fn pictogram(look: &Look, is_open: bool) -> Pictogram {
             unlabelled(vec![Fill(tile(0.0, 3.0), housing), Fill(eye, white), iris, pupil])
         }
         Role::Stairs => {
-            let steps = [(3.5, 12.2), (7.8, 12.2), (7.8, 7.9), (12.2, 7.9), (12.2, 3.5), (16.5, 3.5)];
+            let steps =
+                [(3.5, 12.2), (7.8, 12.2), (7.8, 7.9), (12.2, 7.9), (12.2, 3.5), (16.5, 3.5)];
             let flight = [&steps[..], &[(16.5, 16.5), (3.5, 16.5)]].concat();
             let flight = Fill(Outline::polygon(&flight, 0.0), legible);
             unlabelled(vec![Fill(tile(0.5, 2.5), faint), flight])
@@ -207,4 +219,3 @@ fn edges(sides: Sides) -> Outline {
     ways.map(|way| turned(Outline::line(&[(18.5, 1.5), (18.5, 18.5)]), way))
         .fold(Outline::default(), Outline::and)
 }
-

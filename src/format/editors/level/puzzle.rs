@@ -87,6 +87,14 @@ impl Puzzle {
         })
     }
 
+    /// The `x` and the `y` that [`Self::describe`] gives.
+    pub(super) fn coordinates(&self, (x, y): MapCell) -> MapCell {
+        match self.room_at((x, y)) {
+            Some(PlacedRoom { name: Some(_), shift, .. }) => (x - shift.0, y - shift.1),
+            _ => (x, y),
+        }
+    }
+
     /// "level Cellar, x 4, y 7".
     pub(super) fn describe(&self, (x, y): MapCell) -> String {
         match self.room_at((x, y)) {
