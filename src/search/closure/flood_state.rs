@@ -11,6 +11,7 @@ use crate::model::{Inventory, Item, Position, Tile};
 use crate::reach::{TileClass, TileTable};
 use crate::rule::Board;
 use crate::rule::cache::{Classification, Watchers};
+use crate::ruleset::{LevelGoal, Measure};
 use crate::search::{Job, Stop};
 use crate::simd::ByteClassifier;
 
@@ -155,8 +156,11 @@ impl<'a> FloodState<'a> {
         self.found_exit
     }
 
-    /// How much is held of the item whose most is asked.
-    pub(super) fn total(&self) -> u64 {
+    /// How much is held of what `goal` counts, or 0 if it counts nothing.
+    pub(super) fn total(&self, goal: &LevelGoal) -> u64 {
+        if goal.measure == Measure::Keys {
+            return self.inventory().keys.len() as u64;
+        }
         let Some(item) = self.counted else { return 0 };
         let held = u64::from(self.inventory().count(item));
         let in_marked_cells = u64::from(self.worth) * self.marked_cells;
@@ -230,6 +234,10 @@ impl<'a> FloodState<'a> {
     /// the worth of the first.
     fn class_of_unread_pickup(&mut self, tile: Tile) -> TileClass {
         let gifts = self.table.gifts(tile);
+        // The goal may count kept keys, even those that open nothing.
+        if gifts.iter().any(|(item, _)| item.is_kept_key()) {
+            return TileClass::OPEN | TileClass::GIFT;
+        }
         let Some(&(_, worth)) = gifts.iter().find(|&&(item, _)| Some(item) == self.counted) else {
             return TileClass::OPEN;
         };

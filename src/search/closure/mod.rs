@@ -25,9 +25,11 @@ use crate::simd::Vectors;
 
 /// The mechanics under which the order of events does not matter.
 pub(super) const SUPPORTED: Mechanics = Mechanics::MOST_ITEMS
+    .union(Mechanics::MOST_KEYS)
     .union(Mechanics::SEVERAL_WALKERS)
     .union(Mechanics::OUTSIDE)
-    .union(Mechanics::WRAPAROUND);
+    .union(Mechanics::WRAPAROUND)
+    .union(Mechanics::FLOORS);
 
 pub(super) fn accepts(job: &Job) -> Result<(), Stop> {
     // A simple legend spares the pass over the grid that finds which tiles are present.
@@ -53,7 +55,64 @@ pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Found, Stop> {
     if !reached_goal_place || !level.goal.has_required_items(state.inventory()) {
         return Ok(Found::Unsolvable);
     }
-    let total = state.total();
+    let total = state.total(&level.goal);
     let route = if job.wants_route { Some(tour::plan(job, total, meter)?) } else { None };
     Ok(Found::Solved(total, route))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::graph::Walk;
+    use crate::model::Position;
+    use crate::ruleset::{Level, Registry};
+    use crate::search::{Solver, Strategy};
+
+    /// One row on each floor, with the walker at the left of the first.
+    fn tower(directions: u32, floors: &[&str]) -> Level {
+        let rules = format!(
+            "format = 1
+            name = 'tower'
+            start = 'top-left'
+            goal.answer = 'keys'
+            movement.directions = {directions}
+            [cells]
+            '#' = 'wall'
+            '.' = 'empty'
+            'H' = 'stairs'
+            'a-e' = 'key'
+            'A-E' = 'door'"
+        );
+        let rules = Registry::builtin().parse(&rules).unwrap();
+        let mut builder = rules.level_builder(floors.len() as u32, floors[0].len() as u32).unwrap();
+        for (row, glyphs) in (0..).zip(floors) {
+            for (column, glyph) in (0..).zip(glyphs.chars()) {
+                let tile = rules.tile(&glyph.to_string()).unwrap();
+                builder.set(Position::new(row, column), tile);
+            }
+        }
+        builder.floors(floors.len() as u32);
+        builder.build().unwrap()
+    }
+
+    /// The answer, which the route must come to as well.
+    fn most_keys(level: &Level) -> u64 {
+        let solution = Solver::new().with_route(true).solve_by(Strategy::Closure, level).unwrap();
+        let mut walk = Walk::new(level);
+        for &step in solution.route.as_ref().unwrap().moves() {
+            walk.step(step).unwrap();
+        }
+        let keys = walk.state().inventory().keys().len() as u64;
+        assert_eq!(solution.number(), Some(keys));
+        keys
+    }
+
+    #[test]
+    fn keys_are_fetched_from_one_floor_for_doors_on_another() {
+        let floors = [".HAb#d", "aHBc.#", "#####e"];
+        // Stairs join the first two floors, and nothing leads to `d` or `e`.
+        assert_eq!(most_keys(&tower(4, &floors)), 3);
+        // Rows of different floors adjoin in the grid, but not on the map.
+        assert_eq!(most_keys(&tower(4, &["..Ab", "aHBc"])), 0);
+        assert_eq!(most_keys(&tower(6, &["..Ab", "a#Dc", "##d#"])), 3);
+    }
 }

@@ -60,7 +60,7 @@ impl Tour<'_> {
     /// Whether the route may end here, given that the items which the goal needs are held.
     fn is_complete(&self, total: u64) -> bool {
         match self.level.goal.place {
-            WinPlace::NoWin => self.state.total() == total,
+            WinPlace::NoWin => self.state.total(&self.level.goal) == total,
             WinPlace::Anywhere => true,
             WinPlace::Cell(goal) => self.walkers.contains(&goal),
             // Only entering an exit wins, so a walker who has been standing on one does not count.

@@ -84,14 +84,21 @@ impl<'a> ChunkFlood<'a> {
     #[inline(always)]
     fn chunk(&mut self, slot: usize) -> &mut Chunk {
         debug_assert_ne!(slot, OFF_MAP);
-        let index = *self.slots[slot].chunk.get_or_insert_with(|| {
-            let across = self.grid.width.div_ceil(COLUMNS);
-            let top = (slot - 1) / across * ROWS;
-            let left = (slot - 1) % across * COLUMNS;
-            Chunk::push(&mut self.chunks, self.grid, top, left);
-            self.chunks.len() as u32 - 1
-        });
-        &mut self.chunks[index as usize]
+        if let Some(index) = self.slots[slot].chunk {
+            return &mut self.chunks[index as usize];
+        }
+        self.make_chunk(slot)
+    }
+
+    #[cold]
+    fn make_chunk(&mut self, slot: usize) -> &mut Chunk {
+        let across = self.grid.width.div_ceil(COLUMNS);
+        let top = (slot - 1) / across * ROWS;
+        let left = (slot - 1) % across * COLUMNS;
+        let index = self.chunks.len();
+        self.slots[slot].chunk = Some(index as u32);
+        Chunk::push(&mut self.chunks, self.grid, top, left);
+        &mut self.chunks[index]
     }
 
     /// The slot of a cell, its row in the chunk, and its bit in that row.

@@ -116,7 +116,7 @@ mod tests {
     ) -> Option<(bool, u64, usize)> {
         let mut state = FloodState::at_start(&Job::new(level, false)).ok()?;
         let reached_goal = flood(&mut state, &mut Meter::new(&Budget::new())).ok()?;
-        Some((reached_goal, state.total(), state.inventory().keys.len()))
+        Some((reached_goal, state.total(&level.goal), state.inventory().keys.len()))
     }
 
     #[test]
