@@ -19,9 +19,11 @@ from workloads import BENCHMARKS, generate, rules_of
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 # The compiled C and the inputs are kept until one of their sources changes.
-SOURCES = [HERE / "workloads.py", *sorted((HERE / "c").glob("*.[ch]"))]
+SOURCES = [HERE / "compare.py", HERE / "workloads.py", *sorted((HERE / "c").glob("*.[ch]"))]
 VERSION = hashlib.sha256(b"".join(source.read_bytes() for source in SOURCES)).hexdigest()[:8]
 CACHE = ROOT / "target" / f"compare-{VERSION}"
+# With unaligned loops, the C can lose a quarter of its speed by where its code happens to lie.
+C_FLAGS = ["-O3", "-march=native", "-falign-loops=32"]
 # A slow workload gets fewer runs, once keygrid has spent this long on it.
 SECONDS_PER_WORKLOAD = 10
 
@@ -39,7 +41,7 @@ def compiled(name: str) -> Path:
     binary = CACHE / name
     if not binary.exists():
         source = HERE / "c" / f"{name}.c"
-        subprocess.run(["cc", "-O3", "-march=native", "-o", binary, source], check=True)
+        subprocess.run(["cc", *C_FLAGS, "-o", binary, source], check=True)
     return binary
 
 
