@@ -102,8 +102,8 @@ pub(crate) fn components<G: Adjacency, K: PartialEq>(
 /// The nodes at each distance from the nearest of `sources`, which are at distance 0.
 ///
 /// The search enters a node, be it a source or not, only if `claim` returns true, which it must do
-/// at most once for each node. The caller thus keeps the visited set, and several searches can share
-/// one and cost only what they enter.
+/// at most once for each node. The caller thus keeps the visited set, and several searches can
+/// share one and cost only what they enter.
 pub(crate) fn distances<G: Adjacency>(
     graph: &G,
     sources: impl IntoIterator<Item = G::Node>,

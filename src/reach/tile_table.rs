@@ -203,7 +203,8 @@ mod tests {
     use super::*;
     use crate::ruleset::{Level, Registry};
 
-    /// The first set of cells is simple, so its replies are cached. The pit makes the second not so.
+    /// The first set of cells is simple, so its replies are cached. The pit makes the second not
+    /// so.
     const CELL_SETS: [&str; 2] = ["", "'O' = 'pit'"];
 
     fn level(more_cells: &str) -> Level {

@@ -1,7 +1,8 @@
 //! A table of flags by byte, in a form that lets a whole block of bytes be looked up at once.
 
-/// A set of ASCII bytes, in the form that a byte shuffle reads: byte `b` is a member if entry `b % 16`
-/// has bit `b / 16`. So one shuffle by the low nibbles and one by the high ones test a whole vector.
+/// A set of ASCII bytes, in the form that a byte shuffle reads: byte `b` is a member if entry `b %
+/// 16` has bit `b / 16`. So one shuffle by the low nibbles and one by the high ones test a whole
+/// vector.
 pub(super) type NibbleTable = [u8; 16];
 
 /// The bit of a [`NibbleTable`]'s entry for each high nibble. Bytes past ASCII have none.
@@ -10,8 +11,8 @@ pub(super) type NibbleTable = [u8; 16];
 pub(super) const BIT_OF_HIGH_NIBBLE: [u8; 16] =
     [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
 
-/// A table of flags, with `N` *questions* to ask of a byte. Each asks whether the byte's entry has any
-/// bit of a mask.
+/// A table of flags, with `N` *questions* to ask of a byte. Each asks whether the byte's entry has
+/// any bit of a mask.
 #[derive(Clone)]
 pub(crate) struct ByteClassifier<const N: usize> {
     /// It has an entry for every byte, and may have more.

@@ -2,8 +2,8 @@
 
 use super::ByteClassifier;
 
-/// The 64 bytes from `start` on. If there are fewer, they are copied into `spare`, and the rest of the
-/// block is arbitrary.
+/// The 64 bytes from `start` on. If there are fewer, they are copied into `spare`, and the rest of
+/// the block is arbitrary.
 #[inline(always)]
 pub(crate) fn load_block<'a>(
     bytes: &'a [u8],
@@ -63,7 +63,8 @@ pub(crate) trait Instructions: Copy {
     fn fill_runs_unchecked(self, seeds: u64, runs: u64) -> u64 {
         // The carry of an addition climbs from a seed to the top of its run.
         let mut filled = seeds | (((runs + seeds) ^ runs) & runs);
-        // Coming down takes doubling strides. `clear` has the bits from which a stride stays in a run.
+        // Coming down takes doubling strides. `clear` has the bits from which a stride stays in a
+        // run.
         let mut clear = runs;
         for stride in [1, 2, 4, 8, 16, 32] {
             filled |= clear & filled >> stride;
@@ -98,8 +99,8 @@ pub(super) fn classify_past_ascii<const N: usize>(
 
 /// Work that is compiled once for each vector path.
 ///
-/// A path's instructions are enabled only in the function that calls `run`. So `run`, and all that it
-/// calls in its inner loops, must be `#[inline(always)]`.
+/// A path's instructions are enabled only in the function that calls `run`. So `run`, and all that
+/// it calls in its inner loops, must be `#[inline(always)]`.
 pub(crate) trait Kernel {
     type Output;
 

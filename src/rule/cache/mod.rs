@@ -1,7 +1,7 @@
 //! What the handlers of a rule set have answered, kept from one level to the next.
 //!
-//! Asking every handler again would take longer than solving a small level. Only what holds on every
-//! level is kept here, and each part is filled when it is first needed.
+//! Asking every handler again would take longer than solving a small level. Only what holds on
+//! every level is kept here, and each part is filled when it is first needed.
 
 mod replies;
 mod watchers;

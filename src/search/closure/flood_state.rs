@@ -4,8 +4,8 @@
 //! tile never shuts again, since holding more never hurts. So only shut tiles are ever classified
 //! again, and only when an item that their handlers read has changed.
 //!
-//! A pickup that only adds to the answer, such as a document, is `MARKED` in place of `GIFT`. A flood
-//! can then count its cells in bulk, and need not call its handler for each.
+//! A pickup that only adds to the answer, such as a document, is `MARKED` in place of `GIFT`. A
+//! flood can then count its cells in bulk, and need not call its handler for each.
 
 use crate::model::{Inventory, Item, Position, Tile};
 use crate::reach::{TileClass, TileTable};

@@ -3,8 +3,8 @@
 //! Suppose that holding more never hurts, that nothing is ever lost, and that every move can be
 //! undone. Then a walker who has reached one cell can walk back and reach any other that was ever
 //! in reach, so one route visits all the cells that any route visits. The order of events does not
-//! matter, and there are no states to tell apart. A flood fill takes all that it touches, and a shut
-//! door waits until the inventory opens it. What it ends with is the *closure* of the start.
+//! matter, and there are no states to tell apart. A flood fill takes all that it touches, and a
+//! shut door waits until the inventory opens it. What it ends with is the *closure* of the start.
 //!
 //! `FloodState` holds the inventory and knows which tiles it opens. `cells` floods any topology one
 //! cell at a time, and `chunks` floods a plain rectangle one word at a time. `tour` finds a route

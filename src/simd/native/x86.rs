@@ -77,7 +77,8 @@ impl<const USES_PEXT: bool> Avx2<USES_PEXT> {
         }
     }
 
-    /// A byte of all ones for each byte of `text` that is not in the set. No byte past ASCII is in it.
+    /// A byte of all ones for each byte of `text` that is not in the set. No byte past ASCII is in
+    /// it.
     #[inline(always)]
     fn non_members(self, text: __m256i, set: &NibbleTable) -> __m256i {
         // SAFETY: `self` proves AVX2.

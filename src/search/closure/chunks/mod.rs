@@ -1,9 +1,10 @@
-//! The flood, a row of 63 cells at a time, for the four plain directions and tiles that fit in a byte.
+//! The flood, a row of 63 cells at a time, for the four plain directions and tiles that fit in a
+//! byte.
 //!
 //! The grid is cut into *chunks* of 64 rows and 63 columns. A chunk holds sets of its cells as
 //! bitboards, with one word for each row. It is flooded as far as it can be, and then *seeds* the
-//! cells of its neighbours that adjoin those that it has flooded. A queue holds the chunks that have
-//! seeds to follow.
+//! cells of its neighbours that adjoin those that it has flooded. A queue holds the chunks that
+//! have seeds to follow.
 //!
 //! A chunk is *classified*, by looking up its tiles, when the flood first comes to it. Once a tile
 //! has opened, the chunk is *stale*, and its rows with shut cells are classified again: when it is

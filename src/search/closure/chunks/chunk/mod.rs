@@ -2,8 +2,8 @@
 //!
 //! In a word of cells, bit `n` is column `n`. In a word of rows, bit `n` is row `n`.
 //!
-//! An open cell is either *flooded* or *unvisited*. A cell is *seeded* if the flood can step onto it
-//! as soon as it is open. The invariant is that every row with a cell that is both seeded and
+//! An open cell is either *flooded* or *unvisited*. A cell is *seeded* if the flood can step onto
+//! it as soon as it is open. The invariant is that every row with a cell that is both seeded and
 //! unvisited is *pending*, and that a chunk with no pending row has no unvisited cell beside a
 //! flooded one.
 
@@ -55,8 +55,8 @@ pub(super) struct Chunk {
 }
 
 impl Chunk {
-    /// Adds the chunk whose first cell is in row `top` and column `left` of the grid. It is built in
-    /// place, as it is too large to be moved.
+    /// Adds the chunk whose first cell is in row `top` and column `left` of the grid. It is built
+    /// in place, as it is too large to be moved.
     #[inline(always)]
     pub(super) fn push(chunks: &mut Vec<Self>, grid: ByteGrid, top: usize, left: usize) {
         chunks.resize_with(chunks.len() + 1, || Self {
@@ -218,8 +218,8 @@ impl Chunk {
         self.special[row + 1] & !self.open[row + 1]
     }
 
-    /// The rows whose cell in the last column, or else in the first, has been flooded since this was
-    /// last asked.
+    /// The rows whose cell in the last column, or else in the first, has been flooded since this
+    /// was last asked.
     #[inline(always)]
     pub(super) fn new_rows_at_edge<const LAST: bool>(&mut self) -> u64 {
         let column = if LAST { COLUMNS - 1 } else { 0 };

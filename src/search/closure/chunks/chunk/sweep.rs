@@ -3,8 +3,8 @@
 //! A *sweep* goes down or up the rows with a *front*, which is the cells that it flooded in the row
 //! before. In each row the front takes the unvisited cells that it touches or that are seeded, and
 //! spreads along their runs. So every branch of a maze that goes this way moves at once, with no
-//! test for any of them. Where the front lies next to unvisited cells in the row behind it, those are
-//! seeded for the next sweep, which goes the other way.
+//! test for any of them. Where the front lies next to unvisited cells in the row behind it, those
+//! are seeded for the next sweep, which goes the other way.
 
 use super::{Chunk, ROWS};
 use crate::simd::Instructions;
