@@ -1,23 +1,29 @@
 //! Why a region that no route reaches is out of reach.
 //!
-//! That it is has been proved by the survey. This finds the way there with the fewest obstacles,
+//! That it is has been proved by the search. This finds the way there with the fewest obstacles,
 //! blames the first of them, and if that is a door, asks the same of its key.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use petgraph::graph::NodeIndex;
+use petgraph::visit::EdgeRef;
 
-use super::{Cause, Subject, Survey};
-use crate::collections::Map;
+use super::finding::Cause;
+use super::level::CheckedLevel;
+use super::reachability::Reachability;
+use super::search::mark_ancestors;
+use crate::collections::{Dijkstra, Map, Set, breadth_first_path};
 use crate::graph::Handling;
 use crate::model::{Inventory, Item, Position, Tile};
-use crate::rule::{ItemKind, Role};
+use crate::rule::{ItemKind, Properties, Role};
 use crate::words::listed;
 
-/// A way through doors was likelier meant than one through anything else.
+/// The weights of obstacles. A way through doors was likelier meant than one through anything else,
+/// and either than one that starts at a teleporter to which nothing leads.
 const DOOR: u64 = 1;
 const OTHER_OBSTACLE: u64 = 1 << 20;
+const LONE_TELEPORTER: u64 = 1 << 40;
+
+/// The most keys that one reason points at.
+const MAX_KEYS_BLAMED: usize = 20;
 
 /// The rest of a sentence whose subject is out of reach.
 #[derive(Clone)]
@@ -42,8 +48,8 @@ impl Reason {
 }
 
 pub(super) struct Blame<'a> {
-    subject: &'a Subject<'a>,
-    survey: &'a Survey,
+    checked: &'a CheckedLevel<'a>,
+    reach: &'a Reachability,
     /// By region: the weight of the obstacles on the best way there, and the first of them.
     ways: Vec<Option<(u64, NodeIndex)>>,
     /// What is held at the start or lies within reach, and the same for the whole map.
@@ -54,40 +60,36 @@ pub(super) struct Blame<'a> {
 }
 
 impl<'a> Blame<'a> {
-    pub(super) fn new(subject: &'a Subject<'a>, survey: &'a Survey) -> Self {
-        let mut found = subject.level.start.inventory.clone();
-        for tile in subject.tiles().filter(|&tile| !subject.gifts(tile).is_empty()) {
+    pub(super) fn new(checked: &'a CheckedLevel<'a>, reach: &'a Reachability) -> Self {
+        let mut found = checked.level.start.inventory.clone();
+        for tile in checked.tiles().filter(|&tile| !checked.gifts(tile).is_empty()) {
             let cells =
-                subject.level.board.cells_of(tile).iter().filter(|&&cell| survey.has_reached(cell));
-            subject.collect(tile, cells.count() as u32, &mut found);
+                checked.level.board.cells_of(tile).iter().filter(|&&cell| reach.has_reached(cell));
+            checked.collect(tile, cells.count() as u32, &mut found);
         }
         Self {
-            subject,
-            survey,
-            ways: ways(subject, survey),
+            checked,
+            reach,
+            ways: lightest_ways(checked, reach),
             found,
-            supply: subject.supply(),
+            supply: checked.supply(),
             doors: Map::default(),
         }
     }
 
     /// What stands first in the way to `cell`; `None` if walls leave no way.
     pub(super) fn barrier(&self, cell: Position) -> Option<Position> {
-        self.way(cell).map(|(_, first)| self.survey.regions.graph[first].cell)
+        self.way(cell).map(|(_, first)| self.reach.regions.graph[first].cell)
     }
 
     fn way(&self, cell: Position) -> Option<(u64, NodeIndex)> {
-        self.ways[self.survey.regions.at(cell)?.index()]
+        self.ways[self.reach.regions.at(cell)?.index()]
     }
 
     /// The cell of a `wanted` tile that is out of reach by the least.
     pub(super) fn nearest(&self, wanted: impl Fn(Tile) -> bool) -> Option<Position> {
-        let cells = self
-            .subject
-            .tiles()
-            .filter(|&tile| wanted(tile))
-            .flat_map(|t| self.subject.level.board.cells_of(t));
-        let unreached = cells.copied().filter(|&cell| !self.survey.has_reached(cell));
+        let cells = self.checked.cells(wanted).into_iter();
+        let unreached = cells.filter(|&cell| !self.reach.has_reached(cell));
         unreached.min_by_key(|&cell| self.way(cell).map_or(u64::MAX, |(weight, _)| weight))
     }
 
@@ -97,22 +99,22 @@ impl<'a> Blame<'a> {
             Ok(door) => door,
             Err(reason) => return reason,
         };
-        let gift = self.subject.gifts(self.subject.tile_at(cell)).first().map(|&(item, _)| item);
-        let case = (self.subject.tile_at(door), gift);
+        let gift = self.checked.gifts(self.checked.tile_at(cell)).first().map(|&(item, _)| item);
+        let case = (self.checked.tile_at(door), gift);
         if !self.doors.contains_key(&case) {
             self.doors.insert(case, self.why_shut(case.0, gift));
         }
         let lead = if door == cell {
             "stays shut".into()
         } else {
-            format!("lies behind {}", self.subject.the(door))
+            format!("lies behind {}", self.checked.the(door))
         };
         self.doors[&case].clone().after(&lead, [door])
     }
 
     /// The door that keeps `cell` out of reach, or else the whole reason.
     fn door_before(&self, cell: Position) -> Result<Position, Reason> {
-        let subject = self.subject;
+        let checked = self.checked;
         let barrier = self
             .barrier(cell)
             .ok_or_else(|| Reason::new(Cause::WalledOff, "is walled off".into(), []))?;
@@ -123,61 +125,55 @@ impl<'a> Blame<'a> {
                 [],
             ));
         }
-        let words = match subject.role(subject.tile_at(barrier)) {
-            _ if subject.is_door(subject.tile_at(barrier)) && !self.survey.has_reached(barrier) => {
+        let words = match checked.role(checked.tile_at(barrier)) {
+            _ if checked.is_door(checked.tile_at(barrier)) && !self.reach.has_reached(barrier) => {
                 return Ok(barrier);
             }
             _ if barrier == cell => "is entered by no route".into(),
-            Role::Exit => format!("lies beyond {}, which ends the game", subject.the(barrier)),
+            Role::Exit => format!("lies beyond {}, which ends the game", checked.the(barrier)),
             Role::OneWay => format!(
                 "lies on the far side of {}, which does not lead that way",
-                subject.the(barrier)
+                checked.the(barrier)
             ),
-            _ => format!("is cut off by {}", subject.the(barrier)),
+            _ => format!("is cut off by {}", checked.the(barrier)),
         };
         Err(Reason::new(Cause::Obstacle, words, [barrier]))
     }
 
     /// Follows doors to their keys and keys to their doors, until that ends or comes round.
     fn why_shut(&self, mut door: Tile, gift: Option<Item>) -> Reason {
-        let subject = self.subject;
-        let (mut words, mut blamed, mut chain) = (String::new(), Vec::new(), Vec::from_iter(gift));
+        let checked = self.checked;
+        let mut words = String::new();
+        let mut blamed = Vec::new();
+        let mut chain = Vec::from_iter(gift);
         let end = loop {
             let (item, key) = match self.missing_key(door) {
                 Ok(missing) => missing,
                 Err(reason) => break reason,
             };
             if let Some(first) = chain.iter().position(|&earlier| earlier == item) {
-                let names = listed(
-                    chain[first..].iter().map(|&item| format!("`{}`", subject.name(item))),
-                    "and",
+                if let [_] = chain[first..] {
+                    let key = checked.info(checked.tile_at(key)).noun();
+                    let words =
+                        format!(": the {key} lies behind its own {}", checked.info(door).noun());
+                    break Reason::new(Cause::KeyBehindOwnDoor, words, []);
+                }
+                let names = self.names(chain[first..].iter().copied());
+                break Reason::new(
+                    Cause::KeyCycle,
+                    format!(": the keys {names} lock each other in"),
+                    [],
                 );
-                break match (
-                    chain.len() - first,
-                    subject.info(subject.tile_at(key)),
-                    subject.info(door),
-                ) {
-                    (1, key, door) => {
-                        let words =
-                            format!(": the {} lies behind its own {}", key.noun(), door.noun());
-                        Reason::new(Cause::KeyBehindOwnDoor, words, [])
-                    }
-                    _ => Reason::new(
-                        Cause::KeyCycle,
-                        format!(": the keys {names} lock each other in"),
-                        [],
-                    ),
-                };
             }
             chain.push(item);
-            words += &format!("; that needs {}, which ", subject.the(key));
+            words += &format!("; that needs {}, which ", checked.the(key));
             blamed.push(key);
             match self.door_before(key) {
                 Err(reason) => break reason,
                 Ok(next) => {
-                    words += &format!("lies behind {}", subject.the(next));
+                    words += &format!("lies behind {}", checked.the(next));
                     blamed.push(next);
-                    door = subject.tile_at(next);
+                    door = checked.tile_at(next);
                 }
             }
         };
@@ -186,126 +182,182 @@ impl<'a> Blame<'a> {
 
     /// What `door` needs that lies out of reach, and where; or else why it stays shut.
     fn missing_key(&self, door: Tile) -> Result<(Item, Position), Reason> {
-        let (subject, needs) = (self.subject, self.subject.needs(door));
-        let quoted = |item: &Item| format!("`{}`", subject.name(*item));
-        let absent: Vec<String> =
-            needs.iter().filter(|&&item| self.supply.count(item) == 0).map(quoted).collect();
-        let could_open = subject.opens(door, &self.supply);
-        if !absent.is_empty() && !could_open {
-            let lack = if subject.is_mid_game { "none is left" } else { "no such key exists" };
-            let words = format!("; that needs {}, and {lack}", listed(absent, "and"));
+        let checked = self.checked;
+        let needs = checked.needs(door);
+        let could_open = checked.opens(door, &self.supply);
+        let absent = needs.iter().copied().filter(|&item| self.supply.count(item) == 0);
+        if !could_open && absent.clone().next().is_some() {
+            let lack = if checked.is_mid_game { "none is left" } else { "no such key exists" };
+            let words = format!("; that needs {}, and {lack}", self.names(absent));
             return Err(Reason::new(Cause::NoSuchKey, words, []));
         }
-        let kind = |item| subject.level.legend().item(item).kind;
-        let is_short = |&&item: &&Item| match kind(item) {
-            ItemKind::Counted => !subject.opens(door, &self.found),
-            ItemKind::Spent if subject.is_mid_game => false,
-            _ => self.found.count(item) == 0,
-        };
-        let place = |&item: &Item| Some((item, self.nearest(|tile| subject.gives(tile, item))?));
-        if let Some(missing) = needs.iter().filter(is_short).find_map(place).filter(|_| could_open)
-        {
-            return Ok(missing);
+        for &item in needs.iter().filter(|_| could_open) {
+            let is_short = match self.kind(item) {
+                ItemKind::Counted => !checked.opens(door, &self.found),
+                ItemKind::Spent if checked.is_mid_game => false,
+                _ => self.found.count(item) == 0,
+            };
+            if is_short && let Some(key) = self.nearest(|tile| checked.gives(tile, item)) {
+                return Ok((item, key));
+            }
         }
+        Err(self.why_keys_fail(door, could_open))
+    }
+
+    /// Why `door` stays shut though none of its keys is out of reach.
+    fn why_keys_fail(&self, door: Tile, could_open: bool) -> Reason {
+        let checked = self.checked;
+        let needs = checked.needs(door);
         let givers = |item| {
-            let tiles = subject.tiles().filter(move |&tile| subject.gives(tile, item));
-            tiles.flat_map(|tile| subject.level.board.cells_of(tile)).copied().take(20)
+            checked.cells(|tile| checked.gives(tile, item)).into_iter().take(MAX_KEYS_BLAMED)
         };
-        Err(
-            match needs
-                .iter()
-                .find(|&&item| matches!(kind(item), ItemKind::Counted | ItemKind::Spent))
-            {
-                Some(&item) if !could_open || self.is_spent_elsewhere(door, item) => {
-                    let (name, found) = (subject.name(item), self.found.count(item));
-                    let keys = if name.contains("key") {
-                        format!("{name}s")
-                    } else {
-                        format!("of `{name}`")
-                    };
-                    Reason::new(
-                        Cause::TooFewKeys,
-                        format!(": too few {keys}, with {found} within reach"),
-                        givers(item),
-                    )
-                }
-                _ if needs.is_empty() => {
-                    Reason::new(Cause::Obstacle, ", which no route gets through".into(), [])
-                }
-                _ => {
-                    let keys = listed(needs.iter().map(quoted), "and");
-                    // An action may open a door that is then never entered.
-                    let words = match subject.level.movement().actions() {
-                        [] => format!(", and no route arrives with what opens it ({keys})"),
-                        _ => format!(", which no route gets through (it takes {keys})"),
-                    };
-                    Reason::new(Cause::Obstacle, words, givers(needs[0]))
-                }
-            },
-        )
+        let is_counted =
+            |item: &Item| matches!(self.kind(*item), ItemKind::Counted | ItemKind::Spent);
+        if let Some(item) = needs.iter().copied().find(is_counted)
+            && (!could_open || self.is_spent_elsewhere(door, item))
+        {
+            let name = checked.name(item);
+            let keys =
+                if name.contains("key") { format!("{name}s") } else { format!("of `{name}`") };
+            let words = format!(": too few {keys}, with {} within reach", self.found.count(item));
+            return Reason::new(Cause::TooFewKeys, words, givers(item));
+        }
+        let Some(&first) = needs.first() else {
+            return Reason::new(Cause::Obstacle, ", which no route gets through".into(), []);
+        };
+        let keys = self.names(needs.iter().copied());
+        // An action may open a door that is then never entered.
+        if !checked.level.movement().actions().is_empty() {
+            let words = format!(", which no route gets through (it takes {keys})");
+            return Reason::new(Cause::Obstacle, words, givers(first));
+        }
+        let words = format!(", and no route arrives with what opens it ({keys})");
+        let keys =
+            needs.iter().flat_map(|&item| givers(item)).filter(|&key| self.reach.has_reached(key));
+        for key in keys.take(MAX_KEYS_BLAMED) {
+            if let Some(culprit) = self.point_of_no_return(key, door) {
+                let words = format!(
+                    "{words}: {} leaves no way back from {}",
+                    checked.the(culprit),
+                    checked.the(key)
+                );
+                return Reason::new(Cause::Obstacle, words, [culprit, key]);
+            }
+        }
+        Reason::new(Cause::Obstacle, words, givers(first))
+    }
+
+    /// The cell on the way to `key` past which no step leads back to a cell of `door`, or else one
+    /// that changes when it is crossed.
+    fn point_of_no_return(&self, key: Position, door: Tile) -> Option<Position> {
+        let checked = self.checked;
+        let reach = self.reach;
+        let graph = &reach.regions.graph;
+        let mut leads_to_door = vec![false; graph.node_count()];
+        for edge in graph.edge_references().filter(|edge| graph[edge.target()].tile == Some(door)) {
+            leads_to_door[edge.source().index()] = true;
+        }
+        let reached = graph.node_indices().filter(|&region| reach.has_reached_region(region));
+        let steps = reached.flat_map(|from| {
+            reach.successors(from).map(move |to| (from.index() as u32, to.index() as u32))
+        });
+        mark_ancestors(&mut leads_to_door, steps);
+
+        let start = reach.regions.starts(checked.level).next()?;
+        let successors =
+            |region| reach.successors(region).filter(|&next| reach.has_reached_region(next));
+        let path =
+            breadth_first_path(start, successors, |region| Some(region) == reach.regions.at(key))?;
+        let special = |region: &NodeIndex| {
+            graph[*region].tile.filter(|&tile| checked.role(tile) != Role::Floor)
+        };
+        let culprit = match path.iter().position(|region| !leads_to_door[region.index()]) {
+            Some(lost) => {
+                path[lost.checked_sub(1)?..=lost].iter().find(|region| special(region).is_some())
+            }
+            None => path.iter().rfind(|region| {
+                special(region).is_some_and(|tile| {
+                    !checked.promises(tile, Properties::STAYS)
+                        && !checked.is_item(tile)
+                        && !checked.is_door(tile)
+                })
+            }),
+        };
+        culprit.map(|&region| graph[region].cell).filter(|&cell| cell != key)
+    }
+
+    fn kind(&self, item: Item) -> ItemKind {
+        self.checked.level.legend().item(item).kind
+    }
+
+    /// "`a` and `b`".
+    fn names(&self, items: impl Iterator<Item = Item>) -> String {
+        listed(items.map(|item| format!("`{}`", self.checked.name(item))), "and")
     }
 
     /// Whether some route passes another cell that takes `item`, or there is too little for `door` alone.
     fn is_spent_elsewhere(&self, door: Tile, item: Item) -> bool {
-        let (subject, board) = (self.subject, &self.subject.level.board);
-        let mut takers = subject.tiles().filter(|&tile| subject.needs(tile).contains(&item));
-        !subject.opens(door, &self.found)
-            || takers
-                .any(|tile| board.cells_of(tile).iter().any(|&cell| self.survey.has_reached(cell)))
+        let takers = self.checked.cells(|tile| self.checked.needs(tile).contains(&item));
+        !self.checked.opens(door, &self.found)
+            || takers.iter().any(|&cell| self.reach.has_reached(cell))
     }
 }
 
-/// Dijkstra's search from all that is reached, which remembers only the first obstacle of each way.
-fn ways(subject: &Subject, survey: &Survey) -> Vec<Option<(u64, NodeIndex)>> {
-    let graph = &survey.regions.graph;
-    let weight = |node: NodeIndex| match graph[node].tile {
+/// For each region out of reach: the weight of the obstacles on the lightest way there from what is
+/// reached, and the first of them.
+fn lightest_ways(checked: &CheckedLevel, reach: &Reachability) -> Vec<Option<(u64, NodeIndex)>> {
+    let graph = &reach.regions.graph;
+    let role = |region: NodeIndex| graph[region].tile.map(|tile| checked.role(tile));
+    let weight = |region: NodeIndex| match graph[region].tile {
         None => Some(0),
-        Some(tile) if subject.profile.handling[tile.index()] == Handling::Wall => None,
-        Some(tile) if subject.is_door(tile) => Some(DOOR),
-        Some(tile) if subject.is_item(tile) || subject.role(tile) == Role::Floor => Some(0),
+        Some(tile) if checked.profile.handling[tile.index()] == Handling::Wall => None,
+        Some(tile) if checked.is_door(tile) => Some(DOOR),
+        Some(tile) if checked.is_item(tile) || checked.role(tile) == Role::Floor => Some(0),
         Some(_) => Some(OTHER_OBSTACLE),
     };
-    let is_unreached = |node: &NodeIndex| !survey.reached[node.index()];
-    let mut heap = BinaryHeap::new();
-    for node in graph.node_indices() {
-        if !is_unreached(&node) {
-            for next in graph.neighbors(node).filter(is_unreached) {
-                let is_exit = graph[node].tile.is_some_and(|tile| subject.role(tile) == Role::Exit);
-                match weight(next) {
-                    // Open ground that no route enters is kept so by the cell before it.
-                    Some(own) if own == 0 || (is_exit && subject.exits_end()) => {
-                        heap.push(Reverse((
-                            OTHER_OBSTACLE,
-                            next,
-                            if graph[node].tile.is_some() { node } else { next },
-                        )));
-                    }
-                    own => heap.extend(own.map(|own| Reverse((own, next, next)))),
-                }
+    let is_unreached = |region: &NodeIndex| !reach.has_reached_region(*region);
+
+    let mut dijkstra = Dijkstra::<u64>::new(graph.node_count());
+    let mut first_obstacles = vec![NodeIndex::end(); graph.node_count()];
+    for region in graph.node_indices() {
+        if is_unreached(&region) {
+            if role(region) == Some(Role::Teleporter)
+                && dijkstra.add_source(region.index(), LONE_TELEPORTER)
+            {
+                first_obstacles[region.index()] = region;
             }
-        } else if graph[node].tile.is_some_and(|tile| subject.role(tile) == Role::Teleporter) {
-            heap.push(Reverse((OTHER_OBSTACLE * OTHER_OBSTACLE, node, node)));
+            continue;
+        }
+        let ends_the_game = role(region) == Some(Role::Exit) && checked.exits_end();
+        for next in graph.neighbors(region).filter(is_unreached) {
+            let (total, obstacle) = match weight(next) {
+                None => continue,
+                Some(own) if own > 0 && !ends_the_game => (own, next),
+                // Open ground that no route enters is kept so by the cell before it.
+                Some(_) if graph[region].tile.is_some() => (OTHER_OBSTACLE, region),
+                Some(_) => (OTHER_OBSTACLE, next),
+            };
+            if dijkstra.add_source(next.index(), total) {
+                first_obstacles[next.index()] = obstacle;
+            }
         }
     }
-    let (mut ways, mut used_pads) = (vec![None; graph.node_count()], Map::default());
-    while let Some(Reverse((total, node, first))) = heap.pop() {
-        if ways[node.index()].is_none() {
-            ways[node.index()] = Some((total, first));
-            let onward = graph
-                .neighbors(node)
-                .filter(|next| is_unreached(next) && ways[next.index()].is_none());
-            heap.extend(
-                onward.filter_map(|next| Some(Reverse((total + weight(next)?, next, first)))),
-            );
-            let is_new_pad = |&tile: &Tile| {
-                subject.role(tile) == Role::Teleporter && used_pads.insert(tile, ()).is_none()
-            };
-            if let Some(pad) = graph[node].tile.filter(is_new_pad) {
-                let landings =
-                    subject.landings(pad).iter().filter_map(|&cell| survey.regions.at(cell));
-                heap.extend(
-                    landings.filter(is_unreached).map(|next| Reverse((total, next, first))),
-                );
+
+    let mut ways = vec![None; graph.node_count()];
+    let mut used_pads = Set::default();
+    while let Some((index, total)) = dijkstra.settle_next() {
+        let region = NodeIndex::new(index);
+        let first = first_obstacles[index];
+        ways[index] = Some((total, first));
+        let pad = graph[region]
+            .tile
+            .filter(|&tile| checked.role(tile) == Role::Teleporter && used_pads.insert(tile));
+        let landings = pad.map_or(&[][..], |pad| checked.landings(pad));
+        let warps = landings.iter().filter_map(|&cell| Some((reach.regions.at(cell)?, 0)));
+        let steps = graph.neighbors(region).filter_map(|next| Some((next, weight(next)?)));
+        for (next, own) in steps.chain(warps).filter(|(next, _)| is_unreached(next)) {
+            if dijkstra.relax(index, next.index(), total + own) {
+                first_obstacles[next.index()] = first;
             }
         }
     }

@@ -1,73 +1,113 @@
 //! Which keys a win depends on, learnt by trying the level without each.
 
-use super::locks::Locks;
-use super::{Ask, Checker, Key, Subject, Survey};
+use super::explore::explore;
+use super::level::CheckedLevel;
+use super::reachability::Reachability;
+use super::reduced::RegionMap;
+use super::report::{Key, Report};
+use super::search::Query;
 use crate::budget::{Meter, OutOfBudget};
-use crate::collections::Map;
-use crate::model::{Position, Tile};
+use crate::collections::IndexMap;
+use crate::graph::Walk;
+use crate::model::{Fate, Position, Route, Tile};
 use crate::rule::{Properties, Role};
 use crate::ruleset::Level;
+use crate::search::{Solver, Status};
 
 /// Each kind of key, not yet judged.
-pub(super) fn listed(subject: &Subject) -> Vec<Key> {
-    let (mut keys, mut places) = (Vec::<Key>::new(), Map::default());
-    for tile in subject.tiles().filter(|&tile| subject.role(tile) == Role::Key) {
-        let name = match subject.gifts(tile) {
-            &[(item, _)] => subject.name(item),
-            _ => &subject.info(tile).name,
+pub(super) fn listed(checked: &CheckedLevel) -> Vec<Key> {
+    let mut cells = IndexMap::<&str, Vec<Position>>::default();
+    for tile in checked.tiles().filter(|&tile| checked.role(tile) == Role::Key) {
+        let name = match checked.gifts(tile) {
+            &[(item, _)] => checked.name(item),
+            _ => &checked.info(tile).name,
         };
-        let place = *places.entry(name).or_insert_with(|| {
-            keys.push(Key { name: name.into(), cells: Vec::new(), required: None });
-            keys.len() - 1
-        });
-        keys[place].cells.extend(subject.level.board.cells_of(tile));
+        cells.entry(name).or_default().extend(checked.level.board.cells_of(tile));
     }
-    keys
+    cells
+        .into_iter()
+        .map(|(name, cells)| Key { name: name.into(), cells, required: None })
+        .collect()
 }
 
-/// Fills in whether each of `keys` is required. `best` is the most collected with all of them.
-pub(super) fn judge(
-    checker: &Checker,
-    subject: &Subject,
-    survey: &Survey,
-    best: Option<u64>,
-    keys: &mut [Key],
-    meter: &mut Meter,
-) -> Result<(), OutOfBudget> {
-    for key in keys {
-        meter.check(0)?;
-        // A flood never comes next to a key without taking it, so floor in its place would go untrodden too.
-        let is_idle = survey.links.is_none()
-            && key.cells.iter().all(|&cell| is_untouched(subject, survey, cell));
-        key.required = Some(if is_idle {
-            false
-        } else if subject.needs_solver() {
-            let answer = checker.best(&without(subject.level, key))?;
-            answer.is_none() || (subject.level.goal.most.is_some() && answer < best)
-        } else {
-            let mut tiles: Vec<Tile> =
-                key.cells.iter().map(|&cell| subject.tile_at(cell)).collect();
-            tiles.dedup();
-            let quick = survey
-                .links
-                .is_none()
-                .then(|| Locks::is_solvable_without(subject, &survey.regions, &tiles, meter));
-            let anew = || {
-                Survey::new(&Subject::new(&without(subject.level, key)), Ask::Win, meter).verdict()
-            };
-            !quick.flatten().unwrap_or_else(anew)?
-        });
-    }
-    Ok(())
+/// A level that can be won, with what its search has found.
+pub(super) struct Judge<'a> {
+    pub(super) checked: &'a CheckedLevel<'a>,
+    pub(super) reach: &'a Reachability,
+    pub(super) map: Option<&'a RegionMap>,
+    pub(super) solver: &'a Solver,
 }
 
-fn is_untouched(subject: &Subject, survey: &Survey, cell: Position) -> bool {
-    subject.promises(subject.tile_at(cell), Properties::PICKUP) && !survey.has_reached(cell)
+impl Judge<'_> {
+    /// Fills in whether each key of `report` is required.
+    pub(super) fn fill_in(
+        &self,
+        report: &mut Report,
+        meter: &mut Meter,
+    ) -> Result<(), OutOfBudget> {
+        for key in &mut report.keys {
+            meter.check(0)?;
+            key.required = Some(if key.cells.iter().all(|&cell| self.is_idle(cell)) {
+                false
+            } else if self.checked.needs_solver() {
+                let answer = best_answer(self.solver, &without(self.checked.level, key))?;
+                answer.is_none() || answer < report.collected
+            } else {
+                !self.is_solvable_without(key, report.route.as_ref(), meter)?
+            });
+        }
+        Ok(())
+    }
+
+    /// Whether no route enters the pickup at `cell`, and no other cell could tell it from floor.
+    fn is_idle(&self, cell: Position) -> bool {
+        self.checked.profile.shared.contains(Properties::LOCAL)
+            && self.checked.promises(self.checked.tile_at(cell), Properties::PICKUP)
+            && !self.reach.has_reached(cell)
+    }
+
+    /// The bound or the known `route` mostly settles this, and only else does it take a search.
+    fn is_solvable_without(
+        &self,
+        key: &Key,
+        route: Option<&Route>,
+        meter: &mut Meter,
+    ) -> Result<bool, OutOfBudget> {
+        let mut tiles: Vec<Tile> =
+            key.cells.iter().map(|&cell| self.checked.tile_at(cell)).collect();
+        tiles.dedup();
+        if self.map.is_some_and(|map| map.is_hopeless_without(&tiles)) {
+            return Ok(false);
+        }
+        let level = without(self.checked.level, key);
+        let mut walk = Walk::new(&level);
+        for &next in route.map_or(&[][..], Route::moves) {
+            if walk.step(next).is_err() {
+                break;
+            }
+        }
+        if walk.state().fate() == Fate::Won {
+            return Ok(true);
+        }
+        explore(&CheckedLevel::new(&level), Query::WIN, meter).verdict()
+    }
+}
+
+/// The lowest cost or the highest count; `None` if there is no win.
+pub(super) fn best_answer(solver: &Solver, level: &Level) -> Result<Option<u64>, OutOfBudget> {
+    let solution = solver.solve(level);
+    match solution.status {
+        Status::Solved => Ok(Some(solution.achieved(level).unwrap_or(0))),
+        Status::Unsolvable => Ok(None),
+        Status::Unknown(cause) => Err(cause),
+    }
 }
 
 /// `level` with floor in place of `key`, and the same goal.
 fn without(level: &Level, key: &Key) -> Level {
     let mut start = level.start.clone();
-    key.cells.iter().for_each(|&cell| start.changes.set(cell, Some(level.legend().floor)));
+    for &cell in &key.cells {
+        start.changes.set(cell, Some(level.legend().floor));
+    }
     level.resumed(&start, 0)
 }

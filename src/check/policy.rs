@@ -1,6 +1,7 @@
 //! Which findings fail a check.
 
-use super::{Kind, Report};
+use super::finding::Kind;
+use super::report::Report;
 
 /// Says which kinds of finding are errors, and so fail a check. The others are warnings.
 ///

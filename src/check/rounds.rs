@@ -1,10 +1,13 @@
 //! The order in which a level opens up.
 
-use petgraph::graph::NodeIndex;
-
-use super::{Finding, Subject, Survey, unreached};
+use super::finding::Finding;
+use super::level::CheckedLevel;
+use super::reachability::Reachability;
+use super::unreached;
+use crate::collections::Set;
 use crate::model::{Position, Tile};
-use crate::rule::{Properties, Role};
+use crate::reach::GatedFlood;
+use crate::rule::Properties;
 
 const NEVER: u32 = u32::MAX;
 
@@ -55,93 +58,75 @@ impl Progression {
         self.doors.iter().filter(waits).map(|&(door, _)| door)
     }
 
-    pub(super) fn new(subject: &Subject, survey: &Survey) -> Self {
-        let (grid, regions) = (subject.level.grid(), &survey.regions);
-        let (by_region, count) = number_regions(subject, survey);
+    pub(super) fn new(checked: &CheckedLevel, reach: &Reachability) -> Self {
+        let grid = checked.level.grid();
+        let regions = &reach.regions;
+        let (by_region, count) = number_regions(checked, reach);
         let round_at =
             |index| regions.of_place(index).map_or(NEVER, |region| by_region[region.index()]);
         let cells: Vec<u32> = (0..grid.area()).map(round_at).collect();
-        let mut is_notable = vec![false; subject.level.legend().tiles.len()];
-        subject.tiles().for_each(|tile| {
-            is_notable[tile.index()] = subject.is_door(tile) || subject.is_item(tile)
-        });
-        let (mut rounds, mut doors) = (vec![Round::default(); count], Vec::new());
-        for (index, &number) in cells.iter().enumerate() {
-            let (tile, mut round) = (grid.tile(index), rounds.get_mut(number as usize));
-            round.iter_mut().for_each(|round| round.reached += 1);
-            if !is_notable[tile.index()] {
-                continue;
-            }
-            let cell = grid.position(index);
-            if let Some(round) = round {
-                round.found.extend(subject.is_item(tile).then_some(cell));
-                round.opened.extend(subject.is_door(tile).then_some(cell));
-            }
-            if let Some(door) = regions.at(cell).filter(|_| subject.is_door(tile)) {
-                let sides = regions.graph.neighbors_directed(door, petgraph::Incoming);
-                doors
-                    .push((cell, sides.map(|side| by_region[side.index()]).min().unwrap_or(NEVER)));
+        let mut rounds = vec![Round::default(); count];
+        for &number in cells.iter().filter(|&&number| number != NEVER) {
+            rounds[number as usize].reached += 1;
+        }
+
+        let in_reading_order = |mut cells: Vec<Position>| {
+            cells.sort();
+            cells
+        };
+        for item in in_reading_order(checked.cells(|tile| checked.is_item(tile))) {
+            if let Some(round) = rounds.get_mut(cells[grid.index(item)] as usize) {
+                round.found.push(item);
             }
         }
-        doors.retain(|&(_, met)| met != NEVER);
-        Self {
-            rounds,
-            out_of_reach: unreached::things(subject, survey),
-            width: grid.width(),
-            cells,
-            doors,
+        let mut doors = Vec::new();
+        for door in in_reading_order(checked.cells(|tile| checked.is_door(tile))) {
+            if let Some(round) = rounds.get_mut(cells[grid.index(door)] as usize) {
+                round.opened.push(door);
+            }
+            let Some(region) = regions.at(door) else { continue };
+            let sides = regions.graph.neighbors_directed(region, petgraph::Incoming);
+            let met = sides.map(|side| by_region[side.index()]).min();
+            doors.extend(met.filter(|&met| met != NEVER).map(|met| (door, met)));
         }
+        let out_of_reach = unreached::things(checked, reach);
+        Self { rounds, out_of_reach, width: grid.width(), cells, doors }
     }
 }
 
-/// The doors of one tile.
-#[derive(Clone, Default)]
-struct Doors {
-    is_open: bool,
-    waiting: Vec<NodeIndex>,
-}
-
-/// The round of each region, and the number of rounds. The survey has settled what is reached, so
+/// The round of each region, and the number of rounds. The search has settled what is reached, so
 /// this only puts it in order.
-fn number_regions(subject: &Subject, survey: &Survey) -> (Vec<u32>, usize) {
-    let (level, graph) = (subject.level, &survey.regions.graph);
-    let door_tiles: Vec<Tile> = subject.tiles().filter(|&tile| subject.is_door(tile)).collect();
-    let mut doors = vec![Doors::default(); door_tiles.len()];
-    let (mut rounds, mut unseen) = (vec![NEVER; graph.node_count()], survey.reached.clone());
-    let (mut found, mut stack) =
-        (level.start.inventory.clone(), Vec::from_iter(survey.regions.starts(level)));
-    stack.iter().for_each(|start| unseen[start.index()] = false);
+fn number_regions(checked: &CheckedLevel, reach: &Reachability) -> (Vec<u32>, usize) {
+    let graph = &reach.regions.graph;
+    let mut rounds = vec![NEVER; graph.node_count()];
+    let mut found = checked.level.start.inventory.clone();
+    let mut shut: Set<Tile> = checked.tiles().filter(|&tile| checked.is_door(tile)).collect();
+    let spends = |door| {
+        checked.promises(door, Properties::LOCAL)
+            && !checked.promises(door, Properties::KEEPS_KEYS | Properties::KEEPS_COUNTS)
+    };
+    let mut flood = GatedFlood::new(graph.node_count());
+    for start in reach.regions.starts(checked.level) {
+        flood.discover(start.index());
+    }
     let mut round = 0;
     loop {
-        for (&tile, doors) in door_tiles.iter().zip(&mut doors) {
-            if !doors.is_open && subject.opens(tile, &found) {
-                let spends = subject.promises(tile, Properties::LOCAL)
-                    && !subject.promises(tile, Properties::KEEPS_KEYS | Properties::KEEPS_COUNTS);
-                doors.is_open = !spends;
-                stack.append(&mut doors.waiting);
-            }
-        }
-        if stack.is_empty() {
-            // Some route passes these, though their descriptions do not say how.
-            doors.iter_mut().for_each(|doors| stack.append(&mut doors.waiting));
-        }
-        if stack.is_empty() {
+        // A lock that spends its keys makes each walker wait anew, so it is never open for good.
+        shut.retain(|&door| spends(door) || !checked.opens(door, &found));
+        // If no door opens, then some route passes one whose description does not say how.
+        if !flood.next_round(|door| checked.opens(door, &found)) && !flood.next_round(|_| true) {
             return (rounds, (round as usize).max(1));
         }
-        while let Some(node) = stack.pop() {
-            rounds[node.index()] = round;
-            graph[node].tile.into_iter().for_each(|tile| subject.collect(tile, 1, &mut found));
-            let is_end = graph[node].tile.is_some_and(|tile| subject.role(tile) == Role::Exit)
-                && subject.exits_end();
-            let neighbors = match &survey.links {
-                Some(links) => links.neighbors(node),
-                None if is_end => continue,
-                None => graph.neighbors(node),
-            };
-            for next in neighbors.filter(|next| std::mem::take(&mut unseen[next.index()])) {
-                match graph[next].tile.and_then(|tile| door_tiles.binary_search(&tile).ok()) {
-                    Some(kind) if !doors[kind].is_open => doors[kind].waiting.push(next),
-                    _ => stack.push(next),
+        while let Some(index) = flood.pop_newest() {
+            let region = petgraph::graph::NodeIndex::new(index);
+            rounds[index] = round;
+            if let Some(tile) = graph[region].tile {
+                checked.collect(tile, 1, &mut found);
+            }
+            for next in reach.successors(region).filter(|&next| reach.has_reached_region(next)) {
+                match graph[next].tile.filter(|tile| shut.contains(tile)) {
+                    Some(door) => flood.discover_behind(next.index(), door),
+                    None => flood.discover(next.index()),
                 }
             }
         }

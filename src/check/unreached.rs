@@ -5,10 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use petgraph::graph::NodeIndex;
 
 use super::blame::{Blame, Reason};
-use super::{Cause, Finding, Kind, Subject, Survey};
-use crate::collections::Map;
+use super::finding::{Cause, Finding, Kind};
+use super::level::CheckedLevel;
+use super::reachability::Reachability;
+use crate::collections::Set;
 use crate::graph::Handling;
 use crate::model::{Item, Position, Tile};
+use crate::reach::components;
 use crate::rule::Role;
 use crate::ruleset::WinPlace;
 use crate::words::counted;
@@ -16,141 +19,138 @@ use crate::words::counted;
 /// With more items than this out of reach, those of one kind behind one obstacle share a finding.
 const MAX_SINGLED_OUT: usize = 1000;
 
+/// A finding that says `what`, and goes on with `reason`.
 fn finding(kind: Kind, what: &str, cells: Vec<Position>, reason: Reason) -> Finding {
-    let (mut blamed, mut seen) = (reason.blamed, Map::default());
-    blamed.retain(|&cell| !cells.contains(&cell) && seen.insert(cell, ()).is_none());
-    Finding {
-        cause: Some(reason.cause),
-        blamed,
-        ..Finding::new(kind, format!("{what} {}", reason.words), cells)
-    }
+    let mut seen = Set::from_iter(cells.iter().copied());
+    let mut blamed = reason.blamed;
+    blamed.retain(|&cell| seen.insert(cell));
+    let message = format!("{what} {}", reason.words);
+    Finding { cause: Some(reason.cause), blamed, ..Finding::new(kind, message, cells) }
+}
+
+/// A reason why the level cannot be won that points at no cell.
+fn unsolvable(cause: Cause, message: String) -> Finding {
+    Finding { cause: Some(cause), ..Finding::new(Kind::Unsolvable, message, Vec::new()) }
 }
 
 /// Why a level that is proved unsolvable is.
-pub(super) fn goal(subject: &Subject, survey: &Survey) -> Finding {
-    let (level, objective) = (subject.level, &subject.level.goal);
-    let plain = |cause, message| Finding {
-        cause: Some(cause),
-        ..Finding::new(Kind::Unsolvable, message, Vec::new())
-    };
-    let never_met = || {
-        plain(Cause::GoalNeverMet, format!("no route meets the goal: {}", level.goal_in_words()))
-    };
-    if let Some(limit) = level.limit.filter(|_| survey.solvable != Some(false)) {
-        return plain(
-            Cause::TooFewMoves,
-            format!("no route wins within the limit of {}", counted(limit, "move")),
-        );
+pub(super) fn goal(checked: &CheckedLevel, reach: &Reachability) -> Finding {
+    let level = checked.level;
+    if let Some(limit) = level.limit.filter(|_| reach.solvable != Some(false)) {
+        let message = format!("no route wins within the limit of {}", counted(limit, "move"));
+        return unsolvable(Cause::TooFewMoves, message);
     }
-    if survey.stopped.is_some() {
-        return never_met();
-    }
-    let mut blame = Blame::new(subject, survey);
-    let is_exit = |tile| subject.role(tile) == Role::Exit;
-    let exits: Vec<Position> = subject
-        .tiles()
-        .filter(|&tile| is_exit(tile))
-        .flat_map(|tile| level.board.cells_of(tile))
-        .copied()
-        .collect();
-    let aim = match objective.place {
-        WinPlace::Cell(cell) => {
-            Some((format!("the goal at {}", level.describe_position(cell)), cell))
+    if reach.knows_reach {
+        let mut blame = Blame::new(checked, reach);
+        let found = unreached_place(checked, reach, &mut blame)
+            .or_else(|| unreached_item(checked, &mut blame))
+            .or_else(|| missing_exit(checked));
+        if let Some(finding) = found {
+            return finding;
         }
-        _ if objective.place != WinPlace::Exit && objective.plugin.is_none() => None,
-        _ if exits.iter().any(|&exit| survey.has_reached(exit)) => None,
-        _ => blame.nearest(is_exit).map(|exit| (subject.the(exit), exit)),
+    }
+    unsolvable(Cause::GoalNeverMet, format!("no route meets the goal: {}", level.goal_in_words()))
+}
+
+/// Why the cell that the goal names, or else every exit, is out of reach, if it is.
+fn unreached_place(
+    checked: &CheckedLevel,
+    reach: &Reachability,
+    blame: &mut Blame,
+) -> Option<Finding> {
+    let level = checked.level;
+    let is_exit = |tile| checked.is_exit(tile);
+    let heeds_exits = level.goal.place == WinPlace::Exit || level.goal.plugin.is_some();
+    let (what, cell) = match level.goal.cell() {
+        Some(cell) => (format!("the goal at {}", level.describe_position(cell)), cell),
+        None if !heeds_exits
+            || checked.cells(is_exit).iter().any(|&exit| reach.has_reached(exit)) =>
+        {
+            return None;
+        }
+        None => blame.nearest(is_exit).map(|exit| (checked.the(exit), exit))?,
     };
-    if let Some((what, cell)) = aim.filter(|&(_, cell)| !survey.has_reached(cell)) {
-        return finding(Kind::Unsolvable, &what, vec![cell], blame.reason(cell));
-    }
-    if let Some(&(item, count)) =
-        objective.needs.iter().find(|&&(item, count)| blame.found.count(item) < count)
-    {
-        let (name, supply) = (subject.name(item), blame.supply.count(item));
-        return match blame.nearest(|tile| subject.gives(tile, item)).filter(|_| supply >= count) {
-            Some(cell) => {
-                let what = format!("the goal needs {}, which", subject.the(cell));
-                finding(Kind::Unsolvable, &what, vec![cell], blame.reason(cell))
-            }
-            None if supply == 0 => {
-                plain(Cause::NoSuchKey, format!("the goal needs `{name}`, and the map has none"))
-            }
-            None => plain(
-                Cause::TooFewKeys,
-                format!("the goal needs {count} of `{name}`, and the map has {supply}"),
-            ),
-        };
-    }
+    (!reach.has_reached(cell))
+        .then(|| finding(Kind::Unsolvable, &what, vec![cell], blame.reason(cell)))
+}
+
+/// Why an item that the goal asks for cannot be had, if one cannot.
+fn unreached_item(checked: &CheckedLevel, blame: &mut Blame) -> Option<Finding> {
+    let mut needs = checked.level.goal.needs.iter();
+    let &(item, count) = needs.find(|&&(item, count)| blame.found.count(item) < count)?;
+    let name = checked.name(item);
+    let supply = blame.supply.count(item);
+    Some(match blame.nearest(|tile| checked.gives(tile, item)).filter(|_| supply >= count) {
+        Some(cell) => {
+            let what = format!("the goal needs {}, which", checked.the(cell));
+            finding(Kind::Unsolvable, &what, vec![cell], blame.reason(cell))
+        }
+        None if supply == 0 => {
+            unsolvable(Cause::NoSuchKey, format!("the goal needs `{name}`, and the map has none"))
+        }
+        None => {
+            let message = format!("the goal needs {count} of `{name}`, and the map has {supply}");
+            unsolvable(Cause::TooFewKeys, message)
+        }
+    })
+}
+
+fn missing_exit(checked: &CheckedLevel) -> Option<Finding> {
+    let level = checked.level;
     // A plugin's cell may be a way out without saying so.
-    let may_be_exit = |&tile: &_| matches!(subject.role(tile), Role::Exit | Role::Other);
-    if objective.place != WinPlace::Exit || subject.profile.tiles.iter().any(may_be_exit) {
-        return never_met();
+    let may_be_exit = |&tile: &Tile| checked.is_exit(tile) || checked.role(tile) == Role::Other;
+    if level.goal.place != WinPlace::Exit || checked.profile.tiles.iter().any(may_be_exit) {
+        return None;
     }
-    match level.unmatched().iter().find(|thing| thing.is_exit) {
-        Some(exit) => {
-            Finding { cells: exit.cells.clone(), ..plain(Cause::WalledOff, exit.message.clone()) }
-        }
-        None => plain(Cause::NoExit, "the map has no exit".into()),
-    }
+    Some(match level.unmatched().iter().find(|thing| thing.is_exit) {
+        Some(exit) => Finding {
+            cells: exit.cells.clone(),
+            ..unsolvable(Cause::WalledOff, exit.message.clone())
+        },
+        None => unsolvable(Cause::NoExit, "the map has no exit".into()),
+    })
 }
 
 /// The items and rooms out of reach.
-pub(super) fn things(subject: &Subject, survey: &Survey) -> Vec<Finding> {
-    let (graph, board) = (&survey.regions.graph, &subject.level.board);
-    // An exit is an item only beside one that works; else it is why the level cannot be won.
-    let mut exits = subject
-        .tiles()
-        .filter(|&tile| subject.role(tile) == Role::Exit)
-        .flat_map(|tile| board.cells_of(tile));
-    let has_way_out = exits.any(|&exit| survey.has_reached(exit));
-    let tiles = subject
-        .tiles()
-        .filter(|&t| subject.is_item(t) || (has_way_out && subject.role(t) == Role::Exit));
-    let worked = switches_worked(subject, survey);
-    let is_worked_elsewhere = |tile| {
-        let gifts = subject.gifts(tile);
-        subject.role(tile) == Role::Switch
-            && !gifts.is_empty()
-            && gifts.iter().all(|(item, _)| worked.contains(item))
-    };
-    let cells =
-        tiles.filter(|&tile| !is_worked_elsewhere(tile)).flat_map(|tile| board.cells_of(tile));
-    let items: Vec<Position> = cells.copied().filter(|&cell| !survey.has_reached(cell)).collect();
-    let rooms = rooms(subject, survey, &items);
+pub(super) fn things(checked: &CheckedLevel, reach: &Reachability) -> Vec<Finding> {
+    let items = items(checked, reach);
+    let rooms = rooms(checked, reach, &items);
     if items.is_empty() && rooms.is_empty() {
         return Vec::new();
     }
-    let (mut blame, mut groups) =
-        (Blame::new(subject, survey), BTreeMap::<_, Vec<Position>>::new());
-    let shares = items.len() > MAX_SINGLED_OUT;
+    let mut blame = Blame::new(checked, reach);
+    let are_many = items.len() > MAX_SINGLED_OUT;
+    let mut item_groups = BTreeMap::<_, Vec<Position>>::new();
     for cell in items {
-        groups.entry((subject.tile_at(cell), blame.barrier(cell))).or_default().push(cell);
+        item_groups.entry((checked.tile_at(cell), blame.barrier(cell))).or_default().push(cell);
     }
-    let (mut findings, explained) =
-        (Vec::new(), BTreeSet::from_iter(groups.keys().map(|&(_, barrier)| barrier)));
-    for cells in
-        groups.values().flat_map(|cells| cells.chunks(if shares { cells.len() } else { 1 }))
-    {
-        findings.push(finding(
-            Kind::ItemOutOfReach,
-            &subject.these(cells),
-            cells.to_vec(),
-            blame.reason(cells[0]),
-        ));
+    let mut findings = Vec::new();
+    for group in item_groups.values() {
+        for cells in group.chunks(if are_many { group.len() } else { 1 }) {
+            let reason = blame.reason(cells[0]);
+            findings.push(finding(
+                Kind::ItemOutOfReach,
+                &checked.these(cells),
+                cells.to_vec(),
+                reason,
+            ));
+        }
     }
     findings.sort_by_key(|finding| finding.cells[0]);
-    let mut groups = BTreeMap::<_, (Vec<Position>, u32)>::new();
-    for Room { first, size, is_backdrop } in rooms {
-        if is_backdrop && blame.barrier(graph[first].cell).is_none() {
-            continue;
+
+    let explained = BTreeSet::from_iter(item_groups.keys().filter_map(|&(_, barrier)| barrier));
+    let mut room_groups = BTreeMap::<_, (Vec<Position>, u32)>::new();
+    for room in rooms {
+        let barrier = blame.barrier(room.first);
+        if !room.is_backdrop || barrier.is_some() {
+            let (cells, size) = room_groups.entry(barrier).or_default();
+            cells.push(room.first);
+            *size += room.size;
         }
-        let (cells, total) = groups.entry(blame.barrier(graph[first].cell)).or_default();
-        cells.push(graph[first].cell);
-        *total += size;
     }
-    for (barrier, (cells, size)) in groups {
-        let (place, size) = (subject.level.describe_position(cells[0]), counted(size, "cell"));
+    for (barrier, (cells, size)) in room_groups {
+        let place = checked.level.describe_position(cells[0]);
+        let size = counted(size, "cell");
         let what = match cells.len() - 1 {
             0 => format!("the room at {place} ({size})"),
             more => format!("the room at {place} (and {more} more, {size} in all)"),
@@ -158,61 +158,77 @@ pub(super) fn things(subject: &Subject, survey: &Survey) -> Vec<Finding> {
         let mut reason = blame.reason(cells[0]);
         // An item's finding has told why this door stays shut.
         if let Some(door) =
-            barrier.filter(|_| explained.contains(&barrier) && reason.blamed.len() > 1)
+            barrier.filter(|door| explained.contains(door) && reason.blamed.len() > 1)
         {
-            (reason.words, reason.blamed) =
-                (format!("lies behind {}", subject.the(door)), vec![door]);
+            reason.words = format!("lies behind {}", checked.the(door));
+            reason.blamed = vec![door];
         }
         findings.push(finding(Kind::RoomOutOfReach, &what, cells, reason));
     }
     findings
 }
 
-/// The switches of which some route reaches a cell. A button in a wall has cells on both its sides.
-fn switches_worked(subject: &Subject, survey: &Survey) -> BTreeSet<Item> {
+/// The cells of the items that no route reaches.
+fn items(checked: &CheckedLevel, reach: &Reachability) -> Vec<Position> {
     let is_reached =
-        |tile| subject.level.board.cells_of(tile).iter().any(|&cell| survey.has_reached(cell));
+        |tile| checked.level.board.cells_of(tile).iter().any(|&cell| reach.has_reached(cell));
+    // An exit is an item only beside one that works; else it is why the level cannot be won.
+    let has_way_out = checked.tiles().any(|tile| checked.is_exit(tile) && is_reached(tile));
+    // A button in a wall has cells on both its sides, and one of them is enough.
     let switches =
-        subject.tiles().filter(|&tile| subject.role(tile) == Role::Switch && is_reached(tile));
-    switches.flat_map(|tile| subject.gifts(tile)).map(|&(item, _)| item).collect()
+        checked.tiles().filter(|&tile| checked.role(tile) == Role::Switch && is_reached(tile));
+    let worked: Set<Item> =
+        switches.flat_map(|tile| checked.gifts(tile)).map(|&(item, _)| item).collect();
+    let is_worked_elsewhere = |tile| {
+        let gifts = checked.gifts(tile);
+        checked.role(tile) == Role::Switch
+            && !gifts.is_empty()
+            && gifts.iter().all(|(item, _)| worked.contains(item))
+    };
+    let mut cells = checked.cells(|tile| {
+        (checked.is_item(tile) || (has_way_out && checked.is_exit(tile)))
+            && !is_worked_elsewhere(tile)
+    });
+    cells.retain(|&cell| !reach.has_reached(cell));
+    cells
 }
 
 /// A stretch of floor out of reach, with the items on it.
-struct Room {
-    first: NodeIndex,
+struct UnreachedRoom {
+    first: Position,
     size: u32,
     /// Whether it is bare and runs to the end of an editor's canvas, as the space round a building does.
     is_backdrop: bool,
 }
 
 /// `items` are the cells of those that are out of reach.
-fn rooms(subject: &Subject, survey: &Survey, items: &[Position]) -> Vec<Room> {
-    let graph = &survey.regions.graph;
+fn rooms(checked: &CheckedLevel, reach: &Reachability, items: &[Position]) -> Vec<UnreachedRoom> {
+    let graph = &reach.regions.graph;
     let regions_of = |cells: &[Position]| {
-        BTreeSet::from_iter(cells.iter().filter_map(|&cell| survey.regions.at(cell)))
+        Set::from_iter(cells.iter().filter_map(|&cell| reach.regions.at(cell)))
     };
-    let (rim, stocked) = (regions_of(subject.level.rim()), regions_of(items));
-    let is_floor = |tile: Tile| subject.profile.handling[tile.index()] == Handling::Floor;
-    let is_ground = |node: NodeIndex| {
-        graph[node].size > 0
-            && graph[node].tile.is_none_or(|tile| is_floor(tile) || subject.is_item(tile))
+    let rim = regions_of(checked.level.rim());
+    let stocked = regions_of(items);
+    let is_floor = |tile: Tile| checked.profile.handling[tile.index()] == Handling::Floor;
+    let is_unreached_ground = |index| {
+        let region = graph[NodeIndex::new(index)];
+        let is_ground = region.tile.is_none_or(|tile| is_floor(tile) || checked.is_item(tile));
+        (is_ground && region.size > 0 && !reach.reached.contains(index)).then_some(())
     };
-    let mut left: Vec<bool> =
-        graph.node_indices().map(|node| !survey.reached[node.index()] && is_ground(node)).collect();
-    let (mut rooms, mut stack) = (Vec::new(), Vec::new());
-    for first in graph.node_indices() {
-        let (mut size, mut has_floor, mut has_item, mut has_rim) = (0, false, false, false);
-        stack.extend(std::mem::take(&mut left[first.index()]).then_some(first));
-        while let Some(node) = stack.pop() {
-            size += graph[node].size;
-            has_floor |= graph[node].size > 1 || is_floor(subject.tile_at(graph[node].cell));
-            has_item |= stocked.contains(&node);
-            has_rim |= rim.contains(&node);
-            stack.extend(
-                graph.neighbors(node).filter(|next| std::mem::take(&mut left[next.index()])),
-            );
+    let mut rooms = Vec::new();
+    components(graph, is_unreached_ground, |(), regions| {
+        let has_floor = |&region: &NodeIndex| {
+            graph[region].size > 1 || is_floor(checked.tile_at(graph[region].cell))
+        };
+        let touches =
+            |others: &Set<NodeIndex>| regions.iter().any(|region| others.contains(region));
+        if regions.iter().any(has_floor) {
+            rooms.push(UnreachedRoom {
+                first: graph[regions[0]].cell,
+                size: regions.iter().map(|&region| graph[region].size).sum(),
+                is_backdrop: touches(&rim) && !touches(&stocked),
+            });
         }
-        rooms.extend(has_floor.then_some(Room { first, size, is_backdrop: has_rim && !has_item }));
-    }
+    });
     rooms
 }

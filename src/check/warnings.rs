@@ -4,32 +4,34 @@ use petgraph::graph::NodeIndex;
 use petgraph::unionfind::UnionFind;
 use petgraph::visit::EdgeRef;
 
-use super::{Finding, Kind, Subject};
+use super::finding::{Finding, Kind};
+use super::level::CheckedLevel;
 use crate::graph::{Handling, Regions};
 use crate::model::{Item, Position, Tile};
 use crate::rule::{Properties, Role};
 use crate::words::listed;
 
-pub(super) fn findings(subject: &Subject, regions: &Regions) -> Vec<Finding> {
-    let (board, supply) = (&subject.level.board, subject.supply());
+pub(super) fn findings(checked: &CheckedLevel, regions: &Regions) -> Vec<Finding> {
+    let board = &checked.level.board;
+    let supply = checked.supply();
     let mut findings = Vec::new();
-    for tile in subject.tiles() {
-        let absent = || subject.needs(tile).iter().filter(|&&item| supply.count(item) == 0);
-        if absent().next().is_some() && !subject.opens(tile, &supply) {
-            let (cells, names) =
-                (board.cells_of(tile), absent().map(|&item| format!("`{}`", subject.name(item))));
+    for tile in checked.tiles() {
+        let absent = || checked.needs(tile).iter().filter(|&&item| supply.count(item) == 0);
+        if absent().next().is_some() && !checked.opens(tile, &supply) {
+            let cells = board.cells_of(tile);
+            let names = absent().map(|&item| format!("`{}`", checked.name(item)));
             let message = format!(
                 "{} needs {}, which nothing on the map gives",
-                subject.these(cells),
+                checked.these(cells),
                 listed(names, "and")
             );
             findings.push(Finding::new(Kind::DoorWithoutKey, message, cells.to_vec()));
         }
-        let gifts = subject.gifts(tile);
-        let is_key = matches!(subject.role(tile), Role::Key | Role::Switch) && !gifts.is_empty();
-        if is_key && !gifts.iter().any(|&(item, _)| is_wanted(subject, item)) {
+        let gifts = checked.gifts(tile);
+        let is_key = matches!(checked.role(tile), Role::Key | Role::Switch) && !gifts.is_empty();
+        if is_key && !gifts.iter().any(|&(item, _)| is_wanted(checked, item)) {
             let message =
-                format!("{} opens nothing on the map", subject.these(board.cells_of(tile)));
+                format!("{} opens nothing on the map", checked.these(board.cells_of(tile)));
             findings.push(Finding::new(
                 Kind::KeyWithoutDoor,
                 message,
@@ -37,8 +39,8 @@ pub(super) fn findings(subject: &Subject, regions: &Regions) -> Vec<Finding> {
             ));
         }
     }
-    findings.extend(bypassed(subject, regions));
-    for thing in subject.level.unmatched().iter().cloned().chain(subject.level.walled_ends()) {
+    findings.extend(bypassed(checked, regions));
+    for thing in checked.level.unmatched().iter().cloned().chain(checked.level.walled_ends()) {
         findings.push(Finding::new(Kind::Unmatched, thing.message, thing.cells));
     }
     findings.sort_by_key(|finding| finding.kind);
@@ -46,27 +48,27 @@ pub(super) fn findings(subject: &Subject, regions: &Regions) -> Vec<Finding> {
 }
 
 /// Whether the goal or some cell may ask for `item`.
-fn is_wanted(subject: &Subject, item: Item) -> bool {
-    let objective = &subject.level.goal;
+fn is_wanted(checked: &CheckedLevel, item: Item) -> bool {
+    let goal = &checked.level.goal;
     let asks = |&tile: &Tile| {
-        subject.needs(tile).contains(&item)
-            || (subject.info(tile).items.contains(&item) && !subject.gives(tile, item))
+        checked.needs(tile).contains(&item)
+            || (checked.info(tile).items.contains(&item) && !checked.gives(tile, item))
     };
-    objective.plugin.is_some()
-        || objective.most == Some(item)
-        || objective.needs.iter().any(|&(needed, _)| needed == item)
-        || subject.profile.tiles.iter().any(asks)
+    goal.plugin.is_some()
+        || goal.most == Some(item)
+        || goal.needs.iter().any(|&(needed, _)| needed == item)
+        || checked.profile.tiles.iter().any(asks)
 }
 
 /// The doors whose sides are all joined by ground that is always open.
-fn bypassed(subject: &Subject, regions: &Regions) -> Vec<Finding> {
+fn bypassed(checked: &CheckedLevel, regions: &Regions) -> Vec<Finding> {
     let graph = &regions.graph;
-    if !Regions::is_two_way(subject.level) {
+    if !Regions::is_two_way(checked.level) {
         return Vec::new();
     }
     let is_ground = |node: NodeIndex| {
         let is_open = |tile| {
-            subject.promises(tile, Properties::FLOOR) || subject.promises(tile, Properties::PICKUP)
+            checked.promises(tile, Properties::FLOOR) || checked.promises(tile, Properties::PICKUP)
         };
         graph[node].tile.is_none_or(is_open)
     };
@@ -78,15 +80,17 @@ fn bypassed(subject: &Subject, regions: &Regions) -> Vec<Finding> {
     }
     let is_bypassed = |&cell: &Position| {
         let Some(door) = regions.at(cell) else { return false };
+        if checked.level.goal.cell() == Some(cell) {
+            return false;
+        }
         // Walls, pits and the other leaves of a wide door lead nowhere new.
         let leads_on = |tile: Tile| {
-            subject.profile.handling[tile.index()] != Handling::Wall
-                && subject.role(tile) != Role::Hazard
+            checked.profile.handling[tile.index()] != Handling::Wall
+                && checked.role(tile) != Role::Hazard
         };
-        let level = subject.level;
-        let beside =
-            |&way| regions.at(level.topology().neighbor(cell, way).unwrap_or(Position::OUTSIDE));
-        let sides = level.movement().directions().iter().filter_map(beside);
+        let level = checked.level;
+        let beside = |&direction| regions.at(level.topology().step(cell, direction)?);
+        let sides = level.topology().directions().iter().filter_map(beside);
         let sides = sides.filter(|&side| {
             graph[side].tile != graph[door].tile && graph[side].tile.is_none_or(leads_on)
         });
@@ -98,14 +102,17 @@ fn bypassed(subject: &Subject, regions: &Regions) -> Vec<Finding> {
         };
         sides.clone().count() > 1 && sides.clone().all(is_joined)
     };
+    // A locked exit guards itself, so there is no way round it.
     let is_whole_door = |&tile: &Tile| {
-        subject.role(tile) == Role::Door && subject.info(tile).description.sides.is_empty()
+        checked.role(tile) == Role::Door
+            && checked.info(tile).description.sides.is_empty()
+            && !checked.is_exit(tile)
     };
-    let groups = subject.tiles().filter(is_whole_door).filter_map(|tile| {
+    let groups = checked.tiles().filter(is_whole_door).filter_map(|tile| {
         let cells: Vec<Position> =
-            subject.level.board.cells_of(tile).iter().copied().filter(is_bypassed).collect();
+            checked.level.board.cells_of(tile).iter().copied().filter(is_bypassed).collect();
         let message = (!cells.is_empty())
-            .then(|| format!("{} can be walked around", subject.these(&cells)))?;
+            .then(|| format!("{} can be walked around", checked.these(&cells)))?;
         Some(Finding::new(Kind::DoorBypassed, message, cells))
     });
     groups.collect()

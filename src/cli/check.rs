@@ -38,6 +38,9 @@ pub(super) struct Args {
     /// Fail on this kind of finding, as on `unsolvable` and `soft-lock`
     #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = kind())]
     deny: Vec<Kind>,
+    /// List every soft-lock and missable treasure, however long that takes
+    #[arg(long)]
+    every_finding: bool,
     #[command(flatten)]
     jobs: JobsArg,
     #[command(flatten)]
@@ -68,7 +71,9 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let policy = args.policy()?;
     let source = args.source.source(context)?;
     let batch = Batch::new();
-    let checker = Checker::new().with_budget(batch.budget(&args.budget));
+    let checker = Checker::new()
+        .with_budget(batch.budget(&args.budget))
+        .with_every_finding(args.every_finding || args.deny.contains(&Kind::Missable));
     let files: Vec<Listed> =
         args.paths.iter().flat_map(|path| source.chooser.level_files(path)).collect();
     batch.run(&files, &source, &args.jobs, |file, case, level| {

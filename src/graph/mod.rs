@@ -11,9 +11,10 @@ mod walk;
 mod worlds;
 
 pub(crate) use profile::{Handling, Profile};
-pub(crate) use regions::Regions;
+pub(crate) use regions::{CellKind, Regions};
 pub(crate) use relaxation::Relaxation;
 pub(crate) use space::{Node, Space};
 pub use state_graph::StateGraph;
 pub(crate) use tracer::Tracer;
 pub use walk::{Refusal, Walk};
+pub(crate) use worlds::Worlds;

@@ -8,12 +8,24 @@
 use petgraph::graph::{DiGraph, NodeIndex};
 use smallvec::SmallVec;
 
-use super::{Handling, Profile};
-use crate::model::{Direction, Position, Tile};
-use crate::ruleset::{Level, WinPlace};
+use super::profile::{Handling, Profile};
+use crate::model::{Direction, Position, Tile, Topology};
+use crate::reach::components;
+use crate::ruleset::Level;
 
+/// The label of a cell that is in no region.
 const WALL: u32 = u32::MAX;
-const UNLABELLED: u32 = u32::MAX - 1;
+
+/// What a cell comes to among the regions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum CellKind {
+    /// It is in no region, unless a walker starts on it.
+    Wall,
+    /// It shares a region with the plain cells that it adjoins.
+    Plain,
+    /// It is a region of its own.
+    Single,
+}
 
 /// A plain area, the outside, or one cell that is not plain.
 #[derive(Clone, Copy, Debug)]
@@ -36,119 +48,84 @@ pub(crate) struct Regions {
 impl Regions {
     /// Whether every move has its reverse.
     pub(crate) fn is_two_way(level: &Level) -> bool {
-        let directions = level.movement().directions();
-        !directions.is_empty()
-            && directions.iter().all(|direction| directions.contains(&direction.reversed()))
+        !level.topology().directions().is_empty() && level.topology().is_symmetric()
     }
 
-    /// Plain areas are one region each, and walls none. That is exact only on a level that is
-    /// [two-way](Self::is_two_way).
-    pub(crate) fn contracted(level: &Level, profile: &Profile) -> Self {
-        let grid = level.grid();
-        let goal =
-            if let WinPlace::Cell(cell) = level.goal.place { grid.index(cell) } else { usize::MAX };
-        let handling = |index: usize| profile.handling[grid.tile(index).index()];
-        let is_plain =
-            |index| index != goal && matches!(handling(index), Handling::Floor | Handling::Ignored);
-        let mut labels: Vec<u32> = (0..grid.area())
-            .map(|index| if handling(index) == Handling::Wall { WALL } else { UNLABELLED })
-            .collect();
-        // A walker may start inside a wall.
-        level.start.walkers().flatten().for_each(|at| labels[grid.index(at)] = UNLABELLED);
-        let (mut graph, mut stack) = (DiGraph::new(), Vec::new());
+    /// The regions of `level`, given the `kind` of the cell at each index. They are numbered in the
+    /// reading order of their first cells, and the outside comes last.
+    pub(crate) fn new(level: &Level, kind: impl Fn(usize) -> CellKind) -> Self {
         // Only a picture asks for this of a level that is not two-way, and wants its areas whole.
-        let mut directions = Self::directions(level);
-        directions.extend(Self::directions(level).iter().map(|direction| direction.reversed()));
+        let mut directions = adjoining_directions(level);
+        directions.extend(adjoining_directions(level).iter().map(|direction| direction.reversed()));
         directions.sort_unstable();
         directions.dedup();
-        for first in 0..grid.area() {
-            if labels[first] != UNLABELLED {
-                continue;
-            }
-            let (cell, label, mut size) = (grid.position(first), graph.node_count() as u32, 1);
-            labels[first] = label;
-            stack.extend(is_plain(first).then_some(cell));
-            while let Some(from) = stack.pop() {
-                for to in directions
-                    .iter()
-                    .filter_map(|&direction| level.topology().neighbor(from, direction))
-                {
-                    let index = grid.index(to);
-                    if labels[index] == UNLABELLED && is_plain(index) {
-                        (labels[index], size) = (label, size + 1);
-                        stack.push(to);
-                    }
-                }
-            }
-            graph.add_node(Region {
-                cell,
-                size,
-                tile: (!is_plain(first)).then(|| grid.tile(first)),
-            });
-        }
-        Self::joined(level, graph, labels, &directions)
+        Self::on(level, &level.topology().with_directions(&directions), kind)
+    }
+
+    /// Floor and ignored pickups are plain, and walls are in no region.
+    pub(crate) fn contracted(level: &Level, profile: &Profile) -> Self {
+        let grid = level.grid();
+        let goal = level.goal.cell().map(|cell| grid.index(cell));
+        Self::new(level, |index| match profile.handling[grid.tile(index).index()] {
+            Handling::Wall => CellKind::Wall,
+            Handling::Floor | Handling::Ignored if goal != Some(index) => CellKind::Plain,
+            _ => CellKind::Single,
+        })
     }
 
     /// Every cell is a region, walls too: for levels on which a plain area may not stay one.
     pub(crate) fn cell_by_cell(level: &Level) -> Self {
-        let mut graph = DiGraph::new();
-        let add = |(cell, tile)| {
-            graph.add_node(Region { cell, size: 1, tile: Some(tile) }).index() as u32
+        let topology = level.topology().with_directions(&adjoining_directions(level));
+        Self::on(level, &topology, |_| CellKind::Single)
+    }
+
+    fn on(level: &Level, topology: &Topology, kind: impl Fn(usize) -> CellKind) -> Self {
+        let grid = level.grid();
+        let mut starts: Vec<usize> =
+            level.start.walkers().flatten().map(|at| grid.index(at)).collect();
+        starts.sort_unstable();
+        // Cells are joined if they have the same key, and a single cell has its own index for one.
+        let key = |index| match kind(index) {
+            CellKind::Wall if starts.binary_search(&index).is_err() => None,
+            CellKind::Plain => Some(None),
+            _ => Some(Some(index)),
         };
-        let labels = level.grid().iter().map(add).collect();
-        Self::joined(level, graph, labels, &Self::directions(level))
-    }
-
-    /// The ways in which cells adjoin. A movement made only of its own actions is taken to step
-    /// up, down, left and right; no verdict rests on that.
-    fn directions(level: &Level) -> SmallVec<[Direction; 8]> {
-        match level.movement().directions() {
-            [] => Direction::ORTHOGONAL[..].into(),
-            directions => directions.into(),
-        }
-    }
-
-    fn joined(
-        level: &Level,
-        mut graph: DiGraph<Region, ()>,
-        mut labels: Vec<u32>,
-        directions: &[Direction],
-    ) -> Self {
-        let outside = Region { cell: Position::OUTSIDE, size: 0, tile: None };
-        labels.push(if level.topology().has_outside() {
-            graph.add_node(outside).index() as u32
-        } else {
-            WALL
+        let mut graph = DiGraph::new();
+        let mut labels = vec![WALL; topology.place_count()];
+        components(topology, key, |single, cells| {
+            let tile = single.map(|index| grid.tile(index));
+            let region = graph.add_node(Region { cell: cells[0], size: cells.len() as u32, tile });
+            for &cell in cells {
+                labels[grid.index(cell)] = region.index() as u32;
+            }
         });
-        let mut regions = Self { graph, labels, width: level.grid().width() as usize };
-        // Two plain areas never touch, so every edge has a single cell or the outside at one end.
-        for node in regions.graph.node_indices() {
-            let Region { cell, tile, .. } = regions.graph[node];
-            let beside = |&direction| {
-                level.topology().neighbor(cell, direction).unwrap_or(Position::OUTSIDE)
-            };
-            let mut others: SmallVec<[NodeIndex; 8]> = match tile {
-                Some(_) => directions.iter().map(beside).filter_map(|at| regions.at(at)).collect(),
-                None if cell != Position::OUTSIDE => continue,
-                None => {
-                    let entrances = directions
-                        .iter()
-                        .flat_map(|&direction| level.topology().entrances(direction));
-                    entrances.filter_map(|at| regions.at(at)).collect()
-                }
-            };
+        if topology.has_outside() {
+            let outside = graph.add_node(Region { cell: Position::OUTSIDE, size: 0, tile: None });
+            labels[topology.outside().index()] = outside.index() as u32;
+        }
+        let mut regions = Self { graph, labels, width: grid.width() as usize };
+        regions.add_edges(topology);
+        regions
+    }
+
+    /// Two plain areas never touch, so every edge has a single cell or the outside at one end.
+    fn add_edges(&mut self, topology: &Topology) {
+        let is_area = |region: Region| region.tile.is_none() && region.cell != Position::OUTSIDE;
+        for node in self.graph.node_indices() {
+            if is_area(self.graph[node]) {
+                continue;
+            }
+            let mut others = SmallVec::<[NodeIndex; 8]>::new();
+            topology.for_each_step(self.graph[node].cell, |_, to| others.extend(self.at(to)));
             others.sort_unstable();
             others.dedup();
             for other in others.into_iter().filter(|&other| other != node) {
-                regions.graph.add_edge(node, other, ());
-                if regions.graph[other].tile.is_none()
-                    && regions.graph[other].cell != Position::OUTSIDE
-                {
-                    regions.graph.add_edge(other, node, ());
+                self.graph.add_edge(node, other, ());
+                if is_area(self.graph[other]) {
+                    self.graph.add_edge(other, node, ());
                 }
             }
         }
-        regions
     }
 
     /// The region of a cell of the map or of [`Position::OUTSIDE`]; `None` for a wall.
@@ -180,5 +157,34 @@ impl Regions {
 
     pub(crate) fn bytes(&self) -> usize {
         4 * self.labels.len() + 24 * self.count() + 16 * self.graph.edge_count()
+    }
+}
+
+/// The ways in which cells adjoin. A movement made only of its own actions is taken to step up,
+/// down, left and right; no verdict rests on that.
+fn adjoining_directions(level: &Level) -> SmallVec<[Direction; 8]> {
+    match level.topology().directions() {
+        [] => Direction::ORTHOGONAL[..].into(),
+        directions => directions.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ruleset::RuleSet;
+
+    #[test]
+    fn floor_and_treasure_are_one_area_and_a_door_stands_between_two() {
+        let level = RuleSet::load("dungeon").unwrap().level("@$A.\n.##!").unwrap();
+        let regions = Regions::contracted(&level, &Profile::of_reach(&level));
+        let sizes: Vec<u32> = regions.graph.node_weights().map(|region| region.size).collect();
+        assert_eq!(sizes, [3, 1, 1, 1]);
+        assert_eq!(regions.at(Position::new(1, 1)), None);
+        let door = regions.at(Position::new(0, 2)).unwrap();
+        let mut sides: Vec<usize> = regions.graph.neighbors(door).map(NodeIndex::index).collect();
+        sides.sort_unstable();
+        assert_eq!(sides, [0, 2]);
+        assert_eq!(regions.graph.edge_count(), 6);
     }
 }

@@ -81,6 +81,17 @@ impl<'a> Space<'a> {
         state.walkers.iter().all(|at| at.row != MID_JUMP).then_some(state)
     }
 
+    /// The inverse of [`Self::state`].
+    pub(crate) fn node_of(&mut self, state: &State) -> Node {
+        Node { world: self.worlds.intern(state), place: place(self.topology, state.walkers[0]) }
+    }
+
+    /// Where the first walker is, unless it is in the middle of a jump.
+    #[inline]
+    pub(crate) fn first_walker(&self, node: Node) -> Option<Position> {
+        Some(position(self.topology, node.place)).filter(|at| at.row != MID_JUMP)
+    }
+
     /// Calls `visit` for each edge out of `node`, always in the same order. A won state has none.
     #[inline]
     pub(crate) fn expand(&mut self, node: Node, mut visit: impl FnMut(Edge)) {

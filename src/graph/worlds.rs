@@ -23,7 +23,7 @@ use hashbrown::HashTable;
 use crate::model::{Fate, Phase, Position, State, Tile};
 
 #[derive(Default)]
-pub(super) struct Worlds {
+pub(crate) struct Worlds {
     arena: Arena,
     /// An `IndexSet` would keep each world in an allocation of its own, which doubles the memory.
     ids: HashTable<u32>,
@@ -47,7 +47,7 @@ impl Arena {
 
 impl Worlds {
     /// The id of `state`'s world, which is new if no earlier state had that world.
-    pub(super) fn intern(&mut self, state: &State) -> u32 {
+    pub(crate) fn intern(&mut self, state: &State) -> u32 {
         debug_assert_ne!(state.fate, Fate::Dead, "the header has no bit for a lost game");
         let Self { arena, ids } = self;
         let start = arena.words.len();
@@ -66,7 +66,7 @@ impl Worlds {
     }
 
     /// Overwrites all of `state` but its first walker. It must be a state of the same level.
-    pub(super) fn load(&self, id: u32, state: &mut State) {
+    pub(crate) fn load(&self, id: u32, state: &mut State) {
         let world = self.arena.world(id);
         let key_words = (world[0] >> 2) as usize;
         let (phase, rest) = world[1..].split_at((world[0] >> 1 & 1) as usize * Phase::WORDS);
@@ -89,11 +89,11 @@ impl Worlds {
     }
 
     #[inline]
-    pub(super) fn is_won(&self, id: u32) -> bool {
+    pub(crate) fn is_won(&self, id: u32) -> bool {
         self.arena.world(id)[0] & 1 == 1
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         // The table is counted twice, as growing it needs a second one.
         4 * self.arena.words.len() + 8 * self.arena.ends.len() + 2 * self.ids.allocation_size()
     }

@@ -35,6 +35,7 @@ impl Reporter<'_> {
             passed: self.policy.passes(report),
             findings: report.findings.iter().map(finding).collect(),
             soft_locks_omitted: Some(report.soft_locks_omitted).filter(|&count| count > 0),
+            soft_locks_partial: report.may_have_more_soft_locks.then_some(true),
             rounds: rounds.map(Vec::from_iter),
             keys: keys
                 .map(|key| KeyJson {
@@ -63,6 +64,8 @@ struct ReportJson<'a> {
     findings: Vec<FindingJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     soft_locks_omitted: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    soft_locks_partial: Option<bool>,
     rounds: Option<Vec<RoundJson<'a>>>,
     keys: Vec<KeyJson<'a>>,
 }
@@ -76,6 +79,8 @@ struct FindingJson<'a> {
     message: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     route: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    culprit: Option<PositionJson>,
     cells: CellsJson<'a>,
     blamed: CellsJson<'a>,
 }
@@ -88,6 +93,7 @@ impl<'a> FindingJson<'a> {
             cause: finding.cause.map(Cause::name),
             message: &finding.message,
             route: finding.route.as_ref().map(Route::to_string),
+            culprit: finding.culprit.map(|cell| PositionJson::new(level, cell)),
             cells: CellsJson(level, &finding.cells),
             blamed: CellsJson(level, &finding.blamed),
         }
@@ -108,21 +114,24 @@ struct KeyJson<'a> {
     cells: CellsJson<'a>,
 }
 
-/// Each cell counted from 1, and in its file's own terms.
+/// A cell counted from 1, and in its file's own terms.
+#[derive(Serialize)]
+struct PositionJson {
+    row: u32,
+    column: u32,
+    label: String,
+}
+
+impl PositionJson {
+    fn new(level: &Level, cell: Position) -> Self {
+        Self { row: cell.row + 1, column: cell.column + 1, label: level.describe_position(cell) }
+    }
+}
+
 struct CellsJson<'a>(&'a Level, &'a [Position]);
 
 impl Serialize for CellsJson<'_> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct PositionJson {
-            row: u32,
-            column: u32,
-            label: String,
-        }
-        serializer.collect_seq(self.1.iter().map(|&at| PositionJson {
-            row: at.row + 1,
-            column: at.column + 1,
-            label: self.0.describe_position(at),
-        }))
+        serializer.collect_seq(self.1.iter().map(|&cell| PositionJson::new(self.0, cell)))
     }
 }

@@ -197,6 +197,9 @@ fn build(source: &Arc<Source>, entries: &[Entry], setup: &mut Setup) -> Result<R
         is_simple,
         cache: Default::default(),
     };
+    if let Some(escapes) = &file.escapes {
+        escapes.check(&legend, reader.is_some()).map_err(within("escapes"))?;
+    }
     let output = Output::new(&file.output, aim.yes_no).map_err(within("output"))?;
     layout.check_borders(&legend).map_err(within("input"))?;
     file.limits.check(source, &layout).map_err(within("limits"))?;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use toml::{Table, Value};
 
+use super::escapes::EscapeFields;
 use super::layout::InputFields;
 use super::limits::Limits;
 use super::output::OutputFields;
@@ -47,6 +48,8 @@ pub(super) struct RuleFile {
     /// handler's parameters, a list of those for one cell, or `false` to drop an inherited glyph.
     #[cfg_attr(test, schemars(with = "BTreeMap<String, super::Bindings>"))]
     pub(super) cells: Table,
+    /// What gets a player out of a trap, for `keygrid check`.
+    pub(super) escapes: Option<EscapeFields>,
     /// The form of text input.
     pub(super) input: InputFields,
     /// A reader that replaces text input: `rule` is its name, the rest are its parameters.
@@ -135,6 +138,7 @@ impl RuleFile {
         Self {
             start: self.start.or(parent.start),
             goal: self.goal.or(parent.goal),
+            escapes: self.escapes.or(parent.escapes),
             carry_limit: self.carry_limit.or(parent.carry_limit),
             movement: plugin(parent.movement, self.movement),
             r#move: self.r#move.or(parent.r#move),

@@ -7,6 +7,7 @@ mod cells;
 mod compile;
 mod decode;
 mod document;
+mod escapes;
 mod expansion;
 mod file;
 mod file_type;
@@ -178,6 +179,10 @@ impl RuleSet {
             lines.extend(info.remarks.iter().map(|remark| format!("`{}`: {remark}", info.name)));
         }
         lines
+    }
+
+    pub(crate) fn escapes(&self) -> Option<&escapes::EscapeFields> {
+        self.0.source.file.escapes.as_ref()
     }
 
     pub(crate) fn limits(&self) -> &Limits {

@@ -136,6 +136,9 @@ pub(super) fn build(
     for part in parts.iter().rev() {
         description = part.fields.look.clone().apply(description);
     }
+    if role == Role::Door && parts.iter().any(|part| part.rule.describe().role == Role::Exit) {
+        description.name.get_or_insert_with(|| "locked exit".into());
+    }
     let names: Vec<&str> = bindings.0.iter().map(|binding| binding.rule.as_str()).collect();
     Ok(TileInfo {
         name: name.into(),

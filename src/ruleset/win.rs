@@ -43,7 +43,7 @@ pub(crate) struct BlockTargets {
 
 impl BlockTargets {
     /// Whether every block stands on one of the places.
-    fn are_met(&self, step: &Step) -> bool {
+    pub(crate) fn are_met(&self, step: &Step) -> bool {
         let board = step.board;
         let is_astray = |cell: Position, tile: Tile| {
             !self.places[board.grid.index(cell)] && self.blocks.contains(&tile)

@@ -67,9 +67,9 @@ pub(super) fn count_reached(job: &Job, meter: &mut Meter) -> Result<Found, OutOf
                 }
             });
             for next in moves.drain(..) {
-                reached.extend(
-                    tracer.trail(&mut state, next).iter().map(|&at| level.grid().index(at)),
-                );
+                if let Some((_, trail)) = tracer.preview(&mut state, next) {
+                    reached.extend(trail.iter().map(|&at| level.grid().index(at)));
+                }
             }
         }
         ControlFlow::Continue(())

@@ -5,7 +5,7 @@ use crate::model::{Inventory, Item, Position, Tile};
 use crate::rule::{Probe, Properties, Role, TileInfo};
 use crate::ruleset::{Level, WinPlace};
 
-pub(super) struct Subject<'a> {
+pub(super) struct CheckedLevel<'a> {
     pub(super) level: &'a Level,
     pub(super) profile: Profile,
     /// Whether the level is the rest of a game, so that what it lacks may have been used up.
@@ -14,11 +14,13 @@ pub(super) struct Subject<'a> {
     gifts: Vec<Vec<(Item, u32)>>,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> CheckedLevel<'a> {
     pub(super) fn new(level: &'a Level) -> Self {
         let mut gifts = vec![Vec::new(); level.legend().tiles.len()];
         let profile = Profile::of_reach(level);
-        profile.tiles.iter().for_each(|&tile| gifts[tile.index()] = level.board.gifts(tile));
+        for &tile in &profile.tiles {
+            gifts[tile.index()] = level.board.gifts(tile);
+        }
         Self { level, profile, is_mid_game: false, gifts }
     }
 
@@ -48,11 +50,34 @@ impl<'a> Subject<'a> {
 
     /// The tiles on the map at the start.
     pub(super) fn tiles(&self) -> impl Iterator<Item = Tile> + '_ {
-        self.profile
-            .tiles
-            .iter()
-            .copied()
-            .filter(|tile| self.level.board.tile_counts()[tile.index()] > 0)
+        let counts = self.level.board.tile_counts();
+        self.profile.tiles.iter().copied().filter(|tile| counts[tile.index()] > 0)
+    }
+
+    /// The cells whose tiles are `wanted`, tile by tile.
+    pub(super) fn cells(&self, wanted: impl Fn(Tile) -> bool) -> Vec<Position> {
+        let tiles = self.tiles().filter(|&tile| wanted(tile));
+        tiles.flat_map(|tile| self.level.board.cells_of(tile)).copied().collect()
+    }
+
+    /// The cells of what is worth taking for its own sake.
+    pub(super) fn treasure(&self) -> Vec<Position> {
+        self.cells(|tile| {
+            self.role(tile) == Role::Treasure && self.promises(tile, Properties::PICKUP)
+        })
+    }
+
+    /// Whether `tile` is a way out, be it a locked one.
+    pub(super) fn is_exit(&self, tile: Tile) -> bool {
+        if self.role(tile) != Role::Door || !self.promises(tile, Properties::LOCAL) {
+            return self.role(tile) == Role::Exit;
+        }
+        let board = &self.level.board;
+        let mut keys = board.legend.empty_inventory();
+        for &item in self.needs(tile) {
+            keys.set(item, board.capacity(item));
+        }
+        Probe::new(board, keys).enter(tile, None).is_exit
     }
 
     pub(super) fn tile_at(&self, cell: Position) -> Tile {
@@ -76,9 +101,8 @@ impl<'a> Subject<'a> {
 
     /// Whether entering an exit always ends the game, given that what the goal needs is never lost.
     pub(super) fn exits_end(&self) -> bool {
-        let objective = &self.level.goal;
-        objective.place == WinPlace::Exit
-            && objective.has_required_items(&self.level.start.inventory)
+        let goal = &self.level.goal;
+        goal.place == WinPlace::Exit && goal.has_required_items(&self.level.start.inventory)
     }
 
     /// Whether the answer rests on costs or amounts.
@@ -96,9 +120,9 @@ impl<'a> Subject<'a> {
     /// What is held at the start, with all that the map hands out.
     pub(super) fn supply(&self) -> Inventory {
         let mut supply = self.level.start.inventory.clone();
-        self.tiles().for_each(|tile| {
-            self.collect(tile, self.level.board.tile_counts()[tile.index()], &mut supply)
-        });
+        for tile in self.tiles() {
+            self.collect(tile, self.level.board.tile_counts()[tile.index()], &mut supply);
+        }
         supply
     }
 
