@@ -143,9 +143,9 @@ LIMITS = [
           256, ONE, refused("limit of 256"), 10_000),
     Limit("links", TMX, make.links, 10_000, ONE, refused("more links than the limit of 10000"), MILLION),
     Limit("patterns", "solve level.world", make.world, 100, ONE, refused("more patterns"), 100_000),
-    Limit("Tiled's version", TMX, lambda n: tmx(version=f"{n}.99"), 1, ONE, refused("newer than the 1.12"), 10**9),
+    Limit("Tiled's version", TMX, lambda n: tmx(version=f"{n}.99"), 1, ONE, refused("use a newer keygrid"), 10**9),
     Limit("LDtk's version", LDTK, lambda n: make.ldtk(version=f"{n}.99.0"),
-          1, ONE, refused("newer than the 1.5"), 10**9),
+          1, ONE, refused("use a newer keygrid"), 10**9),
 
     Limit("Minigrid's text", MINIGRID, lambda n: padded(make.minigrid(1), "level", n, 256 * MIB),
           256 * MIB, ONE, refused("268435456 bytes"), HUGE_FILE),

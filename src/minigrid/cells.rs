@@ -13,24 +13,24 @@ fn success(wins: bool) -> Outcome {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct EmptyParams {
+pub(super) struct DropSiteParams {
     /// The tiles of all that can be carried.
     objects: Vec<String>,
 }
 
 /// The only kind of cell on which an object can be dropped.
-pub(super) struct Empty {
+pub(super) struct DropSite {
     objects: Vec<(Item, Tile)>,
 }
 
-impl Empty {
-    pub(super) fn new(params: EmptyParams, setup: &mut Setup) -> Result<Self, Error> {
+impl DropSite {
+    pub(super) fn new(params: DropSiteParams, setup: &mut Setup) -> Result<Self, Error> {
         let objects = params.objects.iter().map(|name| Ok((setup.key(name), setup.tile(name)?)));
         Ok(Self { objects: objects.collect::<Result<_, Error>>()? })
     }
 }
 
-impl CellRule for Empty {
+impl CellRule for DropSite {
     fn enter(&self, _step: &mut Step) -> Outcome {
         Outcome::Pass
     }
@@ -69,7 +69,7 @@ pub(super) struct PortableParams {
 }
 
 /// A key, a ball or a box: solid until it is picked up.
-pub(super) struct Portable {
+pub(super) struct PortableObject {
     item: Item,
     contents: Option<Item>,
     leaves: Tile,
@@ -77,9 +77,10 @@ pub(super) struct Portable {
     wins: bool,
 }
 
-impl Portable {
+impl PortableObject {
     pub(super) fn new(params: PortableParams, setup: &mut Setup) -> Result<Self, Error> {
-        let (name, opens_to) = (setup.glyph().to_owned(), params.opens_to.as_deref());
+        let name = setup.glyph().to_owned();
+        let opens_to = params.opens_to.as_deref();
         Ok(Self {
             item: setup.key(&name),
             contents: opens_to.filter(|&tile| tile != params.leaves).map(|tile| setup.key(tile)),
@@ -90,7 +91,7 @@ impl Portable {
     }
 }
 
-impl CellRule for Portable {
+impl CellRule for PortableObject {
     fn enter(&self, _step: &mut Step) -> Outcome {
         Outcome::Blocked
     }
@@ -115,13 +116,16 @@ impl CellRule for Portable {
 
     fn describe(&self) -> Description {
         let itself = Description::new(Role::Block).with_gift(self.item, 1);
-        self.contents.into_iter().fold(itself, |description, item| description.with_gift(item, 1))
+        match self.contents {
+            Some(item) => itself.with_gift(item, 1),
+            None => itself,
+        }
     }
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub(super) struct DoorParams {
+pub(super) struct ToggledDoorParams {
     /// Whether it can be walked through.
     #[serde(default)]
     open: bool,
@@ -135,22 +139,22 @@ pub(super) struct DoorParams {
 }
 
 /// A door in one of its states: open, closed or locked.
-pub(super) struct Door {
+pub(super) struct ToggledDoor {
     is_open: bool,
     key: Option<Item>,
     toggles_to: Tile,
     wins: bool,
 }
 
-impl Door {
-    pub(super) fn new(params: DoorParams, setup: &mut Setup) -> Result<Self, Error> {
-        let (key, toggles_to) =
-            (params.key.map(|name| setup.key(&name)), setup.tile(&params.toggles_to)?);
+impl ToggledDoor {
+    pub(super) fn new(params: ToggledDoorParams, setup: &mut Setup) -> Result<Self, Error> {
+        let key = params.key.map(|name| setup.key(&name));
+        let toggles_to = setup.tile(&params.toggles_to)?;
         Ok(Self { is_open: params.open, key, toggles_to, wins: params.wins })
     }
 }
 
-impl CellRule for Door {
+impl CellRule for ToggledDoor {
     fn enter(&self, step: &mut Step) -> Outcome {
         if self.is_open { Outcome::Pass } else { step.refuse(|_| "toggle it first".into()) }
     }

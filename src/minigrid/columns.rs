@@ -5,18 +5,18 @@ use std::fmt;
 use serde::Deserialize;
 use serde::de::{Deserializer, Error as _, SeqAccess, Visitor};
 
-use super::piece::Piece;
+use super::piece::GridPiece;
 
 #[derive(Default)]
 pub(super) struct Columns {
     pub(super) width: u32,
     pub(super) height: u32,
     /// Column by column.
-    pub(super) pieces: Vec<Piece>,
+    pub(super) pieces: Vec<GridPiece>,
 }
 
 impl Columns {
-    pub(super) fn get_mut(&mut self, x: u32, y: u32) -> Option<&mut Piece> {
+    pub(super) fn get_mut(&mut self, x: u32, y: u32) -> Option<&mut GridPiece> {
         (x < self.width && y < self.height)
             .then(|| &mut self.pieces[(x * self.height + y) as usize])
     }
@@ -36,7 +36,7 @@ impl<'de> Visitor<'de> for Columns {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
-        while let Some(column) = list.next_element::<Vec<Piece>>()? {
+        while let Some(column) = list.next_element::<Vec<GridPiece>>()? {
             let x = self.width;
             let height = column.len() as u32;
             if x > 0 && height != self.height {

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::columns::Columns;
-use super::piece::{Latch, Object, Piece, Shape};
+use super::piece::{GridPiece, Latch, Object, ObjectShape};
 use super::{agent, palette};
 use crate::{Error, Level, LevelBuilder, Position, PositionNames, RuleSet};
 
@@ -84,7 +84,8 @@ impl Episode {
         self.warn(unknown_fields, &mut level);
         self.mark_target().map_err(|error| error.in_field("target"))?;
 
-        let in_hand = self.carrying.map(|object| Piece::Portable(object, self.carried_contents));
+        let in_hand =
+            self.carrying.map(|object| GridPiece::Portable(object, self.carried_contents));
         let tiles =
             palette::define(&mut level, self.pieces().chain(in_hand), self.is_won_by_opening()?)?;
         for (column, pieces) in (0..).zip(self.grid.pieces.chunks(self.grid.height as usize)) {
@@ -105,11 +106,11 @@ impl Episode {
         level.build()
     }
 
-    fn pieces(&self) -> impl Iterator<Item = Piece> + '_ {
+    fn pieces(&self) -> impl Iterator<Item = GridPiece> + '_ {
         self.grid.pieces.iter().copied()
     }
 
-    fn piece_at(&mut self, GridPoint(x, y): GridPoint) -> Result<&mut Piece, Error> {
+    fn piece_at(&mut self, GridPoint(x, y): GridPoint) -> Result<&mut GridPiece, Error> {
         self.grid.get_mut(x, y).ok_or_else(|| Error::new(format!("x {x}, y {y} is off the grid")))
     }
 
@@ -148,16 +149,16 @@ impl Episode {
             self.box_contents.take().into_iter().flatten()
         {
             if pos == self.agent_pos
-                && self.carrying.is_some_and(|object| object.shape == Shape::Box)
+                && self.carrying.is_some_and(|object| object.shape == ObjectShape::Box)
             {
                 self.carried_contents = contains;
                 continue;
             }
             match self.piece_at(pos)? {
-                Piece::Portable(Object { shape: Shape::Box, .. }, contents @ None) => {
+                GridPiece::Portable(Object { shape: ObjectShape::Box, .. }, contents @ None) => {
                     *contents = contains
                 }
-                Piece::Portable(_, Some(_)) => {
+                GridPiece::Portable(_, Some(_)) => {
                     return Err(Error::new(format!("x {x}, y {y} is listed twice")));
                 }
                 other => return Err(Error::new(format!("the {other} at x {x}, y {y} is no box"))),
@@ -173,14 +174,14 @@ impl Episode {
             level.warn(format!("unknown fields are ignored: {}", names.join(", ")));
         }
         let is_key =
-            |object: Option<Object>| object.is_some_and(|object| object.shape == Shape::Key);
+            |object: Option<Object>| object.is_some_and(|object| object.shape == ObjectShape::Key);
         let mut has_lock = false;
         let mut has_box = false;
         let mut has_key = is_key(self.carrying) || is_key(self.carried_contents);
         for piece in self.pieces() {
-            has_lock |= matches!(piece, Piece::Door(_, Latch::Locked));
-            if let Piece::Portable(object, contents) = piece {
-                has_box |= object.shape == Shape::Box;
+            has_lock |= matches!(piece, GridPiece::Door(_, Latch::Locked));
+            if let GridPiece::Portable(object, contents) = piece {
+                has_box |= object.shape == ObjectShape::Box;
                 has_key |= is_key(Some(object)) || is_key(contents);
             }
         }
@@ -199,20 +200,20 @@ impl Episode {
         let is_held = self.carrying == Some(target) && self.target_pos.is_none();
         let mut boxed = self.carried_contents;
         let may_be_boxed = self.target_pos.is_none_or(|at| at == self.agent_pos);
-        let (places, place): (Vec<&mut Piece>, _) = match self.target_pos {
+        let (places, place): (Vec<&mut GridPiece>, _) = match self.target_pos {
             Some(pos @ GridPoint(x, y)) => (vec![self.piece_at(pos)?], format!("at x {x}, y {y}")),
             None => {
                 let portables = self
                     .grid
                     .pieces
                     .iter_mut()
-                    .filter(|piece| matches!(piece, Piece::Portable(..)));
+                    .filter(|piece| matches!(piece, GridPiece::Portable(..)));
                 (portables.collect(), "on the grid".into())
             }
         };
         let objects = places
             .into_iter()
-            .flat_map(Piece::objects_mut)
+            .flat_map(GridPiece::objects_mut)
             .chain(boxed.as_mut().filter(|_| may_be_boxed));
         let mut matching = objects.filter(|object| **object == target);
         match (matching.next(), matching.next(), is_held) {
@@ -231,7 +232,7 @@ impl Episode {
 
     /// Whether this is an Unlock environment, which only its name or its mission tells.
     fn is_won_by_opening(&self) -> Result<bool, Error> {
-        if self.target.is_some() || self.pieces().any(|piece| matches!(piece, Piece::Goal(_))) {
+        if self.target.is_some() || self.pieces().any(|piece| matches!(piece, GridPiece::Goal(_))) {
             return Ok(false);
         }
         let is_named = self.env.as_ref().is_some_and(|env| env.starts_with("MiniGrid-Unlock-"));
@@ -240,7 +241,7 @@ impl Episode {
                 "give the grid a goal cell, add a `target`, or set `mission` to \"open the door\"";
             return Err(Error::new("nothing wins this environment").with_help(help));
         }
-        let mut doors = self.pieces().filter(|piece| matches!(piece, Piece::Door(..)));
+        let mut doors = self.pieces().filter(|piece| matches!(piece, GridPiece::Door(..)));
         match (doors.next(), doors.next()) {
             (Some(door), None) if door.is_solid() => Ok(true),
             _ => Err(Error::new("to \"open the door\", the grid needs exactly one door, shut")

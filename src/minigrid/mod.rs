@@ -15,9 +15,9 @@ use crate::{FileType, NoParams, Registry};
 
 pub(crate) fn register(registry: Registry) -> Registry {
     registry
-        .with_cell("minigrid-door", cells::Door::new)
-        .with_cell("minigrid-empty", cells::Empty::new)
-        .with_cell("minigrid-object", cells::Portable::new)
+        .with_cell("minigrid-door", cells::ToggledDoor::new)
+        .with_cell("minigrid-empty", cells::DropSite::new)
+        .with_cell("minigrid-object", cells::PortableObject::new)
         .with_movement("minigrid", |NoParams, setup| Ok(agent::Agent::new(setup)))
         .with_goal("minigrid", |NoParams, _| Ok(agent::Mission))
         .with_reader("minigrid", |NoParams, _| Ok(reader::EpisodeReader))

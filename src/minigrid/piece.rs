@@ -28,7 +28,7 @@ impl Color {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Shape {
+pub(super) enum ObjectShape {
     Key,
     Ball,
     Box,
@@ -38,14 +38,14 @@ pub(super) enum Shape {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(expecting = "a type and a colour, such as [\"key\", \"red\"]")]
 pub(super) struct Object {
-    pub(super) shape: Shape,
+    pub(super) shape: ObjectShape,
     pub(super) color: Color,
     #[serde(skip)]
     pub(super) is_target: bool,
 }
 
 impl Object {
-    pub(super) fn new(shape: Shape, color: Color) -> Self {
+    pub(super) fn new(shape: ObjectShape, color: Color) -> Self {
         Self { shape, color, is_target: false }
     }
 }
@@ -59,7 +59,7 @@ pub(super) enum Latch {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "Encoded")]
-pub(super) enum Piece {
+pub(super) enum GridPiece {
     Empty,
     Wall(Color),
     Floor(Color),
@@ -74,7 +74,7 @@ pub(super) enum Piece {
 #[serde(expecting = "a cell as [type, colour, state]")]
 struct Encoded(u64, u64, u64);
 
-impl TryFrom<Encoded> for Piece {
+impl TryFrom<Encoded> for GridPiece {
     type Error = String;
 
     fn try_from(Encoded(kind, color, state): Encoded) -> Result<Self, String> {
@@ -90,9 +90,9 @@ impl TryFrom<Encoded> for Piece {
             (4, 0) => Self::Door(color, Latch::Open),
             (4, 1) => Self::Door(color, Latch::Closed),
             (4, 2) => Self::Door(color, Latch::Locked),
-            (5, 0) => portable(Shape::Key),
-            (6, 0) => portable(Shape::Ball),
-            (7, 0) => portable(Shape::Box),
+            (5, 0) => portable(ObjectShape::Key),
+            (6, 0) => portable(ObjectShape::Ball),
+            (7, 0) => portable(ObjectShape::Box),
             (8, 0) => Self::Goal(color),
             (9, 0) => Self::Lava,
             (1..=9, _) => return Err(format!("type {kind} has no state {state}")),
@@ -106,7 +106,7 @@ impl TryFrom<Encoded> for Piece {
     }
 }
 
-impl Piece {
+impl GridPiece {
     pub(super) fn is_solid(self) -> bool {
         matches!(
             self,
@@ -129,7 +129,7 @@ impl Piece {
         match self {
             Self::Door(color, Latch::Open) => Some(Self::Door(color, Latch::Closed)),
             Self::Door(color, _) => Some(Self::Door(color, Latch::Open)),
-            Self::Portable(Object { shape: Shape::Box, .. }, contents) => {
+            Self::Portable(Object { shape: ObjectShape::Box, .. }, contents) => {
                 Some(contents.map_or(Self::Empty, |object| Self::Portable(object, None)))
             }
             _ => None,
@@ -139,16 +139,14 @@ impl Piece {
 
 impl fmt::Display for Object {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mark, shape) = (
-            if self.is_target { "target " } else { "" },
-            ["key", "ball", "box"][self.shape as usize],
-        );
+        let mark = if self.is_target { "target " } else { "" };
+        let shape = ["key", "ball", "box"][self.shape as usize];
         write!(f, "{mark}{} {shape}", self.color.name())
     }
 }
 
 /// No two pieces have one name, so it also names their tiles.
-impl fmt::Display for Piece {
+impl fmt::Display for GridPiece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Empty => f.write_str("empty cell"),

@@ -212,6 +212,20 @@ fn collision_shapes_count_where_the_mapping_asks() {
 }
 
 #[test]
+fn pictures_count_cells_as_the_editor_does() {
+    let chunk = r#"<chunk x="-21" y="40" width="3" height="1">2,9,3</chunk>"#;
+    let map = tmx(1, 1, &csv(chunk)).replace("<map ", "<map infinite=\"1\" ");
+    let folder = folder_of(&[("a.tmx", &map)]);
+    common::keygrid_in(
+        folder.path(),
+        &["render", "a.tmx", "--show", "findings", "-o", "a.svg"],
+        "",
+    );
+    let svg = std::fs::read_to_string(folder.path().join("a.svg")).unwrap();
+    assert!(svg.contains(">-20</text>") && svg.contains(">40</text>"), "{svg}");
+}
+
+#[test]
 fn a_point_has_no_size() {
     let point = objects(r#"<object x="8" y="8" width="64" height="48"><point/></object>"#);
     assert_eq!(walls(">", &point, "").0, "#... .... ....");

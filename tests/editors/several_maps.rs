@@ -121,10 +121,16 @@ fn nothing_crosses_from_one_map_into_the_next_in_the_grid() {
 
     // These moves cannot reach the stairs, so they could only win by leaping between the maps.
     let hall = corridor("2,0", &marker(1, "stairs", 1, &[("map", "yard.tmx")]));
-    let rules = extending("tiled", "[movement]\ndirections = [[0, 2], [0, 3], [2, 0], [2, 1]]");
-    let files =
-        [("hall.tmx", &*hall), ("yard.tmx", &corridor("2,3,3,3,3,3", "")), ("r.toml", &rules)];
-    assert_eq!(answer("-r r.toml", &files), "-1");
+    let leaps = "directions = [[0, 2], [0, 3], [2, 0], [2, 1]]";
+    let yard = corridor("2,3,3,3,3,3", "");
+    let files = |rules| [("hall.tmx", &*hall), ("yard.tmx", &*yard), ("r.toml", rules)];
+    let first = extending("tiled", &format!("[movement]\n{leaps}"));
+    let further =
+        extending("tiled", &format!("[movement]\ndirections = [[1, 0]]\n[[move]]\n{leaps}"));
+    assert_eq!(answer("-r r.toml", &files(&*first)), "-1");
+    assert_eq!(answer("-r r.toml", &files(&*further)), "-1");
+    let wrapping = extending("tiled", "[movement]\nwrap = true");
+    refuses("-r r.toml", &files(&*wrapping), &["cannot wrap round"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::geometry::Area;
+use super::geometry::MapRect;
 use super::precheck::{MAX_TILES, SizePrecheck, too_many_tiles};
 use crate::error::{Error, Setting};
 use crate::input::{FileSystem, Input};
@@ -116,7 +116,7 @@ impl MapFiles {
         Ok(())
     }
 
-    pub(super) fn check_area(&self, area: &Area) -> Result<(), Error> {
+    pub(super) fn check_area(&self, area: &MapRect) -> Result<(), Error> {
         check_area(area, self.max_cells)
     }
 
@@ -170,7 +170,7 @@ pub(super) fn parse_version(version: &str) -> FormatVersion {
     (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0))
 }
 
-pub(super) fn check_area(area: &Area, max_cells: u64) -> Result<(), Error> {
+pub(super) fn check_area(area: &MapRect, max_cells: u64) -> Result<(), Error> {
     let size = format!("{} x {} cells", area.width(), area.height());
     match area.size() {
         0 => Err(Error::new(format!("the map is empty: it has {size}"))),

@@ -33,12 +33,12 @@ fn touched(from: f64, to: f64) -> Range<i64> {
 
 /// A rectangle of whole cells or pixels.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Area {
+pub(super) struct MapRect {
     pub(super) x: Range<i64>,
     pub(super) y: Range<i64>,
 }
 
-impl Area {
+impl MapRect {
     pub(super) fn new((x, y): MapCell, width: i64, height: i64) -> Self {
         Self { x: x..x + width, y: y..y + height }
     }
@@ -170,13 +170,13 @@ impl Outline {
         (cell_at((low.0 + high.0) / 2.0), cell_at((low.1 + high.1) / 2.0))
     }
 
-    pub(super) fn bounds(&self) -> Area {
+    pub(super) fn bounds(&self) -> MapRect {
         let (low, high) = self.corners();
-        Area { x: touched(low.0, high.0), y: touched(low.1, high.1) }
+        MapRect { x: touched(low.0, high.0), y: touched(low.1, high.1) }
     }
 
     /// About how many steps it takes to find its cells in `room`.
-    pub(super) fn effort(&self, room: &Area) -> u64 {
+    pub(super) fn effort(&self, room: &MapRect) -> u64 {
         match self {
             Self::Box(..) => 1,
             Self::Polygon(points) | Self::Line(points) => {
@@ -185,12 +185,13 @@ impl Outline {
         }
     }
 
-    /// The cells whose middles it holds. Where it is too thin to hold any, those that it runs through.
-    pub(super) fn mostly_covered(&self, anchor: MapCell, room: &Area) -> Vec<Area> {
+    /// The cells whose middles it holds. Where it is too thin to hold any, those that it runs
+    /// through.
+    pub(super) fn mostly_covered(&self, anchor: MapCell, room: &MapRect) -> Vec<MapRect> {
         let or_own = |cells: Range<i64>, own| if cells.is_empty() { own..own + 1 } else { cells };
         match self {
             Self::Box(low, high) => {
-                vec![Area {
+                vec![MapRect {
                     x: or_own(middles(low.0, high.0), anchor.0),
                     y: or_own(middles(low.1, high.1), anchor.1),
                 }]
@@ -204,7 +205,7 @@ impl Outline {
     }
 
     /// Every cell that it overlaps at all.
-    pub(super) fn touched(&self, room: &Area) -> Vec<Area> {
+    pub(super) fn touched(&self, room: &MapRect) -> Vec<MapRect> {
         let (points, mut runs) = match self {
             Self::Box(..) => return vec![self.bounds()],
             Self::Polygon(points) => (points, inside(points, room)),
@@ -213,12 +214,13 @@ impl Outline {
         let is_closed = matches!(self, Self::Polygon(_));
         let bounds = if is_closed { self.bounds().within(room) } else { room.clone() };
         for (a, b) in edges(points, is_closed) {
-            let (top, bottom) = (a.1.min(b.1), a.1.max(b.1));
-            for y in (Area { x: 0..0, y: touched(top, bottom) }).within(&bounds).y {
+            let top = a.1.min(b.1);
+            let bottom = a.1.max(b.1);
+            for y in (MapRect { x: 0..0, y: touched(top, bottom) }).within(&bounds).y {
                 let at = |y: i64| crossing(a, b, (y as f64).max(top).min(bottom));
                 let (from, to) = if bottom - top < SLACK { (a.0, b.0) } else { (at(y), at(y + 1)) };
                 runs.push(
-                    Area { x: touched(from.min(to), from.max(to)), y: y..y + 1 }.within(&bounds),
+                    MapRect { x: touched(from.min(to), from.max(to)), y: y..y + 1 }.within(&bounds),
                 );
             }
         }
@@ -246,10 +248,10 @@ fn crossing(a: MapPoint, b: MapPoint, y: f64) -> f64 {
 }
 
 /// The runs of cells whose middles lie in a polygon, by the even-odd rule.
-fn inside(points: &[MapPoint], room: &Area) -> Vec<Area> {
+fn inside(points: &[MapPoint], room: &MapRect) -> Vec<MapRect> {
     let (low, high) = corners(points);
     let mut runs = Vec::new();
-    for y in (Area { x: 0..0, y: touched(low.1, high.1) }).within(room).y {
+    for y in (MapRect { x: 0..0, y: touched(low.1, high.1) }).within(room).y {
         let middle = y as f64 + 0.5;
         let crossed = edges(points, true).filter(|(a, b)| (a.1 < middle) != (b.1 < middle));
         let mut crossings: Vec<f64> = crossed.map(|(a, b)| crossing(a, b, middle)).collect();
@@ -258,7 +260,7 @@ fn inside(points: &[MapPoint], room: &Area) -> Vec<Area> {
             .as_chunks()
             .0
             .iter()
-            .map(|&[from, to]| Area { x: middles(from, to), y: y..y + 1 });
+            .map(|&[from, to]| MapRect { x: middles(from, to), y: y..y + 1 });
         runs.extend(spans.filter(|run| run.size() > 0));
     }
     runs

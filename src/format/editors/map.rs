@@ -7,7 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::geometry::{Affine, Area, MapCell, MapPoint, Outline, cell_at, first_middle, middles};
+use super::geometry::{
+    Affine, MapCell, MapPoint, MapRect, Outline, cell_at, first_middle, middles,
+};
 use crate::error::Error;
 
 /// The most rooms that are read together.
@@ -49,7 +51,7 @@ pub(super) struct MapRoom {
     pub(super) file: Option<PathBuf>,
     /// The index of each room that the links of a Tiled map name, by the path that they give.
     pub(super) linked_files: BTreeMap<String, usize>,
-    pub(super) area: Area,
+    pub(super) area: MapRect,
     /// Whether it goes on beyond `area`, which then only bounds what is drawn.
     pub(super) is_infinite: bool,
     pub(super) placement: Option<Placement>,
@@ -62,7 +64,7 @@ pub(super) struct Placement {
     pub(super) world: usize,
     /// Higher floors have higher numbers.
     pub(super) floor: i64,
-    pub(super) pixels: Area,
+    pub(super) pixels: MapRect,
     /// The cell of the world at which the room's cell 0,0 lies.
     pub(super) corner: MapCell,
 }
@@ -74,7 +76,7 @@ pub(super) struct TileLayer {
 
 /// All the tiles of one layer that are alike.
 pub(super) struct TileKind {
-    pub(super) thing: Thing,
+    pub(super) thing: MapThing,
     pub(super) count: usize,
     /// The cell of the first of them.
     pub(super) first: MapCell,
@@ -95,7 +97,7 @@ pub(super) struct MapObject {
     pub(super) id: String,
     /// What people are told. It is unique among all rooms.
     pub(super) label: String,
-    pub(super) thing: Thing,
+    pub(super) thing: MapThing,
     pub(super) outline: Outline,
     /// The one cell that stands for it.
     pub(super) anchor: MapCell,
@@ -112,7 +114,7 @@ pub(super) struct LayerInfo {
 
 /// All that a mapping can ask of a tile or an object.
 #[derive(Clone, Default)]
-pub(super) struct Thing {
+pub(super) struct MapThing {
     pub(super) layer: Arc<LayerInfo>,
     pub(super) class: String,
     pub(super) name: String,
@@ -127,12 +129,12 @@ pub(super) struct Thing {
     /// Its own first, then those that it inherits.
     pub(super) properties: Vec<Arc<PropertyList>>,
     /// Set if its tile has collision shapes, or lies in a layer and is not drawn on just its cell.
-    pub(super) sprite: Option<Box<Sprite>>,
+    pub(super) sprite: Option<Box<TileSprite>>,
 }
 
 /// A tile's picture, as the editor draws it.
 #[derive(Clone)]
-pub(super) struct Sprite {
+pub(super) struct TileSprite {
     /// In the tile's own pixels, as are the collision shapes.
     pub(super) size: MapPoint,
     pub(super) collision: Arc<[Outline]>,
@@ -157,7 +159,7 @@ pub(super) struct MapElement<'a> {
     pub(super) map: &'a EditorMap,
     /// An index of the map's rooms.
     pub(super) room: usize,
-    pub(super) thing: &'a Thing,
+    pub(super) thing: &'a MapThing,
     pub(super) object: Option<&'a MapObject>,
     /// How often it occurs.
     pub(super) count: usize,
@@ -259,7 +261,7 @@ impl MapRoom {
 impl Placement {
     /// The place of a room in the rule file's list of floors, which lie one above the other.
     pub(super) fn of_floor(index: usize) -> Self {
-        Self { world: usize::MAX, floor: index as i64, pixels: Area::default(), corner: (0, 0) }
+        Self { world: usize::MAX, floor: index as i64, pixels: MapRect::default(), corner: (0, 0) }
     }
 }
 
@@ -267,7 +269,7 @@ impl TileLayer {
     /// Renumbers the editor's own ids in `chunks`, of which 0 is no tile, and asks what each is.
     pub(super) fn new(
         mut chunks: Vec<TileChunk>,
-        mut thing_of: impl FnMut(u32) -> Result<Thing, Error>,
+        mut thing_of: impl FnMut(u32) -> Result<MapThing, Error>,
     ) -> Result<Self, Error> {
         let mut numbers = foldhash::HashMap::<u32, u32>::default();
         let mut kinds: Vec<TileKind> = Vec::new();
@@ -298,25 +300,25 @@ impl TileChunk {
     }
 
     /// The cells of `room` whose middles it may hold.
-    pub(super) fn area(&self, room: &Area) -> Area {
+    pub(super) fn area(&self, room: &MapRect) -> MapRect {
         // This is a cell too wide on each side, as rounding is left to `each_tile`.
         let span =
             |from: f64, tiles: usize| middles(from - 1.0, from + 1.0 + tiles as f64 * self.scale);
-        Area { x: span(self.corner.0, self.width), y: span(self.corner.1, self.height()) }
+        MapRect { x: span(self.corner.0, self.width), y: span(self.corner.1, self.height()) }
             .within(room)
     }
 
     /// Calls `visit` with each cell of `room` that has a tile at its middle, and that tile's kind.
     pub(super) fn each_tile(
         &self,
-        room: &Area,
+        room: &MapRect,
         mut visit: impl FnMut(MapCell, usize) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let source = |cell: i64, from: f64, tiles: usize| {
             let index = usize::try_from(cell_at((cell as f64 + 0.5 - from) / self.scale)).ok();
             index.filter(|&index| index < tiles).map(|index| (cell, index))
         };
-        let Area { x, y } = self.area(room);
+        let MapRect { x, y } = self.area(room);
         let columns: Vec<(i64, usize)> =
             x.filter_map(|x| source(x, self.corner.0, self.width)).collect();
         for (y, row) in y.filter_map(|y| source(y, self.corner.1, self.height())) {
@@ -337,7 +339,7 @@ impl MapObject {
     }
 }
 
-impl Sprite {
+impl TileSprite {
     /// The outline of the whole picture, in cells.
     pub(super) fn picture(&self) -> Outline {
         Outline::Box((0.0, 0.0), self.size).transformed(&self.to_cells)
@@ -349,7 +351,7 @@ impl Sprite {
     }
 }
 
-impl Thing {
+impl MapThing {
     /// The bytes of names that it shares with nothing else.
     pub(super) fn own_bytes(&self) -> usize {
         let tags: usize = self.tags.iter().map(|tag| size_of::<String>() + tag.len()).sum();

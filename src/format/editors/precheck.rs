@@ -1,4 +1,5 @@
-//! Counts what a text holds before it is parsed, as a parsed value can take a hundred times its text.
+//! Counts what a text holds before it is parsed, since a parsed value can take a hundred times the
+//! memory of its text.
 
 use memchr::{memchr_iter, memchr2, memchr3};
 
@@ -99,7 +100,8 @@ impl SizePrecheck {
         next
     }
 
-    /// Comments count as elements, and each `=` as an attribute: the parser makes room for them too.
+    /// Comments count as elements and each `=` as an attribute, since the parser makes room for
+    /// them too.
     pub(super) fn add_xml(&mut self, text: &str) -> Result<(), Error> {
         let bytes = text.as_bytes();
         if let Some(offset) = memchr::memmem::find_iter(bytes, b"xmlns").nth(MAX_NAMESPACES) {

@@ -29,10 +29,11 @@ const ORDERS: &[(&str, &str)] = &[
         "limits",
         "height width cases numbers count each series fixed doors-have-keys solvable blank-line seconds",
     ),
+    ("link", "map floor place"),
     ("look", "name role"),
     (
         "match",
-        "is layer tileset tile flip object properties targeted-by visible cell start cover grow",
+        "is map layer tileset tile flip object properties targeted-by collision visible cell start link cover grow",
     ),
     ("movement", "directions wrap cost"),
     ("reader", "rule match fallback empty join"),

@@ -4,8 +4,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::guess::{Clue, Guess, Purpose, guess};
-use crate::format::editors::geometry::{Area, MapCell};
-use crate::format::editors::map::{EditorMap, MapElement, Thing, TileLayer};
+use crate::format::editors::geometry::{MapCell, MapRect};
+use crate::format::editors::map::{EditorMap, MapElement, MapThing, TileLayer};
 
 /// The most starts, exits and keys whose ground is looked at.
 const MAX_SAMPLES: usize = 64;
@@ -56,7 +56,7 @@ impl<'a> MapContext<'a> {
         context
     }
 
-    fn add_button(&mut self, thing: &'a Thing) {
+    fn add_button(&mut self, thing: &'a MapThing) {
         let name = thing.names().next().unwrap_or("*");
         for (_, id) in thing.references() {
             self.buttons.insert(id, name);
@@ -64,7 +64,8 @@ impl<'a> MapContext<'a> {
     }
 
     /// A tile is ground if a start stands on it, or most of the starts, exits and keys do. One exit
-    /// proves nothing, since exits are often drawn in walls. Nor is the only tile of a layer ground.
+    /// among many proves nothing, since exits are often drawn in walls. Nor is the only tile of a
+    /// layer ground.
     fn find_ground(&mut self, map: &'a EditorMap, standing: &[(Purpose, MapElement)]) {
         let mut votes = BTreeMap::<TileName, usize>::new();
         for &(purpose, element) in standing {
@@ -103,7 +104,7 @@ impl<'a> MapContext<'a> {
         guess
     }
 
-    pub(super) fn is_ground(&self, thing: &Thing) -> bool {
+    pub(super) fn is_ground(&self, thing: &MapThing) -> bool {
         tile_name(thing).is_some_and(|name| self.ground.contains(&name))
     }
 
@@ -120,23 +121,23 @@ impl<'a> MapContext<'a> {
 }
 
 /// The conditions that tell a tile from the others of its layer.
-pub(super) fn tile_clues(thing: &Thing) -> impl Iterator<Item = Clue> {
+pub(super) fn tile_clues(thing: &MapThing) -> impl Iterator<Item = Clue> {
     let tileset = (!thing.tileset.is_empty()).then(|| Clue::Tileset(thing.tileset.clone()));
     tileset.into_iter().chain(thing.tile.map(Clue::Tile))
 }
 
-fn tile_name(thing: &Thing) -> Option<TileName<'_>> {
+fn tile_name(thing: &MapThing) -> Option<TileName<'_>> {
     Some((&thing.layer.name, &thing.tileset, thing.tile?))
 }
 
-fn tile_at(layer: &TileLayer, cell: MapCell) -> Option<&Thing> {
+fn tile_at(layer: &TileLayer, cell: MapCell) -> Option<&MapThing> {
     let mut found = None;
     for chunk in &layer.chunks {
         let visit = |_, kind: usize| {
             found = Some(&layer.kinds[kind].thing);
             Ok(())
         };
-        chunk.each_tile(&Area::new(cell, 1, 1), visit).ok()?;
+        chunk.each_tile(&MapRect::new(cell, 1, 1), visit).ok()?;
     }
     found
 }

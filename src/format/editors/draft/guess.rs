@@ -1,6 +1,6 @@
 //! Guesses what a tile or an object is from the words in its names and properties.
 
-use crate::format::editors::map::{PropertyValue, Thing};
+use crate::format::editors::map::{MapThing, PropertyValue};
 
 /// What a thing may be for. Entries are written in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,7 +68,7 @@ impl Guess {
     }
 
     /// Adds what the properties of a door or a key say of its lock.
-    fn read_lock(&mut self, thing: &Thing) {
+    fn read_lock(&mut self, thing: &MapThing) {
         for (name, value) in plain_properties(thing) {
             let clue = Clue::Property(name.into(), value.into());
             let name = name.to_lowercase();
@@ -149,7 +149,7 @@ fn truth(value: &str) -> Option<bool> {
 }
 
 /// The properties that have one plain value.
-pub(super) fn plain_properties(thing: &Thing) -> impl Iterator<Item = (&str, &str)> {
+pub(super) fn plain_properties(thing: &MapThing) -> impl Iterator<Item = (&str, &str)> {
     thing.properties().filter_map(|(name, values)| match values {
         [PropertyValue::Text(text)] => Some((name, &**text)),
         _ => None,
@@ -158,7 +158,7 @@ pub(super) fn plain_properties(thing: &Thing) -> impl Iterator<Item = (&str, &st
 
 /// The best guess from the thing alone: by its names, else its properties, else its collision
 /// shapes, else its layer.
-pub(super) fn guess(thing: &Thing) -> Option<Guess> {
+pub(super) fn guess(thing: &MapThing) -> Option<Guess> {
     let by_collision =
         || thing.has_collision_shapes().then(|| Guess::new(Purpose::Wall, Clue::Collision));
     let mut guess = by_name(thing)
@@ -171,14 +171,14 @@ pub(super) fn guess(thing: &Thing) -> Option<Guess> {
     Some(guess)
 }
 
-fn by_name(thing: &Thing) -> Option<Guess> {
+fn by_name(thing: &MapThing) -> Option<Guess> {
     thing.names().find_map(|name| {
         let guess = Guess::new(purpose_of(name)?, Clue::Is(name.into()));
         Some(Guess { color: color_of(name), is_locked: lock_in(name), ..guess })
     })
 }
 
-fn by_property(thing: &Thing) -> Option<Guess> {
+fn by_property(thing: &MapThing) -> Option<Guess> {
     let guesses = plain_properties(thing).filter_map(|(name, value)| {
         let (purpose, color) = match (purpose_of(name), truth(value)) {
             (Some(Purpose::Floor), Some(false)) => (Purpose::Wall, String::new()),
@@ -193,7 +193,7 @@ fn by_property(thing: &Thing) -> Option<Guess> {
     guesses.min_by_key(|guess| guess.purpose)
 }
 
-fn by_layer(thing: &Thing) -> Option<Guess> {
+fn by_layer(thing: &MapThing) -> Option<Guess> {
     let mut names = thing.layer.names.iter();
     names.find_map(|name| Some(Guess::new(purpose_of(name)?, Clue::Layer(name.clone()))))
 }

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use context::{MapContext, tile_clues};
 use guess::{Clue, Guess, Purpose, plain_properties, words};
 
-use super::map::{EditorMap, MapElement, Thing};
+use super::map::{EditorMap, MapElement, MapThing};
 use crate::words::{counted, printable};
 
 const INTRODUCTION: &str = "\
@@ -86,7 +86,7 @@ pub(super) fn rule_file(name: &str, reader: &str, map: &EditorMap) -> String {
 }
 
 /// The entry for a guess, unless the thing lacks what its purpose needs.
-fn entry(mut guess: Guess, thing: &Thing, context: &MapContext) -> Option<DraftEntry> {
+fn entry(mut guess: Guess, thing: &MapThing, context: &MapContext) -> Option<DraftEntry> {
     let key = key_name(&guess.color);
     let outcome = match guess.purpose {
         Purpose::Gate => "cell = { rule = \"gate\", switch = \"{@self}\" }".into(),
@@ -133,7 +133,7 @@ fn key_name(color: &str) -> String {
 }
 
 /// The `link` of stairs or a door, if it says where it leads.
-fn link(guess: &mut Guess, thing: &Thing) -> Option<String> {
+fn link(guess: &mut Guess, thing: &MapThing) -> Option<String> {
     let is_place = |name: &&str| {
         ["to", "target", "destination", "place"].iter().any(|word| name.eq_ignore_ascii_case(word))
     };
@@ -159,7 +159,7 @@ fn link(guess: &mut Guess, thing: &Thing) -> Option<String> {
 }
 
 /// The name of a property whose value is a Tiled map.
-fn map_property(thing: &Thing) -> Option<&str> {
+fn map_property(thing: &MapThing) -> Option<&str> {
     let is_map = |value: &str| value.ends_with(".tmx") || value.ends_with(".tmj");
     plain_properties(thing).find(|(_, value)| is_map(value)).map(|(name, _)| name)
 }
@@ -200,7 +200,7 @@ fn conditions(clues: &[Clue]) -> String {
 }
 
 /// Conditions that match a thing for which there is no guess, and those like it.
-fn loose_conditions(thing: &Thing) -> String {
+fn loose_conditions(thing: &MapThing) -> String {
     let mut clues = vec![Clue::Layer(thing.layer.name.clone())];
     clues.extend(thing.names().next().map(|name| Clue::Is(name.into())));
     if thing.is_int_grid {

@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::format::editors::files::MapFiles;
 use crate::format::editors::geometry::{MapPoint, Outline, cell_at};
 use crate::format::editors::map::{
-    LayerInfo, MapObject, MapRoom, PropertyValue, Thing, TileChunk, TileLayer,
+    LayerInfo, MapObject, MapRoom, MapThing, PropertyValue, TileChunk, TileLayer,
 };
 
 const FLIPS: [&str; 4] = ["", "h", "v", "hv"];
@@ -86,13 +86,13 @@ impl LayerLoader<'_> {
                 definition.iter().flat_map(|definition| &definition.int_grid_values_groups);
             let groups =
                 groups.filter(|group| Some(group.uid) == value.and_then(|value| value.group_uid));
-            let thing = Thing {
+            let thing = MapThing {
                 layer: layer.clone(),
                 name: value.and_then(|value| value.identifier.clone()).unwrap_or_default(),
                 tags: groups.filter_map(|group| group.identifier.clone()).collect(),
                 tile: Some(number),
                 is_int_grid: true,
-                ..Thing::default()
+                ..MapThing::default()
             };
             self.files.count_thing(thing.own_bytes()).map(|()| thing)
         })
@@ -105,7 +105,8 @@ impl LayerLoader<'_> {
         // Tiles can be stacked in one cell, and each goes to the lowest chunk with room for it.
         let mut chunks: Vec<TileChunk> = Vec::new();
         for tile in &raw.grid_tiles {
-            let (x, y) = (tile.px.0.div_euclid(size), tile.px.1.div_euclid(size));
+            let x = tile.px.0.div_euclid(size);
+            let y = tile.px.1.div_euclid(size);
             if !(0..width).contains(&x) || !(0..height).contains(&y) {
                 continue;
             }
@@ -136,14 +137,14 @@ impl LayerLoader<'_> {
                 data.clone().map(|data| size_of::<PropertyValue>() + data.data.len()).sum();
             let data =
                 data.map(|data| ("data".into(), vec![PropertyValue::Text(data.data.clone())]));
-            let thing = Thing {
+            let thing = MapThing {
                 layer: layer.clone(),
                 tags: tags.map(|tag| tag.enum_value_id.clone()).collect(),
                 tileset: tileset.map(|tileset| tileset.identifier.clone()).unwrap_or_default(),
                 tile: Some(id),
                 flip: FLIPS[code as usize % 4],
                 properties: vec![Arc::new(data.collect())],
-                ..Thing::default()
+                ..MapThing::default()
             };
             self.files.count_thing(thing.own_bytes() + data_bytes).map(|()| thing)
         })
@@ -157,7 +158,8 @@ impl LayerLoader<'_> {
         level: &str,
     ) -> MapObject {
         let raw::LdtkEntity { px, pivot, width, height, .. } = entity;
-        let (left, top) = (px.0 - pivot.0 * width, px.1 - pivot.1 * height);
+        let left = px.0 - pivot.0 * width;
+        let top = px.1 - pivot.1 * height;
         let outline = Outline::Box(
             self.in_cells(raw, (left, top)),
             self.in_cells(raw, (left + width, top + height)),
@@ -175,12 +177,12 @@ impl LayerLoader<'_> {
         });
         let label = format!("{} at {level}:{},{}", entity.identifier, anchor.0, anchor.1);
         let properties = vec![Arc::new(fields.collect())];
-        let thing = Thing {
+        let thing = MapThing {
             layer: layer.clone(),
             class: entity.identifier,
             tags: entity.tags,
             properties,
-            ..Thing::default()
+            ..MapThing::default()
         };
         MapObject { id: entity.iid, label, thing, outline, anchor }
     }

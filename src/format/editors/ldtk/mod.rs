@@ -10,7 +10,7 @@ use raw::{LdtkLayer, LdtkLevel, LdtkProject, LdtkWorld};
 use serde::de::IgnoredAny;
 
 use super::files::{FormatVersion, MapFile, MapFiles, parse_version};
-use super::geometry::{Area, cell_at};
+use super::geometry::{MapRect, cell_at};
 use super::map::{Dialect, EditorMap, MAX_ROOMS, MapRoom, Placement};
 use super::mapping::Mapping;
 use super::precheck::TileLists;
@@ -104,7 +104,7 @@ fn read_rooms(
             let cells = |pixels: u32| i64::from(pixels.div_ceil(cell));
             let mut room = MapRoom {
                 name: Some(level.identifier.clone()),
-                area: Area::new((0, 0), cells(level.px_wid), cells(level.px_hei)),
+                area: MapRect::new((0, 0), cells(level.px_wid), cells(level.px_hei)),
                 placement: is_laid_out.then(|| placement(&level, index, cell)),
                 ..MapRoom::default()
             };
@@ -153,7 +153,7 @@ fn placement(level: &LdtkLevel, world: usize, cell: u32) -> Placement {
     Placement {
         world,
         floor: level.world_depth.into(),
-        pixels: Area::new(
+        pixels: MapRect::new(
             (level.world_x.into(), level.world_y.into()),
             level.px_wid.into(),
             level.px_hei.into(),

@@ -7,7 +7,7 @@
 use std::iter::successors;
 
 use crate::error::Error;
-use crate::format::editors::geometry::{Area, MapCell};
+use crate::format::editors::geometry::{MapCell, MapRect};
 use crate::model::Grid;
 
 /// The most cells that the tiles and objects of one puzzle may cover, counting overlaps.
@@ -29,7 +29,7 @@ struct StackNode {
 }
 
 pub(super) struct Canvas {
-    area: Area,
+    area: MapRect,
     /// Each cell's stack, in reading order.
     pub(super) cells: Vec<u32>,
     stacks: Vec<StackNode>,
@@ -40,7 +40,7 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    pub(super) fn new(area: &Area) -> Result<Self, Error> {
+    pub(super) fn new(area: &MapRect) -> Result<Self, Error> {
         Grid::check_memory::<u32>(area.size() as usize)?;
         Ok(Self {
             area: area.clone(),
@@ -105,7 +105,7 @@ impl Canvas {
     }
 
     /// Makes `area` part of a room.
-    pub(super) fn open(&mut self, area: &Area) {
+    pub(super) fn open(&mut self, area: &MapRect) {
         for y in area.y.clone() {
             let start = self.index((area.x.start, y));
             self.cells[start..][..area.width() as usize].fill(BARE);
@@ -113,7 +113,7 @@ impl Canvas {
     }
 
     /// Puts `piece` on each cell of `area` that belongs to a room.
-    pub(super) fn paint(&mut self, area: &Area, piece: usize) -> Result<(), Error> {
+    pub(super) fn paint(&mut self, area: &MapRect, piece: usize) -> Result<(), Error> {
         let area = area.within(&self.area);
         self.spend(area.size())?;
         for y in area.y {

@@ -1,8 +1,8 @@
 //! The cells that a tile or an object covers under its entry's `cover`.
 
 use super::handlers::Matched;
-use crate::format::editors::geometry::{Area, MapCell, Outline};
-use crate::format::editors::map::Thing;
+use crate::format::editors::geometry::{MapCell, MapRect, Outline};
+use crate::format::editors::map::MapThing;
 use crate::format::editors::mapping::Cover;
 
 /// The outlines that stand for an element, and how they turn into cells. Coordinates are the
@@ -37,7 +37,7 @@ impl<'a> Footprint<'a> {
     }
 
     /// About how many steps [`areas`](Self::areas) takes.
-    pub(super) fn effort(&self, bounds: &Area) -> u64 {
+    pub(super) fn effort(&self, bounds: &MapRect) -> u64 {
         match self {
             Self::OneCell(_) => 1,
             Self::Object(outline, ..) => outline.effort(bounds),
@@ -48,13 +48,13 @@ impl<'a> Footprint<'a> {
     }
 
     /// Its cells. Those beyond `bounds` may be left out.
-    pub(super) fn areas(&self, bounds: &Area) -> Vec<Area> {
+    pub(super) fn areas(&self, bounds: &MapRect) -> Vec<MapRect> {
         let cells = |outline: &Outline, anchor: MapCell, cover: Cover| match cover {
             Cover::Touched => outline.touched(bounds),
             _ => outline.mostly_covered(anchor, bounds),
         };
         match self {
-            Self::OneCell(cell) => vec![Area::new(*cell, 1, 1)],
+            Self::OneCell(cell) => vec![MapRect::new(*cell, 1, 1)],
             Self::Object(outline, anchor, cover) => cells(outline, *anchor, *cover),
             Self::Sprite(outlines, cover) => outlines
                 .iter()
@@ -76,9 +76,9 @@ pub(super) fn home_cell(matched: &Matched) -> MapCell {
 }
 
 /// The width and the height in cells of a tile whose picture covers more than one.
-pub(super) fn oversize(thing: &Thing) -> Option<(i64, i64)> {
+pub(super) fn oversize(thing: &MapThing) -> Option<(i64, i64)> {
     let picture = thing.sprite.as_ref()?.picture();
     // The picture of a tile in a layer is a box, which needs no bounds and gives one area.
-    let area = picture.mostly_covered(picture.middle(), &Area::default()).pop()?;
+    let area = picture.mostly_covered(picture.middle(), &MapRect::default()).pop()?;
     (area.size() > 1).then(|| (area.width(), area.height()))
 }

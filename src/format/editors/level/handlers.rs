@@ -83,7 +83,7 @@ impl<'a> AppliedMapping<'a> {
         Ok(applied)
     }
 
-    /// Adds the handlers that need no map, so that they are checked even if this one never uses them.
+    /// Adds the handlers that need no map, so that they are checked even if none is used.
     fn add_fixed(&mut self, mapping: &Mapping) {
         for (index, binding) in mapping.empty.iter().flat_map(|empty| empty.iter()).enumerate() {
             let number = self.add(binding.clone(), HandlerSource { rank: None, index });

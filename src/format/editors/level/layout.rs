@@ -8,7 +8,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::puzzle::{PlacedRoom, Puzzle};
 use crate::error::{Error, Setting};
-use crate::format::editors::geometry::{Area, MapCell};
+use crate::format::editors::geometry::{MapCell, MapRect};
 use crate::format::editors::map::EditorMap;
 use crate::input::Input;
 
@@ -65,13 +65,13 @@ fn group<T>(
 /// Lays islands out in rows about twice as wide as all the rows are high. The first keeps its own
 /// coordinates.
 fn pack(map: &EditorMap, islands: &[Vec<usize>], gap: i64) -> Puzzle {
-    let bounds: Vec<Area> = islands.iter().map(|island| bounds_of(map, island)).collect();
+    let bounds: Vec<MapRect> = islands.iter().map(|island| bounds_of(map, island)).collect();
     let cells: f64 = bounds.iter().map(|area| area.grown(gap, gap).size() as f64).sum();
     let row_width = (2.0 * cells).sqrt() as i64;
     let left = bounds[0].x.start;
     let mut next = (left, bounds[0].y.start);
     let mut puzzle =
-        Puzzle { rooms: Vec::new(), area: Area::default(), room_noun: map.dialect.room_noun };
+        Puzzle { rooms: Vec::new(), area: MapRect::default(), room_noun: map.dialect.room_noun };
     for (island, own) in islands.iter().zip(&bounds) {
         if next.0 > left && next.0 - left + own.width() > row_width {
             next = (left, puzzle.area.y.end.max(next.1) + gap);
@@ -101,9 +101,9 @@ fn corner_of(map: &EditorMap, room: usize, island: &[usize]) -> MapCell {
     }
 }
 
-fn bounds_of(map: &EditorMap, island: &[usize]) -> Area {
+fn bounds_of(map: &EditorMap, island: &[usize]) -> MapRect {
     let area = |&room: &usize| map.rooms[room].area.shifted(corner_of(map, room, island));
-    island.iter().map(area).fold(Area::default(), Area::around)
+    island.iter().map(area).fold(MapRect::default(), MapRect::around)
 }
 
 /// All the levels of a map are in memory at once, but for any that is too large alone.
@@ -112,7 +112,7 @@ pub(super) fn check_total_size(puzzles: &[Puzzle], max_cells: u64) -> Result<(),
     let mut sides = 0;
     for puzzle in puzzles.iter().filter(|puzzle| puzzle.area.size() <= max_cells) {
         let areas = || puzzle.rooms.iter().map(|placed| &placed.area);
-        cells += puzzle.area.size().max(areas().map(Area::size).sum());
+        cells += puzzle.area.size().max(areas().map(MapRect::size).sum());
         sides += areas().map(|area| area.width() + area.height()).sum::<i64>();
     }
     let most = max_cells.max(Input::DEFAULT_MAX_CELLS);

@@ -31,7 +31,7 @@ pub(super) struct Occurrence {
 }
 
 /// Where each link leads, or why it leads nowhere.
-pub(super) type Links = BTreeMap<Occurrence, Result<RoomCell, String>>;
+pub(super) type LinkTable = BTreeMap<Occurrence, Result<RoomCell, String>>;
 
 /// A link with its placeholders filled in.
 struct LinkRequest {
@@ -41,10 +41,10 @@ struct LinkRequest {
     place: Option<String>,
 }
 
-pub(super) fn resolve(map: &EditorMap, applied: &AppliedMapping) -> Result<Links, Error> {
+pub(super) fn resolve(map: &EditorMap, applied: &AppliedMapping) -> Result<LinkTable, Error> {
     let requests = requests(map, applied)?;
     if requests.is_empty() {
-        return Ok(Links::new());
+        return Ok(LinkTable::new());
     }
     let resolver = LinkResolver::new(map, applied, &requests);
     Ok(requests.iter().map(|request| (request.from, resolver.arrival(request))).collect())
@@ -54,7 +54,7 @@ pub(super) fn resolve(map: &EditorMap, applied: &AppliedMapping) -> Result<Links
 pub(super) fn passages(
     map: &EditorMap,
     applied: &AppliedMapping,
-    links: &Links,
+    links: &LinkTable,
 ) -> Vec<(usize, usize)> {
     let mut pairs = Vec::new();
     for (from, arrival) in links {

@@ -17,7 +17,7 @@ mod tiles;
 
 use findings::ImportReview;
 use handlers::AppliedMapping;
-use links::Links;
+use links::LinkTable;
 use names::MapPositionNames;
 use painting::Painting;
 use puzzle::Puzzle;
@@ -60,7 +60,7 @@ pub(super) fn levels(
     let links = links::resolve(map, &applied)?;
     let passages = links::passages(map, &applied, &links);
     let joins_edges = mapping.join.unwrap_or(true);
-    let puzzles = layout::puzzles(map, joins_edges, &passages, longest_move(rules));
+    let puzzles = layout::puzzles(map, joins_edges, &passages, longest_step(rules));
     layout::check_total_size(&puzzles, input.max_cells())?;
     let maker = LevelMaker {
         map,
@@ -78,16 +78,18 @@ pub(super) fn levels(
     }
 }
 
-/// The most rows or columns that one move crosses, and at least 1.
-fn longest_move(rules: &RuleSet) -> i64 {
+/// The most rows or columns that one step crosses, and at least 1.
+fn longest_step(rules: &RuleSet) -> i64 {
     let length = |direction: &Direction| direction.rows().abs().max(direction.columns().abs());
-    rules.movement().directions().iter().map(length).fold(1, i32::max).into()
+    // A run is several steps, each of which a wall stops.
+    let steps = rules.legend().moves.kinds.iter().flat_map(|kind| &kind.steps);
+    steps.map(|(direction, _)| length(direction)).fold(1, i32::max).into()
 }
 
 struct LevelMaker<'a> {
     map: &'a EditorMap,
     applied: &'a AppliedMapping<'a>,
-    links: &'a Links,
+    links: &'a LinkTable,
     rules: &'a RuleSet,
     marks: &'a Marks,
     max_cells: u64,
@@ -148,8 +150,8 @@ impl LevelMaker<'_> {
         let title = puzzle.title();
         let mut level = self.build(puzzle, painting, start, goal)?;
         // The border of the grid is not that of each map in it.
-        if has_several_islands && (level.topology().has_outside() || self.rules.movement().wraps())
-        {
+        let has_outside = level.topology().has_outside() || level.goal.is_outside;
+        if has_several_islands && (has_outside || self.rules.movement().wraps()) {
             let message = format!(
                 "{title} lies in several parts, so it cannot wrap round or have an outside"
             );

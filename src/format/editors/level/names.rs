@@ -1,7 +1,7 @@
 //! Names a level's cells in the terms of the editor.
 
 use super::canvas::Canvas;
-use super::painting::{Paint, Painting};
+use super::painting::{CanvasPiece, Painting};
 use super::puzzle::Puzzle;
 use crate::model::Position;
 use crate::ruleset::PositionNames;
@@ -21,8 +21,8 @@ impl MapPositionNames {
     }
 }
 
-fn origin(paint: &Paint) -> Option<String> {
-    let Paint::Element(painted) = paint else { return None };
+fn origin(paint: &CanvasPiece) -> Option<String> {
+    let CanvasPiece::Element(painted) = paint else { return None };
     let element = painted.matched.element;
     let layer = &element.thing.layer.name;
     Some(match element.object.map(|object| &object.id).filter(|id| !id.is_empty()) {
@@ -46,5 +46,10 @@ impl PositionNames for MapPositionNames {
             place if origins.is_empty() => place,
             place => format!("{place} ({})", origins.join("; ")),
         }
+    }
+
+    /// Several rooms have no rulers, since each counts its cells from its own corner.
+    fn coordinates(&self, position: Position) -> Option<(i64, i64)> {
+        (self.puzzle.rooms.len() == 1).then(|| self.puzzle.cell(position))
     }
 }

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::canvas::Canvas;
 use super::footprint::{Footprint, home_cell};
 use super::handlers::{AppliedMapping, Matched, ProbedHandler};
-use super::links::{Links, Occurrence, RoomCell};
+use super::links::{LinkTable, Occurrence, RoomCell};
 use super::puzzle::{PlacedRoom, Puzzle};
 use crate::error::Error;
-use crate::format::editors::geometry::{Area, MapCell};
+use crate::format::editors::geometry::{MapCell, MapRect};
 use crate::format::editors::map::{EditorMap, TileLayer};
 use crate::rule::Properties;
 
@@ -17,7 +17,7 @@ const EFFORT_WEIGHT: u64 = 16;
 
 /// What a piece of the canvas stands for.
 #[derive(Clone, Copy)]
-pub(super) enum Paint<'a> {
+pub(super) enum CanvasPiece<'a> {
     Element(PaintedElement<'a>),
     /// The mark on this cell, which a handler or a link leads to.
     Target(MapCell),
@@ -34,10 +34,10 @@ pub(super) struct PaintedElement<'a> {
 
 pub(super) struct Painting<'a> {
     pub(super) applied: &'a AppliedMapping<'a>,
-    pub(super) links: &'a Links,
+    pub(super) links: &'a LinkTable,
     pub(super) canvas: Canvas,
     /// By the canvas's numbers for its pieces.
-    pub(super) pieces: Vec<Paint<'a>>,
+    pub(super) pieces: Vec<CanvasPiece<'a>>,
     pub(super) starts: Vec<MapCell>,
     /// The name of the tile of each cell that a handler or a link leads to.
     pub(super) target_names: BTreeMap<MapCell, String>,
@@ -52,7 +52,7 @@ impl<'a> Painting<'a> {
         map: &'a EditorMap,
         puzzle: &Puzzle,
         applied: &'a AppliedMapping<'a>,
-        links: &'a Links,
+        links: &'a LinkTable,
     ) -> Result<Self, Error> {
         let mut painting = Self {
             applied,
@@ -84,7 +84,7 @@ impl<'a> Painting<'a> {
         Ok(painting)
     }
 
-    fn add(&mut self, paint: Paint<'a>) -> usize {
+    fn add(&mut self, paint: CanvasPiece<'a>) -> usize {
         self.pieces.push(paint);
         self.pieces.len() - 1
     }
@@ -99,7 +99,7 @@ impl<'a> Painting<'a> {
     }
 
     /// Whether `matched`, painted on `areas`, has several cells that must be used up together.
-    fn is_wide(&self, matched: &Matched, areas: &[Area]) -> bool {
+    fn is_wide(&self, matched: &Matched, areas: &[MapRect]) -> bool {
         let handlers = &self.applied.handlers;
         let is_one_cell = matches!(areas, [only] if only.size() == 1) && !spreads(matched);
         !is_one_cell && matched.handlers.iter().any(|&number| handlers[number].is_used_up)
@@ -146,15 +146,15 @@ impl<'a> Painting<'a> {
 
     fn brush(&mut self, placed: &PlacedRoom, matched: &'a Matched<'a>) -> Result<Brush<'a>, Error> {
         // From wherever a tile lies, nothing farther off than this is on its island.
-        let reach = Area::new((0, 0), 1, 1).grown(placed.island.width(), placed.island.height());
+        let reach = MapRect::new((0, 0), 1, 1).grown(placed.island.width(), placed.island.height());
         let areas = self.areas(matched, &reach)?;
         let is_wide = self.is_wide(matched, &areas);
         let element = PaintedElement { matched, is_wide, arrival: None };
-        let is_plain = areas == [Area::new((0, 0), 1, 1)]
+        let is_plain = areas == [MapRect::new((0, 0), 1, 1)]
             && !spreads(matched)
             && !matched.entry.start
             && matched.entry.link.is_none();
-        let piece = self.add(Paint::Element(element));
+        let piece = self.add(CanvasPiece::Element(element));
         Ok(Brush { element, piece, areas, home: home_cell(matched), is_plain })
     }
 
@@ -176,7 +176,7 @@ impl<'a> Painting<'a> {
             self.starts.push(placed.shifted(home));
         }
         let piece = match brush.element.is_wide || arrival.is_some() {
-            true => self.add(Paint::Element(PaintedElement { arrival, ..brush.element })),
+            true => self.add(CanvasPiece::Element(PaintedElement { arrival, ..brush.element })),
             false => brush.piece,
         };
         self.canvas.spend(brush.areas.len() as u64)?;
@@ -205,14 +205,14 @@ impl<'a> Painting<'a> {
         let areas =
             self.areas(matched, &placed.island.shifted((-placed.shift.0, -placed.shift.1)))?;
         let is_wide = self.is_wide(matched, &areas);
-        let piece = self.add(Paint::Element(PaintedElement { matched, is_wide, arrival }));
+        let piece = self.add(CanvasPiece::Element(PaintedElement { matched, is_wide, arrival }));
         for area in &areas {
             self.spread(placed, area, matched, piece)?;
         }
         Ok(())
     }
 
-    fn areas(&mut self, matched: &Matched, bounds: &Area) -> Result<Vec<Area>, Error> {
+    fn areas(&mut self, matched: &Matched, bounds: &MapRect) -> Result<Vec<MapRect>, Error> {
         let footprint = Footprint::of(matched);
         self.canvas.spend(footprint.effort(bounds).saturating_mul(EFFORT_WEIGHT))?;
         Ok(footprint.areas(bounds))
@@ -222,7 +222,7 @@ impl<'a> Painting<'a> {
     fn spread(
         &mut self,
         placed: &PlacedRoom,
-        area: &Area,
+        area: &MapRect,
         matched: &Matched,
         piece: usize,
     ) -> Result<(), Error> {
@@ -255,8 +255,8 @@ impl<'a> Painting<'a> {
             self.target_names.entry(cell).or_insert_with(name);
         }
         for cell in Vec::from_iter(self.target_names.keys().copied()) {
-            let piece = self.add(Paint::Target(cell));
-            self.canvas.paint(&Area::new(cell, 1, 1), piece)?;
+            let piece = self.add(CanvasPiece::Target(cell));
+            self.canvas.paint(&MapRect::new(cell, 1, 1), piece)?;
         }
         Ok(())
     }
@@ -284,8 +284,8 @@ impl<'a> Painting<'a> {
 
     fn element(&self, piece: usize) -> Option<(usize, PaintedElement<'a>)> {
         match self.pieces[piece] {
-            Paint::Element(element) => Some((piece, element)),
-            Paint::Target(_) => None,
+            CanvasPiece::Element(element) => Some((piece, element)),
+            CanvasPiece::Target(_) => None,
         }
     }
 
@@ -337,7 +337,7 @@ struct Brush<'a> {
     /// The piece that its tiles share, unless they are wide or are links.
     piece: usize,
     /// What a tile covers and the cell that stands for it, counted from its own cell.
-    areas: Vec<Area>,
+    areas: Vec<MapRect>,
     home: MapCell,
     /// Whether there is nothing to do but to put the piece on the tile's own cell.
     is_plain: bool,

@@ -4,7 +4,7 @@
 //! the level's [`Position`], which counts from the puzzle's top left corner.
 
 use crate::error::Error;
-use crate::format::editors::geometry::{Area, MapCell};
+use crate::format::editors::geometry::{MapCell, MapRect};
 use crate::format::editors::map::EditorMap;
 use crate::format::marks::Mark;
 use crate::model::Position;
@@ -14,7 +14,7 @@ use crate::words::listed;
 pub(super) struct Puzzle {
     /// There is at least one.
     pub(super) rooms: Vec<PlacedRoom>,
-    pub(super) area: Area,
+    pub(super) area: MapRect,
     pub(super) room_noun: &'static str,
 }
 
@@ -27,9 +27,9 @@ pub(super) struct PlacedRoom {
     /// From the room's cells to the puzzle's.
     pub(super) shift: MapCell,
     /// In the room's cells.
-    pub(super) area: Area,
+    pub(super) area: MapRect,
     /// The bounds of all the rooms that are joined to it by edges, in the puzzle's cells.
-    pub(super) island: Area,
+    pub(super) island: MapRect,
 }
 
 impl PlacedRoom {
@@ -79,7 +79,7 @@ impl Puzzle {
     /// The cells along the sides of its rooms.
     pub(super) fn borders(&self) -> impl Iterator<Item = MapCell> {
         self.rooms.iter().flat_map(|placed| {
-            let Area { x, y } = placed.area.shifted(placed.shift);
+            let MapRect { x, y } = placed.area.shifted(placed.shift);
             let columns = [x.start, x.end - 1];
             let rows = [y.start, y.end - 1];
             let across = x.flat_map(move |x| rows.map(|y| (x, y)));
@@ -120,7 +120,7 @@ impl Puzzle {
         if let [only] = &mut self.rooms[..]
             && map.rooms[only.room].is_infinite
         {
-            self.area = self.area.clone().around(Area::new(own, 1, 1));
+            self.area = self.area.clone().around(MapRect::new(own, 1, 1));
             only.area = self.area.clone();
             only.island = self.area.clone();
         }
@@ -138,7 +138,7 @@ impl Puzzle {
         if area.contains(own) && self.room_at(cell).is_some() {
             return Ok(Some(cell));
         }
-        let Area { x, y } = area;
+        let MapRect { x, y } = area;
         let help = format!(
             "give X,Y, with x from {} to {} and y from {} to {}",
             x.start,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::canvas::VOID;
-use super::painting::{Paint, Painting};
+use super::painting::{CanvasPiece, Painting};
 use super::puzzle::Puzzle;
 use crate::error::Error;
 use crate::format::editors::geometry::MapCell;
@@ -69,8 +69,8 @@ impl TileSpec {
         }
         let applied = painting.applied;
         let target = painting.canvas.pieces(stack).find_map(|piece| match painting.pieces[piece] {
-            Paint::Target(cell) => Some(cell),
-            Paint::Element(_) => None,
+            CanvasPiece::Target(cell) => Some(cell),
+            CanvasPiece::Element(_) => None,
         });
         let mut spec = Self { target, ..Self::default() };
         let elements = painting.elements_in(stack);

@@ -37,7 +37,8 @@ pub(crate) struct MatchEntry {
     collision: Option<bool>,
     /// Whether it and its layer are shown in the editor. Default: either.
     visible: Option<bool>,
-    /// Its handlers, written as in `[cells]`. `{name}` in a parameter stands for a property's value.
+    /// Its handlers, written as in `[cells]`. `{name}` in a parameter stands for a property's
+    /// value.
     pub(crate) cell: Option<Bindings>,
     /// Whether the walker starts there. Default: false.
     pub(crate) start: bool,

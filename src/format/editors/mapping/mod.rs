@@ -65,6 +65,18 @@ impl Mapping {
         self.entries().enumerate().find(|(_, entry)| entry.matches(element, &names))
     }
 
+    /// The `map` of the link that `element` is, if it is one and names a map.
+    pub(super) fn linked_map(&self, element: MapElement) -> Option<String> {
+        // Few elements are links, so the entries that make links are tried first.
+        let names: Vec<&str> = element.thing.names().collect();
+        let mut links = self.entries().filter(|entry| entry.link.is_some());
+        if !links.any(|entry| entry.matches(element, &names)) {
+            return None;
+        }
+        let (_, entry) = self.find(element)?;
+        placeholder::fill_link_field(entry.link.as_ref()?.map.as_deref(), element)
+    }
+
     /// What each entry makes and what it looks for, in words.
     pub(super) fn legend(&self) -> Vec<(String, String)> {
         let empty = match &self.empty {

@@ -1,4 +1,5 @@
-//! Tiled's oldest encoding has an element for each tile, which would make a tree of millions of nodes.
+//! Rewrites Tiled's oldest encoding, whose element for each tile would make a tree of millions of
+//! nodes.
 
 use std::borrow::Cow;
 

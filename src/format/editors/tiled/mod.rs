@@ -23,9 +23,9 @@ use assets::Assets;
 use project::Classes;
 
 use super::files::{MapFile, MapFiles, beside};
-use super::geometry::{Area, MapPoint, cell_at};
+use super::geometry::{MapPoint, MapRect, cell_at};
 use super::map::{Dialect, EditorMap, MAX_ROOMS, MapRoom, Placement};
-use super::mapping::{Mapping, placeholder};
+use super::mapping::Mapping;
 use crate::error::Error;
 use crate::input::{FileSystem, Input};
 
@@ -180,9 +180,7 @@ impl GameLoader<'_> {
             // References stay within a map, so a mapping can judge each map alone.
             let mut alone = EditorMap::new(vec![room], DIALECT);
             for element in alone.elements() {
-                let link = self.mapping.find(element).and_then(|(_, entry)| entry.link.as_ref());
-                let field = link.and_then(|link| link.map.as_deref());
-                if let Some(path) = placeholder::fill_link_field(field, element) {
+                if let Some(path) = self.mapping.linked_map(element) {
                     self.links.push((self.rooms.len(), path));
                 }
             }
@@ -194,7 +192,7 @@ impl GameLoader<'_> {
 }
 
 /// The place of a map whose `origin` lies at a pixel of the world, and whose cells have this size.
-fn placement(area: &Area, origin: (i64, i64), cell: MapPoint) -> Placement {
+fn placement(area: &MapRect, origin: (i64, i64), cell: MapPoint) -> Placement {
     let pixels = |cells: &std::ops::Range<i64>, from: i64, size: f64| {
         let at = |cells: i64| from + cell_at(cells as f64 * size);
         at(cells.start)..at(cells.end)
@@ -203,7 +201,10 @@ fn placement(area: &Area, origin: (i64, i64), cell: MapPoint) -> Placement {
     Placement {
         world: 0,
         floor: 0,
-        pixels: Area { x: pixels(&area.x, origin.0, cell.0), y: pixels(&area.y, origin.1, cell.1) },
+        pixels: MapRect {
+            x: pixels(&area.x, origin.0, cell.0),
+            y: pixels(&area.y, origin.1, cell.1),
+        },
         corner: (nearest(origin.0, cell.0), nearest(origin.1, cell.1)),
     }
 }

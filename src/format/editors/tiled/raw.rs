@@ -1,4 +1,4 @@
-//! Tiled's files as they are written. The JSON of every age decodes into these, and so does the XML.
+//! Tiled's files as they are written. The XML and the JSON of every age decode into these.
 
 use std::collections::BTreeMap;
 use std::fmt;

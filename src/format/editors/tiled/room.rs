@@ -10,8 +10,8 @@ use super::tileset::{TilesetList, is_blank};
 use super::{data, xml};
 use crate::error::Error;
 use crate::format::editors::files::MapFile;
-use crate::format::editors::geometry::{Area, MapPoint, first_middle};
-use crate::format::editors::map::{LayerInfo, MapObject, MapRoom, Thing, TileChunk, TileLayer};
+use crate::format::editors::geometry::{MapPoint, MapRect, first_middle};
+use crate::format::editors::map::{LayerInfo, MapObject, MapRoom, MapThing, TileChunk, TileLayer};
 
 /// The room of the map in `file`, and the size of its cells in pixels.
 pub(super) fn read(file: &MapFile, assets: &mut Assets) -> Result<(MapRoom, MapPoint), Error> {
@@ -25,7 +25,7 @@ pub(super) fn read(file: &MapFile, assets: &mut Assets) -> Result<(MapRoom, MapP
     }
     let room = MapRoom {
         file: file.path.clone(),
-        area: Area::new((0, 0), map.width.into(), map.height.into()),
+        area: MapRect::new((0, 0), map.width.into(), map.height.into()),
         is_infinite: map.infinite,
         ..MapRoom::default()
     };
@@ -128,7 +128,7 @@ impl RoomLoader<'_, '_> {
         let shift = (off_grid(corner.0), off_grid(corner.1));
         TileLayer::new(chunks, |gid| {
             let tile = self.tilesets.tile(gid)?;
-            let thing = Thing {
+            let thing = MapThing {
                 layer: layer.clone(),
                 sprite: tile.in_layer(self.cell, shift).map(Box::new),
                 ..tile.thing(classes.defaults("tile", tile.class(), files)?)
@@ -161,11 +161,11 @@ impl RoomLoader<'_, '_> {
         if let Some(tile) = tile.filter(|_| class.is_empty()) {
             class.clone_from(tile.class());
         }
-        // As in Tiled's `Object::resolvedProperty`, the class comes after the template and the tile.
+        // As in Tiled's `Object::resolvedProperty`, the class ranks below template and tile.
         let defaults = classes.defaults("object", &class, files)?;
         let inherited = match tile {
             Some(tile) => tile.thing(defaults),
-            None => Thing { properties: Vec::from_iter(defaults), ..Thing::default() },
+            None => MapThing { properties: Vec::from_iter(defaults), ..MapThing::default() },
         };
         properties.extend(inherited.properties);
 
@@ -174,7 +174,7 @@ impl RoomLoader<'_, '_> {
             Some(sprite) => sprite.picture(),
             None => instance.outline(&to_cells),
         };
-        let thing = Thing {
+        let thing = MapThing {
             layer: layer.clone(),
             class,
             name: own.name.as_ref().or(base.name.as_ref()).cloned().unwrap_or_default(),
@@ -213,8 +213,8 @@ fn saved_chunks(raw: &mut TiledLayer, room: &MapRoom) -> Result<Vec<TiledChunk>,
 }
 
 /// The least area that holds every tile and object.
-fn drawn_area(room: &MapRoom) -> Area {
-    let mut area = Area::default();
+fn drawn_area(room: &MapRoom) -> MapRect {
+    let mut area = MapRect::default();
     for object in &room.objects {
         area = area.around(object.outline.bounds());
     }
@@ -225,7 +225,7 @@ fn drawn_area(room: &MapRoom) -> Area {
             let first = row.iter().position(|&tile| tile != 0);
             let last = row.iter().rposition(|&tile| tile != 0);
             if let (Some(first), Some(last)) = (first, last) {
-                let tiles = Area { x: first as i64..last as i64 + 1, y: y..y + 1 };
+                let tiles = MapRect { x: first as i64..last as i64 + 1, y: y..y + 1 };
                 area = area.around(tiles.shifted(corner));
             }
         }

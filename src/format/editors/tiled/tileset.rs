@@ -10,7 +10,7 @@ use super::raw::{TiledTile, TiledTileset, class_of};
 use crate::error::Error;
 use crate::format::editors::files::MapFiles;
 use crate::format::editors::geometry::{Affine, MapPoint, Outline};
-use crate::format::editors::map::{PropertyList, Sprite, Thing};
+use crate::format::editors::map::{MapThing, PropertyList, TileSprite};
 
 /// The top four bits of a global id flip or turn its tile.
 const FLIP_BITS: u32 = 0xf000_0000;
@@ -140,23 +140,23 @@ impl<'a> FlippedTile<'a> {
 
     /// It in no layer yet. The `defaults` of its class rank between its own properties and its
     /// tileset's.
-    pub(super) fn thing(self, defaults: Option<Arc<PropertyList>>) -> Thing {
+    pub(super) fn thing(self, defaults: Option<Arc<PropertyList>>) -> MapThing {
         let mut properties = vec![self.definition.properties.clone()];
         properties.extend(defaults);
         properties.extend_from_slice(&self.tileset.properties);
-        Thing {
+        MapThing {
             class: self.class().clone(),
             tileset: self.tileset.name.clone(),
             tile: Some(self.id),
             flip: self.flip,
             properties,
-            ..Thing::default()
+            ..MapThing::default()
         }
     }
 
     /// Its picture in a layer whose cells have the size `cell`, unless it just fills its cell and
     /// has no collision shapes. The layer's tiles lie `shift` cells off the map's grid.
-    pub(super) fn in_layer(self, cell: MapPoint, shift: MapPoint) -> Option<Sprite> {
+    pub(super) fn in_layer(self, cell: MapPoint, shift: MapPoint) -> Option<TileSprite> {
         let size = if self.tileset.fits_grid { cell } else { or_else(self.definition.size, cell) };
         let is_plain = size == cell && self.tileset.offset == (0.0, 0.0);
         if is_plain && self.definition.collision.is_empty() {
@@ -173,7 +173,7 @@ impl<'a> FlippedTile<'a> {
         self,
         object: Instance,
         to_cells: impl Fn(MapPoint) -> MapPoint,
-    ) -> Sprite {
+    ) -> TileSprite {
         let size = or_else(object.size(), self.definition.size);
         let pivot = self.tileset.pivot;
         let to_layer = object.to_layer();
@@ -182,7 +182,7 @@ impl<'a> FlippedTile<'a> {
 
     /// Its picture, drawn into a box of this `size`. `to_cells` takes points that are counted from
     /// the top left corner of the box.
-    fn sprite(self, size: MapPoint, to_cells: impl Fn(MapPoint) -> MapPoint) -> Sprite {
+    fn sprite(self, size: MapPoint, to_cells: impl Fn(MapPoint) -> MapPoint) -> TileSprite {
         let own_size = or_else(or_else(self.definition.size, size), (1.0, 1.0));
         let mut scale = (size.0 / own_size.0, size.1 / own_size.1);
         if self.tileset.keeps_aspect {
@@ -201,7 +201,7 @@ impl<'a> FlippedTile<'a> {
             to_cells((center_x + x * sign('h'), center_y + y * sign('v')))
         };
         let collision = self.definition.collision.clone();
-        Sprite { size: own_size, collision, to_cells: Affine::of(place) }
+        TileSprite { size: own_size, collision, to_cells: Affine::of(place) }
     }
 }
 

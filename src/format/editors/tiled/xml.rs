@@ -17,7 +17,7 @@ use crate::format::editors::files::{MapFile, MapFiles};
 use crate::format::editors::map::PropertyValue;
 use crate::format::editors::precheck::MAX_RECORDS;
 
-/// Keeps the parser from making room for more nodes than the elements and the text around their tags.
+/// Each element makes at most three nodes: itself, and the text after each of its tags.
 const MAX_NODES: u32 = 3 * MAX_RECORDS as u32 + 1;
 
 /// Parses `file`, whose outermost element must be `root`, and has `read` read that.
