@@ -48,7 +48,7 @@ const ORDER: &[&str] = &[
 const PLUGIN_TRAITS: &[&str] = &["rule/cell_rule", "ruleset/reader"];
 
 /// Folders that still hold a circle. Nothing may be added here.
-const NOT_YET_UNTANGLED: &[&str] = &["check/", "model/"];
+const NOT_YET_UNTANGLED: &[&str] = &["check/"];
 
 fn library() -> Sources {
     Sources::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"))

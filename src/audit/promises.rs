@@ -62,7 +62,7 @@ fn enlarged(board: &Board, inventory: &Inventory, own: &[Item], random: &mut Ran
     for (index, &item) in own.iter().chain(&others).enumerate() {
         let most = random.one_of([1, 1, 1, 3, 12, 1000]);
         let extra = random.between(u32::from(index >= own.len()), most);
-        larger.set(item, larger.count(item).saturating_add(extra).min(board.legend.item(item).max));
+        larger.set(item, larger.count(item).saturating_add(extra).min(board.capacity(item)));
     }
     larger
 }
@@ -129,7 +129,7 @@ impl<'a> Trial<'a> {
         is_idle
             || inventories.into_iter().flat_map(Inventory::iter).all(|(item, _)| {
                 let [before, after, from, to] = inventories.map(|held| i64::from(held.count(item)));
-                after == (before + to - from).min(board.legend.item(item).max.into())
+                after == (before + to - from).min(board.capacity(item).into())
                     || (to >= from && after == before.max(to))
             })
     }

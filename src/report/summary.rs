@@ -184,7 +184,7 @@ fn items(legend: &Legend) -> String {
             groups.push(format!("{} ({word})", all.join(", ")));
         }
     }
-    if let Some(limit) = legend.carry_limit {
+    if let Some(limit) = legend.carry_limit.map(|limit| legend.text_of(limit)) {
         groups.push(format!("at most {limit} carried"));
     }
     groups.join("; ")

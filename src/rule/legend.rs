@@ -74,7 +74,6 @@ pub(crate) struct ItemInfo {
     pub(crate) item: Item,
     pub(crate) name: String,
     pub(crate) kind: ItemKind,
-    pub(crate) max: u32,
     /// The most that can be held. [`Board::capacity`](super::Board::capacity) gives its value.
     pub(crate) capacity: Number,
     /// Whether it is a key, and so counts toward the carrying limit.
@@ -102,7 +101,7 @@ pub(crate) struct Legend {
     pub(crate) has_things: bool,
     pub(crate) acting_after_moves: Vec<Tile>,
     pub(crate) moves: MoveRules,
-    pub(crate) carry_limit: Option<u32>,
+    pub(crate) carry_limit: Option<Number>,
     /// The directions of all kinds of move, and what lies past the edge of a map.
     pub(crate) directions: Vec<Direction>,
     pub(crate) border: Border,
@@ -154,12 +153,5 @@ impl Legend {
 
     pub(crate) fn empty_inventory(&self) -> Inventory {
         Inventory::empty(self.numbered.len())
-    }
-
-    /// How many more keys fit beside those in `inventory`.
-    pub(crate) fn room(&self, inventory: &Inventory) -> u32 {
-        let Some(limit) = self.carry_limit else { return u32::MAX };
-        let keys = inventory.iter().filter(|&(item, _)| self.item(item).is_key);
-        keys.fold(limit, |room, (_, count)| room.saturating_sub(count))
     }
 }

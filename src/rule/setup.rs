@@ -376,7 +376,6 @@ impl Setup {
             item,
             name: name.into(),
             kind,
-            max,
             capacity: max.into(),
             is_key: matches!(kind, ItemKind::Kept | ItemKind::Spent),
             watched: false,

@@ -147,12 +147,20 @@ impl Step<'_> {
         let total = held.saturating_add(amount).min(self.value(legend.item(item).capacity));
         if legend.carry_limit.is_some() && legend.item(item).is_key {
             self.asked.set(u64::MAX);
-            if total.saturating_sub(held) > legend.room(&self.state.inventory) {
+            if total.saturating_sub(held) > self.room() {
                 return false;
             }
         }
         self.set(item, total);
         true
+    }
+
+    /// How many more keys can be carried.
+    fn room(&self) -> u32 {
+        let legend = &self.board.legend;
+        let limit = legend.carry_limit.map_or(u32::MAX, |limit| self.value(limit));
+        let keys = self.state.inventory.iter().filter(|&(item, _)| legend.item(item).is_key);
+        keys.fold(limit, |room, (_, count)| room.saturating_sub(count))
     }
 
     /// Uses up `amount` of `item`. Returns false, and uses none, if fewer are held.

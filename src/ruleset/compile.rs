@@ -164,6 +164,8 @@ fn build(source: &Arc<Source>, entries: &[Entry], setup: &mut Setup) -> Result<R
         tile.properties.contains(Properties::SIMPLE) || tile.properties.contains(Properties::PICKUP)
     };
     let is_simple = file.carry_limit.is_none() && tiles.iter().flatten().all(is_simple);
+    let carry_limit = file.carry_limit.as_ref().map(|limit| setup.number(limit));
+    let carry_limit = carry_limit.transpose().map_err(within("carry-limit"))?;
     let formulas = setup.take_formulas();
     let steers = moves.steers
         || heading.or(aim.heading).is_some()
@@ -192,7 +194,7 @@ fn build(source: &Arc<Source>, entries: &[Entry], setup: &mut Setup) -> Result<R
         keys,
         numbered,
         floor,
-        carry_limit: file.carry_limit,
+        carry_limit,
         border,
         is_simple,
         cache: Default::default(),
@@ -259,7 +261,6 @@ fn declare_items(source: &Source, setup: &mut Setup) -> Result<Vec<(Item, Number
             let max = setup.number(max).map_err(|error| error.in_field("max").in_field(key))?;
             let is_a_bit = matches!(max.constant(), Some(0 | 1));
             let item = if is_a_bit { item } else { setup.item(name, ItemKind::Counted) };
-            setup.info(item).max = max.constant().unwrap_or(u32::MAX);
             setup.info(item).capacity = max;
         }
         if fields.kind == Some(ItemKind::Kept) && setup.kinds.get(name) != Some(&ItemKind::Kept) {

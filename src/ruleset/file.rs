@@ -35,7 +35,7 @@ pub(super) struct RuleFile {
     #[cfg_attr(test, schemars(with = "Option<super::goal::GoalFields>"))]
     pub(super) goal: Option<Table>,
     /// The most keys that can be held at once, counting copies. Default: no limit.
-    pub(super) carry_limit: Option<u32>,
+    pub(super) carry_limit: Option<Quantity>,
     /// How walkers move.
     #[cfg_attr(test, schemars(with = "super::reference::MovementFields"))]
     pub(super) movement: Table,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use toml::{Table, Value};
 
-use super::decode::decode;
+use super::decode::{decode, suggest_among};
 use super::source::Source;
 use super::{Binding, Registry};
 use crate::collections::{IndexSet, intern};
@@ -115,7 +115,8 @@ impl Moves {
             own.extend(binding.params.remove_entry("cost"));
         }
         let wait_cost = binding.params.get("cost").and_then(|it| it.as_integer()?.try_into().ok());
-        let movement = registry.movements.build(binding, setup)?;
+        let shared = EFFECTS.into_iter().chain(STEERING).chain(["if", "run", "wait", "limit"]);
+        let movement = registry.movements.build(binding, setup).map_err(|it| suggest_among(it, shared))?;
         if let Some(name) = movement.actions().iter().find(|name| !is_word(name)) {
             let message =
                 format!("the action `{name}` needs a name of letters, digits and hyphens");

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use toml::Value;
 
 use super::behavior::{self, BehaviorFields};
-use super::decode::decode;
+use super::decode::{decode, suggest_among};
 use super::{Binding, Bindings, Registry};
 use crate::error::Error;
 use crate::model::{Direction, Sides, Tile};
@@ -15,6 +15,10 @@ use crate::rule::{
     CellRule, Description, Guarded, Priced, Properties, Quantity, Role, Setup, Sided, Stack,
     TileInfo,
 };
+
+/// The common fields that no handler can have as parameters, and those that one can.
+const RESERVED: [&str; 3] = ["sides", "cost", "look"];
+const YIELDING: [&str; 3] = ["if", "value", "under"];
 
 /// Fields that any handler's table may have beside its own parameters.
 #[derive(Clone, Default, serde::Deserialize)]
@@ -32,7 +36,6 @@ pub(super) struct CommonFields {
     /// The cell's number in expressions: a whole number, or a direction such as `"right"`.
     /// Default: the glyph if it is a digit, and otherwise 0.
     #[cfg_attr(test, schemars(with = "Option<Quantity>"))]
-    #[expect(dead_code, reason = "it is read before any handler is built")]
     value: Option<Value>,
     /// The glyph that lies under the cell, and is left when it is taken or moves. Default: plain floor.
     under: Option<String>,
@@ -264,11 +267,12 @@ impl Part {
     fn new(mut binding: Binding, registry: &Registry, setup: &mut Setup) -> Result<Self, Error> {
         let cells = &registry.cells;
         let common =
-            cells.take_fields(&mut binding, &["sides", "cost", "look"], &["if", "value", "under"]);
+            cells.take_fields(&mut binding, &RESERVED, &YIELDING);
         let behavior = cells.take_fields(&mut binding, &[], &behavior::FIELDS);
         let fields: CommonFields =
             if common.is_empty() { CommonFields::default() } else { decode(common)? };
-        let mut rule = registry.cells.build(binding, setup)?;
+        let shared = RESERVED.iter().chain(&YIELDING).chain(&behavior::FIELDS).copied();
+        let mut rule = cells.build(binding, setup).map_err(|error| suggest_among(error, shared))?;
         let own_properties = rule.properties();
         let behavior = match behavior.is_empty() {
             true => None,

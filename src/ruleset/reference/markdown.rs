@@ -13,17 +13,17 @@ from the code that reads rule files, by `KEYGRID_BLESS=1 cargo test --lib refere
 const ORDERS: &[(&str, &str)] = &[
     (
         "file",
-        "format name about source extends start goal carry-limit movement inventory cells input reader output limits",
+        "format name about source extends start goal carry-limit movement move inventory cells input reader output limits",
     ),
     ("key", "item amount"),
     ("door", "opened-by"),
     ("switch", "switch"),
-    ("gate", "switch"),
+    ("gate", "switch plates any"),
     ("when", "if then"),
-    ("cell", "rule"),
+    ("cell", "rule cost value if sides under look spreads-over spreads-by drifts wraps patrols blinks swaps watches rotates sight"),
     ("condition", "holds lacks on off"),
-    ("effect", "spend lose gain toggle turn-into extra-cost die refuse exit"),
-    ("goal", "reach holding every-key most yes-no plus"),
+    ("effect", "spend lose gain set toggle turn-into extra-cost die refuse exit"),
+    ("goal", "reach holding every-key blocks-on walkers-on facing if stops answer most yes-no plus"),
     ("input", "cases layout"),
     (
         "limits",
@@ -35,7 +35,9 @@ const ORDERS: &[(&str, &str)] = &[
         "match",
         "is map layer tileset tile flip object properties targeted-by collision visible cell start link cover grow",
     ),
-    ("movement", "directions wrap cost"),
+    ("move", "name directions cost if run wait spend lose gain set toggle"),
+    ("movement", "directions wrap cost diagonal-cost limit if run wait spend lose gain set toggle turn-cost turns straight reverses"),
+    ("start", "at glyph several facing enters"),
     ("reader", "rule match fallback empty join"),
 ];
 

@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 use crate::format::editors::linked;
 use crate::format::editors::mapping::Mapping;
 use crate::rule::handlers::*;
+use crate::ruleset::behavior::BehaviorFields;
 use crate::ruleset::file::RuleFile;
+use crate::ruleset::moves::{MoveFields, SteeringFields};
 use crate::ruleset::tile::CommonFields;
 use crate::{Quantity, Registry};
 
@@ -32,6 +34,9 @@ fn handlers(generator: &mut SchemaGenerator) -> Vec<(&'static str, Value)> {
         ("ice", of::<ice::Ice>(generator)),
         ("pit", of::<pit::Pit>(generator)),
         ("block", of::<block::Params>(generator)),
+        ("stairs", of::<marker::Stairs>(generator)),
+        ("plate", of::<marker::Plate>(generator)),
+        ("target", of::<marker::Target>(generator)),
         ("when", of::<when::Params>(generator)),
         ("linked", of::<linked::Params>(generator)),
     ];
@@ -47,15 +52,26 @@ fn handlers(generator: &mut SchemaGenerator) -> Vec<(&'static str, Value)> {
     handlers
 }
 
+fn add_fields(table: &mut Value, other: &Value) {
+    let fields = other["properties"].as_object().unwrap().clone();
+    table["properties"].as_object_mut().unwrap().extend(fields);
+}
+
 fn reference(name: &str) -> Value {
     json!({ "$ref": format!("#/definitions/{name}") })
 }
 
 pub(super) fn schema() -> Value {
     let generator = &mut SchemaSettings::draft07().into_generator();
-    let (mut root, common) = (of::<RuleFile>(generator), of::<CommonFields>(generator));
+    let mut root = of::<RuleFile>(generator);
+    let mut common = of::<CommonFields>(generator);
+    add_fields(&mut common, &of::<BehaviorFields>(generator));
     let (handlers, mut movement, mut reader) =
         (handlers(generator), of::<walking::Params>(generator), of::<Mapping>(generator));
+    let mut kind = of::<MoveFields>(generator);
+    kind["properties"].as_object_mut().unwrap().retain(|name, _| name != "name" && name != "directions");
+    add_fields(&mut movement, &kind);
+    add_fields(&mut movement, &of::<SteeringFields>(generator));
     generator.subschema_for::<Quantity>();
     let mut definitions = Value::from(generator.take_definitions(false));
 
@@ -63,8 +79,10 @@ pub(super) fn schema() -> Value {
         (handlers.iter().map(|(name, _)| *name).collect::<Vec<_>>(), Vec::new());
     for (name, params) in handlers {
         let mut properties = params.get("properties").cloned().unwrap_or(json!({}));
-        for shared in ["rule", "sides", "cost", "look"] {
-            properties[shared] = true.into();
+        for shared in common["properties"].as_object().unwrap().keys().map(String::as_str).chain(["rule"]) {
+            if properties.get(shared).is_none() {
+                properties[shared] = true.into();
+            }
         }
         let then = json!({ "description": params["description"], "properties": properties, "additionalProperties": false });
         cases.push(json!({ "if": { "properties": { "rule": { "const": name } } }, "then": then }));
@@ -73,6 +91,8 @@ pub(super) fn schema() -> Value {
     let name = json!({ "description": "The handler's name.", "anyOf": [{ "enum": names }, { "type": "string" }] });
     let mut table = json!({ "description": common["description"], "type": "object", "properties": common["properties"], "required": ["rule"], "allOf": cases });
     table["properties"]["rule"] = name.clone();
+    // `when` has an `if` of its own, which may be a table.
+    table["properties"]["if"]["anyOf"] = json!([{ "type": "object" }, reference("number")]);
     definitions["cell"] = table;
     let one = json!({ "anyOf": [name, reference("cell")] });
     definitions["handlers"] = json!({
@@ -82,7 +102,7 @@ pub(super) fn schema() -> Value {
 
     let plugin = |what: &str| json!({ "description": what, "type": "string" });
     movement["properties"]["rule"] = plugin(
-        "A movement from a Rust plugin; the other fields but `limit` are then its parameters. Default: `\"walking\"`.",
+        "A movement from a Rust plugin; the fields that it declares are then its parameters. Default: `\"walking\"`.",
     );
     movement["properties"]["limit"] = json!({ "description": "The most that a route may cost. Default: no limit.", "allOf": [reference("number")] });
     reader["properties"]["rule"] =
@@ -96,10 +116,10 @@ pub(super) fn schema() -> Value {
         "One number, `[min, max]`, or a table with `min` or `max`.".into();
     let place_or = |words: &[&str]| json!([{ "enum": words }, reference("place")]);
     definitions["start"]["properties"]["at"]["anyOf"] = place_or(&["outside"]);
-    definitions["goal"]["properties"]["reach"]["anyOf"] = place_or(&["exit"]);
+    definitions["goal"]["properties"]["reach"]["anyOf"] = place_or(&["exit", "outside"]);
     for (field, short) in [
         ("start", json!({ "anyOf": place_or(&["outside"]) })),
-        ("goal", json!({ "anyOf": place_or(&["exit", "every-key"]) })),
+        ("goal", json!({ "anyOf": place_or(&["exit", "outside", "every-key"]) })),
         ("movement", json!({ "type": "string" })),
         ("reader", json!({ "type": "string" })),
     ] {

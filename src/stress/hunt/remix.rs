@@ -37,6 +37,7 @@ pub(super) fn remix(problem: &Problem, case: &Case, random: &mut Random) -> Opti
             .rules
             .legend()
             .carry_limit
+            .and_then(|limit| limit.constant())
             .is_none_or(|limit| smaller.keys.len() < limit as usize);
         if room && !smaller.keys.contains(&lock.item) && random.percent(50) {
             smaller.keys.push(lock.item);

@@ -271,7 +271,8 @@ impl<'a> Painter<'a> {
             self.cast.locks.clone()
         };
         let held = locks.into_iter().filter(|lock| lock.can_be_held && self.random.percent(share));
-        let room = self.rules.legend().carry_limit.unwrap_or(u32::MAX);
+        let limit = self.rules.legend().carry_limit;
+        let room = limit.and_then(|limit| limit.constant()).unwrap_or(u32::MAX);
         held.map(|lock| lock.item).take(room as usize).collect()
     }
 }

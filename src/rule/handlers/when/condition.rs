@@ -23,6 +23,15 @@ pub(super) struct Params {
     that: Option<Quantity>,
 }
 
+#[cfg(test)]
+#[derive(schemars::JsonSchema)]
+#[schemars(untagged, inline)]
+#[expect(dead_code, reason = "it only describes a field for the schema")]
+pub(super) enum TableOrExpression {
+    Expression(String),
+    Table(Params),
+}
+
 /// Reads the table, or the expression that is short for it.
 pub(super) fn table_or_expression<'de, D: serde::Deserializer<'de>>(
     deserializer: D,

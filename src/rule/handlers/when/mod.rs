@@ -15,6 +15,7 @@ use crate::{CellRule, Description, Error, Item, Number, Outcome, Properties, Rol
 pub(crate) struct Params {
     /// An expression, or a table of conditions that must all hold. Default: none.
     #[serde(deserialize_with = "condition::table_or_expression")]
+    #[cfg_attr(test, schemars(with = "condition::TableOrExpression"))]
     r#if: condition::Params,
     /// What happens if they do. Default: the walker passes.
     then: effect::Params,
