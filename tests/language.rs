@@ -2,8 +2,8 @@
 //! goals mean or are refused for. `mixed` tries their combinations.
 
 use keygrid::{
-    CellRule, Direction, Error, Level, Movement, NoParams, Outcome, Position, Registry, Solver, Step,
-    Strategy, Walk,
+    CellRule, Direction, Error, Level, Movement, NoParams, Outcome, Position, Registry, Solver,
+    Step, Strategy, Walk,
 };
 
 const COMMON: &str = "format = 1\nextends = 'dungeon'\n";

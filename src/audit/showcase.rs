@@ -21,7 +21,7 @@ pub(crate) fn showcase(rules: &RuleSet) -> Result<Level, Error> {
         } else {
             Position::default()
         }],
-        goal: rules.goal().anchor().map(|_| Position::new(0, grid.width() - 1)),
+        goal: rules.goal().asks_for_a_cell().then(|| Position::new(0, grid.width() - 1)),
         ..Parts::default()
     };
     Level::assemble(rules, grid, parts).map_err(|fault| fault.error)

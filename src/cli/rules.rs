@@ -64,7 +64,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let registry = &context.registry;
     let mut exit = Exit::Answered;
     let text = match args.command {
-        Command::List => report::rule_set_list(registry)?,
+        Command::List => report::rule_set_list(registry, super::source::DEFAULT_RULES)?,
         Command::Show { rules, toml: false } => Summary::new(&registry.load(rules)?)?.text(),
         Command::Show { rules, toml: true } => registry.load(rules)?.text().into(),
         Command::New { name, from } => create(&name, from.as_deref(), context)?,

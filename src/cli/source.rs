@@ -10,7 +10,7 @@ use super::output::tell;
 use crate::words::{counted, printable};
 use crate::{Error, Level, Levels, RuleChooser, RuleSet};
 
-const DEFAULT_RULES: &str = "boj9328";
+pub(super) const DEFAULT_RULES: &str = "boj9328";
 
 #[derive(clap::Args)]
 pub(super) struct RulesArg {

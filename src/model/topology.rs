@@ -89,11 +89,6 @@ impl Topology {
         self.floor_height
     }
 
-    /// Whether floors are joined only by stairs, and not at every cell.
-    pub(crate) fn needs_stairs(&self) -> bool {
-        self.stairs.is_some()
-    }
-
     /// The floor of `cell`, counted from 0, and its position within that floor.
     pub(crate) fn locate(&self, cell: Position) -> (u32, Position) {
         (cell.row / self.floor_height, Position::new(cell.row % self.floor_height, cell.column))

@@ -7,9 +7,9 @@ use super::reporter::to_json;
 use crate::audit::showcase;
 use crate::error::Error;
 use crate::format::as_ranges;
-use crate::model::Direction;
-use crate::rule::{ItemKind, Legend};
-use crate::ruleset::RuleSet;
+use crate::rule::schedule::{Behavior, Motion};
+use crate::rule::{ItemKind, Legend, MoveKind, Steering};
+use crate::ruleset::{Measure, RuleSet};
 use crate::search::Strategy;
 use crate::words::{listed, printable};
 
@@ -84,7 +84,7 @@ impl Summary {
             name: info.noun(),
             handler: &info.handler,
             role: info.description.role.name(),
-            start: rules.start().glyph() == Some(tile),
+            start: rules.start_tiles().contains(&tile),
         });
         let strategies = self
             .verdicts()
@@ -126,8 +126,8 @@ impl Summary {
 fn facts(rules: &RuleSet) -> [(&'static str, String); 6] {
     let answer = match (rules.goal().yes_no, rules.goal().most) {
         (true, _) => "; the answer is yes or no",
-        (false, None) => ", at the lowest cost",
-        (false, Some(_)) => "",
+        (false, None) if rules.goal().measure == Measure::Sum => ", at the lowest cost",
+        (false, _) => "",
     };
     let input = match rules.reader() {
         Some(reader) => {
@@ -157,12 +157,62 @@ fn table(rows: &[Row], indent: &str) -> String {
 }
 
 fn moves(rules: &RuleSet) -> String {
+    let legend = rules.legend();
     let movement = rules.movement();
-    let directions = movement.directions().iter().copied().map(Direction::in_words);
-    let actions = movement.actions().iter().map(|&name| name.into());
-    let wraps = if movement.wraps() { ", wrapping round the edges" } else { "" };
-    let limit = if rules.limit().is_some() { ", within a limit" } else { "" };
-    listed(directions.chain(actions), "and") + wraps + limit
+    let mut parts = Vec::new();
+    for (index, kind) in legend.moves.kinds.iter().enumerate() {
+        let actions = if index == 0 { movement.actions() } else { &[] };
+        parts.push(kind_of_move(kind, actions, legend));
+    }
+    if movement.wraps() {
+        parts[0] += ", wrapping round the edges";
+    }
+    parts.extend(legend.moves.steering.as_ref().map(|steering| turning(steering, legend)));
+    parts.join("; ") + if rules.limit().is_some() { ", within a limit" } else { "" }
+}
+
+fn kind_of_move(kind: &MoveKind, actions: &[&str], legend: &Legend) -> String {
+    let mut ways: Vec<String> = match kind.steps.len() {
+        count @ 9.. => vec![format!("{count} offsets")],
+        _ => kind.steps.iter().map(|(direction, _)| direction.in_words()).collect(),
+    };
+    ways.extend(kind.wait.map(|_| "waiting".into()));
+    ways.extend(actions.iter().map(|&name| name.into()));
+    let mut words = listed(ways, "and");
+    if kind.run.constant() != Some(1) {
+        words += &format!(", in runs of up to {}", legend.text_of(kind.run));
+    }
+    if !kind.terms.is_empty() {
+        words += &format!(" ({})", kind.terms);
+    }
+    words
+}
+
+fn turning(steering: &Steering, legend: &Legend) -> String {
+    let mut terms = vec!["the walker has a heading".to_owned()];
+    if steering.quarter_turn_cost.constant() != Some(0) {
+        terms.push(format!("pays {} a quarter turn", legend.text_of(steering.quarter_turn_cost)));
+    }
+    if let Some(max) = steering.max_straight {
+        let min = legend.text_of(steering.min_straight);
+        terms.push(format!("goes {min} to {} cells straight on", legend.text_of(max)));
+    }
+    terms.extend(steering.turns_on_the_spot.then(|| "can turn on the spot".into()));
+    terms.extend((!steering.reverses).then(|| "cannot reverse".into()));
+    listed(terms, "and")
+}
+
+/// "drifts left and watches".
+fn doings(behavior: &Behavior) -> String {
+    let motion = match behavior.motion {
+        Motion::Still => None,
+        Motion::Spreads { .. } => Some("spreads".into()),
+        Motion::Drifts { direction, .. } => Some(format!("drifts {}", direction.in_words())),
+        Motion::Paces(_) | Motion::Patrols(_) => Some("patrols".into()),
+    };
+    let blinks = behavior.blinks.contains(&false).then(|| "blinks".into());
+    let watches = behavior.gaze.as_ref().map(|_| "watches".into());
+    listed([motion, blinks, watches].into_iter().flatten(), "and")
 }
 
 fn items(legend: &Legend) -> String {
@@ -199,7 +249,10 @@ fn legend(rules: &RuleSet) -> Vec<Row> {
         if meaning != info.handler && info.handler != "empty" {
             meaning += &format!(" ({})", info.handler);
         }
-        if rules.start().glyph() == Some(tile) {
+        if let Some(behavior) = &info.behavior {
+            meaning += &format!(" that {}", doings(behavior));
+        }
+        if rules.start_tiles().contains(&tile) {
             meaning += ", and the start";
         }
         match groups.iter_mut().find(|(_, other)| *other == meaning) {

@@ -20,6 +20,8 @@ pub(crate) struct MoveKind {
     pub(crate) wait: Option<u32>,
     /// Its condition, its cost and its effects, as a handler that each move enters first.
     pub(crate) rule: Option<Arc<dyn CellRule>>,
+    /// Those as the rule file writes them, for a summary.
+    pub(crate) terms: String,
 }
 
 /// How a walker with a heading may turn.

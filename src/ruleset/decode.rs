@@ -66,7 +66,8 @@ pub(super) fn field_names<T: DeserializeOwned>() -> Option<&'static [&'static st
 /// If `error` is an unknown field that is near none of the plugin's own, suggests one of `others`,
 /// which were taken out before the plugin saw its table.
 pub(super) fn suggest_among<'a>(error: Error, others: impl IntoIterator<Item = &'a str>) -> Error {
-    let unknown = error.message().strip_prefix("unknown field `").and_then(|it| it.strip_suffix('`'));
+    let unknown =
+        error.message().strip_prefix("unknown field `").and_then(|it| it.strip_suffix('`'));
     let others: Vec<&str> = others.into_iter().collect();
     match unknown.filter(|_| error.field().0.len() == 1).and_then(|it| nearest(it, &others)) {
         Some(guess) => {

@@ -202,6 +202,10 @@ impl GoalSpec {
         if let Some(Reach::Anchor(anchor)) = self.reach { Some(anchor) } else { None }
     }
 
+    pub(crate) fn asks_for_a_cell(&self) -> bool {
+        matches!(self.reach, Some(Reach::Anchor(_) | Reach::Found(_) | Reach::Given))
+    }
+
     pub(crate) fn asks_for_exit(&self) -> bool {
         self.reach == Some(Reach::Exit)
     }

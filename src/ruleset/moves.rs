@@ -116,7 +116,8 @@ impl Moves {
         }
         let wait_cost = binding.params.get("cost").and_then(|it| it.as_integer()?.try_into().ok());
         let shared = EFFECTS.into_iter().chain(STEERING).chain(["if", "run", "wait", "limit"]);
-        let movement = registry.movements.build(binding, setup).map_err(|it| suggest_among(it, shared))?;
+        let movement =
+            registry.movements.build(binding, setup).map_err(|it| suggest_among(it, shared))?;
         if let Some(name) = movement.actions().iter().find(|name| !is_word(name)) {
             let message =
                 format!("the action `{name}` needs a name of letters, digits and hyphens");
@@ -174,6 +175,10 @@ impl Moves {
     }
 }
 
+fn in_words(value: &Value) -> String {
+    value.as_str().map_or_else(|| serde_json::json!(value).to_string(), String::from)
+}
+
 fn is_word(name: &str) -> bool {
     !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '-')
 }
@@ -194,6 +199,8 @@ fn kind(
             Error::new("a run is made of steps to a neighbour, not of leaps").in_field("run")
         );
     }
+    let mut terms = Vec::from_iter(fields.cost.as_ref().map(|cost| format!("cost {cost}")));
+    terms.extend(fields.r#if.as_ref().map(|condition| format!("if {}", in_words(condition))));
     let mut cost = fields
         .cost
         .map(|it| setup.expression(&it))
@@ -209,6 +216,7 @@ fn kind(
     let values = [fields.spend, fields.lose, fields.gain, fields.set, fields.toggle];
     let named = EFFECTS.into_iter().zip(values);
     let effects: Table = named.filter_map(|(name, value)| Some((name.into(), value?))).collect();
+    terms.extend(effects.iter().map(|(name, value)| format!("{name} {}", in_words(value))));
     let mut rule: Option<Arc<dyn CellRule>> = None;
     if cost.is_some() || fields.r#if.is_some() || !effects.is_empty() {
         let mut when = Binding::new("when").with_param("then", effects);
@@ -219,7 +227,14 @@ fn kind(
             None => when,
         });
     }
-    Ok(MoveKind { name, steps, run, wait: fields.wait.then_some(wait_cost), rule })
+    Ok(MoveKind {
+        name,
+        steps,
+        run,
+        wait: fields.wait.then_some(wait_cost),
+        rule,
+        terms: terms.join(", "),
+    })
 }
 
 fn build_steering(

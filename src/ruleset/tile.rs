@@ -266,8 +266,7 @@ fn remarks(parts: &[Part]) -> Vec<&'static str> {
 impl Part {
     fn new(mut binding: Binding, registry: &Registry, setup: &mut Setup) -> Result<Self, Error> {
         let cells = &registry.cells;
-        let common =
-            cells.take_fields(&mut binding, &RESERVED, &YIELDING);
+        let common = cells.take_fields(&mut binding, &RESERVED, &YIELDING);
         let behavior = cells.take_fields(&mut binding, &[], &behavior::FIELDS);
         let fields: CommonFields =
             if common.is_empty() { CommonFields::default() } else { decode(common)? };

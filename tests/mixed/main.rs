@@ -18,16 +18,25 @@ fn rounds() -> u64 {
 }
 
 /// How `strategy` differs from `expected`, or `None` if it declines.
-fn try_strategy(strategy: Strategy, level: &Level, expected: Option<u64>, has_a_win: bool) -> Option<Result<(), String>> {
+fn try_strategy(
+    strategy: Strategy,
+    level: &Level,
+    expected: Option<u64>,
+    has_a_win: bool,
+) -> Option<Result<(), String>> {
     for with_route in [false, true] {
         let solution = Solver::new().with_route(with_route).solve_by(strategy, level).ok()?;
         if solution.number() != expected {
-            return Some(Err(format!("{strategy} gives {:?}, not {expected:?}", solution.number())));
+            return Some(Err(format!(
+                "{strategy} gives {:?}, not {expected:?}",
+                solution.number()
+            )));
         }
         if let Some(route) = solution.route {
             let saved = level.rules().parse_route(&route.to_string()).unwrap();
             match Solver::new().replay(level, &saved) {
-                Verdict::Wins { cost, collected, .. } if Some(collected.unwrap_or(cost)) == expected => {}
+                Verdict::Wins { cost, collected, .. }
+                    if Some(collected.unwrap_or(cost)) == expected => {}
                 Verdict::Wins { .. } if !has_a_win => {}
                 verdict => return Some(Err(format!("{strategy}'s route {route}: {verdict:?}"))),
             }
@@ -49,7 +58,8 @@ fn every_strategy_and_the_checker_agree_with_the_naive_solver() {
         let context = format!("seed {seed}\n{}\n{}", puzzle.rules(), puzzle.picture());
         let level = registry.parse(&puzzle.rules()).and_then(|rules| puzzle.level(&rules));
         let level = level.unwrap_or_else(|error| panic!("{error}\n{context}"));
-        let has_a_win = !matches!(puzzle.goal, Goal::Keys | Goal::CellsReached | Goal::CellsChanged);
+        let has_a_win =
+            !matches!(puzzle.goal, Goal::Keys | Goal::CellsReached | Goal::CellsChanged);
 
         let mut results = Vec::new();
         for &strategy in Strategy::ALL {

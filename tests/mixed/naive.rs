@@ -113,8 +113,10 @@ pub(crate) fn solve(puzzle: &Puzzle) -> Option<Truth> {
         };
         let successors = if state.is_won { Vec::new() } else { world.successors(&state) };
         for (more, next, trail) in &successors {
-            let total = if puzzle.goal == Goal::HighestCost { cost.max(*more) } else { cost + more };
-            reached.extend(trail.iter().filter(|_| puzzle.limit.is_none_or(|limit| total <= limit)));
+            let total =
+                if puzzle.goal == Goal::HighestCost { cost.max(*more) } else { cost + more };
+            reached
+                .extend(trail.iter().filter(|_| puzzle.limit.is_none_or(|limit| total <= limit)));
             queue.push(Reverse((total, next.clone())));
         }
         edges.insert(state, successors.into_iter().map(|(_, next, _)| next).collect());
@@ -207,7 +209,16 @@ fn is_plain(part: &Part) -> bool {
 impl World<'_> {
     fn begin(&self, state: &State, to: Option<Way>, way: Option<Way>, price: u64) -> Step {
         let values = [state.at, to].map(|place| self.value(state, place));
-        Step { state: state.clone(), way, values, price, extra: 0, is_exit: false, forced: None, trail: Vec::new() }
+        Step {
+            state: state.clone(),
+            way,
+            values,
+            price,
+            extra: 0,
+            is_exit: false,
+            forced: None,
+            trail: Vec::new(),
+        }
     }
 
     fn holds(&self, part: &Part, step: &Step) -> bool {
@@ -238,9 +249,8 @@ impl World<'_> {
         }
         step.price = part.cost.unwrap_or(step.price);
         let state = &mut step.state;
-        let is_held = |plate| {
-            state.at == Some(plate) || !self.is_plain_floor(state.cells[self.index(plate)])
-        };
+        let is_held =
+            |plate| state.at == Some(plate) || !self.is_plain_floor(state.cells[self.index(plate)]);
         let plates: Vec<Way> = self.all_cells().filter(|&it| self.ground(it) == 'o').collect();
         let is_refused = match part.handler {
             Wall => true,
@@ -318,7 +328,13 @@ impl World<'_> {
     }
 
     /// A step onto `cell` that leaves no cell: from outside, or by a warp.
-    fn arrive(&self, state: &State, cell: Way, way: Option<Way>, price: u64) -> Result<Step, Stopped> {
+    fn arrive(
+        &self,
+        state: &State,
+        cell: Way,
+        way: Option<Way>,
+        price: u64,
+    ) -> Result<Step, Stopped> {
         if self.is_solid(&state.things, state.time, cell) {
             return Err(Stopped::Refused);
         }
@@ -390,7 +406,8 @@ impl World<'_> {
     }
 
     fn is_met(&self, state: &State) -> bool {
-        let is_astray = |cell| "%*".contains(state.cells[self.index(cell)]) && self.ground(cell) != 'T';
+        let is_astray =
+            |cell| "%*".contains(state.cells[self.index(cell)]) && self.ground(cell) != 'T';
         let is_there = match self.puzzle.goal {
             Goal::Exit | Goal::HighestCost | Goal::MostAtExit { .. } => state.is_on_exit,
             Goal::ExitWithFuel => state.is_on_exit && state.fuel >= 2 && state.time % 2 == 0,
@@ -440,7 +457,14 @@ impl World<'_> {
     }
 
     /// A move of `length` steps, of which the first is onto `entrance` if that is given.
-    fn go(&self, before: &State, way: Way, length: u32, is_leap: bool, entrance: Option<Way>) -> Option<Step> {
+    fn go(
+        &self,
+        before: &State,
+        way: Way,
+        length: u32,
+        is_leap: bool,
+        entrance: Option<Way>,
+    ) -> Option<Step> {
         let mut state = before.clone();
         let to = entrance.or_else(|| self.neighbor(before.at?, way));
         let price = self.set_out(&mut state, to, is_leap)?;
@@ -477,7 +501,8 @@ impl World<'_> {
             if state.at.is_some() {
                 firsts.extend(self.go(state, way, length, is_leap, None));
             } else if length == 1 && way[0] == 0 && !(is_leap && way == RIGHT) {
-                let is_edge = |&cell: &Way| cell[0] == 0 && !self.is_on_map(add(cell, reversed(way)));
+                let is_edge =
+                    |&cell: &Way| cell[0] == 0 && !self.is_on_map(add(cell, reversed(way)));
                 let edge = self.all_cells().filter(is_edge);
                 firsts.extend(edge.filter_map(|cell| self.go(state, way, 1, is_leap, Some(cell))));
             }
@@ -487,7 +512,9 @@ impl World<'_> {
             ..self.begin(state, state.at, None, price)
         };
         let mut waited = state.clone();
-        if moves.waits && let Some(price) = self.set_out(&mut waited, state.at, false) {
+        if moves.waits
+            && let Some(price) = self.set_out(&mut waited, state.at, false)
+        {
             firsts.push(stay(&waited, price));
         }
         for way in [UP, DOWN, LEFT, RIGHT] {
@@ -498,7 +525,8 @@ impl World<'_> {
         }
         firsts.extend(self.jumps(state));
 
-        let mut found: Vec<_> = firsts.into_iter().filter_map(|it| self.finish(state, it)).collect();
+        let mut found: Vec<_> =
+            firsts.into_iter().filter_map(|it| self.finish(state, it)).collect();
         if !self.stops() && self.is_met(state) {
             found.push((0, State { is_won: true, ..state.clone() }, Vec::new()));
         }
@@ -513,8 +541,10 @@ impl World<'_> {
         if !self.kind(glyph).parts.iter().any(offers) {
             return Vec::new();
         }
-        let pads = self.all_cells().filter(|&it| it != from && state.cells[self.index(it)] == glyph);
-        pads.map(|pad| Step { state: State { at: Some(pad), ..state.clone() }, ..standing.clone() }).collect()
+        let pads =
+            self.all_cells().filter(|&it| it != from && state.cells[self.index(it)] == glyph);
+        pads.map(|pad| Step { state: State { at: Some(pad), ..state.clone() }, ..standing.clone() })
+            .collect()
     }
 
     /// The ride that follows `step`, and then the rest of the turn.
@@ -522,7 +552,13 @@ impl World<'_> {
         let time = if before.time == 5 { 4 } else { before.time + 1 };
         let is_over = |step: &Step| {
             let state = State { is_on_exit: step.is_exit, time, ..step.state.clone() };
-            let is_for_exit = matches!(self.puzzle.goal, Goal::Exit | Goal::ExitWithFuel | Goal::HighestCost | Goal::MostAtExit { stops: true });
+            let is_for_exit = matches!(
+                self.puzzle.goal,
+                Goal::Exit
+                    | Goal::ExitWithFuel
+                    | Goal::HighestCost
+                    | Goal::MostAtExit { stops: true }
+            );
             is_for_exit && self.is_met(&state)
         };
         let mut cost = step.price + step.extra;
@@ -541,7 +577,9 @@ impl World<'_> {
             };
             cost += step.price + step.extra;
             trail.extend(&step.trail);
-            if length > 300 || passed.is_some_and(|it| self.is_deadly(&before.things, before.time, it)) {
+            if length > 300
+                || passed.is_some_and(|it| self.is_deadly(&before.things, before.time, it))
+            {
                 return None;
             }
         }

@@ -204,7 +204,8 @@ impl Puzzle {
             goal = Goal::Exit;
         }
 
-        let mut kinds = vec![plain('.', Floor), plain('#', Wall), plain('!', Exit), plain('@', Floor)];
+        let mut kinds =
+            vec![plain('.', Floor), plain('#', Wall), plain('!', Exit), plain('@', Floor)];
         kinds.extend([plain('$', Coin), plain('a', Key), plain('%', Block), plain('h', Floor)]);
         kinds.extend([plain('T', Marker("target")), plain('o', Marker("plate"))]);
         kinds.extend([plain('=', Marker("stairs")), plain('m', Floor)]);
@@ -242,7 +243,8 @@ impl Puzzle {
         let pool: Vec<char> = pool.chars().collect();
         let height = random.usize(2..=5 - floors);
         let width = random.usize(3..=6 - floors);
-        let mut cells: Vec<char> = (0..floors * height * width).map(|_| pick(random, &pool)).collect();
+        let mut cells: Vec<char> =
+            (0..floors * height * width).map(|_| pick(random, &pool)).collect();
         let placed = match goal {
             Goal::BlocksOnTargets => pick(random, &["%T", "%TT", "*%T"]),
             Goal::WalkerOnTarget => "T",
@@ -296,7 +298,8 @@ impl Puzzle {
             (self.enters, "start.enters = true"),
         ]);
         let limit = format!("limit = {}", self.limit.unwrap_or(0));
-        let leap = "[[move]]\nname = 'leap'\ndirections = ['UU', 'DRR', 'R']\ncost = 2\nspend = 'k'";
+        let leap =
+            "[[move]]\nname = 'leap'\ndirections = ['UU', 'DRR', 'R']\ncost = 2\nspend = 'k'";
         let movement = lines(&[
             (joins_floors, "directions = 6"),
             (self.limit.is_some(), &limit),

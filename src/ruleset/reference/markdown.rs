@@ -20,10 +20,16 @@ const ORDERS: &[(&str, &str)] = &[
     ("switch", "switch"),
     ("gate", "switch plates any"),
     ("when", "if then"),
-    ("cell", "rule cost value if sides under look spreads-over spreads-by drifts wraps patrols blinks swaps watches rotates sight"),
+    (
+        "cell",
+        "rule cost value if sides under look spreads-over spreads-by drifts wraps patrols blinks swaps watches rotates sight",
+    ),
     ("condition", "holds lacks on off"),
     ("effect", "spend lose gain set toggle turn-into extra-cost die refuse exit"),
-    ("goal", "reach holding every-key blocks-on walkers-on facing if stops answer most yes-no plus"),
+    (
+        "goal",
+        "reach holding every-key blocks-on walkers-on facing if stops answer most yes-no plus",
+    ),
     ("input", "cases layout"),
     (
         "limits",
@@ -36,7 +42,10 @@ const ORDERS: &[(&str, &str)] = &[
         "is map layer tileset tile flip object properties targeted-by collision visible cell start link cover grow",
     ),
     ("move", "name directions cost if run wait spend lose gain set toggle"),
-    ("movement", "directions wrap cost diagonal-cost limit if run wait spend lose gain set toggle turn-cost turns straight reverses"),
+    (
+        "movement",
+        "directions wrap cost diagonal-cost limit if run wait spend lose gain set toggle turn-cost turns straight reverses",
+    ),
     ("start", "at glyph several facing enters"),
     ("reader", "rule match fallback empty join"),
 ];

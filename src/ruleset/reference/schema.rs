@@ -69,7 +69,10 @@ pub(super) fn schema() -> Value {
     let (handlers, mut movement, mut reader) =
         (handlers(generator), of::<walking::Params>(generator), of::<Mapping>(generator));
     let mut kind = of::<MoveFields>(generator);
-    kind["properties"].as_object_mut().unwrap().retain(|name, _| name != "name" && name != "directions");
+    kind["properties"]
+        .as_object_mut()
+        .unwrap()
+        .retain(|name, _| name != "name" && name != "directions");
     add_fields(&mut movement, &kind);
     add_fields(&mut movement, &of::<SteeringFields>(generator));
     generator.subschema_for::<Quantity>();
@@ -79,7 +82,9 @@ pub(super) fn schema() -> Value {
         (handlers.iter().map(|(name, _)| *name).collect::<Vec<_>>(), Vec::new());
     for (name, params) in handlers {
         let mut properties = params.get("properties").cloned().unwrap_or(json!({}));
-        for shared in common["properties"].as_object().unwrap().keys().map(String::as_str).chain(["rule"]) {
+        for shared in
+            common["properties"].as_object().unwrap().keys().map(String::as_str).chain(["rule"])
+        {
             if properties.get(shared).is_none() {
                 properties[shared] = true.into();
             }

@@ -32,10 +32,6 @@ fn origin(paint: &CanvasPiece) -> Option<String> {
 }
 
 impl PositionNames for MapPositionNames {
-    fn coordinates(&self, position: Position) -> Option<(i64, i64)> {
-        Some(self.puzzle.coordinates(self.puzzle.cell(position)))
-    }
-
     fn describe(&self, position: Position) -> String {
         let cell = self.puzzle.cell(position);
         let pieces = self.canvas.pieces(self.canvas.stack_at(cell));
