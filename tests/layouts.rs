@@ -163,6 +163,9 @@ fn floors_are_counted_or_set_apart_by_blank_lines() {
     assert_refused(&counted, "0 2 2\n", (1, 1), "`floors` cannot be less than 1");
     assert_refused(&counted, "9999 999 999\n", (1, 1), "past the limit");
 
+    let moved = counted.read(Input::text("2 2 2\n@#\n.#\n#!\n..").with_start("2:2,2")).next();
+    assert_eq!(keygrid::solve(&moved.unwrap().unwrap()).number(), Some(1));
+
     let bare = with("input.layout = ['{any * grid}']");
     assert_answer(&bare, "@#\n.#\n\n#!\n..\n\n", "4");
     assert_refused(&bare, "@#\n.#\n\n#!", (4, 1), "floor 2 has 1 row, but the first floor has 2");

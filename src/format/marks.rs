@@ -57,24 +57,36 @@ impl Mark {
         Self::Named(text.trim().into())
     }
 
-    /// Text counts rows and columns from 1. Other files count x and y from 0.
+    /// Text counts rows and columns from 1. Other files count x and y from 0. Floors count from 1.
     fn cell_of(&self, level: &Level, what: &str) -> Result<Position, Error> {
-        let grid = level.grid();
+        let floors = level.topology().floors();
+        let height = level.topology().floor_height();
+        let width = level.grid().width();
         let is_text = level.rules().reader().is_none();
-        if let Self::Cell(None, first, second) = *self {
+        if let Self::Cell(floor, first, second) = self {
+            let floor = match floor {
+                Some(number) if floors > 1 => number.parse().unwrap_or(0),
+                Some(_) => 0,
+                None => 1,
+            };
             let (row, column) = match is_text {
                 true => (first.saturating_sub(1), second.saturating_sub(1)),
-                false => (second, first),
+                false => (*second, *first),
             };
-            if let (Ok(row), Ok(column)) = (row.try_into(), column.try_into())
-                && grid.contains(Position::new(row, column))
+            if let (Ok(row), Ok(column)) = (u32::try_from(row), u32::try_from(column))
+                && (1..=floors).contains(&floor)
+                && row < height
+                && column < width
             {
-                return Ok(Position::new(row, column));
+                return Ok(Position::new((floor - 1) * height + row, column));
             }
         }
         let help = match is_text {
-            true => format!("give ROW,COLUMN, from 1,1 to {},{}", grid.height(), grid.width()),
-            false => format!("give X,Y, from 0,0 to {},{}", grid.width() - 1, grid.height() - 1),
+            true if floors > 1 => {
+                format!("give FLOOR:ROW,COLUMN, from 1:1,1 to {floors}:{height},{width}")
+            }
+            true => format!("give ROW,COLUMN, from 1,1 to {height},{width}"),
+            false => format!("give X,Y, from 0,0 to {},{}", width - 1, height - 1),
         };
         Err(Error::new(format!("the {what} `{self}` is not a cell of the map")).with_help(help))
     }

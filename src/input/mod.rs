@@ -72,7 +72,8 @@ impl Input {
 
     /// Starts every level at `place`, which is written in the file's own terms.
     ///
-    /// For text that is `ROW,COLUMN`, counted from 1, and for other files `X,Y`, counted from 0.
+    /// For text that is `ROW,COLUMN` or `FLOOR:ROW,COLUMN`, counted from 1,
+    /// and for other files `X,Y`, counted from 0.
     /// The maps of editors also take `LEVEL:X,Y`, or the id or name of an object.
     #[must_use]
     pub fn with_start(mut self, place: &str) -> Self {

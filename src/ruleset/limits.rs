@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::place::Anchor;
 use super::source::Source;
-use super::{Bounds, Cases, Layout, Span};
+use super::{Band, Bounds, Cases, Layout, Span};
 use crate::error::Error;
 use crate::rule::expand_glyphs;
 
@@ -45,9 +45,18 @@ pub(crate) struct Limits {
     /// Runs of glyphs of one length, such as `["a-f", "A-F"]`. For some k of 1 or more, the first k glyphs of
     /// every run occur once each, and the others never.
     pub(crate) series: Option<Vec<String>>,
-    /// The glyph that always stands in a place: `border`, `top-left`, `top-right`, `bottom-left` or
-    /// `bottom-right`. Default: floor where the start or the goal is a fixed cell.
-    pub(crate) fixed: Option<BTreeMap<String, char>>,
+    /// Runs of glyphs that all occur equally often, such as boxes and their targets.
+    pub(crate) equal: Option<Vec<String>>,
+    /// The glyph that always stands in a place: `border`, a corner such as `top-left`, or
+    /// `"ROW,COLUMN"`, where each counts from 1 or back from -1, and `*` is any. Default: floor where
+    /// the start or the goal is a fixed cell.
+    fixed: Option<BTreeMap<String, char>>,
+    /// The only glyphs that the cells of a `"ROW,COLUMN"` hold, beside fixed ones, as in
+    /// `{ "*,2" = ".<>" }`. They must include the floor.
+    only: Option<BTreeMap<String, String>>,
+    /// Glyphs that make up the ground together, from low to high, such as `"a-z"`. They are drawn as
+    /// noise, and as slopes from the start to the goal. Default: one glyph is the floor.
+    pub(crate) terrain: Option<String>,
     /// Whether a door occurs only with a key to it, on the map or in the key line. Default: false.
     pub(crate) doors_have_keys: Option<bool>,
     /// Whether every case can be won. Default: false.
@@ -94,7 +103,10 @@ impl Limits {
             count: self.count.or(parent.count),
             each: self.each.or(parent.each),
             series: self.series.or(parent.series),
+            equal: self.equal.or(parent.equal),
             fixed: self.fixed.or(parent.fixed),
+            only: self.only.or(parent.only),
+            terrain: self.terrain.or(parent.terrain),
             doors_have_keys: self.doors_have_keys.or(parent.doors_have_keys),
             solvable: self.solvable.or(parent.solvable),
             blank_line: self.blank_line.or(parent.blank_line),
@@ -182,11 +194,25 @@ impl Limits {
         }
         for (place, &glyph) in self.fixed.iter().flatten() {
             let blame = |error: Error| error.in_field(place).in_field("fixed");
-            if place != Self::BORDER {
+            if place != Self::BORDER && Band::parse(place).is_none() {
                 Anchor::new(&place.as_str().into(), &[Self::BORDER])
                     .map_err(|error| blame(error).blaming_name())?;
             }
             known(glyph).map_err(blame)?;
+        }
+        for (place, glyphs) in self.only.iter().flatten() {
+            let blame = |error: Error| error.in_field(place).in_field("only");
+            if Band::parse(place).is_none() {
+                let error = Error::new("expected \"ROW,COLUMN\", each a number other than 0, or `*`");
+                return Err(blame(error).blaming_name());
+            }
+            length(glyphs).map_err(blame)?;
+        }
+        for (index, glyphs) in self.equal.iter().flatten().enumerate() {
+            length(glyphs).map_err(|error| error.in_field(index.to_string()).in_field("equal"))?;
+        }
+        if let Some(glyphs) = &self.terrain {
+            length(glyphs).map_err(|error| error.in_field("terrain"))?;
         }
         Ok(())
     }
@@ -204,6 +230,21 @@ impl Limits {
     /// The glyph of every cell of the border.
     pub(crate) fn border(&self) -> Option<char> {
         self.fixed.as_ref()?.get(Self::BORDER).copied()
+    }
+
+    /// The cells, other than corners and the border, whose glyph is fixed.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = (Band, char)> {
+        self.fixed.iter().flatten().filter_map(|(place, &glyph)| Some((Band::parse(place)?, glyph)))
+    }
+
+    /// The cells that hold only some glyphs, with those glyphs.
+    pub(crate) fn bands(&self) -> impl Iterator<Item = (Band, &str)> {
+        self.only.iter().flatten().filter_map(|(place, glyphs)| Some((Band::parse(place)?, &**glyphs)))
+    }
+
+    /// The only glyphs of a whole map, beside fixed ones.
+    pub(crate) fn only_anywhere(&self) -> Option<&str> {
+        self.bands().find(|&(band, _)| band == Band::EVERYWHERE).map(|(_, glyphs)| glyphs)
     }
 
     /// The corners whose glyph is fixed.

@@ -50,7 +50,7 @@ pub(crate) use mechanics::Mechanics;
 pub(crate) use place::Anchor;
 pub use reader::{LevelStream, PositionNames, Reader};
 pub use registry::Registry;
-pub(crate) use span::{Bounds, Span};
+pub(crate) use span::{Band, Bounds, Span};
 pub(crate) use start::Start;
 pub(crate) use win::{LevelGoal, Measure, WinPlace};
 

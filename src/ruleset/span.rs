@@ -1,10 +1,11 @@
-//! The ranges of `[limits]`.
+//! The ranges of `[limits]`: of numbers, and of cells.
 
 use serde::de::{Deserialize, Deserializer, Error as _};
 use toml::Value;
 
 use super::{Case, Layout};
 use crate::error::Error;
+use crate::model::Position;
 
 /// A range of whole numbers with both ends included, perhaps open at the top.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -108,6 +109,33 @@ impl Bounds {
 impl From<Span> for Bounds {
     fn from(span: Span) -> Self {
         Self { span, top: None }
+    }
+}
+
+/// Cells of every floor, written as `"ROW,COLUMN"`. Each counts from 1, or back from -1, and `*` is any.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Band([Option<i64>; 2]);
+
+impl Band {
+    pub(super) const EVERYWHERE: Self = Self([None; 2]);
+
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        let line = |text: &str| match text.trim() {
+            "*" => Some(None),
+            number => number.parse().ok().filter(|&number| number != 0).map(Some),
+        };
+        let (row, column) = text.split_once(',')?;
+        Some(Self([line(row)?, line(column)?]))
+    }
+
+    pub(crate) fn contains(self, case: &Case, cell: Position) -> bool {
+        let matches = |line: Option<i64>, index: u32, length: u32| {
+            let index = i64::from(index);
+            line.is_none_or(|line| line == index + 1 || line == index - i64::from(length))
+        };
+        let height = case.floor_height();
+        matches(self.0[0], cell.row % height, height)
+            && matches(self.0[1], cell.column, case.grid.width())
     }
 }
 

@@ -155,10 +155,10 @@ impl Generator {
     }
 
     fn prove(&self, case: &Case) -> Proof {
+        let Some(level) = case.level(&self.problem.rules) else { return Proof::Fails };
         if self.guarantee == Guarantee::Valid && !self.problem.promises_a_win() {
             return Proof::Holds;
         }
-        let Some(level) = case.level(&self.problem.rules) else { return Proof::Fails };
         // A count of states, unlike a clock, ends a search at the same point on every machine.
         let budget = Budget::default().with_max_states(case.states_allowed());
         let solution = Solver::new().with_budget(budget.clone()).solve(&level);

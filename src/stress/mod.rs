@@ -13,6 +13,10 @@
 //! # Ok::<(), keygrid::Error>(())
 //! ```
 
+// A case is made in three steps. `paint` draws a grid in some style from the rule set's `palette`.
+// `promises` then mends its glyphs to keep the limits, and `details` adds and mends all the rest.
+// `problem` ties these together. A seed must give the same input in every release, so a rule file
+// that uses no newer field must meet the same draws in the same order.
 mod case;
 mod details;
 mod generator;
@@ -22,6 +26,7 @@ mod paint;
 mod palette;
 mod problem;
 mod promises;
+mod terrain;
 #[cfg(test)]
 mod tests;
 

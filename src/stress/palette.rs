@@ -1,11 +1,15 @@
 //! A rule set's glyphs sorted by what their handlers say of them, and the few that one case uses.
+//!
+//! The order of every list here decides which draw picks which glyph, so it is part of what a seed
+//! means, and must not change.
 
 use std::collections::BTreeMap;
 
+use crate::collections::IndexMap;
 use crate::error::Error;
 use crate::model::{Item, Tile};
 use crate::random::Random;
-use crate::rule::{Properties, Role};
+use crate::rule::{Properties, Role, TileInfo, expand_glyphs};
 use crate::ruleset::{Element, RuleSet};
 
 /// A key item with the tiles that hand it out and those that ask for it.
@@ -26,104 +30,169 @@ pub(super) struct Palette {
     pub(super) start: Option<Tile>,
     pub(super) exits: Vec<Tile>,
     pub(super) treasures: Vec<Tile>,
+    pub(super) stairs: Vec<Tile>,
+    /// The glyphs that share out the floor among them, from low to high. Mostly there are none.
+    pub(super) terrain: Vec<Tile>,
     pub(super) locks: Vec<Lock>,
     /// Every other glyph, by role.
-    pub(super) specials: Vec<Vec<Tile>>,
+    specials: Vec<Vec<Tile>>,
+}
+
+/// The part of a palette that one case draws on.
+pub(super) struct Selection<'a> {
+    pub(super) locks: Vec<&'a Lock>,
+    pub(super) specials: Vec<Tile>,
+}
+
+/// The tiles of some glyphs in `[limits]`, in their order, with `None` for one that the rule set lacks.
+pub(super) fn tiles_of(glyphs: &str, rules: &RuleSet) -> Vec<Option<Tile>> {
+    let glyphs = expand_glyphs(glyphs).unwrap_or_default();
+    glyphs.into_iter().map(|glyph| rules.tile(&glyph.to_string())).collect()
+}
+
+/// The same, without those that it lacks. An inherited promise may name a glyph that was dropped.
+pub(super) fn known_tiles_of(glyphs: &str, rules: &RuleSet) -> Vec<Tile> {
+    tiles_of(glyphs, rules).into_iter().flatten().collect()
+}
+
+/// The glyphs that a painter may use, in the order of their tiles.
+struct Glyphs<'a>(Vec<(Tile, &'a TileInfo)>);
+
+impl Glyphs<'_> {
+    fn such_that(&self, wanted: impl Fn(&TileInfo) -> bool) -> Vec<Tile> {
+        self.0.iter().filter(|(_, info)| wanted(info)).map(|&(tile, _)| tile).collect()
+    }
+
+    fn in_role(&self, role: Role) -> Vec<Tile> {
+        self.such_that(|info| info.description.role == role)
+    }
+
+    /// The most floor-like glyph. A space is the last choice, as it is hard to see.
+    fn floor(&self, usual: Tile) -> Option<Tile> {
+        let has_meaning = |role| matches!(role, Role::Stairs | Role::Plate | Role::Target);
+        let plain = self.0.iter().filter(|(_, info)| {
+            info.properties.contains(Properties::FLOOR)
+                && !has_meaning(info.role)
+                && info.behavior.is_none()
+        });
+        let best = plain.min_by_key(|&&(tile, info)| (info.name == " ", tile != usual));
+        let open = self.such_that(|info| info.description.role != Role::Wall);
+        let others = [self.in_role(Role::Floor), open, self.in_role(Role::Wall)].concat();
+        best.map(|&(tile, _)| tile).or(others.first().copied())
+    }
+
+    /// A wall that does nothing else, if there is one.
+    fn wall(&self) -> Option<Tile> {
+        let is_solid = |info: &TileInfo| info.properties.contains(Properties::WALL);
+        let plain = self.such_that(|info| is_solid(info) && info.behavior.is_none());
+        [plain, self.in_role(Role::Wall)].concat().first().copied()
+    }
 }
 
 impl Palette {
     pub(super) fn new(rules: &RuleSet) -> Result<Self, Error> {
-        let (legend, layout, start) = (rules.legend(), rules.layout(), rules.start().glyph());
-        let glyphs = || {
-            let glyphs = legend.bound().filter(|(_, info)| info.glyph().is_some());
-            glyphs.filter(|&(tile, _)| layout.has_grid() && Some(tile) != start)
+        let legend = rules.legend();
+        let layout = rules.layout();
+        let limits = rules.limits();
+        let allowed = limits.only_anywhere().map(|glyphs| known_tiles_of(glyphs, rules));
+        let is_usable = |&(tile, info): &(Tile, &TileInfo)| {
+            layout.has_grid()
+                && info.glyph().is_some()
+                && !rules.start_tiles().contains(&tile)
+                && allowed.as_ref().is_none_or(|allowed| allowed.contains(&tile))
         };
-        let in_role = |role| {
-            glyphs().filter(move |(_, info)| info.description.role == role).map(|(tile, _)| tile)
-        };
-        let having = |wanted| {
-            glyphs().filter(move |(_, info)| info.properties.contains(wanted)).map(|(tile, _)| tile)
-        };
-        let visible_first = |tile: &Tile| (legend.tile(*tile).name == " ", *tile != legend.floor);
-        let floor =
-            having(Properties::FLOOR).min_by_key(visible_first).or(in_role(Role::Floor).next());
-        let open =
-            glyphs().find(|(_, info)| info.description.role != Role::Wall).map(|(tile, _)| tile);
+        let glyphs = Glyphs(legend.bound().filter(is_usable).collect());
+        let start = rules.start().glyph();
+        let terrain = known_tiles_of(limits.terrain.as_deref().unwrap_or_default(), rules);
         // Where cells are numbers, or have no text, those make up the ground.
         let number = layout.number_cells.as_ref().map(|stencil| stencil.sample);
         let filler = (!layout.has_grid()).then(|| rules.filler());
-        let floor = number.or(filler).or(floor).or(open).or(in_role(Role::Wall).next()).or(start);
-        let floor =
-            floor.ok_or_else(|| Error::new("the rule set has no glyphs to make a grid of"))?;
-        let wall = having(Properties::WALL).chain(in_role(Role::Wall)).next().unwrap_or(floor);
+        let floor = number.or(filler).or(terrain.first().copied());
+        let Some(floor) = floor.or(glyphs.floor(legend.floor)).or(start) else {
+            return Err(Error::new("the rule set has no glyphs to make a grid of"));
+        };
+        let wall = glyphs.wall().unwrap_or(floor);
 
-        let mut locks = BTreeMap::new();
-        for (order, info) in legend.items().enumerate().filter(|(_, info)| info.is_key) {
-            let can_be_held = layout.has_element(&Element::Keys)
-                && info
-                    .name
-                    .parse()
-                    .is_ok_and(|letter: char| !letter.is_whitespace() && !letter.is_control())
-                && info.name != layout.no_keys;
-            locks.insert(
-                info.item,
-                (order, Lock { item: info.item, keys: Vec::new(), doors: Vec::new(), can_be_held }),
-            );
-        }
+        let locks = locks(rules, &glyphs);
+        let is_in_lock =
+            |tile| locks.iter().any(|lock| lock.keys.contains(&tile) || lock.doors.contains(&tile));
         let mut specials = BTreeMap::<Role, Vec<Tile>>::new();
-        for (tile, info) in glyphs() {
-            let mut is_sorted = [floor, wall].contains(&tile);
-            for (item, _) in &info.description.gives {
-                is_sorted |= locks.get_mut(item).map(|(_, lock)| lock.keys.push(tile)).is_some();
-            }
-            for item in &info.description.needs {
-                is_sorted |= locks.get_mut(item).map(|(_, lock)| lock.doors.push(tile)).is_some();
-            }
-            if !is_sorted && !matches!(info.description.role, Role::Exit | Role::Treasure) {
-                specials.entry(info.description.role).or_default().push(tile);
+        for &(tile, info) in &glyphs.0 {
+            let role = info.description.role;
+            let is_ground = [floor, wall].contains(&tile) || terrain.contains(&tile);
+            let mentions_items =
+                !info.description.gives.is_empty() || !info.description.needs.is_empty();
+            let is_sorted = is_ground
+                || matches!(role, Role::Exit | Role::Treasure)
+                || (mentions_items && is_in_lock(tile));
+            if !is_sorted {
+                specials.entry(role).or_default().push(tile);
             }
         }
-        // By glyph, as the numbering of items is no part of a rule file's meaning.
-        let mut locks: Vec<(usize, Lock)> = locks.into_values().collect();
-        locks.sort_by_key(|(order, lock)| {
-            (lock.keys.first().copied(), lock.doors.first().copied(), *order)
-        });
         Ok(Self {
             floor,
             wall,
             start,
-            exits: in_role(Role::Exit).collect(),
-            treasures: in_role(Role::Treasure).collect(),
-            locks: locks.into_iter().map(|(_, lock)| lock).collect(),
+            exits: glyphs.in_role(Role::Exit),
+            treasures: glyphs.in_role(Role::Treasure),
+            stairs: glyphs.in_role(Role::Stairs),
+            terrain,
+            locks,
             specials: specials.into_values().collect(),
         })
     }
 
-    /// Picks `locks` locks and up to `variety` glyphs of each role. With few letters, keys meet their doors.
-    pub(super) fn cast(
+    /// Picks `locks` locks, the first ones if `in_order`, and up to `variety` glyphs of each role.
+    /// With few letters, keys meet their doors.
+    pub(super) fn select(
         &self,
         random: &mut Random,
         locks: usize,
         in_order: bool,
         variety: usize,
-    ) -> Cast<'_> {
-        let mut chosen: Vec<&Lock> =
-            self.locks.iter().take(if in_order { locks } else { usize::MAX }).collect();
+    ) -> Selection<'_> {
+        let candidates = if in_order { locks } else { usize::MAX };
+        let mut chosen: Vec<&Lock> = self.locks.iter().take(candidates).collect();
         random.keep(&mut chosen, locks);
         let mut specials = Vec::new();
         for role in &self.specials {
             if random.percent(80) {
-                let (mut tiles, count) = (role.clone(), 1 + random.index(variety));
+                let mut tiles = role.clone();
+                let count = 1 + random.index(variety);
                 random.keep(&mut tiles, count.min(variety));
                 specials.append(&mut tiles);
             }
         }
-        Cast { locks: chosen, specials }
+        Selection { locks: chosen, specials }
     }
 }
 
-/// The part of a palette that one case draws on.
-pub(super) struct Cast<'a> {
-    pub(super) locks: Vec<&'a Lock>,
-    pub(super) specials: Vec<Tile>,
+/// A lock for each key of the rule set. They are sorted by glyph, as the numbering of items is no
+/// part of a rule file's meaning.
+fn locks(rules: &RuleSet, glyphs: &Glyphs) -> Vec<Lock> {
+    let layout = rules.layout();
+    let has_key_line = layout.has_element(&Element::Keys);
+    let is_visible = |letter: char| !letter.is_whitespace() && !letter.is_control();
+    let mut locks = IndexMap::default();
+    for info in rules.legend().items().filter(|info| info.is_key) {
+        let can_be_held =
+            has_key_line && info.name.parse().is_ok_and(is_visible) && info.name != layout.no_keys;
+        let lock = Lock { item: info.item, keys: Vec::new(), doors: Vec::new(), can_be_held };
+        locks.insert(info.item, lock);
+    }
+    for &(tile, info) in &glyphs.0 {
+        for (item, _) in &info.description.gives {
+            if let Some(lock) = locks.get_mut(item) {
+                lock.keys.push(tile);
+            }
+        }
+        for item in &info.description.needs {
+            if let Some(lock) = locks.get_mut(item) {
+                lock.doors.push(tile);
+            }
+        }
+    }
+    let mut locks: Vec<Lock> = locks.into_values().collect();
+    locks.sort_by_key(|lock| (lock.keys.first().copied(), lock.doors.first().copied()));
+    locks
 }

@@ -5,6 +5,7 @@ use super::details::Details;
 use super::paint::{Painter, Style};
 use super::palette::Palette;
 use super::promises::Promises;
+use super::terrain;
 use crate::error::Error;
 use crate::model::{Grid, Position};
 use crate::random::Random;
@@ -181,9 +182,48 @@ impl Problem {
         });
         let mut case =
             Case { floors: floors.len() as u32, keys, ..Case::of_grid(grid, &self.rules) };
+        self.add_stairs(&mut case, random);
         self.details.draw_numbers(&mut case, is_worst, random);
         self.details.draw_lists(&mut case, is_worst, random);
-        self.mended(case, random)
+        let mut case = self.mended(case, random)?;
+        if self.palette.terrain.is_empty() {
+            return Some(case);
+        }
+        // The terrain depends on where mending has put the start and the goal.
+        self.add_terrain(&mut case, random);
+        self.is_valid(&case).then_some(case)
+    }
+
+    /// Floors that are painted apart would seldom have stairs one above the other.
+    fn add_stairs(&self, case: &mut Case, random: &mut Random) {
+        if self.palette.stairs.is_empty() {
+            return;
+        }
+        let floor_area = case.grid.area() / case.floors as usize;
+        for floor in 1..case.floors as usize {
+            for _ in 0..random.one_of([0, 1, 1, 2, 3]) {
+                let index = floor * floor_area + random.index(floor_area);
+                let stairs = self.palette.stairs[random.index(self.palette.stairs.len())];
+                for index in [index - floor_area, index] {
+                    case.grid.set(case.grid.position(index), stairs);
+                }
+            }
+        }
+    }
+
+    fn add_terrain(&self, case: &mut Case, random: &mut Random) {
+        let grid = &case.grid;
+        let marks = [self.rules.start_tiles(), &self.palette.exits];
+        let ends = [0, 1].map(|end| {
+            let marked = marks[end].iter().find_map(|&tile| grid.find(tile).pop());
+            let anchored = self.rules.anchors()[end].map(|anchor| anchor.on(grid));
+            case.ends[end].or(anchored).or(marked).unwrap_or_default()
+        });
+        let mut cells = grid.find(self.palette.floor);
+        cells.retain(|&cell| {
+            self.promises.pin(case, cell).is_none() && !case.ends.contains(&Some(cell))
+        });
+        terrain::paint(&mut case.grid, cells, ends, &self.palette, random);
     }
 
     /// Mostly a few floors, and never more than a floor has rows or columns unless the limits demand it.

@@ -11,17 +11,18 @@ use crate::stress::problem::Problem;
 /// A valid case with fewer cells than `case`, unless this draw gave none.
 pub(super) fn remix(problem: &Problem, case: &Case, random: &mut Random) -> Option<Case> {
     let size = tiny(problem, random);
-    let cast = cast(problem, case);
+    let things = things_in(problem, case);
     let mut smaller = match random.index(8) {
         0 => problem.draw(random, size, Style::Noise, 0)?,
         1..=4 if case.grid.area() <= 400 => {
-            stirred(problem, squeezed(problem, case, random), &cast, random)
+            stirred(problem, squeezed(problem, case, random), &things, random)
         }
         _ => {
-            let (walls, things) = (random.one_of([0, 30, 50, 70]), random.one_of([30, 60, 90]));
-            let mut tile = |_| match (random.percent(walls), random.percent(things)) {
+            let walls = random.one_of([0, 30, 50, 70]);
+ let share = random.one_of([30, 60, 90]);
+            let mut tile = |_| match (random.percent(walls), random.percent(share)) {
                 (true, _) => problem.palette.wall,
-                (false, true) => random.pick(&cast).unwrap_or(problem.palette.floor),
+                (false, true) => random.pick(&things).unwrap_or(problem.palette.floor),
                 (false, false) => problem.palette.floor,
             };
             let blank = Case::of_grid(grid_of(size.0, size.1, &mut tile), &problem.rules);
@@ -50,7 +51,7 @@ pub(super) fn remix(problem: &Problem, case: &Case, random: &mut Random) -> Opti
 }
 
 /// The kinds of thing in `case`.
-fn cast(problem: &Problem, case: &Case) -> Vec<Tile> {
+fn things_in(problem: &Problem, case: &Case) -> Vec<Tile> {
     let legend = problem.rules.legend();
     let palette = &problem.palette;
     let counts = case.grid.tile_counts(legend.tiles.len());
@@ -88,9 +89,9 @@ fn squeezed(problem: &Problem, case: &Case, random: &mut Random) -> Case {
 }
 
 /// Redraws a few cells.
-fn stirred(problem: &Problem, mut case: Case, cast: &[Tile], random: &mut Random) -> Case {
+fn stirred(problem: &Problem, mut case: Case, things: &[Tile], random: &mut Random) -> Case {
     for _ in 0..random.index(4) {
-        let thing = random.pick(cast).unwrap_or(problem.palette.floor);
+        let thing = random.pick(things).unwrap_or(problem.palette.floor);
         let cell = case.grid.position(random.index(case.grid.area()));
         case.grid
             .set(cell, random.one_of([thing, thing, problem.palette.wall, problem.palette.floor]));

@@ -115,11 +115,9 @@ impl<'a> Shrinker<'a> {
         {
             return false;
         }
-        self.referee
-            .hunt
-            .watcher
-            .iter()
-            .for_each(|watcher| watcher(self.cases_passed, Some(self.best.cells())));
+        if let Some(watcher) = &self.referee.hunt.watcher {
+            watcher(self.cases_passed, Some(self.best.cells()));
+        }
         let patience = self.patience.min(self.deadline.saturating_duration_since(Instant::now()));
         let hunts_a_hang =
             matches!(self.current.fault, Fault::Timeout(_)) && patience == self.patience;
@@ -130,7 +128,8 @@ impl<'a> Shrinker<'a> {
                 if !self.is_in_doubt(&failure) && failure.cells() <= self.best.cells() {
                     self.best = failure.clone();
                 }
-                (self.current, self.successes) = (failure, self.successes + 1);
+                self.current = failure;
+ self.successes += 1;
                 return true;
             }
             // A program that no longer starts takes nothing from the failure that is known.
@@ -171,8 +170,10 @@ impl<'a> Shrinker<'a> {
     fn drop_cases(&mut self) {
         if let Some(wrong) = self.current.first_wrong.filter(|_| self.current.cases.len() > 1) {
             let cases = self.current.cases.clone();
-            let _ = self.fails_on(cases[wrong..=wrong].to_vec())
-                || (wrong + 1 < cases.len() && self.fails_on(cases[..=wrong].to_vec()));
+            // The case alone, or else with those before it, which may have left something behind.
+            if !self.fails_on(cases[wrong..=wrong].to_vec()) && wrong + 1 < cases.len() {
+                self.fails_on(cases[..=wrong].to_vec());
+            }
         }
         let mut run = self.current.cases.len();
         while run > 1 {
@@ -228,7 +229,8 @@ impl<'a> Shrinker<'a> {
 
     /// Drops each letter, or gives it an earlier one's name.
     fn drop_locks(&mut self, index: usize) {
-        let (locks, floor) = (&self.problem.palette.locks, self.problem.palette.floor);
+        let locks = &self.problem.palette.locks;
+ let floor = self.problem.palette.floor;
         for (rank, lock) in locks.iter().enumerate() {
             let case = self.case(index).clone();
             if self.is_over()
@@ -296,12 +298,14 @@ impl<'a> Shrinker<'a> {
 
     /// Cutting can end where no single cut helps. Tiny cases made of the same things then often fail too.
     fn remix(&mut self) {
-        let (mut runs, mut since) = (0, Instant::now());
+        let mut runs = 0;
+ let mut since = Instant::now();
         while runs < self.remix_effort().0
             && since.elapsed() < self.remix_effort().1
             && !self.is_over()
         {
-            let (held, mut cases) = (self.current.clone(), Vec::new());
+            let held = self.current.clone();
+ let mut cases = Vec::new();
             let count = self.problem.cases.clamp(self.most_cases.min(1000)) as usize;
             for _ in 0..8 * count {
                 let model = &held.cases[self.random.index(held.cases.len())].case;
@@ -314,7 +318,8 @@ impl<'a> Shrinker<'a> {
             if self.fails_on(cases) {
                 self.cut_down();
                 if self.current.cells() < held.cells() {
-                    (runs, since) = (0, Instant::now());
+                    runs = 0;
+ since = Instant::now();
                 } else if self.current.cells() > held.cells() {
                     self.current = held;
                 }

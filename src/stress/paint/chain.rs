@@ -43,19 +43,21 @@ impl Painter<'_> {
             tree.cells.iter().position(|&cell| Some(cell) == goal).unwrap_or(tree.cells.len() - 1);
         let path = tree.path_to(end);
         let mut is_doorway = vec![doorways.is_empty(); self.grid.area()];
-        doorways.iter().for_each(|&cell| is_doorway[self.grid.index(cell)] = true);
+        for &cell in doorways {
+ is_doorway[self.grid.index(cell)] = true;
+ }
         let inner = path.iter().copied().skip(2).filter(|&place| place != end);
         let sites: Vec<usize> =
             inner.filter(|&place| is_doorway[self.grid.index(tree.cells[place])]).collect();
         let locks: Vec<_> =
-            self.cast.locks.iter().copied().filter(|lock| !lock.doors.is_empty()).collect();
+            self.selection.locks.iter().copied().filter(|lock| !lock.doors.is_empty()).collect();
         let links = locks.len().min(if doorways.is_empty() {
             sites.len().div_ceil(2)
         } else {
             sites.len()
         });
 
-        // Part n of the floor lies behind n doors.
+        // The doors are spread evenly over the sites. Part n of the floor lies behind n doors.
         let mut parts = vec![0; tree.cells.len()];
         for (link, lock) in locks[..links].iter().enumerate() {
             let site =
@@ -72,18 +74,19 @@ impl Painter<'_> {
             }
         }
         for (lock, places) in locks[..links].iter().zip(&free) {
+            // A key lies off the way and far from the start, where there is such a cell.
             let aside: Vec<usize> =
                 places.iter().copied().filter(|place| path.binary_search(place).is_err()).collect();
             let place =
                 self.random.pick(&aside[aside.len() / 2..]).or_else(|| self.random.pick(places));
-            place
-                .zip(self.random.pick(&lock.keys))
-                .into_iter()
-                .for_each(|(place, key)| self.grid.set(tree.cells[place], key));
+            let key = self.random.pick(&lock.keys);
+            if let Some(place) = place {
+                self.put(tree.cells[place], key);
+            }
         }
         if has_extras {
             let extras: Vec<_> =
-                self.palette.treasures.iter().chain(&self.cast.specials).copied().collect();
+                self.palette.treasures.iter().chain(&self.selection.specials).copied().collect();
             let count = self.random.index(2 + tree.cells.len() / 30).min(self.allowance as usize);
             let extras = (0..count).filter_map(|_| self.random.pick(&extras)).collect();
             self.put_on_floor(extras);
@@ -100,18 +103,28 @@ impl Painter<'_> {
         let tree = self.tree(self.entrance());
         let path: Vec<Position> =
             tree.path_to(tree.cells.len() - 1).into_iter().map(|place| tree.cells[place]).collect();
-        let links = self.cast.locks.len().min(path.len().saturating_sub(3) / 2);
-        let (mut near, mut far) = (0, path.len() - 1);
+        let links = self.selection.locks.len().min(path.len().saturating_sub(3) / 2);
+        // The unused part of the corridor runs from `near` to `far`. `next` takes a cell off one end.
+        let last = path.len() - 1;
+        let mut near = 0;
+        let mut far = last;
         let mut next = |is_near: bool| {
-            (near, far) = if is_near { (near + 1, far) } else { (near, far.saturating_sub(1)) };
-            path[if is_near { near - 1 } else { (far + 1).min(path.len() - 1) }]
+            if is_near {
+                near += 1;
+                path[near - 1]
+            } else {
+                far = far.saturating_sub(1);
+                path[(far + 1).min(last)]
+            }
         };
         // From the outside in: the goal, its door, and then each key behind the door of the next.
         let goal = next(true);
-        for (link, lock) in self.cast.locks[..links].iter().enumerate() {
-            let (door, key) = (next(link % 2 == 0), next(link % 2 == 1));
-            self.random.pick(&lock.doors).into_iter().for_each(|tile| self.grid.set(door, tile));
-            self.random.pick(&lock.keys).into_iter().for_each(|tile| self.grid.set(key, tile));
+        for link in 0..links {
+            let lock = self.selection.locks[link];
+            let door = self.random.pick(&lock.doors);
+            self.put(next(link % 2 == 0), door);
+            let key = self.random.pick(&lock.keys);
+            self.put(next(link % 2 == 1), key);
         }
         self.mark_ends(path[((near + far) / 2).min(path.len() - 1)], goal);
     }
@@ -119,9 +132,10 @@ impl Painter<'_> {
     fn mark_ends(&mut self, start: Position, goal: Position) {
         let prize = self.prize();
         self.grid.set(goal, prize);
-        self.palette.start.into_iter().for_each(|tile| self.grid.set(start, tile));
+        self.put(start, self.palette.start);
     }
 
+    /// The floor cell from which the chain starts.
     fn entrance(&self) -> Position {
         let fixed = self.rules.anchors()[0].map(|anchor| anchor.on(&self.grid));
         let mut open =

@@ -7,7 +7,7 @@ mod plans;
 pub(super) use plans::around;
 
 use super::case::{Size, grid_of, is_on_border};
-use super::palette::{Cast, Palette};
+use super::palette::{Selection, Palette};
 use super::promises::Promises;
 use crate::model::{Grid, Item, Position, Tile};
 use crate::random::Random;
@@ -45,15 +45,17 @@ impl Style {
     }
 }
 
+/// One floor being painted.
 pub(super) struct Painter<'a> {
     rules: &'a RuleSet,
     promises: &'a Promises,
     palette: &'a Palette,
-    cast: Cast<'a>,
+    selection: Selection<'a>,
     random: &'a mut Random,
     grid: Grid,
-    /// How many more keys, doors and specials may be strewn.
+    /// How many more keys, doors and specials may be scattered.
     allowance: u32,
+    /// 0 at first. It rises when grids turn out too hard to prove anything of.
     restraint: u32,
 }
 
@@ -68,10 +70,12 @@ impl<'a> Painter<'a> {
         style: Style,
         restraint: u32,
     ) -> (Grid, Vec<Item>) {
+        // A fixed border is added afterwards, so the style is painted inside it.
         let frame = promises.border.filter(|_| height > 2 && width > 2);
         let (rows, columns) =
             if frame.is_some() { (height - 2, width - 2) } else { (height, width) };
         let area = rows * columns;
+        // How many kinds of key, and of each other thing, the grid gets.
         let kinds = match style {
             Style::Worst => usize::MAX,
             Style::Chain => 1 + random.index(1 + area.isqrt() as usize),
@@ -80,7 +84,7 @@ impl<'a> Painter<'a> {
         let locks = kinds.min(palette.locks.len()).min(area.div_ceil(2) as usize);
         let locks = (locks >> restraint.min(4).div_ceil(2)).max(1);
         let variety = if restraint > 0 && random.percent(50) { 0 } else { kinds.min(26) };
-        let cast = palette.cast(random, locks, promises.has_series(), variety);
+        let selection = palette.select(random, locks, promises.has_series(), variety);
         let allowance = if restraint == 0 {
             u32::MAX
         } else {
@@ -88,7 +92,7 @@ impl<'a> Painter<'a> {
         };
         let grid = Grid::filled(rows, columns, palette.floor);
         let mut painter =
-            Self { rules, promises, palette, cast, random, grid, allowance, restraint };
+            Self { rules, promises, palette, selection, random, grid, allowance, restraint };
         match style {
             Style::Noise => painter.noise(),
             Style::Maze => painter.maze(),
@@ -122,19 +126,19 @@ impl<'a> Painter<'a> {
             }
         }
         let share = self.random.one_of([3, 10, 30, 50, 80]);
-        self.strew(share);
+        self.scatter(share);
     }
 
     fn maze(&mut self) {
         let loops = self.random.one_of([0, 0, 3, 10]);
         self.dig_maze(loops);
         let share = self.random.one_of([2, 5, 15, 30]);
-        self.strew(share);
+        self.scatter(share);
     }
 
     fn rooms(&mut self) {
         for doorway in self.divide() {
-            let door = self.door().or_else(|| self.random.pick(&self.cast.specials));
+            let door = self.door().or_else(|| self.random.pick(&self.selection.specials));
             if let Some(door) = door.filter(|_| self.allowance > 0 && self.random.percent(60)) {
                 self.allowance -= 1;
                 self.grid.set(doorway, door);
@@ -142,7 +146,7 @@ impl<'a> Painter<'a> {
         }
         self.place_keys();
         let share = self.random.one_of([1, 3, 8]);
-        self.strew(share);
+        self.scatter(share);
     }
 
     fn border(&mut self) {
@@ -182,9 +186,10 @@ impl<'a> Painter<'a> {
 
     /// Every set of keys can be held at every cell, and a search must try them all to see that the goal is shut in.
     fn open_field(&mut self, share: u32) {
-        self.strew(share);
+        self.scatter(share);
         self.place_keys();
-        let (bottom, right) = (self.grid.height() - 1, self.grid.width() - 1);
+        let bottom = self.grid.height() - 1;
+        let right = self.grid.width() - 1;
         let guard = if self.restraint == 0 && self.random.percent(50) {
             Some(self.palette.wall)
         } else {
@@ -196,9 +201,10 @@ impl<'a> Painter<'a> {
         }
         let prize = self.prize();
         self.grid.set(Position::new(bottom, right), prize);
-        self.palette.start.into_iter().for_each(|start| self.grid.set(Position::default(), start));
+        self.put(Position::default(), self.palette.start);
     }
 
+    /// What is worth walking to: an exit, or else a treasure.
     fn prize(&mut self) -> Tile {
         let prize = self
             .random
@@ -208,38 +214,49 @@ impl<'a> Painter<'a> {
     }
 
     fn door(&mut self) -> Option<Tile> {
-        self.random.pick(&self.cast.locks).and_then(|lock| self.random.pick(&lock.doors))
+        self.random.pick(&self.selection.locks).and_then(|lock| self.random.pick(&lock.doors))
     }
 
-    /// Anything of the cast but floor and wall, with each class of thing as likely as the next.
+    /// Anything of the selection but floor and wall, with each class of thing as likely as the next.
     fn thing(&mut self) -> Option<Tile> {
         self.allowance = self.allowance.checked_sub(1)?;
         (0..8).find_map(|_| match self.random.index(4) {
-            0 => self.random.pick(&self.cast.locks).and_then(|lock| self.random.pick(&lock.keys)),
+            0 => self.random.pick(&self.selection.locks).and_then(|lock| self.random.pick(&lock.keys)),
             1 => self.door(),
             2 => self.random.pick(&self.palette.treasures),
-            _ => self.random.pick(&self.cast.specials),
+            _ => self.random.pick(&self.selection.specials),
         })
     }
 
     /// Turns about `share` percent of the floor into things.
-    fn strew(&mut self, share: u32) {
+    fn scatter(&mut self, share: u32) {
         let mut cells = self.grid.find(self.palette.floor);
         let count = (cells.len() as u64 * u64::from(share) / 100) as usize + self.random.index(3);
         self.random.keep(&mut cells, count.min(self.allowance as usize));
         for cell in cells {
-            self.thing().into_iter().for_each(|tile| self.grid.set(cell, tile));
+            let thing = self.thing();
+            self.put(cell, thing);
         }
     }
 
+    /// Does nothing if the palette had no `tile` to offer.
+    fn put(&mut self, cell: Position, tile: Option<Tile>) {
+        if let Some(tile) = tile {
+            self.grid.set(cell, tile);
+        }
+    }
+
+    /// Puts each of `tiles` on a floor cell of its own, as far as there are any.
     fn put_on_floor(&mut self, tiles: Vec<Tile>) {
         let mut cells = self.grid.find(self.palette.floor);
         self.random.keep(&mut cells, tiles.len());
-        cells.into_iter().zip(tiles).for_each(|(cell, tile)| self.grid.set(cell, tile));
+        for (cell, tile) in cells.into_iter().zip(tiles) {
+ self.grid.set(cell, tile);
+ }
     }
 
     fn place_keys(&mut self) {
-        let keys = self.cast.locks.iter().filter_map(|lock| self.random.pick(&lock.keys)).collect();
+        let keys = self.selection.locks.iter().filter_map(|lock| self.random.pick(&lock.keys)).collect();
         self.put_on_floor(keys);
     }
 
@@ -262,13 +279,13 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// Some keys of the cast, and at times of the whole palette, which may fit no door.
+    /// Some keys of the selection, and at times of the whole palette, which may fit no door.
     fn key_line(&mut self) -> Vec<Item> {
         let share = self.random.one_of([0, 30, 60, 100]);
         let locks = if self.random.percent(5) {
             self.palette.locks.iter().collect()
         } else {
-            self.cast.locks.clone()
+            self.selection.locks.clone()
         };
         let held = locks.into_iter().filter(|lock| lock.can_be_held && self.random.percent(share));
         let limit = self.rules.legend().carry_limit;

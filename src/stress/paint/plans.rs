@@ -38,8 +38,10 @@ impl Painter<'_> {
 
     /// A tree of corridors by depth-first digging, with `loops` percent of the inner walls knocked out.
     pub(super) fn dig_maze(&mut self, loops: u32) {
-        let (margin, floor) = (self.margin(), self.palette.floor);
-        let (height, width) = (self.grid.height() - 2 * margin, self.grid.width() - 2 * margin);
+        let margin = self.margin();
+        let floor = self.palette.floor;
+        let height = self.grid.height() - 2 * margin;
+        let width = self.grid.width() - 2 * margin;
         let plan = Grid::filled(height, width, floor);
         let mut is_dug = vec![false; plan.area()];
         let mut trail = vec![Position::default()];
@@ -80,9 +82,11 @@ impl Painter<'_> {
     /// One corridor that winds through every other row.
     pub(super) fn dig_snake(&mut self) {
         let margin = self.margin();
-        let (height, width) = (self.grid.height() - 2 * margin, self.grid.width() - 2 * margin);
+        let height = self.grid.height() - 2 * margin;
+        let width = self.grid.width() - 2 * margin;
         self.grid = grid_of(self.grid.height(), self.grid.width(), |cell| {
-            let (row, column) = (cell.row.wrapping_sub(margin), cell.column.wrapping_sub(margin));
+            let row = cell.row.wrapping_sub(margin);
+ let column = cell.column.wrapping_sub(margin);
             let turn = if row % 4 == 1 || row.wrapping_add(1) == height { width - 1 } else { 0 };
             let is_open = row < height && column < width && (row % 2 == 0 || column == turn);
             if is_open { self.palette.floor } else { self.palette.wall }
@@ -100,7 +104,9 @@ impl Painter<'_> {
     /// Cuts the grid into rooms, and returns their doorways. Walls and doorways lie on lines of
     /// opposite parity, so no later wall can block a doorway.
     pub(super) fn divide(&mut self) -> Vec<Position> {
-        let (margin, floor, wall) = (self.margin(), self.palette.floor, self.palette.wall);
+        let margin = self.margin();
+ let floor = self.palette.floor;
+ let wall = self.palette.wall;
         let ends = [self.grid.height() - margin, self.grid.width() - margin];
         let is_inside = |cell: Position| {
             (margin..ends[0]).contains(&cell.row) && (margin..ends[1]).contains(&cell.column)
@@ -110,10 +116,13 @@ impl Painter<'_> {
         });
         self.open_gate(margin);
         let roomy = self.random.between(4, 4 + ends[0].max(ends[1]).isqrt());
-        let (mut doorways, mut spaces) = (Vec::new(), vec![([margin, margin], ends)]);
+        let mut doorways = Vec::new();
+ // The rectangles that are yet to be cut, each as its first and its past-the-end [row, column].
+ let mut spaces = vec![([margin, margin], ends)];
         while let Some((from, to)) = spaces.pop() {
             let axis = usize::from(to[1] - from[1] > to[0] - from[0]);
-            let (length, breadth) = (to[axis] - from[axis], to[1 - axis] - from[1 - axis]);
+            let length = to[axis] - from[axis];
+ let breadth = to[1 - axis] - from[1 - axis];
             if length < 3 || (length <= roomy && !doorways.is_empty()) {
                 continue;
             }
@@ -122,12 +131,16 @@ impl Painter<'_> {
             let cell = |along| {
                 if axis == 0 { Position::new(line, along) } else { Position::new(along, line) }
             };
-            (from[1 - axis]..to[1 - axis]).for_each(|along| self.grid.set(cell(along), wall));
+            for along in from[1 - axis]..to[1 - axis] {
+ self.grid.set(cell(along), wall);
+ }
             let doorway = cell(from[1 - axis] + 2 * self.random.between(0, (breadth - 1) / 2));
             self.grid.set(doorway, floor);
             doorways.push(doorway);
-            let (mut near_end, mut far_start) = (to, from);
-            (near_end[axis], far_start[axis]) = (line, line + 1);
+            let mut near_end = to;
+ near_end[axis] = line;
+ let mut far_start = from;
+ far_start[axis] = line + 1;
             spaces.extend([(from, near_end), (far_start, to)]);
         }
         doorways
