@@ -203,7 +203,8 @@ impl Limits {
         for (place, glyphs) in self.only.iter().flatten() {
             let blame = |error: Error| error.in_field(place).in_field("only");
             if Band::parse(place).is_none() {
-                let error = Error::new("expected \"ROW,COLUMN\", each a number other than 0, or `*`");
+                let error =
+                    Error::new("expected \"ROW,COLUMN\", each a number other than 0, or `*`");
                 return Err(blame(error).blaming_name());
             }
             length(glyphs).map_err(blame)?;
@@ -239,7 +240,10 @@ impl Limits {
 
     /// The cells that hold only some glyphs, with those glyphs.
     pub(crate) fn bands(&self) -> impl Iterator<Item = (Band, &str)> {
-        self.only.iter().flatten().filter_map(|(place, glyphs)| Some((Band::parse(place)?, &**glyphs)))
+        self.only
+            .iter()
+            .flatten()
+            .filter_map(|(place, glyphs)| Some((Band::parse(place)?, &**glyphs)))
     }
 
     /// The only glyphs of a whole map, beside fixed ones.

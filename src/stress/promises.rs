@@ -105,8 +105,9 @@ impl Promises {
         let mut misplaced = Vec::new();
         for cell in suspects {
             let Some(tile) = grid.get(cell) else { continue };
-            let forbids =
-                |(band, tiles): &(Band, Vec<Tile>)| band.contains(case, cell) && !tiles.contains(&tile);
+            let forbids = |(band, tiles): &(Band, Vec<Tile>)| {
+                band.contains(case, cell) && !tiles.contains(&tile)
+            };
             match self.pin(case, cell) {
                 Some(pin) if pin != tile => misplaced.push((cell, pin)),
                 None if self.bands.iter().any(forbids) => misplaced.push((cell, palette.floor)),
@@ -195,7 +196,8 @@ impl Promises {
         palette: &Palette,
         random: &mut Random,
     ) {
-        let mut cells: Vec<Position> = tiles.iter().flat_map(|&tile| case.grid.find(tile)).collect();
+        let mut cells: Vec<Position> =
+            tiles.iter().flat_map(|&tile| case.grid.find(tile)).collect();
         let excess = cells.len().saturating_sub(most as usize);
         cells.retain(|&cell| self.pin(case, cell).is_none());
         random.keep(&mut cells, excess);
@@ -218,8 +220,10 @@ impl Promises {
         let mut cells = case.grid.find(palette.floor);
         cells.retain(|&cell| is_free(cell, palette.floor));
         if cells.len() < count {
-            let spare =
-                case.grid.iter().filter(|&(cell, tile)| is_free(cell, tile) && !self.requires(tile));
+            let spare = case
+                .grid
+                .iter()
+                .filter(|&(cell, tile)| is_free(cell, tile) && !self.requires(tile));
             cells = spare.map(|(cell, _)| cell).collect();
         }
         random.keep(&mut cells, count);
@@ -263,7 +267,8 @@ fn quotas(rules: &RuleSet, palette: &Palette) -> Vec<Quota> {
 
 /// The k-th tile of each run of the series, for each k up to the first with a glyph that is missing.
 fn series(rules: &RuleSet) -> Vec<Vec<Tile>> {
-    let runs: Vec<_> = rules.limits().series.iter().flatten().map(|run| tiles_of(run, rules)).collect();
+    let runs: Vec<_> =
+        rules.limits().series.iter().flatten().map(|run| tiles_of(run, rules)).collect();
     let column = |index: usize| runs.iter().map(|run| *run.get(index)?).collect();
     (0..runs.first().map_or(0, Vec::len)).map_while(column).collect()
 }

@@ -19,7 +19,7 @@ pub(super) fn remix(problem: &Problem, case: &Case, random: &mut Random) -> Opti
         }
         _ => {
             let walls = random.one_of([0, 30, 50, 70]);
- let share = random.one_of([30, 60, 90]);
+            let share = random.one_of([30, 60, 90]);
             let mut tile = |_| match (random.percent(walls), random.percent(share)) {
                 (true, _) => problem.palette.wall,
                 (false, true) => random.pick(&things).unwrap_or(problem.palette.floor),

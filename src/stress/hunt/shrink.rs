@@ -129,7 +129,7 @@ impl<'a> Shrinker<'a> {
                     self.best = failure.clone();
                 }
                 self.current = failure;
- self.successes += 1;
+                self.successes += 1;
                 return true;
             }
             // A program that no longer starts takes nothing from the failure that is known.
@@ -230,7 +230,7 @@ impl<'a> Shrinker<'a> {
     /// Drops each letter, or gives it an earlier one's name.
     fn drop_locks(&mut self, index: usize) {
         let locks = &self.problem.palette.locks;
- let floor = self.problem.palette.floor;
+        let floor = self.problem.palette.floor;
         for (rank, lock) in locks.iter().enumerate() {
             let case = self.case(index).clone();
             if self.is_over()
@@ -299,13 +299,13 @@ impl<'a> Shrinker<'a> {
     /// Cutting can end where no single cut helps. Tiny cases made of the same things then often fail too.
     fn remix(&mut self) {
         let mut runs = 0;
- let mut since = Instant::now();
+        let mut since = Instant::now();
         while runs < self.remix_effort().0
             && since.elapsed() < self.remix_effort().1
             && !self.is_over()
         {
             let held = self.current.clone();
- let mut cases = Vec::new();
+            let mut cases = Vec::new();
             let count = self.problem.cases.clamp(self.most_cases.min(1000)) as usize;
             for _ in 0..8 * count {
                 let model = &held.cases[self.random.index(held.cases.len())].case;
@@ -319,7 +319,7 @@ impl<'a> Shrinker<'a> {
                 self.cut_down();
                 if self.current.cells() < held.cells() {
                     runs = 0;
- since = Instant::now();
+                    since = Instant::now();
                 } else if self.current.cells() > held.cells() {
                     self.current = held;
                 }

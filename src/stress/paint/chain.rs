@@ -44,8 +44,8 @@ impl Painter<'_> {
         let path = tree.path_to(end);
         let mut is_doorway = vec![doorways.is_empty(); self.grid.area()];
         for &cell in doorways {
- is_doorway[self.grid.index(cell)] = true;
- }
+            is_doorway[self.grid.index(cell)] = true;
+        }
         let inner = path.iter().copied().skip(2).filter(|&place| place != end);
         let sites: Vec<usize> =
             inner.filter(|&place| is_doorway[self.grid.index(tree.cells[place])]).collect();

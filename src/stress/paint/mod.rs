@@ -7,7 +7,7 @@ mod plans;
 pub(super) use plans::around;
 
 use super::case::{Size, grid_of, is_on_border};
-use super::palette::{Selection, Palette};
+use super::palette::{Palette, Selection};
 use super::promises::Promises;
 use crate::model::{Grid, Item, Position, Tile};
 use crate::random::Random;
@@ -221,7 +221,10 @@ impl<'a> Painter<'a> {
     fn thing(&mut self) -> Option<Tile> {
         self.allowance = self.allowance.checked_sub(1)?;
         (0..8).find_map(|_| match self.random.index(4) {
-            0 => self.random.pick(&self.selection.locks).and_then(|lock| self.random.pick(&lock.keys)),
+            0 => self
+                .random
+                .pick(&self.selection.locks)
+                .and_then(|lock| self.random.pick(&lock.keys)),
             1 => self.door(),
             2 => self.random.pick(&self.palette.treasures),
             _ => self.random.pick(&self.selection.specials),
@@ -251,12 +254,13 @@ impl<'a> Painter<'a> {
         let mut cells = self.grid.find(self.palette.floor);
         self.random.keep(&mut cells, tiles.len());
         for (cell, tile) in cells.into_iter().zip(tiles) {
- self.grid.set(cell, tile);
- }
+            self.grid.set(cell, tile);
+        }
     }
 
     fn place_keys(&mut self) {
-        let keys = self.selection.locks.iter().filter_map(|lock| self.random.pick(&lock.keys)).collect();
+        let keys =
+            self.selection.locks.iter().filter_map(|lock| self.random.pick(&lock.keys)).collect();
         self.put_on_floor(keys);
     }
 

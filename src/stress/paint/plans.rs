@@ -86,7 +86,7 @@ impl Painter<'_> {
         let width = self.grid.width() - 2 * margin;
         self.grid = grid_of(self.grid.height(), self.grid.width(), |cell| {
             let row = cell.row.wrapping_sub(margin);
- let column = cell.column.wrapping_sub(margin);
+            let column = cell.column.wrapping_sub(margin);
             let turn = if row % 4 == 1 || row.wrapping_add(1) == height { width - 1 } else { 0 };
             let is_open = row < height && column < width && (row % 2 == 0 || column == turn);
             if is_open { self.palette.floor } else { self.palette.wall }
@@ -105,8 +105,8 @@ impl Painter<'_> {
     /// opposite parity, so no later wall can block a doorway.
     pub(super) fn divide(&mut self) -> Vec<Position> {
         let margin = self.margin();
- let floor = self.palette.floor;
- let wall = self.palette.wall;
+        let floor = self.palette.floor;
+        let wall = self.palette.wall;
         let ends = [self.grid.height() - margin, self.grid.width() - margin];
         let is_inside = |cell: Position| {
             (margin..ends[0]).contains(&cell.row) && (margin..ends[1]).contains(&cell.column)
@@ -117,12 +117,12 @@ impl Painter<'_> {
         self.open_gate(margin);
         let roomy = self.random.between(4, 4 + ends[0].max(ends[1]).isqrt());
         let mut doorways = Vec::new();
- // The rectangles that are yet to be cut, each as its first and its past-the-end [row, column].
- let mut spaces = vec![([margin, margin], ends)];
+        // The rectangles that are yet to be cut, each as its first and its past-the-end [row, column].
+        let mut spaces = vec![([margin, margin], ends)];
         while let Some((from, to)) = spaces.pop() {
             let axis = usize::from(to[1] - from[1] > to[0] - from[0]);
             let length = to[axis] - from[axis];
- let breadth = to[1 - axis] - from[1 - axis];
+            let breadth = to[1 - axis] - from[1 - axis];
             if length < 3 || (length <= roomy && !doorways.is_empty()) {
                 continue;
             }
@@ -132,15 +132,15 @@ impl Painter<'_> {
                 if axis == 0 { Position::new(line, along) } else { Position::new(along, line) }
             };
             for along in from[1 - axis]..to[1 - axis] {
- self.grid.set(cell(along), wall);
- }
+                self.grid.set(cell(along), wall);
+            }
             let doorway = cell(from[1 - axis] + 2 * self.random.between(0, (breadth - 1) / 2));
             self.grid.set(doorway, floor);
             doorways.push(doorway);
             let mut near_end = to;
- near_end[axis] = line;
- let mut far_start = from;
- far_start[axis] = line + 1;
+            near_end[axis] = line;
+            let mut far_start = from;
+            far_start[axis] = line + 1;
             spaces.extend([(from, near_end), (far_start, to)]);
         }
         doorways
