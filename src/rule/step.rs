@@ -324,7 +324,7 @@ impl<'a> Step<'a> {
     }
 
     /// For [`CellRule::after_move`](crate::CellRule::after_move): the cell on which the move began,
-    /// unless it began outside.
+    /// unless it began outside or was a jump.
     pub fn origin(&self) -> Option<Position> {
         self.note(Reads::SURROUNDINGS);
         self.origin

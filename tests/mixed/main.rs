@@ -7,14 +7,21 @@ mod puzzle;
 mod things;
 
 use std::collections::HashMap;
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use keygrid::{Level, Registry, Solver, Strategy, Verdict};
+use naive::Truth;
 use puzzle::{Goal, HANDLERS, Puzzle};
 
-/// Each pair of handlers comes up four times, unless `KEYGRID_ROUNDS` says otherwise.
-fn rounds() -> u64 {
-    let default = 4 * HANDLERS.len().pow(2) as u64;
-    std::env::var("KEYGRID_ROUNDS").map_or(default, |rounds| rounds.parse().unwrap())
+/// Each pair of handlers comes up four times. `KEYGRID_ROUNDS` asks for more seeds or fewer, and
+/// `KEYGRID_SEED` for just one.
+fn seeds() -> Range<u64> {
+    let setting = |name| std::env::var(name).ok().map(|number| number.parse::<u64>().unwrap());
+    match setting("KEYGRID_SEED") {
+        Some(seed) => seed..seed + 1,
+        None => 0..setting("KEYGRID_ROUNDS").unwrap_or(4 * HANDLERS.len().pow(2) as u64),
+    }
 }
 
 /// How `strategy` differs from `expected`, or `None` if it declines.
@@ -45,56 +52,66 @@ fn try_strategy(
     Some(Ok(()))
 }
 
-#[test]
-fn every_strategy_and_the_checker_agree_with_the_naive_solver() {
-    let registry = Registry::builtin();
-    let mut faults = Vec::new();
-    let mut by_strategy = HashMap::<Strategy, u64>::new();
-    let mut by_goal = HashMap::<Goal, u64>::new();
-    let mut soft_locks = 0;
-    for seed in 0..rounds() {
-        let puzzle = Puzzle::new(seed);
-        let Some(truth) = naive::solve(&puzzle) else { continue };
-        let context = format!("seed {seed}\n{}\n{}", puzzle.rules(), puzzle.picture());
-        let level = registry.parse(&puzzle.rules()).and_then(|rules| puzzle.level(&rules));
-        let level = level.unwrap_or_else(|error| panic!("{error}\n{context}"));
-        let has_a_win =
-            !matches!(puzzle.goal, Goal::Keys | Goal::CellsReached | Goal::CellsChanged);
+/// How many levels tried each strategy and each goal in earnest, and how many have a soft-lock.
+#[derive(Debug, Default)]
+struct Coverage {
+    strategies: HashMap<Strategy, u64>,
+    goals: HashMap<Goal, u64>,
+    soft_locks: u64,
+}
 
-        let mut results = Vec::new();
-        for &strategy in Strategy::ALL {
-            if let Some(result) = try_strategy(strategy, &level, truth.answer, has_a_win) {
-                *by_strategy.entry(strategy).or_default() += u64::from(truth.answer > Some(0));
-                results.push(result);
-            }
-        }
-        *by_goal.entry(puzzle.goal).or_default() += u64::from(truth.answer > Some(0));
-        if has_a_win {
-            let report = keygrid::check::check(&level);
-            let can_be_won = truth.answer.is_some();
-            let is_soft_locked = report.soft_lock().is_some();
-            soft_locks += u64::from(is_soft_locked);
-            if report.solvable != Some(can_be_won) {
-                results.push(Err(format!("the checker says solvable: {:?}", report.solvable)));
-            } else if can_be_won && puzzle.limit.is_none() && is_soft_locked != truth.has_dead_end {
-                results.push(Err(format!("the checker says soft-locked: {is_soft_locked}")));
-            }
-        }
-        let found: Vec<String> = results.into_iter().filter_map(Result::err).collect();
-        if !found.is_empty() {
-            faults.push(format!("{}\n{context}", found.join("\n")));
+/// Every way in which keygrid differs from `truth`.
+fn differences(puzzle: &Puzzle, truth: &Truth, coverage: &mut Coverage) -> Vec<String> {
+    let level = Registry::builtin().parse(&puzzle.rules()).and_then(|rules| puzzle.level(&rules));
+    let level = level.unwrap_or_else(|error| panic!("{error}"));
+    let has_a_win = !matches!(puzzle.goal, Goal::Keys | Goal::CellsReached | Goal::CellsChanged);
+    let is_earnest = u64::from(truth.answer > Some(0));
+    *coverage.goals.entry(puzzle.goal).or_default() += is_earnest;
+    let mut found = Vec::new();
+    for &strategy in Strategy::ALL {
+        if let Some(result) = try_strategy(strategy, &level, truth.answer, has_a_win) {
+            *coverage.strategies.entry(strategy).or_default() += is_earnest;
+            found.extend(result.err());
         }
     }
-    let first = faults[..faults.len().min(8)].join("\n\n");
-    assert!(faults.is_empty(), "{} levels differ. The first are:\n{first}", faults.len());
-    let is_tried = |count: &u64| *count > rounds() / 400;
-    assert!(by_goal.len() == 12 && by_goal.values().all(is_tried), "{by_goal:?}");
-    assert!(is_tried(&by_strategy[&Strategy::Layered]) && is_tried(&soft_locks), "{by_strategy:?}");
+    if has_a_win {
+        let report = keygrid::check::check(&level);
+        let can_be_won = truth.answer.is_some();
+        let is_soft_locked = report.soft_lock().is_some();
+        coverage.soft_locks += u64::from(is_soft_locked);
+        if report.solvable != Some(can_be_won) {
+            found.push(format!("the checker says solvable: {:?}", report.solvable));
+        } else if can_be_won && puzzle.limit.is_none() && is_soft_locked != truth.has_dead_end {
+            found.push(format!("the checker says soft-locked: {is_soft_locked}"));
+        }
+    }
+    found
+}
+
+#[test]
+fn every_strategy_and_the_checker_agree_with_the_naive_solver() {
+    let mut faults = Vec::new();
+    let mut coverage = Coverage::default();
+    for seed in seeds() {
+        let puzzle = Puzzle::new(seed);
+        let Some(truth) = naive::solve(&puzzle) else { continue };
+        let found = catch_unwind(AssertUnwindSafe(|| differences(&puzzle, &truth, &mut coverage)));
+        let found = found.unwrap_or_else(|_| vec!["it panicked".into()]).join("\n");
+        if !found.is_empty() {
+            eprintln!("seed {seed}: {found}\n{}\n{}", puzzle.rules(), puzzle.picture());
+            faults.push(seed);
+        }
+    }
+    assert!(faults.is_empty(), "these seeds differ: {faults:?}");
+    let is_tried = |count: &u64| *count > seeds().count() as u64 / 400;
+    assert!(coverage.goals.len() == 12 && coverage.goals.values().all(is_tried), "{coverage:?}");
+    assert!(is_tried(&coverage.strategies[&Strategy::Layered]), "{coverage:?}");
+    assert!(is_tried(&coverage.soft_locks), "{coverage:?}");
 }
 
 #[test]
 fn the_properties_that_are_inferred_pass_the_audit() {
-    for seed in (0..rounds()).step_by(97) {
+    for seed in seeds().step_by(97) {
         let rules = Puzzle::new(seed).rules();
         keygrid::audit(&Registry::builtin().parse(&rules).unwrap())
             .unwrap_or_else(|error| panic!("{error}\n{rules}"));

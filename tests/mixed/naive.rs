@@ -523,10 +523,12 @@ impl World<'_> {
                 firsts.extend(self.steer(&mut turned, way, 0).map(|price| stay(&turned, price)));
             }
         }
-        firsts.extend(self.jumps(state));
 
         let mut found: Vec<_> =
             firsts.into_iter().filter_map(|it| self.finish(state, it)).collect();
+        // A jump comes from nowhere, so it swaps with nothing.
+        let in_the_air = State { at: None, ..state.clone() };
+        found.extend(self.jumps(state).into_iter().filter_map(|it| self.finish(&in_the_air, it)));
         if !self.stops() && self.is_met(state) {
             found.push((0, State { is_won: true, ..state.clone() }, Vec::new()));
         }
@@ -588,7 +590,7 @@ impl World<'_> {
         if let Some(to) = step.state.at {
             let swaps = |thing: &Thing| {
                 let goes_to = self.moved(*thing).map(|it| it.cell);
-                "WG".contains(thing.glyph) && thing.cell == to && goes_to == before.at
+                "WG".contains(thing.glyph) && thing.cell == to && before.at.is_some() && goes_to == before.at
             };
             if self.is_deadly(&things, time, to) || before.things.iter().any(swaps) {
                 return None;

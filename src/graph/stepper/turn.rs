@@ -31,7 +31,9 @@ impl Stepper<'_> {
             return None;
         };
         let ride_cost = if first.outcome == Outcome::Pass { 0 } else { self.ride(state, first) };
-        let later_cost = if state.fate == Fate::Dead { 0 } else { self.end_turn(state) };
+        // A search makes one node of all the take-offs of a jump, so where it began is not known.
+        let origin = if matches!(action, Action::Jump(_)) { Position::OUTSIDE } else { self.origin };
+        let later_cost = if state.fate == Fate::Dead { 0 } else { self.end_turn(state, origin) };
         self.judge_at_rest(state);
         // A map with a closed border can be left only by a move that ends the game.
         let has_left = state.walkers[self.walker] == Position::OUTSIDE;
@@ -98,16 +100,16 @@ impl Stepper<'_> {
     }
 
     /// Lets the rest of the level have its turn, and returns what that costs.
-    fn end_turn(&mut self, state: &mut State) -> u64 {
+    fn end_turn(&mut self, state: &mut State, origin: Position) -> u64 {
         let board = self.board;
         let is_caught = board.schedule.as_ref().is_some_and(|schedule| {
             state.walkers.iter().enumerate().any(|(walker, &at)| {
-                let from = if walker == self.walker { self.origin } else { at };
+                let from = if walker == self.walker { origin } else { at };
                 schedule.kills(state.phase.time, from, at)
             })
         });
-        let mut step = Step::new(board, state, &mut self.journal, self.origin, board.legend.floor);
-        step.origin = Some(self.origin).filter(|&origin| origin != Position::OUTSIDE);
+        let mut step = Step::new(board, state, &mut self.journal, origin, board.legend.floor);
+        step.origin = Some(origin).filter(|&origin| origin != Position::OUTSIDE);
         step.set_phase(Phase {
             time: board.clock.next(step.state.phase.time),
             is_at_exit: self.is_at_exit && !self.level.goal.stops,
