@@ -15,7 +15,7 @@ fn run(args: &[&str]) -> Run {
 #[test]
 fn rule_files_of_format_1_give_their_examples_answers() {
     for (file, examples) in
-        [("every-field.toml", 4), ("most.toml", 1), ("mapping.toml", 1), ("plugins.toml", 1)]
+        [("every-field.toml", 4), ("most.toml", 1), ("mapping.toml", 1), ("plugins.toml", 1), ("turns.toml", 1)]
     {
         let run = run(&["rules", "test", file]);
         assert_eq!(
@@ -36,6 +36,8 @@ fn saved_routes_of_every_kind_still_win() {
         ("routes/leaper.toml", "leap.txt", "leap.route", "2 moves, at a cost of 2"),
         ("abc184e", "jump.txt", "jump.route", "3 moves, at a cost of 3"),
         ("aoc2019-18", "walkers.txt", "walkers.route", "3 moves, at a cost of 3"),
+        ("turns.toml", "turns.txt", "turns.route", "collecting 1"),
+        ("poj2251", "floors.txt", "floors.route", "4 moves, at a cost of 4"),
         ("minigrid", "actions.json", "actions.route", "6 moves, at a cost of 6"),
     ] {
         let [level, route] = [level, route].map(|file| format!("routes/{file}"));

@@ -258,3 +258,21 @@ fn a_plugin_can_charge_for_turns_and_act_after_each_move() {
     assert_eq!(solve("movement = 'dear'", "@#\n.!"), Some(12));
     assert_eq!(solve("cells.Q = 'bomb'", "@...!\n###Q#"), Some(6));
 }
+
+#[test]
+fn every_bundled_puzzle_takes_at_most_twenty_short_lines() {
+    let registry = Registry::builtin();
+    // The others hold many kinds of cell for level designers, and are no one puzzle.
+    let is_a_puzzle = |name: &&str| !["dungeon", "tiled", "ldtk", "minigrid"].contains(name);
+    for name in registry.rule_sets().filter(is_a_puzzle) {
+        let rules = registry.load(name).unwrap();
+        let before = |text: &str, mark| text.split(mark).next().unwrap().to_owned();
+        let text = before(&before(rules.text(), "[limits]"), "[[example]]");
+        let is_left_out = |line: &str| {
+            line.is_empty() || ["#", "name =", "about =", "source ="].iter().any(|it| line.starts_with(it))
+        };
+        let lines: Vec<&str> = text.lines().filter(|line| !is_left_out(line)).collect();
+        assert!(lines.len() <= 20, "{name} has {} lines", lines.len());
+        assert!(lines.iter().all(|line| line.chars().count() <= 110), "{name} has a long line");
+    }
+}

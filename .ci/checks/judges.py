@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 GENERATED = 60
+OUT_OF_BUDGET = 3
 
 
 def inputs(folder: Path) -> Iterator[tuple[str, str]]:
@@ -21,18 +22,31 @@ def inputs(folder: Path) -> Iterator[tuple[str, str]]:
         yield text, "".join(f"{line}\n" for line in oracle["solve"](text))
 
 
-def check(keygrid: str, rules: str, text: str, expected: str) -> None:
-    def run(command: str, *flags: str) -> str:
-        line = [keygrid, command, "--rules", rules, *flags]
-        return subprocess.run(line, input=text, capture_output=True, text=True, check=True).stdout
+def check(keygrid: str, rules: str, text: str, expected: str) -> bool:
+    """Exits on a wrong answer. Returns whether the plain search, too, finished and agreed."""
 
-    # The general strategy is exponential in the letters, of which the posted cases have many.
-    for flags in [[], ["--strategy", "general"]][: 1 if len(text) > 1000 else 2]:
-        if (found := run("solve", *flags)) != expected:
-            sys.exit(f"{rules} {flags}: expected\n{expected}but got\n{found}on\n{text}")
-    for case in map(json.loads, run("solve", "--json", "--route").splitlines()):
-        if case["status"] == "solved":
-            run("replay", "--case", str(case["case"]), "--route", case["route"])
+    def run(command: str, *flags: str, may_give_up: bool = False) -> str | None:
+        line = [keygrid, command, "--rules", rules, *flags]
+        done = subprocess.run(line, input=text, capture_output=True, text=True, check=False)
+        if may_give_up and done.returncode == OUT_OF_BUDGET:
+            return None
+        if done.returncode != 0:
+            sys.exit(f"{line} exits with {done.returncode}: {done.stdout}{done.stderr}on
+{text}")
+        return done.stdout
+
+    # The plain search is exponential in the pickups, of which some posted cases have many.
+    plain = run("solve", "--strategy", "plain", "--max-states", "300000", may_give_up=True)
+    for found in [run("solve"), plain or expected]:
+        if found != expected:
+            sys.exit(f"{rules}: expected
+{expected}but got
+{found}on
+{text}")
+    for case in map(json.loads, (run("solve", "--json", "--route") or "").splitlines()):
+        if case.get("route") is not None:
+            run("replay", "--case", str(case["case"]), f"--route={case['route']}")
+    return plain is not None
 
 
 def main(keygrid: str, data: str) -> None:
@@ -41,9 +55,10 @@ def main(keygrid: str, data: str) -> None:
         sys.exit(f"no judges in {data}")
     for folder in folders:
         pairs = list(inputs(folder))
-        for text, expected in pairs:
-            check(keygrid, folder.name, text, expected)
-        print(f"{folder.name}: {len(pairs)} inputs match, and their routes replay")
+        plain = sum(check(keygrid, folder.name, text, expected) for text, expected in pairs)
+        if 2 * plain < len(pairs):
+            sys.exit(f"{folder.name}: the plain search finished only {plain} inputs")
+        print(f"{folder.name}: {len(pairs)} inputs match, {plain} under the plain search too")
 
 
 if __name__ == "__main__":

@@ -12,12 +12,13 @@ start = { glyph = "@", several = true }
 movement = { directions = 8, wrap = true }
 "#;
 
-static LEVELS: LazyLock<[Level; 4]> = LazyLock::new(|| {
+static LEVELS: LazyLock<[Level; 5]> = LazyLock::new(|| {
     let registry = Registry::builtin();
     [
         (registry.load("boj9328"), "1\n2 3\na.*\n*A$\n0"),
         (registry.load("abc184e"), "2 4\nSa#a\n.b#G"),
         (registry.parse(CROWD), "@k%.K\n?~@x!"),
+        (registry.parse(include_str!("../../tests/fixtures/format-1/turns.toml")), "@.N$\nG.%!"),
         (registry.load("minigrid"), include_str!("../../examples/minigrid/storeroom.json")),
     ]
     .map(|(rules, text)| rules.unwrap().level(text).unwrap())

@@ -19,7 +19,7 @@ pub(super) struct Args {
     #[command(flatten)]
     level: LevelArgs,
     /// The moves, as `keygrid solve --route` prints them
-    #[arg(long, value_name = "MOVES", group = "moves")]
+    #[arg(long, value_name = "MOVES", group = "moves", allow_hyphen_values = true)]
     route: Option<String>,
     /// A file that holds the moves
     #[arg(long, value_name = "FILE", group = "moves")]
