@@ -14,9 +14,13 @@ fn run(args: &[&str]) -> Run {
 
 #[test]
 fn rule_files_of_format_1_give_their_examples_answers() {
-    for (file, examples) in
-        [("every-field.toml", 4), ("most.toml", 1), ("mapping.toml", 1), ("plugins.toml", 1), ("turns.toml", 1)]
-    {
+    for (file, examples) in [
+        ("every-field.toml", 4),
+        ("most.toml", 1),
+        ("mapping.toml", 1),
+        ("plugins.toml", 1),
+        ("turns.toml", 1),
+    ] {
         let run = run(&["rules", "test", file]);
         assert_eq!(
             (run.code, run.out.matches(": ok under ").count()),

@@ -269,7 +269,8 @@ fn every_bundled_puzzle_takes_at_most_twenty_short_lines() {
         let before = |text: &str, mark| text.split(mark).next().unwrap().to_owned();
         let text = before(&before(rules.text(), "[limits]"), "[[example]]");
         let is_left_out = |line: &str| {
-            line.is_empty() || ["#", "name =", "about =", "source ="].iter().any(|it| line.starts_with(it))
+            line.is_empty()
+                || ["#", "name =", "about =", "source ="].iter().any(|it| line.starts_with(it))
         };
         let lines: Vec<&str> = text.lines().filter(|line| !is_left_out(line)).collect();
         assert!(lines.len() <= 20, "{name} has {} lines", lines.len());

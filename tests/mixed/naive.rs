@@ -590,7 +590,10 @@ impl World<'_> {
         if let Some(to) = step.state.at {
             let swaps = |thing: &Thing| {
                 let goes_to = self.moved(*thing).map(|it| it.cell);
-                "WG".contains(thing.glyph) && thing.cell == to && before.at.is_some() && goes_to == before.at
+                "WG".contains(thing.glyph)
+                    && thing.cell == to
+                    && before.at.is_some()
+                    && goes_to == before.at
             };
             if self.is_deadly(&things, time, to) || before.things.iter().any(swaps) {
                 return None;

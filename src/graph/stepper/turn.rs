@@ -32,7 +32,8 @@ impl Stepper<'_> {
         };
         let ride_cost = if first.outcome == Outcome::Pass { 0 } else { self.ride(state, first) };
         // A search makes one node of all the take-offs of a jump, so where it began is not known.
-        let origin = if matches!(action, Action::Jump(_)) { Position::OUTSIDE } else { self.origin };
+        let origin =
+            if matches!(action, Action::Jump(_)) { Position::OUTSIDE } else { self.origin };
         let later_cost = if state.fate == Fate::Dead { 0 } else { self.end_turn(state, origin) };
         self.judge_at_rest(state);
         // A map with a closed border can be left only by a move that ends the game.

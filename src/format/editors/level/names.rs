@@ -43,4 +43,9 @@ impl PositionNames for MapPositionNames {
             place => format!("{place} ({})", origins.join("; ")),
         }
     }
+
+    /// Several rooms have no rulers, since each counts its cells from its own corner.
+    fn coordinates(&self, position: Position) -> Option<(i64, i64)> {
+        (self.puzzle.rooms.len() == 1).then(|| self.puzzle.cell(position))
+    }
 }
