@@ -178,7 +178,8 @@ fn every_bundled_rule_set_is_drawn_in_every_form() {
             let svg = scene.clone().with_show(show).svg().unwrap();
             assert!(svg.ends_with("</svg>\n") && !svg.contains("NaN"), "{name}");
             let texts = texts(&svg);
-            assert!(texts.contains(&name) && texts.contains(&"walker"), "{name}: {texts:?}");
+            let title = level.name().unwrap_or(name);
+            assert!(texts.contains(&title) && texts.contains(&"walker"), "{name}: {texts:?}");
             assert!(svg.contains("<path fill=\"#181e2b\""), "{name} has no floor");
             let has_track = svg.contains("stroke-width=\"0.11\"");
             let has_route = texts.iter().any(|text| text.starts_with("route, "));
