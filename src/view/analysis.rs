@@ -8,6 +8,7 @@ use super::look::Looks;
 use super::mark::{CellMark, MarkKind};
 use crate::budget::{Budget, OutOfBudget};
 use crate::check::{Checker, Finding, Kind, Progression, Report};
+use crate::collections::Set;
 use crate::model::{Item, Position, Route};
 use crate::rule::Role;
 use crate::ruleset::{Level, Measure};
@@ -75,6 +76,7 @@ pub(super) struct ShownFinding {
     /// The moves that lead into it.
     pub(super) route: Option<Route>,
     pub(super) cells: Vec<Position>,
+    /// The other cells that it blames, with the culprit first.
     blamed: Vec<Position>,
 }
 
@@ -257,12 +259,16 @@ impl ShownFinding {
         let lead = if finding.kind == Kind::SoftLock { "soft-lock: " } else { "" };
         // One mark is enough for a whole room.
         let marked = if finding.kind == Kind::RoomOutOfReach { 1 } else { usize::MAX };
+        let cells: Vec<Position> = finding.cells.iter().copied().take(marked).collect();
+        let others = finding.blamed.iter().copied().filter(|&cell| Some(cell) != finding.culprit);
+        let blamed = finding.culprit.into_iter().chain(others);
+        let is_own: Set<Position> = cells.iter().copied().collect();
         Self {
             kind: finding.kind,
             text: capitalized(&printable(&format!("{lead}{}", finding.message))),
             route: finding.route.clone(),
-            cells: finding.cells.iter().copied().take(marked).collect(),
-            blamed: finding.blamed.clone(),
+            blamed: blamed.filter(|cell| !is_own.contains(cell)).collect(),
+            cells,
         }
     }
 
@@ -283,8 +289,7 @@ impl ShownFinding {
     /// Its own cells, and then those that it blames.
     pub(super) fn marks(&self, number: Option<usize>) -> impl Iterator<Item = CellMark> {
         let own = self.cells.iter().map(|&cell| (cell, self.mark_kind()));
-        let others = self.blamed.iter().filter(|cell| self.cells.first() != Some(cell));
-        let blamed = others.map(|&cell| (cell, MarkKind::Blamed));
+        let blamed = self.blamed.iter().map(|&cell| (cell, MarkKind::Blamed));
         own.chain(blamed).map(move |(cell, kind)| CellMark { cell, kind, number })
     }
 }

@@ -48,6 +48,13 @@ impl SquareRect {
     }
 }
 
+/// The number of each column and each row of a rectangle.
+#[derive(serde::Serialize)]
+pub(super) struct Rulers {
+    pub(super) columns: Vec<i64>,
+    pub(super) rows: Vec<i64>,
+}
+
 pub(crate) struct FloorPlan<'a> {
     level: &'a Level,
     floor_width: i32,
@@ -143,13 +150,23 @@ impl<'a> FloorPlan<'a> {
         (x.clamp(-1, self.floor_width), y.clamp(-1, self.floor_height))
     }
 
-    /// The numbers by which reports call the first column and row of `area`, a part of one floor.
-    /// There are none if the area spans rooms that each count from their own corner.
-    pub(super) fn rulers(&self, area: SquareRect) -> Option<(i64, i64)> {
-        let first = self.coordinates((area.left, area.top))?;
-        let last = self.coordinates((area.left + area.width - 1, area.top + area.height - 1))?;
-        let size = (last.0 - first.0 + 1, last.1 - first.1 + 1);
-        (size == (area.width.into(), area.height.into())).then_some(first)
+    /// The numbers by which reports call the columns and the rows of `area`, a part of one floor.
+    /// Rooms may each count from their own corner, so there are none unless opposite edges agree.
+    pub(super) fn rulers(&self, area: SquareRect) -> Option<Rulers> {
+        let right = area.left + area.width - 1;
+        let bottom = area.top + area.height - 1;
+        let column = |x| {
+            let (number, _) = self.coordinates((x, area.top))?;
+            (self.coordinates((x, bottom))?.0 == number).then_some(number)
+        };
+        let row = |y| {
+            let (_, number) = self.coordinates((area.left, y))?;
+            (self.coordinates((right, y))?.1 == number).then_some(number)
+        };
+        Some(Rulers {
+            columns: (area.left..=right).map(column).collect::<Option<_>>()?,
+            rows: (area.top..=bottom).map(row).collect::<Option<_>>()?,
+        })
     }
 
     fn coordinates(&self, square: Square) -> Option<(i64, i64)> {
@@ -184,4 +201,9 @@ impl<'a> FloorPlan<'a> {
 pub(super) fn ruler_interval(cells: f32) -> i64 {
     let mut intervals = (0..9).flat_map(|power| [1, 2, 5].map(|digit| digit * 10i64.pow(power)));
     intervals.find(|&interval| interval as f32 >= cells).unwrap_or(i64::MAX)
+}
+
+/// The one of `numbers` that takes the most characters, as text.
+pub(super) fn widest(numbers: &[i64]) -> String {
+    numbers.iter().map(i64::to_string).max_by_key(String::len).unwrap_or_default()
 }

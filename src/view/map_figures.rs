@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::color::Paint;
 use super::drawing::{FigureGroup, Primitive, TextAnchor, TextRun};
-use super::floor_plan::{Square, SquareRect, ruler_interval};
+use super::floor_plan::{Square, SquareRect, ruler_interval, widest};
 use super::frame_state::FrameState;
 use super::mark::CellMark;
 use super::outline::{Outline, Point};
@@ -255,27 +255,22 @@ fn margins(state: &FrameState, viewport: &Viewport) -> FigureGroup {
 
 /// Numbers the columns above `area`, and the rows to its left.
 fn draw_rulers(group: &mut FigureGroup, state: &FrameState, viewport: &Viewport, area: SquareRect) {
-    let Some((first_column, first_row)) = state.looks.plan.rulers(area) else {
-        return;
-    };
+    let Some(rulers) = state.looks.plan.rulers(area) else { return };
     let (left, top) = viewport.pixel((area.left, area.top));
-    let middle = |index: i32| (index as f32 + 0.5) * viewport.cell_size;
+    let middle = |index: usize| (index as f32 + 0.5) * viewport.cell_size;
     let mut write = |number: i64, at, anchor| {
         let text = TextRun::new(number.to_string(), at, RULER_TEXT);
         group.add(TextRun { paint: Paint::MUTED, anchor, ..text }.into());
     };
-    let widest = first_column.abs() + i64::from(area.width);
-    let room = TextRun::room(&widest.to_string(), RULER_TEXT) + 8.0;
+    let room = TextRun::room(&widest(&rulers.columns), RULER_TEXT) + 8.0;
     let interval = ruler_interval(room / viewport.cell_size);
-    for index in 0..area.width {
-        let column = first_column + i64::from(index);
+    for (index, &column) in rulers.columns.iter().enumerate() {
         if column % interval == 0 {
             write(column, (left + middle(index), top - 6.0), TextAnchor::Middle);
         }
     }
     let interval = ruler_interval((RULER_TEXT + 5.0) / viewport.cell_size);
-    for index in 0..area.height {
-        let row = first_row + i64::from(index);
+    for (index, &row) in rulers.rows.iter().enumerate() {
         if row % interval == 0 {
             write(row, (left - 6.0, top + middle(index) + 4.0), TextAnchor::End);
         }

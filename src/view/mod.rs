@@ -13,7 +13,7 @@
 // Every output is made in the same three steps:
 //
 // 1. `analysis` asks the solver and the checker about the level.
-// 2. `replay` turns a route into a `Timeline`, a list of frames, and `waves` does so for the rounds.
+// 2. `replay` turns a route into a `Timeline` of frames, and `waves` does so for the rounds.
 // 3. The output shows those frames. `explain` writes them as text. `picture` makes a `Drawing` of
 //    plain shapes, for `svg` and `raster`. `board_data` writes them as JSON, for the page's script.
 //

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 pub(super) type Point = (f32, f32);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Segment {
+pub(super) enum PathSegment {
     Move(Point),
     Line(Point),
     /// Two control points, and the end.
@@ -15,7 +15,7 @@ pub(super) enum Segment {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Outline {
-    pub(super) segments: Vec<Segment>,
+    pub(super) segments: Vec<PathSegment>,
 }
 
 /// The point a `share` of the way from one point to another.
@@ -30,7 +30,7 @@ pub(super) fn distance(from: Point, to: Point) -> f32 {
 impl Outline {
     pub(super) fn line(points: &[Point]) -> Self {
         let segment =
-            |(index, &point)| if index == 0 { Segment::Move(point) } else { Segment::Line(point) };
+            |(index, &point)| if index == 0 { PathSegment::Move(point) } else { PathSegment::Line(point) };
         Self { segments: points.iter().enumerate().map(segment).collect() }
     }
 
@@ -47,9 +47,9 @@ impl Outline {
             };
             let from = toward(corners.len() - 1);
             outline.segments.push(if index == 0 {
-                Segment::Move(from)
+                PathSegment::Move(from)
             } else {
-                Segment::Line(from)
+                PathSegment::Line(from)
             });
             outline.bend(from, corner, toward(1));
         }
@@ -57,7 +57,7 @@ impl Outline {
     }
 
     fn closed(mut self) -> Self {
-        self.segments.push(Segment::Close);
+        self.segments.push(PathSegment::Close);
         self
     }
 
@@ -72,7 +72,7 @@ impl Outline {
     /// Goes on round `corner`: by a quarter of an ellipse, if that is a right angle.
     pub(super) fn bend(&mut self, from: Point, corner: Point, to: Point) {
         const ROUND: f32 = 0.5523;
-        self.segments.push(Segment::Curve(
+        self.segments.push(PathSegment::Curve(
             between(from, corner, ROUND),
             between(to, corner, ROUND),
             to,
@@ -87,13 +87,13 @@ impl Outline {
     pub(super) fn mapped(mut self, map: impl Fn(Point) -> Point) -> Self {
         for segment in &mut self.segments {
             match segment {
-                Segment::Move(point) | Segment::Line(point) => *point = map(*point),
-                Segment::Curve(first, second, end) => {
+                PathSegment::Move(point) | PathSegment::Line(point) => *point = map(*point),
+                PathSegment::Curve(first, second, end) => {
                     for point in [first, second, end] {
                         *point = map(*point);
                     }
                 }
-                Segment::Close => {}
+                PathSegment::Close => {}
             }
         }
         self
@@ -163,12 +163,12 @@ impl fmt::Display for Outline {
         for &segment in &self.segments {
             let offset = move |point: Point| [fixed(point).0 - pen.0, fixed(point).1 - pen.1];
             match segment {
-                Segment::Move(to) => {
+                PathSegment::Move(to) => {
                     command(f, 'm', &offset(to))?;
                     pen = fixed(to);
                     start = pen;
                 }
-                Segment::Line(to) => {
+                PathSegment::Line(to) => {
                     match offset(to) {
                         [x, 0] => command(f, 'h', &[x])?,
                         [0, y] => command(f, 'v', &[y])?,
@@ -176,11 +176,11 @@ impl fmt::Display for Outline {
                     }
                     pen = fixed(to);
                 }
-                Segment::Curve(first, second, to) => {
+                PathSegment::Curve(first, second, to) => {
                     command(f, 'c', [first, second, to].map(offset).as_flattened())?;
                     pen = fixed(to);
                 }
-                Segment::Close => {
+                PathSegment::Close => {
                     f.write_char('z')?;
                     pen = start;
                 }

@@ -109,8 +109,10 @@ pub(super) fn replay_finding(
 ) -> Result<Timeline, Error> {
     let Some(route) = &finding.route else { return Ok(Timeline::still(looks)) };
     let mut timeline = replay(looks, route, meter)?;
-    if finding.kind == Kind::SoftLock {
-        timeline.end_stuck();
+    match finding.kind {
+        Kind::SoftLock => timeline.end_with("stuck: the level can no longer be won", true),
+        Kind::Missable => timeline.end_with("missed for good", false),
+        _ => {}
     }
     Ok(timeline)
 }

@@ -74,7 +74,7 @@ impl<'a> Scene<'a> {
 
     /// Takes the answer and the route from `solution`, which must be of this level.
     ///
-    /// A scene that is given a solution or a report runs no search, and shows only what it is given.
+    /// A scene that is given a solution or a report runs no search, and shows only those.
     #[must_use]
     pub fn with_solution(mut self, solution: &'a Solution) -> Self {
         self.content.solution = Some(solution);
@@ -83,7 +83,7 @@ impl<'a> Scene<'a> {
 
     /// Takes the rounds and the findings from `report`, which must be of this level.
     ///
-    /// A scene that is given a solution or a report runs no search, and shows only what it is given.
+    /// A scene that is given a solution or a report runs no search, and shows only those.
     #[must_use]
     pub fn with_report(mut self, report: &'a Report) -> Self {
         self.content.report = Some(report);
@@ -147,6 +147,6 @@ impl<'a> Scene<'a> {
     /// If the level has more than 4 million cells, or a side over 10,000.
     pub fn board_json(&self) -> Result<String, Error> {
         SizeLimit::PAGE.admit(self.content.level)?;
-        Ok(board_data::json([&self.content], board_data::TileChoice::Palette))
+        Ok(board_data::json([&self.content], board_data::TileSelection::Palette))
     }
 }

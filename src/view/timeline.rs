@@ -125,15 +125,15 @@ impl Timeline {
         self.frames.iter().flat_map(|frame| &frame.hops).any(|hop| hop.kind == HopKind::Wait)
     }
 
-    /// Says in the last frame that the level is lost there.
-    pub(super) fn end_stuck(&mut self) {
+    /// Adds a note to the last frame, unless that is not the end of the route.
+    pub(super) fn end_with(&mut self, note: &str, is_lost: bool) {
         if let Some(last) = self.frames.last_mut()
             && self.cut_short.is_none()
         {
-            let mut stuck = self.situations[last.situation].clone();
-            stuck.notes.push("stuck: the level can no longer be won".into());
-            stuck.is_lost = true;
-            last.situation = self.situations.insert_full(stuck).0;
+            let mut ending = self.situations[last.situation].clone();
+            ending.notes.push(note.into());
+            ending.is_lost = is_lost;
+            last.situation = self.situations.insert_full(ending).0;
         }
     }
 }

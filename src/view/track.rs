@@ -3,7 +3,7 @@
 use super::color::Paint;
 use super::drawing::Primitive;
 use super::floor_plan::{Square, SquareRect};
-use super::outline::{Outline, Point, Segment, between, distance};
+use super::outline::{Outline, Point, PathSegment, between, distance};
 use super::timeline::{Hop, HopKind};
 use crate::collections::Set;
 
@@ -80,7 +80,7 @@ fn lane(path: &mut Outline, track: &[Hop], index: usize) {
             extend(path, halfway, out);
             path.bend(out, beside(from, to, 1.1, LANE), tip);
             path.bend(tip, beside(from, to, 1.1, -LANE), back);
-            path.segments.push(Segment::Line(beside(to, next, 0.5, LANE)));
+            path.segments.push(PathSegment::Line(beside(to, next, 0.5, LANE)));
         }
         Some(next) if between(from, next, 0.5) == to => {
             extend(path, halfway, beside(to, next, 0.5, LANE));
@@ -109,7 +109,7 @@ fn beside(from: Point, to: Point, share: f32, right: f32) -> Point {
 
 /// Adds a line, as a part of the last one if it runs straight on.
 fn extend(path: &mut Outline, from: Point, to: Point) {
-    use Segment::{Curve, Line, Move};
+    use PathSegment::{Curve, Line, Move};
     let runs_on =
         |start| (distance(start, from) + distance(from, to) - distance(start, to)).abs() < 1e-3;
     match &mut path.segments[..] {
@@ -129,6 +129,6 @@ fn dots(path: &mut Outline, from: Point, to: Point, closely: bool) {
     for share in (0..=count as usize).map(|dot| dot as f32 / count) {
         let at =
             beside(from, to, share, (distance(from, to) * 0.4).min(3.0) * share * (1.0 - share));
-        path.segments.extend([Segment::Move(at), Segment::Line(at)]);
+        path.segments.extend([PathSegment::Move(at), PathSegment::Line(at)]);
     }
 }

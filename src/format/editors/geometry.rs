@@ -114,14 +114,14 @@ impl Affine {
     }
 }
 
-pub(super) enum Outline {
+pub(super) enum ObjectOutline {
     /// An upright rectangle by its top left and bottom right corners, which are one for a point.
     Box(MapPoint, MapPoint),
     Polygon(Vec<MapPoint>),
     Line(Vec<MapPoint>),
 }
 
-impl Outline {
+impl ObjectOutline {
     /// A closed outline, which is a box if it is one.
     pub(super) fn closed(points: Vec<MapPoint>) -> Self {
         let is_upright =

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::geometry::{
-    Affine, MapCell, MapPoint, MapRect, Outline, cell_at, first_middle, middles,
+    Affine, MapCell, MapPoint, MapRect, ObjectOutline, cell_at, first_middle, middles,
 };
 use crate::error::Error;
 
@@ -98,7 +98,7 @@ pub(super) struct MapObject {
     /// What people are told. It is unique among all rooms.
     pub(super) label: String,
     pub(super) thing: MapThing,
-    pub(super) outline: Outline,
+    pub(super) outline: ObjectOutline,
     /// The one cell that stands for it.
     pub(super) anchor: MapCell,
 }
@@ -137,7 +137,7 @@ pub(super) struct MapThing {
 pub(super) struct TileSprite {
     /// In the tile's own pixels, as are the collision shapes.
     pub(super) size: MapPoint,
-    pub(super) collision: Arc<[Outline]>,
+    pub(super) collision: Arc<[ObjectOutline]>,
     /// From those pixels to cells: the room's for an object. For a tile in a layer, its own cell
     /// is 0,0.
     pub(super) to_cells: Affine,
@@ -341,12 +341,12 @@ impl MapObject {
 
 impl TileSprite {
     /// The outline of the whole picture, in cells.
-    pub(super) fn picture(&self) -> Outline {
-        Outline::Box((0.0, 0.0), self.size).transformed(&self.to_cells)
+    pub(super) fn picture(&self) -> ObjectOutline {
+        ObjectOutline::Box((0.0, 0.0), self.size).transformed(&self.to_cells)
     }
 
     /// The collision shapes, in cells.
-    pub(super) fn collision_outlines(&self) -> Vec<Outline> {
+    pub(super) fn collision_outlines(&self) -> Vec<ObjectOutline> {
         self.collision.iter().map(|outline| outline.transformed(&self.to_cells)).collect()
     }
 }

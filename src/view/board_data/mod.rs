@@ -27,7 +27,7 @@ const MAX_ICONS_PER_WORD: usize = 52;
 
 /// Which tiles get a look.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum TileChoice {
+pub(super) enum TileSelection {
     /// Those that some frame shows.
     Used,
     /// Also every one that has a glyph.
@@ -50,15 +50,15 @@ struct LevelData {
 
 pub(super) fn json<'a>(
     contents: impl IntoIterator<Item = &'a SceneContent<'a>>,
-    tile_choice: TileChoice,
+    selection: TileSelection,
 ) -> String {
     let mut sheet = SpriteSheet::default();
-    let levels = contents.into_iter().map(|content| level(content, tile_choice, &mut sheet));
+    let levels = contents.into_iter().map(|content| level(content, selection, &mut sheet));
     let levels = levels.collect();
     serde_json::to_string(&BoardData { art: sheet.into_art(), levels }).expect("plain data")
 }
 
-fn level(content: &SceneContent, tile_choice: TileChoice, sheet: &mut SpriteSheet) -> LevelData {
+fn level(content: &SceneContent, selection: TileSelection, sheet: &mut SpriteSheet) -> LevelData {
     let level = content.level;
     let looks = Looks::new(level);
     let needed = if content.show == Show::Map { Show::Map } else { Show::Findings };
@@ -71,7 +71,7 @@ fn level(content: &SceneContent, tile_choice: TileChoice, sheet: &mut SpriteShee
     let ground = |(cell, _)| Some((grid.index(cell), looks.marked_ground(cell)?));
     let grounds: Vec<(usize, Tile)> = grid.iter().filter_map(ground).collect();
     tiles.extend(level.board.tiles_on_grid().chain(grounds.iter().map(|&(_, tile)| tile)));
-    if tile_choice == TileChoice::Palette {
+    if selection == TileSelection::Palette {
         let with_glyphs = level.legend().bound().filter(|(_, info)| info.glyph().is_some());
         tiles.extend(with_glyphs.map(|(tile, _)| tile));
     }
@@ -87,7 +87,8 @@ fn level(content: &SceneContent, tile_choice: TileChoice, sheet: &mut SpriteShee
     }
     let start = Timeline::still(&looks);
     let legend = legend::things(&looks, &start.situations[0], MAX_ICONS_PER_WORD);
-    let cell_costs = analysis.cell_costs();
+    let by_index = |(cell, cost)| (grid.index(cell), cost);
+    let cell_costs: BTreeMap<usize, u64> = analysis.cell_costs().into_iter().map(by_index).collect();
     let bounds = looks.plan.bounds();
     let fields = json!({
         "title": content.title,
@@ -101,7 +102,7 @@ fn level(content: &SceneContent, tile_choice: TileChoice, sheet: &mut SpriteShee
         "tiles": tile_looks(&looks, &tiles, sheet),
         "grounds": BTreeMap::from_iter(grounds.iter().map(|&(cell, tile)| (cell, tile.0))),
         "overlays": Vec::from_iter(overlays.iter().map(|it| overlay_look(&looks, it, sheet))),
-        "cellCosts": BTreeMap::from_iter(cell_costs.iter().map(|&(cell, cost)| (grid.index(cell), cost))),
+        "cellCosts": cell_costs,
         "items": item_looks,
         "places": places(&looks),
         "walkers": walkers(&looks, sheet),

@@ -55,7 +55,10 @@ fn is_one_leg(looks: &Looks, frame: &FrameDelta, next: &FrameDelta) -> bool {
     // A block pushed along is one leg, not one for each push.
     let pushes_on = frame.tiles.len() > 1 && next.tiles.len() > 1;
     // A leg ends on reaching another floor.
-    let climbs = |frame: &FrameDelta| matches!(frame.by.map(|by| by.action), Some(Action::Go(way)) if way.floors() != 0);
+    let climbs = |frame: &FrameDelta| match frame.by.map(|by| by.action) {
+        Some(Action::Go(direction)) => direction.floors() != 0,
+        _ => false,
+    };
     let ends_climb = climbs(frame) && !climbs(next);
     is_same_walker && !changes_held && !ends_climb && (frame.tiles.is_empty() || pushes_on)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::model::{Inventory, Position, Tile};
-use crate::view::floor_plan::{SquareRect, ruler_interval};
+use crate::view::floor_plan::{SquareRect, ruler_interval, widest};
 use crate::view::look::Looks;
 use crate::view::terminal::TerminalCell;
 use crate::view::wrap::wrapped;
@@ -127,24 +127,21 @@ impl<'a> ExplanationWriter<'a> {
             self.line(&format!("  {name}"));
         }
         let rulers = plan.rulers(area).filter(|_| wants_rulers);
-        let digits = |first: i64, length: i32| {
-            first.to_string().len().max((first + i64::from(length) - 1).to_string().len())
-        };
-        let gutter = rulers.map_or(0, |(_, row)| digits(row, area.height) + 1);
-        if let Some((first, _)) = rulers {
-            let interval = ruler_interval((digits(first, area.width) + 1) as f32 / 2.0);
+        let gutter = rulers.as_ref().map_or(0, |rulers| widest(&rulers.rows).len() + 1);
+        if let Some(rulers) = &rulers {
+            let interval = ruler_interval((widest(&rulers.columns).len() + 1) as f32 / 2.0);
             let mut line = String::new();
-            for (index, column) in (first..).take(area.width as usize).enumerate() {
-                if column % interval == 0 {
-                    line = format!("{line:0$}{column}", 2 + gutter + 2 * index);
+            for (index, column) in rulers.columns.iter().enumerate() {
+                let indent = 2 + gutter + 2 * index;
+                if column % interval == 0 && line.len() < indent {
+                    line = format!("{line:indent$}{column}");
                 }
             }
             self.line(&line);
         }
         for index in 0..area.height {
-            let row =
-                rulers.map_or(String::new(), |(_, row)| format!("{} ", row + i64::from(index)));
-            let mut line = format!("  {row:>gutter$}");
+            let row = rulers.as_ref().map(|rulers| format!("{} ", rulers.rows[index as usize]));
+            let mut line = format!("  {:>gutter$}", row.unwrap_or_default());
             for x in area.left..area.left + area.width {
                 draw(cell_at((x, area.top + index))).write(&mut line, self.is_colored);
             }

@@ -77,6 +77,8 @@ export class Board {
     canvas.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && this.#point(null));
     canvas.addEventListener("wheel", (event) => this.#turnWheel(event), { passive: false });
     canvas.addEventListener("keydown", (event) => this.#pressKey(event));
+    // A click and a tap both move the focus by this event. A drag of the fingers does not.
+    canvas.addEventListener("mousedown", () => (this.#wasFocusedByPointer = true));
     canvas.addEventListener("blur", () => {
       this.#wasFocusedByPointer = false;
       this.#point(null);
@@ -365,7 +367,6 @@ export class Board {
   #press(event) {
     if (!this.#painter) return;
     const point = this.#pointOfEvent(event);
-    this.#wasFocusedByPointer = true;
     this.#canvas.setPointerCapture(event.pointerId);
     this.#pointers.set(event.pointerId, point);
     const isAlone = this.#pointers.size === 1 && event.button === 0;

@@ -52,7 +52,7 @@
  * @typedef {object} Floor
  * @property {string | null} name
  * @property {Square} corner
- * @property {[column: number, row: number] | null} rulers The numbers of its first column and row.
+ * @property {{columns: number[], rows: number[]} | null} rulers The numbers by which reports call them.
  */
 
 /** @typedef {{sprites: number[], words: string}} LegendEntry */

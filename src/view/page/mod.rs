@@ -1,6 +1,6 @@
 //! One self-contained page, which replays the frames that the engine computed.
 
-use super::board_data::{self, TileChoice};
+use super::board_data::{self, TileSelection};
 use super::scene::Scene;
 use super::size_limit::SizeLimit;
 use super::svg::Escaped;
@@ -31,7 +31,7 @@ pub fn page(scenes: &[Scene]) -> Result<String, Error> {
         cells += scene.content.level.grid().area();
     }
     admit_cases(scenes.len(), cells)?;
-    let data = board_data::json(scenes.iter().map(|scene| &scene.content), TileChoice::Used);
+    let data = board_data::json(scenes.iter().map(|scene| &scene.content), TileSelection::Used);
     Ok(format!(
         include_str!("page.html"),
         title = Escaped(&first.content.title),

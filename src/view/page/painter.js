@@ -328,22 +328,22 @@ export class Painter {
     if (!rulers) return;
     pen.font = `${11 * unit}px system-ui, sans-serif`;
     const rulerTop = Math.max(top - 8 * unit, (floor.name === null ? 8 : 22) * unit);
-    const rulerRight = Math.max(left - 5 * unit, pen.measureText(`${rulers[1] + endRow}`).width + 2 * unit);
+    const rulerRight = Math.max(left - 5 * unit, pen.measureText(`${rulers.rows[endRow - 1]}`).width + 2 * unit);
     // A ruler that lies over the map gets a strip of paper.
     const [right, bottom] = this.pixel(floor.corner[0] + endColumn, floor.corner[1] + endRow);
     pen.fillStyle = this.art.paper[this.theme];
     if (rulerTop > top - 8 * unit) pen.fillRect(left, rulerTop - 8 * unit, right - left, 16 * unit);
     if (rulerRight > left - 5 * unit) pen.fillRect(0, top, rulerRight + 4 * unit, bottom - top);
     pen.fillStyle = this.art.muted[this.theme];
-    const columnInterval = rulerInterval((pen.measureText(`${rulers[0] + endColumn}`).width + 10 * unit) / size);
+    const columnInterval = rulerInterval((pen.measureText(`${rulers.columns[endColumn - 1]}`).width + 10 * unit) / size);
     for (let column = firstColumn; column < endColumn; column++) {
-      const number = rulers[0] + column;
+      const number = rulers.columns[column];
       const x = left + (column + 0.5) * size;
       if (number % columnInterval === 0 && x > rulerRight + 8 * unit) write(`${number}`, x, rulerTop, "center");
     }
     const rowInterval = rulerInterval((18 * unit) / size);
     for (let row = firstRow; row < endRow; row++) {
-      const number = rulers[1] + row;
+      const number = rulers.rows[row];
       const y = top + (row + 0.5) * size;
       if (number % rowInterval === 0 && y > rulerTop + 10 * unit) write(`${number}`, rulerRight, y, "right");
     }

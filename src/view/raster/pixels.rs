@@ -8,7 +8,7 @@ use super::font;
 use crate::error::Error;
 use crate::view::color::{Paint, Theme};
 use crate::view::drawing::{Drawing, Figure, Primitive, SPRITE_SIDE};
-use crate::view::outline::{Outline, Segment};
+use crate::view::outline::{Outline, PathSegment};
 
 pub(in crate::view) fn png(drawing: &Drawing, theme: Theme) -> Result<Vec<u8>, Error> {
     // Twice the size keeps a small picture sharp on a dense screen.
@@ -87,12 +87,12 @@ fn path(outline: &Outline) -> Option<Path> {
     let mut builder = PathBuilder::new();
     for &segment in &outline.segments {
         match segment {
-            Segment::Move((x, y)) => builder.move_to(x, y),
-            Segment::Line((x, y)) => builder.line_to(x, y),
-            Segment::Curve(first, second, (x, y)) => {
+            PathSegment::Move((x, y)) => builder.move_to(x, y),
+            PathSegment::Line((x, y)) => builder.line_to(x, y),
+            PathSegment::Curve(first, second, (x, y)) => {
                 builder.cubic_to(first.0, first.1, second.0, second.1, x, y);
             }
-            Segment::Close => builder.close(),
+            PathSegment::Close => builder.close(),
         }
     }
     builder.finish()

@@ -107,6 +107,6 @@ pub(in crate::view) fn wait_sample() -> Sprite {
 
 /// The lowest cost of a cell, along its lower edge.
 pub(in crate::view) fn cost_tag(cost: u64) -> Sprite {
-    let tag = Outline::rectangle((6.0, 11.5), (13.5, 8.0), 2.5);
-    vec![Fill(tag, Paint::PAPER), TextRun::label(&cost.to_string(), (12.75, 15.5), 8.0, Paint::INK)]
+    let tag = Outline::rectangle((8.5, 14.0), (11.0, 5.8), 2.0);
+    vec![Fill(tag, Paint::PAPER), TextRun::label(&cost.to_string(), (14.0, 16.9), 6.4, Paint::INK)]
 }

@@ -8,7 +8,7 @@ use crate::view::color::{Paint, Rgb};
 use crate::view::drawing::Primitive::{Fill, Stroke};
 use crate::view::drawing::Sprite;
 use crate::view::look::{Look, Looks, Mobility};
-use crate::view::outline::{Outline, Segment};
+use crate::view::outline::{Outline, PathSegment};
 use crate::view::overlay::Overlay;
 
 /// All that `overlay` has, from back to front.
@@ -91,20 +91,20 @@ fn spreading(color: Rgb) -> Sprite {
     let [red, green, blue] = color.channels();
     if red < green.max(blue) {
         let wave = |y: f32| {
-            let swell = Segment::Curve((9.0, y - 6.0), (11.0, y + 6.0), (16.5, y));
-            Outline { segments: vec![Segment::Move((3.5, y)), swell] }
+            let swell = PathSegment::Curve((9.0, y - 6.0), (11.0, y + 6.0), (16.5, y));
+            Outline { segments: vec![PathSegment::Move((3.5, y)), swell] }
         };
         return vec![pool, Stroke(wave(6.5).and(wave(13.5)), paint, 1.6)];
     }
     let flame = Outline {
         segments: vec![
-            Segment::Move((10.5, 2.0)),
-            Segment::Curve((11.0, 7.0), (16.0, 8.0), (16.0, 12.5)),
-            Segment::Curve((16.0, 19.5), (4.0, 19.5), (4.0, 12.5)),
-            Segment::Curve((4.0, 10.5), (5.0, 9.0), (6.2, 7.5)),
-            Segment::Line((7.6, 9.4)),
-            Segment::Curve((7.4, 6.5), (8.4, 4.0), (10.5, 2.0)),
-            Segment::Close,
+            PathSegment::Move((10.5, 2.0)),
+            PathSegment::Curve((11.0, 7.0), (16.0, 8.0), (16.0, 12.5)),
+            PathSegment::Curve((16.0, 19.5), (4.0, 19.5), (4.0, 12.5)),
+            PathSegment::Curve((4.0, 10.5), (5.0, 9.0), (6.2, 7.5)),
+            PathSegment::Line((7.6, 9.4)),
+            PathSegment::Curve((7.4, 6.5), (8.4, 4.0), (10.5, 2.0)),
+            PathSegment::Close,
         ],
     };
     let core = flame.clone().mapped(|(x, y)| (5.0 + x / 2.0, 8.4 + y / 2.0));

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use super::raw;
 use crate::error::Error;
 use crate::format::editors::files::MapFiles;
-use crate::format::editors::geometry::{MapPoint, Outline, cell_at};
+use crate::format::editors::geometry::{MapPoint, ObjectOutline, cell_at};
 use crate::format::editors::map::{
     LayerInfo, MapObject, MapRoom, MapThing, PropertyValue, TileChunk, TileLayer,
 };
@@ -160,7 +160,7 @@ impl LayerLoader<'_> {
         let raw::LdtkEntity { px, pivot, width, height, .. } = entity;
         let left = px.0 - pivot.0 * width;
         let top = px.1 - pivot.1 * height;
-        let outline = Outline::Box(
+        let outline = ObjectOutline::Box(
             self.in_cells(raw, (left, top)),
             self.in_cells(raw, (left + width, top + height)),
         );

@@ -1,7 +1,7 @@
 //! The cells that a tile or an object covers under its entry's `cover`.
 
 use super::handlers::Matched;
-use crate::format::editors::geometry::{MapCell, MapRect, Outline};
+use crate::format::editors::geometry::{MapCell, MapRect, ObjectOutline};
 use crate::format::editors::map::MapThing;
 use crate::format::editors::mapping::Cover;
 
@@ -9,9 +9,9 @@ use crate::format::editors::mapping::Cover;
 /// room's for an object. For a tile they count from its own cell.
 pub(super) enum Footprint<'a> {
     OneCell(MapCell),
-    Object(&'a Outline, MapCell, Cover),
+    Object(&'a ObjectOutline, MapCell, Cover),
     /// A tile's picture or its collision shapes.
-    Sprite(Vec<Outline>, Cover),
+    Sprite(Vec<ObjectOutline>, Cover),
 }
 
 impl<'a> Footprint<'a> {
@@ -49,7 +49,7 @@ impl<'a> Footprint<'a> {
 
     /// Its cells. Those beyond `bounds` may be left out.
     pub(super) fn areas(&self, bounds: &MapRect) -> Vec<MapRect> {
-        let cells = |outline: &Outline, anchor: MapCell, cover: Cover| match cover {
+        let cells = |outline: &ObjectOutline, anchor: MapCell, cover: Cover| match cover {
             Cover::Touched => outline.touched(bounds),
             _ => outline.mostly_covered(anchor, bounds),
         };

@@ -3,7 +3,7 @@
 use std::f64::consts::FRAC_PI_2;
 
 use super::raw::{TiledObject, TiledPoint};
-use crate::format::editors::geometry::{MapPoint, Outline};
+use crate::format::editors::geometry::{MapPoint, ObjectOutline};
 
 /// How many straight lines stand for a quarter of an ellipse.
 const ARC_STEPS: u32 = 16;
@@ -30,7 +30,7 @@ impl Instance<'_> {
     }
 
     /// The outline of an object that is no tile, taken from the layer by `from_layer`.
-    pub(super) fn outline(self, from_layer: impl Fn(MapPoint) -> MapPoint) -> Outline {
+    pub(super) fn outline(self, from_layer: impl Fn(MapPoint) -> MapPoint) -> ObjectOutline {
         let to_layer = self.to_layer();
         let place = |point| from_layer(to_layer(point));
         let listed = |points: &[TiledPoint]| -> Vec<MapPoint> {
@@ -39,8 +39,8 @@ impl Instance<'_> {
         // A shape of the object's own replaces that of its template, whatever the kind of each.
         let shaped = if has_shape(self.own) { self.own } else { self.base };
         match (shaped.polygon.as_deref(), shaped.polyline.as_deref()) {
-            (Some(points @ [_, ..]), _) => return Outline::closed(listed(points)),
-            (_, Some(points @ [_, ..])) => return Outline::Line(listed(points)),
+            (Some(points @ [_, ..]), _) => return ObjectOutline::closed(listed(points)),
+            (_, Some(points @ [_, ..])) => return ObjectOutline::Line(listed(points)),
             _ => {}
         }
         // A point may keep the size that it had as a rectangle.
@@ -53,7 +53,7 @@ impl Instance<'_> {
         } else {
             vec![(0.0, 0.0), (size.0, 0.0), size, (0.0, size.1)]
         };
-        Outline::closed(points.into_iter().map(place).collect())
+        ObjectOutline::closed(points.into_iter().map(place).collect())
     }
 }
 

@@ -9,7 +9,7 @@ use super::project::Classes;
 use super::raw::{TiledTile, TiledTileset, class_of};
 use crate::error::Error;
 use crate::format::editors::files::MapFiles;
-use crate::format::editors::geometry::{Affine, MapPoint, Outline};
+use crate::format::editors::geometry::{Affine, MapPoint, ObjectOutline};
 use crate::format::editors::map::{MapThing, PropertyList, TileSprite};
 
 /// The top four bits of a global id flip or turn its tile.
@@ -40,7 +40,7 @@ struct TileDefinition {
     class: String,
     properties: Arc<PropertyList>,
     size: MapPoint,
-    collision: Arc<[Outline]>,
+    collision: Arc<[ObjectOutline]>,
 }
 
 /// The tilesets of a map or a template, by their first global id.
