@@ -140,7 +140,10 @@ fn things_move_while_the_walker_waits() {
 
 #[test]
 fn shift_turns_on_the_spot() {
-    let level = extended("start = { glyph = '@', facing = 'right' }\nmovement = { turns = true, turn-cost = 1 }", "!.@");
+    let level = extended(
+        "start = { glyph = '@', facing = 'right' }\nmovement = { turns = true, turn-cost = 1 }",
+        "!.@",
+    );
     shows(&level, "", "!   @→\n");
     shows(&level, "W", "!   @↑\n1 move");
     shows(&level, "w", "!   @→\n0 moves");

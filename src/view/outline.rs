@@ -29,8 +29,9 @@ pub(super) fn distance(from: Point, to: Point) -> f32 {
 
 impl Outline {
     pub(super) fn line(points: &[Point]) -> Self {
-        let segment =
-            |(index, &point)| if index == 0 { PathSegment::Move(point) } else { PathSegment::Line(point) };
+        let segment = |(index, &point)| {
+            if index == 0 { PathSegment::Move(point) } else { PathSegment::Line(point) }
+        };
         Self { segments: points.iter().enumerate().map(segment).collect() }
     }
 

@@ -3,7 +3,7 @@
 use super::color::Paint;
 use super::drawing::Primitive;
 use super::floor_plan::{Square, SquareRect};
-use super::outline::{Outline, Point, PathSegment, between, distance};
+use super::outline::{Outline, PathSegment, Point, between, distance};
 use super::timeline::{Hop, HopKind};
 use crate::collections::Set;
 

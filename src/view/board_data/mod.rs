@@ -88,7 +88,8 @@ fn level(content: &SceneContent, selection: TileSelection, sheet: &mut SpriteShe
     let start = Timeline::still(&looks);
     let legend = legend::things(&looks, &start.situations[0], MAX_ICONS_PER_WORD);
     let by_index = |(cell, cost)| (grid.index(cell), cost);
-    let cell_costs: BTreeMap<usize, u64> = analysis.cell_costs().into_iter().map(by_index).collect();
+    let cell_costs: BTreeMap<usize, u64> =
+        analysis.cell_costs().into_iter().map(by_index).collect();
     let bounds = looks.plan.bounds();
     let fields = json!({
         "title": content.title,
