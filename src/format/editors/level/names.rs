@@ -44,8 +44,7 @@ impl PositionNames for MapPositionNames {
         }
     }
 
-    /// Several rooms have no rulers, since each counts its cells from its own corner.
     fn coordinates(&self, position: Position) -> Option<(i64, i64)> {
-        (self.puzzle.rooms.len() == 1).then(|| self.puzzle.cell(position))
+        Some(self.puzzle.coordinates(self.puzzle.cell(position)))
     }
 }
