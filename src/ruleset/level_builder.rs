@@ -133,6 +133,19 @@ impl LevelBuilder {
         self
     }
 
+    /// Sets one of the rule set's [header numbers](RuleSet::header_numbers). Each is 0 until then.
+    ///
+    /// # Errors
+    /// If there is none of this name.
+    pub fn header_number(&mut self, name: &str, value: u32) -> Result<&mut Self, Error> {
+        let Some(index) = self.rules.header_numbers().position(|known| known == name) else {
+            return Err(Error::unknown("header number", name, self.rules.header_numbers()));
+        };
+        self.parts.numbers.resize(self.rules.header_numbers().count(), 0);
+        self.parts.numbers[index] = value.into();
+        Ok(self)
+    }
+
     /// Names the level.
     pub fn name(&mut self, name: impl Into<String>) -> &mut Self {
         self.origin.name = Some(name.into());

@@ -110,6 +110,21 @@ impl RuleSet {
         self.0.legend.item_named(name)
     }
 
+    /// The glyph of a tile, or the name under which a reader defined it.
+    pub fn tile_name(&self, tile: Tile) -> Option<&str> {
+        Some(&self.0.legend.tiles.get(tile.index())?.as_ref()?.name)
+    }
+
+    /// Every key, counter and slot, with its name.
+    pub fn items(&self) -> impl Iterator<Item = (Item, &str)> {
+        self.0.legend.items().map(|info| (info.item, info.name.as_str()))
+    }
+
+    /// The names of the numbers that its input gives with each level, such as `k`.
+    pub fn header_numbers(&self) -> impl Iterator<Item = &str> {
+        self.layout().numbers.iter().map(String::as_str)
+    }
+
     /// Reads a saved route.
     ///
     /// # Errors
