@@ -86,7 +86,10 @@ fn the_summary_and_the_tests_tell_how_handlers_combine() {
 fn a_level_built_in_code_takes_header_numbers() {
     let rules = RuleSet::load("boj14442").unwrap();
     let wall = rules.tile("1").unwrap();
-    assert_eq!((rules.tile_name(wall), Vec::from_iter(rules.header_numbers())), (Some("1"), vec!["k"]));
+    assert_eq!(
+        (rules.tile_name(wall), Vec::from_iter(rules.header_numbers())),
+        (Some("1"), vec!["k"])
+    );
     for (breaks, answer) in [(0, None), (1, Some(3))] {
         let mut level = rules.level_builder(1, 3).unwrap();
         level.set(keygrid::Position::new(0, 1), wall).header_number("k", breaks).unwrap();

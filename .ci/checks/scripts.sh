@@ -12,7 +12,8 @@ if grep -nE '[$][{]?S?RANDOM' "${shell[@]}"; then
     echo "a check must use fixed seeds" >&2
     exit 1
 fi
-mapfile -t python < <(git ls-files '*.py')
+# The Python package has a check of its own.
+mapfile -t python < <(git ls-files '*.py' ':!bindings/python')
 "$tools/bin/ruff" check --no-cache "${python[@]}"
 "$tools/bin/mypy" --strict --ignore-missing-imports --cache-dir "$tools/cache" "${python[@]}"
 "$tools/bin/clang-format" --dry-run --Werror benches/c/*.[ch]
