@@ -133,6 +133,10 @@ impl<'a> Space<'a> {
                 }
             }
             if let Some((tile, cost)) = self.stepper.jump(&mut self.state, walker) {
+                if self.stepper.has_turns {
+                    self.jump_directly(walker, tile, cost, &mut visit);
+                    continue;
+                }
                 self.state.walkers[walker] = Position::new(MID_JUMP, tile.0.into());
                 let to = self.current_node(walker > 0);
                 visit(Edge { to, by: None, cost: cost.into(), ignored: &[] });
@@ -160,6 +164,21 @@ impl<'a> Space<'a> {
         let tile = Tile(self.state.walkers[walker].column as u16);
         for landing in self.stepper.landings(&self.state, tile) {
             self.attempt(Move::new(walker, Action::Jump(landing)), &mut visit);
+        }
+    }
+
+    /// An edge for each jump from where `walker` stands. The shared node in the middle of a jump
+    /// would also lead back to that cell, and so be a way to let a turn pass.
+    #[inline(never)]
+    fn jump_directly(&mut self, walker: usize, tile: Tile, cost: u32, visit: &mut dyn FnMut(Edge)) {
+        let from = self.state.walkers[walker];
+        for landing in self.stepper.landings(&self.state, tile) {
+            if landing != from {
+                let by = Move::new(walker, Action::Jump(landing));
+                self.attempt(by, &mut |edge| {
+                    visit(Edge { cost: edge.cost + u64::from(cost), ..edge })
+                });
+            }
         }
     }
 

@@ -53,7 +53,7 @@ pub(super) struct Stepper<'a> {
     /// By tile number. It is empty if every handler is to be asked.
     shortcuts: Vec<Shortcut>,
     is_predictable: bool,
-    has_turns: bool,
+    pub(super) has_turns: bool,
     /// Whether the last move ended on an exit.
     is_at_exit: bool,
     pub(super) journal: Journal,

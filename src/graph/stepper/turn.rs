@@ -31,7 +31,7 @@ impl Stepper<'_> {
             return None;
         };
         let ride_cost = if first.outcome == Outcome::Pass { 0 } else { self.ride(state, first) };
-        // A search makes one node of all the take-offs of a jump, so where it began is not known.
+        // A jump passes between no two cells, so it swaps with nothing.
         let origin =
             if matches!(action, Action::Jump(_)) { Position::OUTSIDE } else { self.origin };
         let later_cost = if state.fate == Fate::Dead { 0 } else { self.end_turn(state, origin) };
