@@ -1,4 +1,4 @@
-//! Holds `landmarks` to `general` on seeded random levels, and replays every route.
+//! Holds `landmarks` to `plain` on seeded random levels, and replays every route.
 
 use fastrand::Rng;
 use keygrid::{
@@ -43,6 +43,7 @@ const CELLS: &str = r##"
 "~" = { rule = "empty", cost = 4 }
 "^" = "pit"
 "$" = { rule = "document", item = "gems" }
+"*" = { rule = "document", item = "gems", amount = 3 }
 "G" = { rule = "door", opened-by = "gems", needs = 2 }
 "+" = { rule = "door", opened-by = ["a", "b"] }
 "|" = { rule = "door", opened-by = ["c", "d"], needs = "any", cost = 3 }
@@ -116,7 +117,8 @@ fn agree(level: &Level, text: &str) -> bool {
     if ours.status == Status::Solved {
         let verdict = solver.replay(level, ours.route.as_ref().unwrap());
         assert!(
-            matches!(verdict, Verdict::Wins { cost, .. } if Some(cost) == ours.number()),
+            matches!(verdict, Verdict::Wins { cost, collected, .. }
+                if Some(collected.unwrap_or(cost)) == ours.number()),
             "{verdict:?}\n{text}"
         );
     }
@@ -135,7 +137,9 @@ fn compare(fields: &str, cases: u64, side: usize, always: &str, often: &str) {
         let text = furnish(&mut rng, rows, always, often);
         won += u64::from(agree(&rules.level(&text).unwrap(), &text));
     }
-    assert!(cases / 10 < won && won < cases, "{won} of {cases} levels can be won");
+    // A goal that only counts is never lost.
+    let can_lose = fields.contains("reach") || !fields.contains("most");
+    assert!(cases / 10 < won && (won < cases || !can_lose), "{won} of {cases} levels can be won");
 }
 
 const EVERY_KEY: &str = "goal = \"every-key\"";
@@ -219,6 +223,33 @@ fn starting_keys_and_a_limit_on_moves() {
         "abcdAABC",
     );
     compare(&format!("{EVERY_KEY}\nmovement = {{ limit = 30 }}"), 600, 9, "@", "abcdeABC");
+}
+
+#[test]
+fn the_most_within_a_limit() {
+    let fields = |goal: &str, movement: &str| {
+        format!("goal = {{ most = 'gems'{goal} }}\nmovement = {{ {movement} }}")
+    };
+    let exit = ", reach = 'exit', stops = false";
+    compare(&fields("", "limit = 12"), 150, 7, "@$", "$$$**aAG~");
+    compare(&fields(exit, "limit = 16"), 300, 7, "@!", "$$$$**!X~aAbB#");
+    compare(&fields(exit, "limit = 9, wrap = true"), 100, 7, "@!", "$$$$$$*G#");
+    let corner = ", reach = 'top-left', holding = { a = 1 }, stops = false";
+    compare(&fields(corner, "limit = 20"), 200, 7, "@a", "$$$**bBG+");
+}
+
+#[test]
+fn floors_joined_everywhere() {
+    let layout = "input.layout = ['{floors} {height} {width}', '{floors * grid}']";
+    let rules = rules(&format!("{EVERY_KEY}\nmovement.directions = 6\n{layout}"));
+    let mut won = 0;
+    for seed in 0..200 {
+        let mut rng = Rng::with_seed(seed);
+        let rows = maze(&mut rng, 9, 5, 0);
+        let text = format!("3 3 5\n{}", furnish(&mut rng, rows, "@", "abcdeABCD######"));
+        won += u64::from(agree(&rules.level(&text).unwrap(), &text));
+    }
+    assert!(20 < won && won < 200, "{won} levels can be won");
 }
 
 #[test]

@@ -18,6 +18,7 @@
 //! The work is about places × inventories × moves × the choices of tiles for one move.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
@@ -28,8 +29,7 @@ use crate::collections::{IndexMap, IndexSet, Map};
 use crate::model::{Fate, Item, Move, PlaceId, Position, ReadLog, State, Tile};
 use crate::ruleset::Level;
 
-/// The relaxation gives up on a move that reads more cells, or has more choices of their tiles.
-const MAX_CELLS_READ: usize = 256;
+/// The relaxation gives up on a move that has more choices of tiles than this.
 const MAX_CHOICES: usize = 1 << 12;
 
 /// The level cannot be relaxed: a move offers a jump, or depends on too many cells.
@@ -55,9 +55,11 @@ struct CellRecord {
     readers: Vec<u32>,
 }
 
-/// The tile that a move finds in a cell, as indices of the cell's record and of its possible tiles.
+/// The tile that a move finds in a cell.
 #[derive(Clone, Copy)]
 struct TileChoice {
+    position: Position,
+    /// The indices of the cell's record, and of the tile among its possible ones.
     cell: usize,
     tile: usize,
 }
@@ -81,9 +83,10 @@ pub(crate) struct Relaxation<'a> {
     ceilings: Vec<(Item, u64)>,
     /// Whether a state was dropped for a ceiling.
     has_dropped: bool,
-    /// The state on which moves are played, and its log.
+    /// The state on which moves are played, its log, and a buffer for what that holds.
     state: State,
-    log: ReadLog,
+    log: Arc<ReadLog>,
+    read: Vec<Position>,
     work: u64,
     readers_noted: usize,
 }
@@ -118,7 +121,8 @@ impl<'a> Relaxation<'a> {
             ceilings: totals.into_iter().collect(),
             has_dropped: false,
             state: level.start.clone(),
-            log: ReadLog::default(),
+            log: Arc::default(),
+            read: Vec::new(),
             work: 0,
             readers_noted: 0,
         };
@@ -251,26 +255,24 @@ impl<'a> Relaxation<'a> {
         let own_cell = self.state.walkers[0];
         let mut choices: SmallVec<[TileChoice; 8]> = SmallVec::new();
         let mut found: SmallVec<[(Position, Tile); 8]> = SmallVec::new();
-        let mut read = SmallVec::new();
         for _ in 0..MAX_CHOICES {
             play(self, &found);
-            if !self.log.take(&mut read) {
+            if !self.log.take(&mut self.read) {
                 return Err(Unrelaxable);
             }
-            self.work += 1 + read.len() as u64 / 8;
-            for &position in read.iter().filter(|&&position| position != own_cell) {
-                let cell = self.record_of(position);
-                if choices.iter().all(|choice| choice.cell != cell) {
-                    choices.push(TileChoice { cell, tile: 0 });
+            self.work += 1 + self.read.len() as u64 / 8;
+            for index in 0..self.read.len() {
+                let position = self.read[index];
+                if position != own_cell && choices.iter().all(|choice| choice.position != position)
+                {
+                    let cell = self.record_of(position);
+                    choices.push(TileChoice { position, cell, tile: 0 });
                     self.note_reader(cell, reader);
-                }
-                if choices.len() > MAX_CELLS_READ {
-                    return Err(Unrelaxable);
                 }
             }
             loop {
                 let Some(last) = choices.last_mut() else { return Ok(()) };
-                let position = self.cells.keys()[last.cell];
+                let position = last.position;
                 let tiles = &self.cells[last.cell].possible_tiles;
                 if last.tile > 0 {
                     found.pop();
@@ -303,7 +305,7 @@ impl<'a> Relaxation<'a> {
         if self.state.fate != Fate::Dead && self.keeps_to_ceilings(&sums_before) {
             let left: SmallVec<[(Position, Tile); 8]> =
                 self.state.changes.iter_unlogged().collect();
-            for &(position, tile) in &left {
+            for &(position, tile) in left.iter().filter(|change| !found.contains(change)) {
                 self.add_possible_tile(position, tile);
             }
             let under = self.tile_under_walker();

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Position, Tile};
+use super::{Position, ReadLog, Tile};
 
 /// An insertion that would move more entries than this turns the list into a tree.
 const LONGEST_SHIFT: usize = 1024;
@@ -17,49 +17,16 @@ pub(crate) struct Changes {
     list: SmallVec<[(Position, Tile); 2]>,
     /// While it has any, `list` is empty.
     tree: BTreeMap<Position, Tile>,
-    log: Option<ReadLog>,
-}
-
-/// Notes which cells of a state are looked at, whoever does the looking. Its clones share one log.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct ReadLog(Arc<Mutex<LoggedReads>>);
-
-#[derive(Debug, Default)]
-struct LoggedReads {
-    cells: SmallVec<[Position; 8]>,
-    has_read_all: bool,
-}
-
-impl ReadLog {
-    /// Moves the cells that were read since the last call into `cells`, in order and with repeats.
-    /// Returns false if something has looked at all the cells at once.
-    pub(crate) fn take(&self, cells: &mut SmallVec<[Position; 8]>) -> bool {
-        let mut reads = self.lock();
-        cells.clear();
-        std::mem::swap(cells, &mut reads.cells);
-        !std::mem::take(&mut reads.has_read_all)
-    }
-
-    /// `None` stands for all the cells.
-    #[cold]
-    fn note(&self, cell: Option<Position>) {
-        match cell {
-            Some(cell) => self.lock().cells.push(cell),
-            None => self.lock().has_read_all = true,
-        }
-    }
-
-    fn lock(&self) -> MutexGuard<'_, LoggedReads> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+    log: Option<Arc<ReadLog>>,
 }
 
 impl Changes {
     /// From now on, every look at these changes is noted in `log`.
-    pub(crate) fn log_reads_to(&mut self, log: &ReadLog) {
+    pub(crate) fn log_reads_to(&mut self, log: &Arc<ReadLog>) {
         self.log = Some(log.clone());
     }
 
+    /// `None` stands for all the cells.
     #[inline]
     fn note_read(&self, cell: Option<Position>) {
         if let Some(log) = &self.log {

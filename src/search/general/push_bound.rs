@@ -49,7 +49,8 @@ impl<'a> PushBound<'a> {
         let is_harmless = |tile: &Tile| {
             let info = legend.tile(*tile);
             if info.properties.contains(Properties::PUSHABLE | Properties::STEADY) {
-                info.tiles.iter().all(is_floor)
+                // A block that is pushed off what lay under it becomes its bare twin.
+                info.tiles.iter().all(|named| is_floor(named) || info.bare == Some(*named))
             } else {
                 info.properties.contains(Properties::LOCAL | Properties::UNDIRECTED)
                     && !targets.blocks.contains(tile)

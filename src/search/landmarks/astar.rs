@@ -240,7 +240,7 @@ mod tests {
         let catalog = Catalog::new(&Job::new(&level, false)).ok().unwrap();
         let maze = Maze::new(&level, &catalog, meter).unwrap();
         let mut network = Network::new(&maze, meter).ok().unwrap();
-        let graph = network.between_landmarks(meter).unwrap();
+        let graph = network.between_landmarks(level.grid().width() as usize, meter).unwrap();
         let tester = &mut LockTester::new(&level, &catalog.prizes);
         let precedence =
             Precedence::new(&mut network, &graph, &catalog, 0, tester, meter).unwrap()?;

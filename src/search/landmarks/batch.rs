@@ -27,6 +27,8 @@ pub(super) struct BatchSearch<'a> {
     graph: &'a CorridorGraph,
     /// The nodes below this number are landmarks, where paths end. The others are junctions.
     landmark_count: usize,
+    /// The junctions of each row of the map that has any. Junctions are numbered in reading order.
+    rows: Vec<Range<usize>>,
     /// By node.
     costs: Vec<LaneCosts>,
     is_stale: Vec<bool>,
@@ -34,9 +36,30 @@ pub(super) struct BatchSearch<'a> {
 }
 
 impl<'a> BatchSearch<'a> {
-    pub(super) fn new(graph: &'a CorridorGraph, landmark_count: usize) -> Self {
+    /// `cells` has the cell of each node, on a map of this `width`.
+    pub(super) fn new(
+        graph: &'a CorridorGraph,
+        landmark_count: usize,
+        cells: &[usize],
+        width: usize,
+    ) -> Self {
+        let mut rows = Vec::new();
+        let mut first = landmark_count;
+        while let Some(cell) = cells.get(first) {
+            let row_end = (cell / width + 1) * width;
+            let length = cells[first..].iter().take_while(|&&cell| cell < row_end).count();
+            rows.push(first..first + length);
+            first += length;
+        }
         let is_stale = vec![false; graph.node_count()];
-        Self { graph, landmark_count, costs: Vec::new(), is_stale, refreshes_left: usize::MAX }
+        Self {
+            graph,
+            landmark_count,
+            rows,
+            costs: Vec::new(),
+            is_stale,
+            refreshes_left: usize::MAX,
+        }
     }
 
     /// For each landmark, the cost from each of `sources` by a path that touches no third landmark.
@@ -63,12 +86,15 @@ impl<'a> BatchSearch<'a> {
                 return self.run_one_by_one(sources, check_budget);
             }
             check_budget()?;
-            // Junctions are in reading order, so one pass each way carries a cost across a room.
-            for node in junctions.clone() {
-                self.refresh(node);
-            }
-            for node in junctions.clone().rev() {
-                self.refresh(node);
+            // Going both ways along each row carries a cost down a staircase of either slant in one
+            // pass. Among scattered walls that takes a fifth of the refreshes of reading order.
+            for row in (0..self.rows.len()).chain((0..self.rows.len()).rev()) {
+                for node in self.rows[row].clone() {
+                    self.refresh(node);
+                }
+                for node in self.rows[row].clone().rev() {
+                    self.refresh(node);
+                }
             }
         }
         Ok(&self.costs[..self.landmark_count])

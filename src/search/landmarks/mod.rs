@@ -113,7 +113,7 @@ pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Found, Stop> {
     let catalog = Catalog::new(job)?;
     let maze = Maze::new(level, &catalog, meter)?;
     let mut network = Network::new(&maze, meter)?;
-    let graph = network.between_landmarks(meter)?;
+    let graph = network.between_landmarks(level.grid().width() as usize, meter)?;
     let tester = &mut LockTester::new(level, &catalog.prizes);
     let counted = level.goal.most.map_or(0, |item| catalog.prizes.giving(item));
     let precedence = Precedence::new(&mut network, &graph, &catalog, counted, tester, meter)?;

@@ -96,6 +96,7 @@ impl Network {
     /// landmark. If there are too many landmarks for that, it is the graph of corridors.
     pub(super) fn between_landmarks(
         &self,
+        map_width: usize,
         meter: &mut Meter,
     ) -> Result<Rc<CorridorGraph>, OutOfBudget> {
         let count = self.landmarks.len();
@@ -103,7 +104,7 @@ impl Network {
             return Ok(self.graph.clone());
         }
         let mut builder = GraphBuilder::with_capacity(0);
-        let mut search = BatchSearch::new(&self.graph, count);
+        let mut search = BatchSearch::new(&self.graph, count, &self.cells, map_width);
         for first in (0..count).step_by(LANES) {
             let sources = first..count.min(first + LANES);
             let costs = search.run(sources.clone(), || meter.check(self.bytes))?;
