@@ -1,4 +1,5 @@
-//! The answers that only `general` and `plain` give, and the levels that `general` must see through.
+//! The answers that only `general` and `plain` give, and the levels that `general` must see
+//! through.
 
 mod common;
 

@@ -1,8 +1,8 @@
 //! The memory that the operating system grants this process, which the default budget gives way to.
 //!
-//! A failed allocation aborts the process, and a control group kills one that outgrows it, so a search
-//! has to stop well before either. The limit is on the whole process, so the searches that run at the
-//! same time share one account.
+//! A failed allocation aborts the process, and a control group kills one that outgrows it, so a
+//! search has to stop well before either. The limit is on the whole process, so the searches that
+//! run at the same time share one account.
 
 use std::fs;
 use std::path::Path;

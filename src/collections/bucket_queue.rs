@@ -1,8 +1,8 @@
 //! A bucket queue, for searches whose costs never fall and mostly rise by 0 or 1.
 //!
 //! The queue stands at a *current cost*, and no entry is due before that. The buckets for that cost
-//! and the next are plain vectors, so a push to either takes constant time. Later buckets are kept in
-//! an ordered map, so that a gap between costs takes neither time nor memory.
+//! and the next are plain vectors, so a push to either takes constant time. Later buckets are kept
+//! in an ordered map, so that a gap between costs takes neither time nor memory.
 
 use std::collections::BTreeMap;
 
@@ -44,8 +44,8 @@ impl<T> BucketQueue<T> {
         }
     }
 
-    /// Drops what was due now, and goes on to the next cost at which anything is due, or by just 1 if
-    /// `must_step`. Says whether there is such a cost.
+    /// Drops what was due now, and goes on to the next cost at which anything is due, or by just 1
+    /// if `must_step`. Says whether there is such a cost.
     pub(crate) fn advance(&mut self, must_step: bool) -> bool {
         self.now.clear();
         std::mem::swap(&mut self.now, &mut self.next);

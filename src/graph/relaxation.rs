@@ -2,16 +2,16 @@
 //!
 //! A *relaxed state* forgets the changed cells. It keeps the walkers, the inventory and the tile
 //! under the first walker. Each other cell has instead a set of *possible tiles*, which holds its
-//! first tile and all that any relaxed move has left there. A relaxed move may find any possible tile
-//! in each cell that it reads.
+//! first tile and all that any relaxed move has left there. A relaxed move may find any possible
+//! tile in each cell that it reads.
 //!
 //! No promise of a plugin is needed for this. A move is played by the real [`Stepper`] while the
 //! state logs which cells are read, and is played again for every other choice of their tiles. When
 //! a cell gains a possible tile, the states that read it are expanded again. At the fixed point, by
 //! induction on its moves, every real route is a relaxed route of the same cost.
 //!
-//! A relaxed walker could take one pickup for ever. So each counter has a *ceiling*: what is held at
-//! the start, plus the gifts of all cells. While no relaxed move raises the count plus the gifts
+//! A relaxed walker could take one pickup for ever. So each counter has a *ceiling*: what is held
+//! at the start, plus the gifts of all cells. While no relaxed move raises the count plus the gifts
 //! that are left, no real state is above the ceiling, and the relaxed states above it are dropped.
 //! A counter for which some move does raise that sum loses its ceiling.
 //!
@@ -73,7 +73,8 @@ pub(crate) struct Relaxation<'a> {
     /// The relaxed states without their tiles. The start has index 0.
     nodes: IndexSet<Node>,
     /// The relaxed states, each as a node and the tile under the walker, with whether it is due to
-    /// be expanded. Those from index `expanded` on are new, and the others that are due are `stale`.
+    /// be expanded. Those from index `expanded` on are new, and the others that are due are
+    /// `stale`.
     states: IndexMap<(u32, Tile), bool>,
     expanded: usize,
     stale: VecDeque<u32>,
@@ -244,8 +245,8 @@ impl<'a> Relaxation<'a> {
     /// Calls `play` once for each choice of tiles in the cells that it reads, with those of the
     /// chosen tiles that differ from the grid. `reader` is the relaxed state that is loaded.
     ///
-    /// The choices form a tree, since a tile may decide which cell is read next. The list of choices
-    /// is the path to a leaf, and is advanced like an odometer.
+    /// The choices form a tree, since a tile may decide which cell is read next. The list of
+    /// choices is the path to a leaf, and is advanced like an odometer.
     fn for_each_choice(
         &mut self,
         reader: usize,

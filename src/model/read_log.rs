@@ -1,7 +1,7 @@
 //! A log of the cells of a state that are looked at, whoever does the looking.
 //!
-//! One thread writes and reads a log. Its fields are atomic only because a state must be `Sync`, and a
-//! lock would take an eighth of the time of its user.
+//! One thread writes and reads a log. Its fields are atomic only because a state must be `Sync`,
+//! and a lock would take an eighth of the time of its user.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};

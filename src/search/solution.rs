@@ -61,8 +61,9 @@ impl Solution {
 
     /// What a judge of `rules` expects, with no line end, or `unknown`.
     ///
-    /// `case` is the level's number in its input, counted from 1, for an output such as `Case #1: 6`.
-    /// For `each-cell` the answer is a table, in which a cell with no cost reads as an unsolvable case.
+    /// `case` is the level's number in its input, counted from 1, for an output such as `Case #1:
+    /// 6`. For `each-cell` the answer is a table, in which a cell with no cost reads as an
+    /// unsolvable case.
     #[must_use]
     pub fn text(&self, rules: &RuleSet, case: usize) -> String {
         let mut text = String::new();

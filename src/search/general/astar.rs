@@ -1,12 +1,13 @@
 //! A* for the cheapest win, under a consistent lower bound.
 //!
 //! The *rank* of a state is its cost plus its bound. Ranks never fall along an edge, so states are
-//! visited in order of rank, and the first visit of a state is its cheapest. Of equal ranks the newest
-//! state comes first, so the search dives for the goal instead of filling a plateau.
+//! visited in order of rank, and the first visit of a state is its cheapest. Of equal ranks the
+//! newest state comes first, so the search dives for the goal instead of filling a plateau.
 //!
 //! A *free step* costs nothing and changes nothing but the walker's place, not even the bound. All
-//! that a state reaches by free steps is its *region*, and is visited at once. Only the state by which
-//! a region is entered is queued and kept in the search tree, so it stands for all the others.
+//! that a state reaches by free steps is its *region*, and is visited at once. Only the state by
+//! which a region is entered is queued and kept in the search tree, so it stands for all the
+//! others.
 
 use super::visited::{QueuedState, VisitedStates};
 use crate::budget::{Meter, OutOfBudget};

@@ -1,7 +1,8 @@
 //! The answers that are about cells: the lowest cost of each, and how many can be reached.
 //!
-//! A cell is *reached* if a walker starts on it, or enters it in a move that it survives. Its *cost*
-//! is that of the cheapest walk that ends there, so a cell that is only ever slid over has none.
+//! A cell is *reached* if a walker starts on it, or enters it in a move that it survives. Its
+//! *cost* is that of the cheapest walk that ends there, so a cell that is only ever slid over has
+//! none.
 //!
 //! One state *dominates* another if it has the same place and phase, and at least as much of every
 //! item. Where holding more never hurts and no cell changes, it reaches all that the other does.
@@ -19,8 +20,8 @@ use crate::rule::Properties;
 use crate::ruleset::{Level, Mechanics};
 use crate::search::{Found, Job};
 
-/// The mechanics under which only the place, the phase and the inventory decide what can be reached,
-/// and a move of a `MONOTONE` level enters one cell.
+/// The mechanics under which only the place, the phase and the inventory decide what can be
+/// reached, and a move of a `MONOTONE` level enters one cell.
 const DOMINANCE_SUPPORTED: Mechanics = Mechanics::CELLS_REACHED
     .union(Mechanics::OUTSIDE)
     .union(Mechanics::WRAPAROUND)

@@ -1,9 +1,9 @@
 //! The most of a counter that nothing reads, without putting the pickups taken into the state.
 //!
-//! Within a strongly connected component of the state graph, a walker can cross every edge and still
-//! leave by any way out. So a route is a *chain* of components, and it collects the union of their
-//! pickups. Only the chain is searched for, by branch and bound. That is exponential in the worst
-//! case, but where moves can be undone the first chain that is tried is the best.
+//! Within a strongly connected component of the state graph, a walker can cross every edge and
+//! still leave by any way out. So a route is a *chain* of components, and it collects the union of
+//! their pickups. Only the chain is searched for, by branch and bound. That is exponential in the
+//! worst case, but where moves can be undone the first chain that is tried is the best.
 
 use fixedbitset::FixedBitSet;
 use petgraph::algo::kosaraju_scc;

@@ -1,11 +1,11 @@
 //! The strategies that search the state graph itself, and so accept everything.
 //!
 //! `plain` visits every state in order of cost, and is the reference for all other strategies.
-//! `general` begins alike, but once cells change it also explores a [`Relaxation`] of the level, with
-//! about as much work as the search has had. If the relaxation is complete first, it either proves
-//! that the level cannot be won, or gives a lower bound with which A* takes over. A goal that
-//! says where the blocks must be has a bound of its own.
-//! `docs/general.md` has the whole account.
+//! `general` begins alike, but once cells change it also explores a [`Relaxation`] of the level,
+//! with about as much work as the search has had. If the relaxation is complete first, it either
+//! proves that the level cannot be won, or gives a lower bound with which A* takes over. A goal
+//! that says where the blocks must be has a bound of its own. `docs/general.md` has the whole
+//! account.
 
 mod astar;
 mod cells;
@@ -33,8 +33,8 @@ use crate::ruleset::{Measure, WinPlace};
 /// The plain search visits this many states between two turns of the relaxation.
 const STATES_PER_TURN: u64 = 512;
 
-/// The relaxation may play a move for so many states of the plain search, and so many moves for each
-/// of its worlds. It is the worlds that multiply when a search gets out of hand.
+/// The relaxation may play a move for so many states of the plain search, and so many moves for
+/// each of its worlds. It is the worlds that multiply when a search gets out of hand.
 const STATES_PER_MOVE: u64 = 16;
 const MOVES_PER_WORLD: u64 = 64;
 

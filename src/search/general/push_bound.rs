@@ -1,10 +1,10 @@
 //! A lower bound for a goal that says where the blocks must be, as in Sokoban.
 //!
 //! The *push distance* of a cell is the least that it costs to push a lone block from there onto a
-//! target, if the walker could always get behind it. One backward Dijkstra search finds them all. The
-//! bound is the sum over the blocks. A move pushes at most one block by one cell, at no less than the
-//! cost of that edge, so the bound is consistent. A block on a cell that has no push distance, such as
-//! a corner, proves that the game is lost.
+//! target, if the walker could always get behind it. One backward Dijkstra search finds them all.
+//! The bound is the sum over the blocks. A move pushes at most one block by one cell, at no less
+//! than the cost of that edge, so the bound is consistent. A block on a cell that has no push
+//! distance, such as a corner, proves that the game is lost.
 
 use super::astar::LowerBound;
 use crate::collections::Dijkstra;

@@ -1,15 +1,15 @@
 //! A lower bound on the cost of a win: the distance to one in the [`Relaxation`].
 //!
 //! On its own the relaxation is too hopeful, since it may find a key wherever one could ever be
-//! dropped. So the bound also remembers a few *events*, such as "a red key was put into some cell" or
-//! "some locked red door was changed". A move that finds a changed cell *needs* the events of that
-//! change, and is allowed only after they have happened. For each subset of the *tracked* events, a
-//! *layer* holds the distance of every relaxed node. A move leads to the same layer or to a superset,
-//! so one backward Dijkstra search fills each layer, the larger subsets first.
+//! dropped. So the bound also remembers a few *events*, such as "a red key was put into some cell"
+//! or "some locked red door was changed". A move that finds a changed cell *needs* the events of
+//! that change, and is allowed only after they have happened. For each subset of the *tracked*
+//! events, a *layer* holds the distance of every relaxed node. A move leads to the same layer or to
+//! a superset, so one backward Dijkstra search fills each layer, the larger subsets first.
 //!
 //! A real state is looked up in the layer of the events that its changed cells show. A real move is
-//! allowed in that layer, and shows no new event but those that it causes. More events never lengthen
-//! a distance, so the bound is consistent.
+//! allowed in that layer, and shows no new event but those that it causes. More events never
+//! lengthen a distance, so the bound is consistent.
 //!
 //! Which events to track is found by refinement: follow a cheapest relaxed route, and add an event
 //! that it needs but has not caused. Each such event doubles the time and the memory.

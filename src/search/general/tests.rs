@@ -1,5 +1,5 @@
-//! Holds the guided searches to the plain one. A small level is solved before `general` would turn to
-//! them, so these tests call them directly.
+//! Holds the guided searches to the plain one. A small level is solved before `general` would turn
+//! to them, so these tests call them directly.
 
 use fastrand::Rng;
 

@@ -1,8 +1,9 @@
 //! The plain search, which visits the states of a level in order of cost.
 //!
 //! With one bucket for each cost, this is breadth-first search, 0-1 search or Dijkstra's search, as
-//! the costs happen to be. A state may be queued several times, and its first visit is its cheapest.
-//! That also holds where a walk costs as much as its dearest move, since that never falls either.
+//! the costs happen to be. A state may be queued several times, and its first visit is its
+//! cheapest. That also holds where a walk costs as much as its dearest move, since that never falls
+//! either.
 
 use std::ops::ControlFlow;
 

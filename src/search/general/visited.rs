@@ -1,8 +1,8 @@
 //! The set of states that a search has visited, with one bit for each.
 //!
-//! A *row* has a bit for every place of one world. The first worlds each get a whole row in one dense
-//! table, where a look-up needs no hashing. On a large map most worlds have few visited places, so
-//! the later worlds keep only their words that are not 0, in a hash table.
+//! A *row* has a bit for every place of one world. The first worlds each get a whole row in one
+//! dense table, where a look-up needs no hashing. On a large map most worlds have few visited
+//! places, so the later worlds keep only their words that are not 0, in a hash table.
 
 use crate::collections::Map;
 use crate::graph::Node;

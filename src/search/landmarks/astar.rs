@@ -1,9 +1,9 @@
 //! A* over the walkers' sites and the prizes that are still missing.
 //!
-//! The frontier holds legs, each ranked by a lower bound on the cheapest win that uses it. Most legs
-//! never come to the front, so a leg first waits under a quick estimate, and its state gets the full
-//! bound only when it does. The bound need not be consistent, so a state that is reached again more
-//! cheaply is reopened. In the worst case the search is exponential in the prizes.
+//! The frontier holds legs, each ranked by a lower bound on the cheapest win that uses it. Most
+//! legs never come to the front, so a leg first waits under a quick estimate, and its state gets
+//! the full bound only when it does. The bound need not be consistent, so a state that is reached
+//! again more cheaply is reopened. In the worst case the search is exponential in the prizes.
 
 use super::bound::{Bound, TeamBounds};
 use super::legs::Legs;

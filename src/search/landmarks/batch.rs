@@ -1,7 +1,7 @@
 //! Distances between landmarks, from a batch of sources at once.
 //!
-//! This is the relaxation of Bellman and Ford, with one *lane* of a vector for each source. It looks
-//! at an edge more often than Dijkstra's search would, but serves all lanes in a few vector
+//! This is the relaxation of Bellman and Ford, with one *lane* of a vector for each source. It
+//! looks at an edge more often than Dijkstra's search would, but serves all lanes in a few vector
 //! operations and needs no heap. A junction is *stale* if its costs have fallen since it last
 //! relaxed its edges, and the costs are final once no junction is stale.
 //!

@@ -4,8 +4,8 @@
 //! is a start or a cell with a prize, and the *landmarks* are the sites and the doors. A *leg* is a
 //! shortest walk from a site to a prize that is not yet held.
 //!
-//! Where things are kept and only open doors, some best route is a chain of legs. So the plain cells
-//! are contracted away, and A* chooses the order of the legs under a bound that never
+//! Where things are kept and only open doors, some best route is a chain of legs. So the plain
+//! cells are contracted away, and A* chooses the order of the legs under a bound that never
 //! overestimates. `docs/landmarks.md` gives the reason why each step is exact.
 //!
 //! | step | file |

@@ -1,14 +1,14 @@
 //! The most of an item that one walker can collect within a limit on moves, which is the
 //! orienteering problem.
 //!
-//! The *worth* of a prize is how much of that item it gives. A state's *promise* is an upper bound on
-//! the worth of any route through it. States are expanded by falling promise, and then by rising
+//! The *worth* of a prize is how much of that item it gives. A state's *promise* is an upper bound
+//! on the worth of any route through it. States are expanded by falling promise, and then by rising
 //! cost. The search ends when no promise beats the best route that has been found.
 //!
-//! The promise comes from a knapsack. A route that takes a prize has a leg into it and a leg out, and
-//! those are no shorter than the distances to its two nearest neighbours. Half of their sum is the
-//! prize's *weight*, so the weights of the prizes that are taken fit in what is left of the limit.
-//! Weights are kept doubled, which makes them whole numbers. In the worst case the search is
+//! The promise comes from a knapsack. A route that takes a prize has a leg into it and a leg out,
+//! and those are no shorter than the distances to its two nearest neighbours. Half of their sum is
+//! the prize's *weight*, so the weights of the prizes that are taken fit in what is left of the
+//! limit. Weights are kept doubled, which makes them whole numbers. In the worst case the search is
 //! exponential in the prizes.
 
 use super::legs::Legs;
@@ -54,7 +54,8 @@ pub(super) struct Orienteering<'a, 'b> {
 }
 
 impl<'a, 'b> Orienteering<'a, 'b> {
-    /// `prize_worths` has an entry for each prize but the finish. Their sum and `limit` fit in 32 bits.
+    /// `prize_worths` has an entry for each prize but the finish. Their sum and `limit` fit in 32
+    /// bits.
     pub(super) fn new(
         legs: Legs<'a>,
         tester: &'a mut LockTester<'b>,
@@ -212,7 +213,8 @@ impl<'a, 'b> Orienteering<'a, 'b> {
     }
 }
 
-/// The most worth that fits in `capacity`, without the item at `site`, if a part of one may be taken.
+/// The most worth that fits in `capacity`, without the item at `site`, if a part of one may be
+/// taken.
 fn pack(items: &[KnapsackItem], site: usize, mut capacity: u64) -> u64 {
     let mut worth = 0;
     for item in items.iter().filter(|item| item.site != site) {

@@ -32,7 +32,8 @@ pub(super) struct Precedence {
 
 impl Precedence {
     /// Analyses `graph`, whose first nodes are the landmarks of `network`, and takes from those the
-    /// locks and prizes that do not matter. The `counted` prizes always matter. It returns `None` if the level cannot be won.
+    /// locks and prizes that do not matter. The `counted` prizes always matter. It returns `None`
+    /// if the level cannot be won.
     pub(super) fn new(
         network: &mut Network,
         graph: &CorridorGraph,

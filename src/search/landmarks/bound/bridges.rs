@@ -1,7 +1,7 @@
 //! Bridges, which are the edges that no route can go round.
 //!
-//! A *territory* is the part of the network that a walker can reach with every door open. A *cut* is
-//! all the bridges of a territory that have the same sites beyond them, as seen from its first
+//! A *territory* is the part of the network that a walker can reach with every door open. A *cut*
+//! is all the bridges of a territory that have the same sites beyond them, as seen from its first
 //! walker's start. Tarjan's depth-first search finds them in linear time. It lists the sites in the
 //! order in which it meets them, so the sites beyond a bridge are one run of that list.
 
@@ -164,7 +164,8 @@ mod tests {
     use super::super::super::network::Landmark;
     use super::*;
 
-    /// A network of sites, each but the starts with a prize of its own, and edges that go both ways.
+    /// A network of sites, each but the starts with a prize of its own, and edges that go both
+    /// ways.
     fn network(site_count: usize, starts: &[u8], edges: &[(usize, usize, u32)]) -> Network {
         let mut builder = GraphBuilder::with_capacity(0);
         let mut landmarks = Vec::new();

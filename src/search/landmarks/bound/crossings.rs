@@ -1,9 +1,9 @@
 //! How often a route must cross each cut.
 //!
-//! A *chain* is a list of prizes of which each must come before the next. A route crosses a cut each
-//! time that a chain changes sides, so the worst chain gives a count for that cut. The count rises
-//! by one if the route must then end on the other side. The counts are a longest path in the order
-//! of the prizes, and are worked out for all cuts at once, with a byte for each.
+//! A *chain* is a list of prizes of which each must come before the next. A route crosses a cut
+//! each time that a chain changes sides, so the worst chain gives a count for that cut. The count
+//! rises by one if the route must then end on the other side. The counts are a longest path in the
+//! order of the prizes, and are worked out for all cuts at once, with a byte for each.
 
 use super::super::legs::Legs;
 use super::super::prizes::{MAX_PRIZES, PrizeSet, contains};

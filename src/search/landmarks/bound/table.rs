@@ -65,8 +65,8 @@ impl LegTable {
         self.from_prizes[other * self.width + one] = cost;
     }
 
-    /// The cost of the cheapest tree that joins `prizes` to a root, by Prim's algorithm in quadratic
-    /// time. The *price* of a leg is its cost plus the penalties at both its ends.
+    /// The cost of the cheapest tree that joins `prizes` to a root, by Prim's algorithm in
+    /// quadratic time. The *price* of a leg is its cost plus the penalties at both its ends.
     ///
     /// `leg_from_root` gives the price of the root's leg to a prize, without that prize's penalty,
     /// and the vertex from which it starts. `on_leg` sees the child, the parent and the price of
@@ -114,8 +114,8 @@ impl LegTable {
     }
 }
 
-// Prim's algorithm packs a leg into one integer, so that one `min` carries all its parts. Bits 0 to 5
-// hold the slot of the child, bits 6 to 13 the parent, and the rest the price.
+// Prim's algorithm packs a leg into one integer, so that one `min` carries all its parts. Bits 0 to
+// 5 hold the slot of the child, bits 6 to 13 the parent, and the rest the price.
 const PARENT_SHIFT: u32 = 6;
 const PRICE_SHIFT: u32 = 14;
 
