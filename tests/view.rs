@@ -543,6 +543,10 @@ fn values_are_drawn_where_they_matter_and_costs_are_told() {
     assert!(["3", "7", "route, 3 moves, cost 13"].iter().all(|it| drawn.contains(it)), "{drawn:?}");
     assert!(Scene::new(&level).explain().unwrap().contains("cost      13 in all"));
 
+    let numbers = RuleSet::load("leetcode778").unwrap().level("[[0,21],[105,3]]").unwrap();
+    let svg = Scene::new(&numbers).svg().unwrap();
+    assert!(["21", "105"].iter().all(|number| texts(&svg).contains(number)), "{:?}", texts(&svg));
+
     let flat = rules("'0-9' = 'empty'").level("@37!").unwrap();
     assert!(!texts(&Scene::new(&flat).svg().unwrap()).contains(&"7"));
 }

@@ -154,9 +154,9 @@ fn a_named_move_has_a_digit_and_a_walk_can_be_stopped() {
     let level = extended("[[move]]\nname = 'dash'\ndirections = ['right']", "@.!");
     shows(&level, "", "1 dash right");
     shows(&level, "11", "You won in 2 moves.");
-    let level = extended("goal = { reach = 'exit', stops = false }", "@!.");
+    let level = extended("goal = { reach = 'exit', most = 'treasure', stops = false }", "@!$");
     shows(&level, "x", "The goal is not met here.");
-    shows(&level, "dx", "You won");
+    shows(&level, "ddax", "You won in 4 moves.");
 }
 
 #[test]

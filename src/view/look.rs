@@ -340,7 +340,9 @@ impl<'a> Looks<'a> {
 fn shows_value(legend: &Legend, info: &TileInfo) -> bool {
     // The digits of a map of zeros and ones are only glyphs.
     let is_plain_digit = info.glyph().is_some() && info.properties.contains(Properties::FLOOR);
-    let is_number = info.name.parse::<i64>().is_ok() && !is_plain_digit;
+    // The tile of a number in the input has that number at the end of its name.
+    let last_word = info.name.rsplit(' ').next().unwrap_or_default();
+    let is_number = last_word.parse() == Ok(info.value) && !is_plain_digit;
     info.description.role == Role::Floor
         && info.behavior.is_none()
         && info.description.sides.is_empty()
