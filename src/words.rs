@@ -5,6 +5,7 @@ use std::fmt::Display;
 
 /// Whether `c` is white space or a mark that takes no room, as pasted text is full of. U+001A ends
 /// files from DOS.
+#[inline]
 pub(crate) fn is_blank(c: char) -> bool {
     c.is_whitespace()
         || matches!(c, '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}' | '\u{1a}')

@@ -267,3 +267,71 @@ fn with_no_proof_there_is_no_level() {
     );
     assert!(run.code == 3 && run.out.is_empty() && run.err.starts_with("gave up"), "{run:?}");
 }
+
+#[test]
+fn every_bundled_puzzle_gets_input_that_it_reads() {
+    let registry = keygrid::Registry::builtin();
+    let has_reader = ["ldtk", "minigrid", "tiled"];
+    for name in registry.rule_sets().filter(|name| !has_reader.contains(name)) {
+        let rules = registry.load(name).unwrap();
+        let text = Generator::new(&rules).unwrap().generate(1).unwrap().expect(name);
+        assert!(rules.level(&text).is_ok(), "{name}:\n{text}");
+    }
+}
+
+fn inputs(name: &str, height: u32, width: u32) -> impl Iterator<Item = String> {
+    let generator = Generator::new(&RuleSet::load(name).unwrap()).unwrap().with_size(height, width);
+    (0..12).map(move |seed| generator.generate(seed).unwrap().unwrap())
+}
+
+fn numbers(text: &str) -> Vec<u32> {
+    text.split(|c: char| !c.is_ascii_digit()).filter_map(|word| word.parse().ok()).collect()
+}
+
+#[test]
+fn values_and_lists_keep_their_promises() {
+    for input in inputs("leetcode778", 4, 4) {
+        let mut values = numbers(&input);
+        values.sort_unstable();
+        assert_eq!(values, Vec::from_iter(0..16), "{input}");
+    }
+    for input in inputs("abc348d", 3, 4) {
+        let lines: Vec<&str> = input.lines().collect();
+        let mut cells = std::collections::BTreeSet::new();
+        for line in &lines[5..] {
+            let [row, column, energy] = numbers(line)[..] else { panic!("{input}") };
+            let glyph = lines[row as usize].as_bytes()[column as usize - 1];
+            assert!(glyph != b'#' && cells.insert((row, column)), "{input}");
+            assert!((1..=12).contains(&energy), "{input}");
+        }
+        assert_eq!(numbers(lines[4]), [cells.len() as u32], "{input}");
+    }
+}
+
+#[test]
+fn bands_equal_counts_and_patterns_keep_their_promises() {
+    for input in inputs("aoc2022-24", 5, 6) {
+        let rows: Vec<&str> = input.lines().collect();
+        assert_eq!((rows[0], rows[4]), ("#.####", "####.#"));
+        for row in &rows[1..4] {
+            let below_gaps = [&row[1..2], &row[4..5]].concat();
+            assert!(!row[1..5].contains('#') && !below_gaps.contains(['^', 'v']), "{input}");
+        }
+    }
+    for input in inputs("sokoban", 5, 6) {
+        assert_eq!(input.matches('$').count(), input.matches(['.', '+']).count(), "{input}");
+    }
+    for input in inputs("aoc2019-18-part2", 5, 7) {
+        let middle: String = input.lines().map(|row| &row[2..5]).collect();
+        assert_eq!(middle, "###....@....###", "{input}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failing_list_is_shrunk_to_one_line() {
+    let rules = RuleSet::load("boj11967").unwrap();
+    let hunt = keygrid::stress::Hunt::new(&rules, "sh", ["-c", "cat >/dev/null; echo 1"]).unwrap();
+    let input = hunt.with_max_size(4, 4).run(1).unwrap().finding.unwrap().input;
+    assert!(input.starts_with("2 1\n1 1 ") && input.lines().count() == 2, "{input}");
+}

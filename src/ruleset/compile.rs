@@ -204,7 +204,7 @@ fn build(source: &Arc<Source>, entries: &[Entry], setup: &mut Setup) -> Result<R
     }
     let output = Output::new(&file.output, aim.yes_no).map_err(within("output"))?;
     layout.check_borders(&legend).map_err(within("input"))?;
-    file.limits.check(source, &layout).map_err(within("limits"))?;
+    file.limits.check(setup, &layout).map_err(within("limits"))?;
     let (source, legend) = (source.clone(), Arc::new(legend));
     Ok(Rules {
         source,

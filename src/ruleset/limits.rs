@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::place::Anchor;
-use super::source::Source;
 use super::{Band, Bounds, Cases, Layout, Span};
 use crate::error::Error;
-use crate::rule::expand_glyphs;
+use crate::rule::{Setup, expand_glyphs};
 
 /// What the problem promises about its input. `keygrid gen` and `keygrid stress` keep to it; reading
 /// accepts more. A range is one number, `[min, max]`, or a table with `min` or `max`. Each field
@@ -117,12 +116,11 @@ impl Limits {
 
     /// Checks the file's own table. An inherited promise may name a glyph or a number that the file
     /// has dropped, and is then void.
-    pub(super) fn check(&self, source: &Source, layout: &Layout) -> Result<(), Error> {
+    pub(super) fn check(&self, setup: &Setup, layout: &Layout) -> Result<(), Error> {
         let own = self.own.as_deref().unwrap_or(self);
         own.check_amounts(layout)?;
         own.check_names(layout)?;
-        let is_start = |glyph| source.file.start.iter().any(|it| it.glyphs().any(|it| it == glyph));
-        own.check_glyphs(&|glyph| match source.cells.contains_key(&glyph) || is_start(glyph) {
+        own.check_glyphs(&|glyph| match setup.tiles.contains_key(&glyph.to_string()) {
             true => Ok(()),
             false => Err(Error::new(format!("`{glyph}` is no glyph of this rule set"))),
         })

@@ -7,11 +7,11 @@
 use super::lines::{LONGEST_ROW, Line};
 use super::rows::Rows;
 use super::scanner::Scanner;
-use super::source::Source;
+use super::source::TextSource;
 use crate::error::Error;
 use crate::words::{counted, is_blank};
 
-impl Source {
+impl TextSource {
     /// How far into `text` an array opens, if nothing but a name such as `grid =` comes before it.
     pub(super) fn array_start(&self, text: &str) -> Option<usize> {
         let takes_braces = self.alphabet.tile('{').is_none();

@@ -19,8 +19,8 @@ mod write;
 pub(crate) use alphabet::as_ranges;
 use lines::{LONGEST_ROW, Line, longest_line};
 use opening::{INPUT_HEADING, MAX_TITLE_LINES};
-use read::{CaseReader, ReadCase};
-use source::Source;
+use read::{CaseDraft, ReadCase};
+use source::TextSource;
 pub(crate) use write::write_input;
 
 use crate::error::Error;
@@ -41,7 +41,7 @@ enum Due {
 
 pub(super) struct TextReader {
     rules: RuleSet,
-    source: Source,
+    source: TextSource,
     due: Due,
     /// The cases begun so far.
     cases: usize,
@@ -55,7 +55,7 @@ pub(crate) fn read_case(rules: &RuleSet, text: String) -> Option<Case> {
 
 impl TextReader {
     pub(super) fn new(rules: RuleSet, input: Input) -> Self {
-        Self { source: Source::new(rules.clone(), input), rules, due: Due::Unopened, cases: 0 }
+        Self { source: TextSource::new(rules.clone(), input), rules, due: Due::Unopened, cases: 0 }
     }
 
     pub(super) fn is_starved(&self) -> bool {
@@ -88,7 +88,7 @@ impl TextReader {
             return Ok(None);
         }
         self.cases = number;
-        let read = CaseReader::read(&mut self.source, self.rules.layout(), number > 1);
+        let read = CaseDraft::read(&mut self.source, self.rules.layout(), number > 1);
         read.map(Some).map_err(|error| error.in_case(number))
     }
 

@@ -2,7 +2,7 @@
 
 use super::lines::{LONGEST_ROW, Line, longest_line};
 use super::scanner::Scanner;
-use super::source::Source;
+use super::source::TextSource;
 use crate::error::{Error, Setting};
 use crate::ruleset::{Cases, Element};
 
@@ -11,7 +11,7 @@ pub(super) const MAX_TITLE_LINES: usize = 199;
 /// What stands before the input in an example of LeetCode's.
 pub(super) const INPUT_HEADING: &str = "Input:";
 
-impl Source {
+impl TextSource {
     /// Whether a case starts with a plain row.
     pub(super) fn is_bare(&self) -> bool {
         self.rules.layout().starts_with_grid() && !self.rules.layout().style.is_array()

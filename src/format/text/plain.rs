@@ -3,7 +3,7 @@
 use super::lines::{LONGEST_LINE, LONGEST_ROW, Line};
 use super::prose::is_comment;
 use super::rows::Rows;
-use super::source::Source;
+use super::source::TextSource;
 use crate::error::Error;
 use crate::model::{Cells, Tile};
 use crate::ruleset::Cases;
@@ -20,7 +20,7 @@ enum FloorEnd {
     EndOfInput,
 }
 
-impl Source {
+impl TextSource {
     /// Reads every floor. If no header gives the height, the last `spared` lines of the case are left
     /// for the rest of the layout.
     pub(super) fn read_rows(&mut self, rows: &mut Rows, spared: usize) -> Result<(), Error> {

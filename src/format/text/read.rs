@@ -5,7 +5,7 @@ use super::opening::INPUT_HEADING;
 use super::record::{Record, mismatch, too_long_a_list};
 use super::rows::{LineNumbers, Rows};
 use super::scanner::Scanner;
-use super::source::Source;
+use super::source::TextSource;
 use crate::error::Error;
 use crate::model::{Grid, Item};
 use crate::ruleset::{Case, Count, Element, Layout, List, ListLine};
@@ -19,7 +19,7 @@ pub(super) struct ReadCase {
 }
 
 /// A case being read.
-pub(super) struct CaseReader<'a> {
+pub(super) struct CaseDraft<'a> {
     layout: &'a Layout,
     header: Record,
     rows: Option<Rows>,
@@ -28,10 +28,10 @@ pub(super) struct CaseReader<'a> {
     warnings: Vec<String>,
 }
 
-impl<'a> CaseReader<'a> {
+impl<'a> CaseDraft<'a> {
     /// `follows_case` says whether another case came before this one.
     pub(super) fn read(
-        source: &mut Source,
+        source: &mut TextSource,
         layout: &'a Layout,
         follows_case: bool,
     ) -> Result<ReadCase, Error> {
@@ -67,7 +67,7 @@ impl<'a> CaseReader<'a> {
     /// Reads line `index` of the layout, which may be broken over several lines of input.
     fn read_line(
         &mut self,
-        source: &mut Source,
+        source: &mut TextSource,
         index: usize,
         follows_case: bool,
     ) -> Result<(), Error> {
@@ -95,7 +95,7 @@ impl<'a> CaseReader<'a> {
 
     fn read_elements(
         &mut self,
-        source: &mut Source,
+        source: &mut TextSource,
         index: usize,
         scanner: &mut Scanner,
     ) -> Result<(), Error> {
@@ -139,12 +139,12 @@ impl<'a> CaseReader<'a> {
         }
     }
 
-    fn check_size(&self, source: &Source) -> Result<(), Error> {
+    fn check_size(&self, source: &TextSource) -> Result<(), Error> {
         let [floors, height, width] = self.size();
         source.check_size(floors.saturating_mul(height), width)
     }
 
-    fn new_rows(&self, source: &mut Source) -> Result<Rows, Error> {
+    fn new_rows(&self, source: &mut TextSource) -> Result<Rows, Error> {
         self.check_size(source)?;
         if !self.layout.starts_with_grid() {
             source.check_titles_above_header(self.header.width)?;
@@ -153,7 +153,7 @@ impl<'a> CaseReader<'a> {
         Rows::new(floors, self.header.height, self.header.width)
     }
 
-    fn read_rows(&mut self, source: &mut Source, spared: usize) -> Result<(), Error> {
+    fn read_rows(&mut self, source: &mut TextSource, spared: usize) -> Result<(), Error> {
         let mut rows = self.new_rows(source)?;
         let elsewhere = source.lines.spaces_are_rows;
         source.lines.spaces_are_rows = self.layout.space_is_glyph;
@@ -167,7 +167,7 @@ impl<'a> CaseReader<'a> {
     /// Reads the grid as an array, or as plain rows that leave `spared` lines for what follows.
     fn read_grid(
         &mut self,
-        source: &mut Source,
+        source: &mut TextSource,
         scanner: &mut Scanner,
         spared: usize,
     ) -> Result<(), Error> {
@@ -191,7 +191,12 @@ impl<'a> CaseReader<'a> {
     }
 
     /// Reads a list that has a line for each member.
-    fn read_list(&mut self, source: &mut Source, index: usize, count: Count) -> Result<(), Error> {
+    fn read_list(
+        &mut self,
+        source: &mut TextSource,
+        index: usize,
+        count: Count,
+    ) -> Result<(), Error> {
         let list = &self.layout.lists[index];
         let due = count.given(&self.header.numbers);
         while Some(self.lists[index].len()) != due {
@@ -218,7 +223,7 @@ impl<'a> CaseReader<'a> {
     /// Reads a list that is an array, with an array for each member.
     fn read_list_array(
         &mut self,
-        source: &mut Source,
+        source: &mut TextSource,
         scanner: &mut Scanner,
         index: usize,
         count: Count,
@@ -266,7 +271,7 @@ impl<'a> CaseReader<'a> {
         Ok(())
     }
 
-    fn finish(self, source: &mut Source) -> Result<ReadCase, Error> {
+    fn finish(self, source: &mut TextSource) -> Result<ReadCase, Error> {
         let size = self.size();
         let [floors, height, width] = size;
         let mut ends = [None; 2];
@@ -299,7 +304,7 @@ impl<'a> CaseReader<'a> {
 
 /// Reads the numbers of one member of `list`. In an array, commas stand in place of its spaces.
 fn read_member(
-    source: &Source,
+    source: &TextSource,
     scanner: &mut Scanner,
     list: &List,
     is_in_array: bool,

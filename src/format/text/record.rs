@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::alphabet::as_ranges;
 use super::lines::Line;
 use super::scanner::Scanner;
-use super::source::Source;
+use super::source::TextSource;
 use crate::error::Error;
 use crate::model::{Direction, Item, Position};
 use crate::ruleset::{Axis, Count, Element, Field, Layout, List, Template};
@@ -64,7 +64,7 @@ pub(super) fn mismatch(scanner: &Scanner, template: &Template) -> Error {
     }
 }
 
-impl Source {
+impl TextSource {
     /// Reads one element of `template` that is neither a grid nor a list.
     pub(super) fn read_element(
         &self,

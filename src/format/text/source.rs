@@ -7,7 +7,7 @@ use crate::input::Input;
 use crate::ruleset::RuleSet;
 
 /// What every part of the reader works on. The other files of this module add its methods.
-pub(super) struct Source {
+pub(super) struct TextSource {
     pub(super) rules: RuleSet,
     pub(super) lines: Lines,
     pub(super) alphabet: Alphabet,
@@ -15,7 +15,7 @@ pub(super) struct Source {
     pub(super) titles: Vec<Line>,
 }
 
-impl Source {
+impl TextSource {
     pub(super) fn new(rules: RuleSet, input: Input) -> Self {
         let layout = rules.layout();
         let alphabet = Alphabet::new(&rules);

@@ -46,7 +46,7 @@ pub(super) fn define(case: &mut Case, rules: &RuleSet) -> Result<Option<RuleSet>
 }
 
 /// What one line of a list adds to a cell.
-struct Thing {
+struct ListedThing {
     bindings: Bindings,
     /// Whether it is never taken.
     stays: bool,
@@ -59,7 +59,7 @@ struct Definer<'a> {
     /// The tiles beside those of the rule file, by name. The first has the number `first_tile`.
     tiles: IndexMap<String, Bindings>,
     first_tile: usize,
-    things: IndexMap<String, Thing>,
+    things: IndexMap<String, ListedThing>,
 }
 
 impl<'a> Definer<'a> {
@@ -156,7 +156,7 @@ impl<'a> Definer<'a> {
             }
             let sample = rules.legend().tile(list.handlers.sample);
             let stays = sample.properties.contains(Properties::STAYS);
-            Thing { bindings, stays, is_border: list.is_between }
+            ListedThing { bindings, stays, is_border: list.is_between }
         });
         index
     }
