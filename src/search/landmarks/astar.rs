@@ -113,7 +113,8 @@ impl<'a, 'b> AStar<'a, 'b> {
             self.legs.list(state.site(walker), state.held(), wanted, self.tester, &mut self.listed);
             for &(end, length) in &self.listed {
                 let gains = network.landmarks[end].prizes & wanted;
-                let surcharge = self.bound.surcharge(&state, walker, end, length, gains);
+                let surcharge =
+                    self.bound.surcharge(&label.bounds, &state, walker, end, length, gains);
                 let leg = QueuedLeg {
                     cost: label.cost + u64::from(length),
                     has_full_bound: false,
@@ -213,7 +214,8 @@ mod tests {
         } else if let Some(&cost) = known.get(&state) {
             return cost;
         }
-        let bound = search.bound.of_state(&state).total();
+        let bounds = search.bound.of_state(&state);
+        let bound = bounds.total();
         let wanted = search.wanted(&state);
         let mut best = u64::MAX;
         let mut legs = Vec::new();
@@ -223,7 +225,7 @@ mod tests {
                 let next = search.state_after(state, walker, end);
                 let cost = u64::from(length) + checked_cost(search, next, known);
                 let gains = search.legs.network.landmarks[end].prizes & wanted;
-                let surcharge = search.bound.surcharge(&state, walker, end, length, gains);
+                let surcharge = search.bound.surcharge(&bounds, &state, walker, end, length, gains);
                 assert!(bound + surcharge <= cost, "{bound} + {surcharge} > {cost} at {state:?}");
                 best = best.min(cost);
             }

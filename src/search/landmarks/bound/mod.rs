@@ -102,17 +102,23 @@ impl<'a> Bound<'a> {
         bounds
     }
 
-    /// How far the bound of `state` rises once the next leg of `walker` is known: it goes to the
+    /// How far the `bounds` of `state` rise once the next leg of `walker` is known: it goes to the
     /// site `end`, costs `length` and takes `gains`. This is far quicker than [`Self::after_leg`].
     #[inline]
     pub(super) fn surcharge(
         &mut self,
+        bounds: &TeamBounds,
         state: &RestState,
         walker: usize,
         end: usize,
         length: u32,
         gains: PrizeSet,
     ) -> u64 {
+        // Penalties can take a bound below 0, and it is then stored as 0. The rise counts from the
+        // lower number, so added to 0 it could overestimate.
+        if bounds.0[self.team_of[walker]] == 0 {
+            return 0;
+        }
         let team = &mut self.teams[self.team_of[walker]];
         let missing = state.missing & team.prizes;
         let Some(prize) = members(gains & missing).next() else { return 0 };
