@@ -28,8 +28,8 @@ const ORDER: &[&str] = &[
     "input",
     "rule",
     "ruleset",
-    "graph",
     "reach",
+    "graph",
     "format",
     "search",
     "audit",
@@ -46,9 +46,6 @@ const ORDER: &[&str] = &[
 /// The public API puts these files in a circle. A handler is given a `Step`, which leads to the
 /// other handlers, and a reader returns a `Level`, whose rule set holds that reader.
 const PLUGIN_TRAITS: &[&str] = &["rule/cell_rule", "ruleset/reader"];
-
-/// Folders that still hold a circle. Nothing may be added here.
-const NOT_YET_UNTANGLED: &[&str] = &["check/"];
 
 fn library() -> Sources {
     Sources::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"))
@@ -105,7 +102,6 @@ fn each_module_uses_only_those_before_it() {
 fn no_files_import_each_other_in_a_circle() {
     let mut circles = circles(&library());
     circles.retain(|circle| !circle.split(", ").any(|file| PLUGIN_TRAITS.contains(&file)));
-    circles.retain(|circle| !NOT_YET_UNTANGLED.iter().any(|folder| circle.starts_with(folder)));
     assert!(circles.is_empty(), "{circles:#?}");
 }
 

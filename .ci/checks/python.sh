@@ -22,7 +22,7 @@ mypy --cache-dir "$tools/cache" python tests benches
 cargo clippy --quiet --locked --no-deps -- --deny warnings
 
 # The tests are of behaviour, so the engine is built unoptimised, which is quick.
-maturin sdist --quiet --out "$scratch"
+maturin sdist --out "$scratch"
 pip wheel --quiet --disable-pip-version-check --no-build-isolation --no-deps --no-cache-dir \
     --config-settings build-args="--profile dev --locked" --wheel-dir "$scratch" "$scratch"/*.tar.gz
 

@@ -30,11 +30,15 @@ pub struct RuleSetBuilder {
     fault: Option<Error>,
 }
 
-impl RuleSetBuilder {
-    pub(super) fn new(registry: Registry, name: &str) -> Self {
-        Self { registry, fields: Table::new(), fault: None }.set("format", FORMAT).set("name", name)
+impl Registry {
+    /// Starts a rule set that is put together in code.
+    pub fn builder(&self, name: &str) -> RuleSetBuilder {
+        let empty = RuleSetBuilder { registry: self.clone(), fields: Table::new(), fault: None };
+        empty.set("format", FORMAT).set("name", name)
     }
+}
 
+impl RuleSetBuilder {
     /// Binds a glyph, a run of glyphs or a range, as a line of `[cells]` does.
     pub fn cell(mut self, glyphs: &str, bindings: impl Into<Bindings>) -> Self {
         let bindings = bindings.into().0;

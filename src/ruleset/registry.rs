@@ -10,7 +10,7 @@ use toml::Table;
 
 use super::decode::{decode, field_names};
 use super::document::Document;
-use super::{Binding, FileType, Reader, RuleSet, RuleSetBuilder};
+use super::{Binding, FileType, Reader, RuleSet};
 use crate::error::Error;
 use crate::input::FileSystem;
 use crate::rule::{CellRule, Goal, Movement, Setup};
@@ -203,11 +203,6 @@ impl Registry {
     /// If the text is faulty.
     pub fn parse(&self, text: &str) -> Result<RuleSet, Error> {
         self.compile(Document::new("<rules>", text.to_owned()))
-    }
-
-    /// Starts a rule set that is put together in code.
-    pub fn builder(&self, name: &str) -> RuleSetBuilder {
-        RuleSetBuilder::new(self.clone(), name)
     }
 
     fn compile(&self, document: Document) -> Result<RuleSet, Error> {

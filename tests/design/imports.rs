@@ -69,10 +69,11 @@ impl Sources {
     }
 }
 
-/// `text` without its comment lines and its test modules. Inline ones come last in a file.
+/// `text` without comment lines and what is only for tests. Inline test modules come last.
 fn without_tests(text: &str) -> String {
     let mut code = String::new();
-    let mut lines = text.lines().map(str::trim).filter(|line| !line.starts_with("//")).peekable();
+    let is_code = |line: &&str| !line.starts_with("//") && !line.starts_with("#[cfg_attr(test");
+    let mut lines = text.lines().map(str::trim).filter(is_code).peekable();
     while let Some(line) = lines.next() {
         let is_for_tests = line == "#[cfg(test)]" || line.starts_with("#[cfg(all(test");
         match lines.next_if(|next| is_for_tests && next.contains("mod ")) {

@@ -61,7 +61,9 @@ SEARCHES: dict[str, Callable[[keygrid.Level], object]] = {
     "solve": lambda level: level.solve(strategy="plain", timeout=60),
     "many": lambda level: keygrid.solve_many([level] * 4, strategy="plain", timeout=60),
     "graph": lambda level: level.state_graph(timeout=60),
-    "generate": lambda _: DUNGEON.generate(size=(900, 900), guarantee="no-soft-lock"),
+    "generate": lambda _: keygrid.RuleSet.load("hdu1885").generate(
+        cases=50_000, guarantee="solvable"
+    ),
 }
 
 
