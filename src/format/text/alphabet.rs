@@ -90,6 +90,25 @@ impl Alphabet {
         Ok(())
     }
 
+    /// The fast path for a row such as `1,0,1`: ASCII letters or digits, with one `separator` between
+    /// each two. Appends its cells and returns their number, or does nothing if `text` is anything else.
+    pub(super) fn push_separated(
+        &self,
+        text: &str,
+        separator: u8,
+        rows: &mut Rows,
+    ) -> Option<usize> {
+        let (Cells::Narrow(tiles), None) = (&mut rows.cells, self.number) else { return None };
+        let is_cell = |byte: u8| byte.is_ascii_alphanumeric() && self.ascii.contains(byte);
+        let (pairs, &[last]) = text.as_bytes().as_chunks::<2>() else { return None };
+        if !is_cell(last) || !pairs.iter().all(|&[cell, next]| is_cell(cell) && next == separator) {
+            return None;
+        }
+        tiles.extend(pairs.iter().map(|&[cell, _]| cell));
+        tiles.push(last);
+        Some(pairs.len() + 1)
+    }
+
     /// Appends the cells of `line`, and returns how many there are.
     pub(super) fn push_row(&self, line: &Line, rows: &mut Rows) -> Result<usize, Error> {
         let before = rows.cells.len();
@@ -106,6 +125,11 @@ impl Alphabet {
         {
             tiles.extend_from_slice(text.as_bytes());
             return Ok(text.len());
+        }
+        if self.separates_cells
+            && let Some(count) = self.push_separated(text, b' ', rows)
+        {
+            return Ok(count);
         }
         let is_long_number =
             |word: &&str| word.len() > 1 && word.bytes().all(|c| c.is_ascii_digit());

@@ -119,10 +119,13 @@ impl TextSource {
         if !matches!(scanner.peek(), Some('[' | '{')) {
             return Err(scanner.error("expected a row in quotes or in brackets"));
         }
-        let found = self.read_array(scanner, "a row", |source, scanner| {
-            source.read_array_cell(scanner, rows)?;
-            source.check_size(1, rows.cells.len())
-        })?;
+        let found = match self.take_clean_row(scanner, rows) {
+            Some(found) => found,
+            None => self.read_array(scanner, "a row", |source, scanner| {
+                source.read_array_cell(scanner, rows)?;
+                source.check_size(1, rows.cells.len())
+            })?,
+        };
         if found == 0 {
             return Err(start.error("this row has no cells"));
         }
@@ -131,6 +134,15 @@ impl TextSource {
         }
         rows.add(1, start.line.number);
         Ok(())
+    }
+
+    /// Takes a row that is written exactly as `[1,0,1]` is, and returns the number of its cells.
+    fn take_clean_row(&self, scanner: &mut Scanner, rows: &mut Rows) -> Option<usize> {
+        let (inside, _) = scanner.rest().strip_prefix('[')?.split_once(']')?;
+        let length = inside.len() + "[]".len();
+        let found = self.alphabet.push_separated(inside, b',', rows)?;
+        scanner.skip(length);
+        Some(found)
     }
 
     fn read_array_cell(&self, scanner: &mut Scanner, rows: &mut Rows) -> Result<(), Error> {

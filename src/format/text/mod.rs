@@ -26,7 +26,7 @@ pub(crate) use write::write_input;
 use crate::error::Error;
 use crate::input::Input;
 use crate::model::Position;
-use crate::ruleset::{AssembleError, Case, Cases, Level, RuleSet};
+use crate::ruleset::{AssembleError, Case, Cases, GridStyle, Level, RuleSet};
 use crate::words::counted;
 
 /// How many cases an input holds.
@@ -113,13 +113,15 @@ impl TextReader {
         Ok(level)
     }
 
-    /// Points at the cell at fault. Its line is gone, so a row of glyphs is written anew.
+    /// Points at the cell at fault. Its line is gone, so a plain row is written anew.
     fn point_at(&self, fault: AssembleError, line: usize) -> Error {
         let tiles = &self.rules.legend().tiles;
         let glyphs = fault.row.iter().map(|tile| tiles.get(tile.index())?.as_ref()?.glyph());
         match glyphs.collect::<Option<String>>() {
-            Some(row) => fault.error.at_line(line, fault.cell.column as usize + 1, &row),
-            None => fault.error.at_line(line, 1, ""),
+            Some(row) if self.rules.layout().style == GridStyle::Plain => {
+                fault.error.at_line(line, fault.cell.column as usize + 1, &row)
+            }
+            _ => fault.error.at_line(line, 1, ""),
         }
     }
 
