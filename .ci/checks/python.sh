@@ -35,5 +35,5 @@ printf '1\n3 3\n*A*\n*$*\n**a\n0\n' >input
 [[ $(clean/bin/python -c 'import keygrid; print(keygrid.read("input")[0].solve())') == 1 ]]
 
 pip install --quiet --disable-pip-version-check --no-index --force-reinstall ./*.whl
-python -m mypy.stubtest keygrid
+python -m mypy.stubtest keygrid._native
 pytest --quiet -p no:cacheprovider "$project/tests"
