@@ -31,6 +31,7 @@ pub(super) fn soft_locks(
     }
 
     let mut findings = Vec::new();
+    let mut searches_left = MAX_EXPLAINED;
     for group in by_cause.into_values() {
         let (trap, last) = &group[0];
         let (culprit, mut message) = last.describe();
@@ -52,9 +53,7 @@ pub(super) fn soft_locks(
         let mut seen = Set::default();
         cells.retain(|&cell| seen.insert(cell));
         let mut blamed = vec![culprit];
-        if findings.len() < MAX_EXPLAINED
-            && let Some(why) = why_lost(&last.walk, meter)
-        {
+        if let Some(why) = why_lost(&last.walk, &mut searches_left, meter) {
             message += &format!("; now {}", why.message);
             blamed.extend(why.cells.into_iter().chain(why.blamed));
         }
@@ -76,12 +75,17 @@ fn remainder(walk: &Walk) -> Level {
     rest
 }
 
-/// What keeps the goal out of reach in a lost game, if a short search can tell.
-fn why_lost(walk: &Walk, meter: &mut Meter) -> Option<Finding> {
+/// What keeps the goal out of reach in a lost game, if a short search can tell. Once one such
+/// search has given up, no other is tried.
+fn why_lost(walk: &Walk, searches_left: &mut usize, meter: &mut Meter) -> Option<Finding> {
+    *searches_left = searches_left.checked_sub(1)?;
     let rest = remainder(walk);
     let mut checked = CheckedLevel::new(&rest);
     checked.is_mid_game = true;
     let reach = explore(&checked, Query { effort: Effort::Glance, ..Query::REACH }, meter);
+    if !reach.knows_reach {
+        *searches_left = 0;
+    }
     Some(unreached::goal(&checked, &reach)).filter(|why| why.cause != Some(Cause::GoalNeverMet))
 }
 

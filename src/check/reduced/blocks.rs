@@ -66,6 +66,27 @@ pub(super) fn range(level: &Level, tiles: &Tiles) -> FixedBitSet {
     range
 }
 
+/// Whether `tile` is a block that fills nothing and leaves only floor behind.
+pub(super) fn is_mere_obstacle(level: &Level, tiles: &Tiles, tile: Tile) -> bool {
+    let named = &level.legend().tile(tile).tiles;
+    promises(level, tile, Properties::PUSHABLE) && named.iter().all(|&tile| !tiles[tile].is_made)
+}
+
+/// The blocks of `level`, if taking one away could never hurt: every move that could be made with
+/// it can be made without it, and ends in the same place. Otherwise there are none.
+pub(super) fn obstacles(level: &Level, tiles: &Tiles, range: &FixedBitSet) -> Vec<Position> {
+    let blocks = tiles.present.iter().copied().filter(|&tile| promises(level, tile, Properties::PUSHABLE));
+    let are_obstacles = !tiles.has_opaque
+        && !do_rides_push(level, tiles, range)
+        && blocks.clone().all(|tile| is_mere_obstacle(level, tiles, tile));
+    blocks.filter(|_| are_obstacles).flat_map(|tile| level.board.cells_of(tile)).copied().collect()
+}
+
+/// Whether a ride might run into a block.
+pub(super) fn do_rides_push(level: &Level, tiles: &Tiles, range: &FixedBitSet) -> bool {
+    tiles.forced_steps.iter().any(|&(_, to, _)| range.contains(level.grid().index(to)))
+}
+
 /// A passable room.
 pub(super) struct Room {
     pub(super) cells: Set<Position>,
@@ -96,19 +117,13 @@ pub(super) fn passable_rooms(
         return rooms;
     }
     let grid = level.grid();
-    // A block that fills something, or leaves something behind, is more than an obstacle.
-    let is_plain_block = |tile| {
-        let named = &level.legend().tile(tile).tiles;
-        promises(level, tile, Properties::PUSHABLE)
-            && named.iter().all(|&tile| !tiles[tile].is_made)
-    };
     let is_in_a_room = |index| {
         let cell = grid.position(index);
         let tile = grid.tile(index);
         let is_pickup = promises(level, tile, Properties::PICKUP)
             && !tiles[tile].is_made
             && (range.contains(index) || level.legend().is_unread_pickup(tile));
-        let is_ground = tiles[tile].class == Class::Floor || is_pickup || is_plain_block(tile);
+        let is_ground = tiles[tile].class == Class::Floor || is_pickup || is_mere_obstacle(level, tiles, tile);
         is_ground && level.goal.cell() != Some(cell) && !escapes.is_checkpoint(cell)
     };
     components(

@@ -241,13 +241,11 @@ impl<'a> Flood<'a> {
     /// Lets the handler of a harmless cell or a lock act.
     fn take(&mut self, state: &mut State, region: u32) {
         let facts = self.map.region(region);
-        let level = &self.map.level;
         let class = self.table.enter(facts.tile).class;
         debug_assert!(class.is_open());
         self.has_new_items |= class.contains(TileClass::GIFT);
         if class.contains(TileClass::TAKEN) {
-            let floor = level.legend().tile(facts.tile).under.unwrap_or(level.legend().floor);
-            state.set_tile(level.grid(), facts.cell, floor);
+            state.set_tile(self.map.level.grid(), facts.cell, self.map.floor_under(facts.cell));
         }
     }
 

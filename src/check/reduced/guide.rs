@@ -307,7 +307,9 @@ impl<'a, 'f> Guide<'a, 'f> {
                 let Some(to) = self.landing(attempt) else { continue };
                 if self.is_shut_lock(to.region) || self.ends_the_game(to.region) {
                     stops.push((next, attempt, to));
-                } else {
+                } else if map.exits[exit as usize].is_plain
+                    || self.flood.reversibility.may_lead_back(spot.region, to.region)
+                {
                     edges.push((next as u32, spots.insert_full(to).0 as u32));
                 }
             }

@@ -70,6 +70,8 @@ pub(in crate::check) struct RegionMap {
     fixed_only: Option<Level>,
     pub(super) tiles: Tiles,
     pub(super) rooms: Vec<Room>,
+    /// Where the other blocks start, if they are nothing but obstacles.
+    pub(super) obstacles: Vec<Position>,
     pub(super) escapes: Escapes,
     pub(in crate::check) regions: Rc<Regions>,
     /// By region.
@@ -152,6 +154,7 @@ impl RegionMap {
                 .map(|goal| goal.index() as u32),
             fixed_only: fixed_only(&simplified, &classes),
             are_exits_complete: are_warps_fixed && !tiles.has_opaque,
+            obstacles: blocks::obstacles(&simplified, &tiles, &range),
             level: simplified,
             tiles,
             rooms,
@@ -296,6 +299,14 @@ impl RegionMap {
         trail.iter().copied().chain(outside).collect()
     }
 
+    /// The floor that is left in `cell` once what stands there is gone.
+    pub(super) fn floor_under(&self, cell: Position) -> Tile {
+        let legend = self.level.legend();
+        let first = self.level.grid().tile(self.level.grid().index(cell));
+        let ground = legend.tile(first).under.unwrap_or(first);
+        if promises(&self.level, ground, Properties::FLOOR) { ground } else { legend.floor }
+    }
+
     /// Whether the harmless cell or lock of `region` has been taken off the map.
     #[inline]
     pub(super) fn is_taken(&self, state: &State, region: u32) -> bool {
@@ -427,7 +438,7 @@ fn classify_cells(
 ) -> Option<(Vec<Class>, bool)> {
     let grid = level.grid();
     // Whether a ride pushes a block on depends on whether the pickup behind it has been taken.
-    let do_rides_push = tiles.forced_steps.iter().any(|&(_, to, _)| range.contains(grid.index(to)));
+    let do_rides_push = blocks::do_rides_push(level, tiles, range);
     let class_of = |(index, (cell, tile)): (usize, (Position, Tile))| match tiles[tile].class {
         _ if escapes.is_checkpoint(cell) => Class::Variable,
         Class::Harmless | Class::Lock if !do_rides_push && !tiles[tile].is_made => {

@@ -152,7 +152,7 @@ fn find_stranded(
                 && tried.insert(key)
                 && let Some(game) = search.model.play(&tree.plan(node, index))
             {
-                let end = search.model.node_of(game.state, game.checkpoint);
+                let end = search.model.real_node_of(game.state, game.checkpoint);
                 if search.decide(end, max_work, meter)? == Verdict::Lost {
                     traps.found.push(Trap { key, moves: game.moves, is_last_move_fatal: true });
                     max_work = max_work.min(search.model.work() + ALLOWANCE);

@@ -13,12 +13,14 @@ use super::guide::{Aim, Guide};
 use super::map::RegionMap;
 use super::modes::{Attempt, Spot};
 use super::stranding::Stranding;
+use super::tiles::promises;
 use crate::budget::{Meter, OutOfBudget};
 use crate::check::search::{Model, MoveKey, Plan, Successors, WIN};
 use crate::check::states::move_key;
 use crate::collections::{IndexSet, Map, Set};
 use crate::graph::{Tracer, Worlds};
 use crate::model::{Fate, Move, Position, State, Tile};
+use crate::rule::Properties;
 
 /// The work of one edge beside its flood: making the move, and looking up its end.
 const WORK_PER_EDGE: u64 = 20;
@@ -41,6 +43,8 @@ struct Node {
     /// An index of [`Nodes::lock_sets`].
     lock_set: Option<u32>,
     wins: bool,
+    /// Whether it lacks blocks, and so is no state of the real game.
+    is_relaxed: bool,
     is_novel: bool,
     progress: u32,
 }
@@ -87,6 +91,8 @@ pub(super) struct Nodes<'a> {
     changes_seen: Set<(Position, Tile)>,
     /// Whether no choice but that of a lock can ever come up, once that has been asked.
     has_only_locks: Option<bool>,
+    /// Whether the nodes that are being added are relaxed ones.
+    is_relaxing: bool,
     node_bytes: usize,
 }
 
@@ -112,14 +118,21 @@ impl<'a> Nodes<'a> {
             steps: IndexSet::default(),
             changes_seen: Set::default(),
             has_only_locks: None,
+            is_relaxing: false,
             node_bytes: 0,
         };
-        nodes.node_of(map.level.start.clone(), None);
+        nodes.real_node_of(map.level.start.clone(), None);
         nodes
     }
 
+    /// The node of a state that a player can be in.
+    pub(super) fn real_node_of(&mut self, state: State, checkpoint: Option<Position>) -> u32 {
+        self.is_relaxing = false;
+        self.node_of(state, checkpoint)
+    }
+
     /// The node that `state` belongs to.
-    pub(super) fn node_of(&mut self, mut state: State, checkpoint: Option<Position>) -> u32 {
+    fn node_of(&mut self, mut state: State, checkpoint: Option<Position>) -> u32 {
         let spots = self.flood.modes.spots(&state);
         for &slot in &self.map.tiles.mode_slots {
             state.inventory.set(slot, 0);
@@ -186,14 +199,14 @@ impl<'a> Nodes<'a> {
             self.reach(spot.region);
         }
         for exit in std::mem::take(&mut self.flood.rides) {
-            if !self.followed.put(exit as usize) {
+            if !self.is_relaxing && !self.followed.put(exit as usize) {
                 for place in self.map.trail(exit) {
                     self.reach(self.map.region_at(place));
                 }
             }
         }
         let mut is_novel = self.reached_count > reached_before;
-        for change in state.changed_cells() {
+        for change in state.changed_cells().filter(|_| !self.is_relaxing) {
             is_novel |= self.changes_seen.insert(change);
         }
         let held: u32 = state.inventory.iter().map(|(_, count)| count.min(1 << 16)).sum();
@@ -210,6 +223,7 @@ impl<'a> Nodes<'a> {
             walkers: state.walkers.clone(),
             wins: self.flood.wins(&area, state),
             progress: (area.members.len() as u32).saturating_add(held.saturating_mul(4)),
+            is_relaxed: self.is_relaxing,
             is_novel,
             lock_set: None,
             area,
@@ -218,7 +232,10 @@ impl<'a> Nodes<'a> {
     }
 
     fn reach(&mut self, region: u32) {
-        self.reached_count += usize::from(!self.reached.put(region as usize));
+        debug_assert!(self.bound.is_none_or(|bound| bound.entered.contains(region as usize)));
+        if !self.is_relaxing && !self.reached.put(region as usize) {
+            self.reached_count += 1;
+        }
     }
 
     fn has_members(&self, node: u32, spots: &[Spot]) -> bool {
@@ -248,6 +265,7 @@ impl<'a> Nodes<'a> {
     /// The edges of `node`. Asking again finds the same ones, and no new node.
     fn choices(&mut self, node: u32) -> Vec<Choice> {
         let map = self.map;
+        self.is_relaxing = self.nodes[node as usize].is_relaxed;
         let before = self.state_of(node);
         let mut choices = Vec::new();
         let mut locks = self.nodes[node as usize].area.locks.clone();
@@ -269,7 +287,7 @@ impl<'a> Nodes<'a> {
                 trail.iter().copied().chain([state.walkers[by.walker]]).collect();
             let mut from = map.start_of(attempt.exit);
             for place in places {
-                if !map.are_exits_complete {
+                if !map.are_exits_complete && !self.is_relaxing {
                     self.steps.insert((from, place));
                 }
                 from = place;
@@ -425,6 +443,32 @@ impl Model for Nodes<'_> {
         self.play(plan).map(|playthrough| playthrough.moves)
     }
 
+    /// The node with each block that has been moved left alone on the map.
+    fn relaxations(&mut self, node: u32) -> Vec<u32> {
+        let map = self.map;
+        let grid = map.level.grid();
+        if map.obstacles.len() < 2 || !map.escapes.is_empty() || self.nodes[node as usize].is_relaxed {
+            return Vec::new();
+        }
+        let mut bare = self.state_of(node);
+        // The walker is put on a member, as only that tells of a mode.
+        let member = self.nodes[node as usize].area.members[0];
+        bare.walkers[0] = map.region(member.region).cell;
+        self.flood.modes.apply(member.layer, &mut bare.inventory);
+        let is_block = |tile| promises(&map.level, tile, Properties::PUSHABLE);
+        let moved: Vec<_> = bare.changed_cells().filter(|&(_, tile)| is_block(tile)).collect();
+        for cell in moved.iter().map(|&(cell, _)| cell).chain(map.obstacles.iter().copied()) {
+            bare.set_tile(grid, cell, map.floor_under(cell));
+        }
+        self.is_relaxing = true;
+        let with_block = |(cell, tile)| {
+            let mut state = bare.clone();
+            state.set_tile(grid, cell, tile);
+            self.node_of(state, None)
+        };
+        moved.into_iter().map(with_block).collect()
+    }
+
     fn progress(&self, node: u32) -> u32 {
         self.nodes[node as usize].progress
     }
@@ -438,7 +482,6 @@ impl Model for Nodes<'_> {
     }
 
     fn has_reached_all(&self) -> bool {
-        debug_assert!(self.bound.is_none_or(|bound| self.reached.is_subset(&bound.entered)));
         self.bound_count == Some(self.reached_count)
     }
 

@@ -38,6 +38,8 @@ pub(super) struct Reversibility<'a> {
     bound: Option<&'a Bound>,
     /// By region: its strongly connected component among the regions that are always open.
     zones: OnceCell<Vec<u32>>,
+    /// By region: its strongly connected component if every cell were open.
+    components: OnceCell<Vec<u32>>,
     /// The regions that might be reached without passing a barrier.
     before_barriers: Map<Barrier, FixedBitSet>,
     answers: Map<Attempt, bool>,
@@ -46,11 +48,11 @@ pub(super) struct Reversibility<'a> {
 
 impl<'a> Reversibility<'a> {
     pub(super) fn new(map: &'a RegionMap, bound: Option<&'a Bound>) -> Self {
-        let zones = OnceCell::new();
         Self {
             map,
             bound,
-            zones,
+            zones: OnceCell::new(),
+            components: OnceCell::new(),
             before_barriers: Map::default(),
             answers: Map::default(),
             work: 0,
@@ -68,6 +70,9 @@ impl<'a> Reversibility<'a> {
         }
         if self.zone(exit.origin) == self.zone(to.region) && self.map.is_always_open(to.region) {
             return true;
+        }
+        if !self.may_lead_back(exit.origin, to.region) {
+            return false;
         }
         if let Some(&answer) = self.answers.get(&attempt) {
             return answer;
@@ -144,33 +149,38 @@ impl<'a> Reversibility<'a> {
 
     /// Two regions that are always open have the same zone if each leads to the other through such.
     pub(super) fn zone(&self, region: u32) -> u32 {
-        self.zones.get_or_init(|| self.find_zones())[region as usize]
+        let find = || self.find_components(|region| self.map.is_always_open(region));
+        self.zones.get_or_init(find)[region as usize]
     }
 
-    fn find_zones(&self) -> Vec<u32> {
+    /// Whether a walker who has gone from `origin` to `region` might come back, in any state.
+    pub(super) fn may_lead_back(&self, origin: u32, region: u32) -> bool {
+        let components = self.components.get_or_init(|| self.find_components(|_| true));
+        components[origin as usize] == components[region as usize]
+    }
+
+    /// By region: its strongly connected component among the regions that are `included`.
+    fn find_components(&self, included: impl Fn(u32) -> bool) -> Vec<u32> {
         let map = self.map;
         let mut graph = DiGraph::<(), ()>::new();
         for _ in &map.facts {
             graph.add_node(());
         }
-        let can_rest =
-            |region| self.bound.is_none_or(|bound| bound.resting.contains(region as usize));
-        for region in (0..map.facts.len() as u32)
-            .filter(|&region| map.is_always_open(region) && can_rest(region))
-        {
+        let can_rest = |region| self.bound.is_none_or(|bound| bound.resting.contains(region as usize));
+        for region in (0..map.facts.len() as u32).filter(|&region| included(region) && can_rest(region)) {
             for end in map.exits_of(region).filter_map(|exit| map.end(exit)) {
-                if map.is_always_open(end) {
+                if included(end) {
                     graph.add_edge(region.into(), end.into(), ());
                 }
             }
         }
-        let mut zones = vec![0; map.facts.len()];
+        let mut components = vec![0; map.facts.len()];
         // Unlike petgraph's other algorithm for this, Kosaraju's does not recurse.
-        for (zone, regions) in (0..).zip(petgraph::algo::kosaraju_scc(&graph)) {
+        for (number, regions) in (0..).zip(petgraph::algo::kosaraju_scc(&graph)) {
             for region in regions {
-                zones[region.index()] = zone;
+                components[region.index()] = number;
             }
         }
-        zones
+        components
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! The invariant is that a node with an explored path to a win is marked as winning. It is kept by
 //! passing each new mark back along the edges that lead in, so all marking takes linear time. A
-//! node is marked as lost only when all that follows it has been expanded, and none of that wins.
+//! node is marked as lost only when all that follows it has been expanded and none of that wins,
+//! or when the model shows that even an easier game is lost.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -179,6 +180,12 @@ impl<M: Model> Search<M> {
         self.record_new_nodes();
         if self.verdict(root) != Verdict::Unknown {
             return Ok(self.verdict(root));
+        }
+        for easier in self.model.relaxations(root) {
+            if self.decide(easier, max_work, meter)? == Verdict::Lost {
+                self.nodes[root as usize].verdict = Verdict::Lost;
+                return Ok(Verdict::Lost);
+            }
         }
         self.visit += 1;
         self.nodes[root as usize].visit = self.visit;

@@ -64,6 +64,12 @@ pub(in crate::check) trait Model {
     /// The moves that carry out `plan`; `None` if the game would end too soon.
     fn route(&mut self, plan: &Plan) -> Option<Vec<Move>>;
 
+    /// Nodes of easier games, each of which is winning if `node` is. They have no relaxations of
+    /// their own, and no edge of the real game leads to them.
+    fn relaxations(&mut self, _node: u32) -> Vec<u32> {
+        Vec::new()
+    }
+
     /// A guess at how well the player stands in `node`. It only orders the search.
     fn progress(&self, _node: u32) -> u32 {
         0

@@ -12,7 +12,7 @@ use super::model::{Model, WIN};
 use crate::budget::{Meter, OutOfBudget};
 
 /// The work that is spent on findings that no verdict needs. It takes some tens of milliseconds.
-pub(in crate::check) const ALLOWANCE: u64 = 1 << 21;
+pub(in crate::check) const ALLOWANCE: u64 = 1 << 20;
 
 /// How long to go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
