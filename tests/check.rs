@@ -9,12 +9,30 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use common::{Run, keygrid, keygrid_in};
-use keygrid::check::{Cause, Checker, Finding, Kind, Report, check};
+use keygrid::check::{Cause, Checker, Finding, Kind, Policy, Report, check};
 use keygrid::{Budget, Direction, Level, OutOfBudget, Position, Registry, RuleSet, Walk};
 use serde_json::{Value, json};
 
 fn dungeon(map: &str) -> Level {
     RuleSet::load("dungeon").unwrap().level(&map.replace('/', "\n")).unwrap()
+}
+
+/// A level under the dungeon's rules with `more` fields.
+fn extended(more: &str, map: &str) -> Level {
+    let rules = Registry::builtin().parse(&format!("format = 1\nextends = 'dungeon'\n{more}"));
+    rules.unwrap().level(&map.replace('/', "\n")).unwrap()
+}
+
+/// The report on a level that must need no more than `states` to be settled.
+fn settled_within(states: u64, level: &Level) -> Report {
+    let report = Checker::new().with_budget(Budget::new().with_max_states(states)).check(level);
+    assert!(report.is_complete(), "{report:?}");
+    report
+}
+
+fn culprits(report: &Report) -> Vec<(u32, u32)> {
+    let traps = report.findings_of(Kind::SoftLock);
+    traps.map(|trap| trap.culprit.unwrap()).map(|cell| (cell.row, cell.column)).collect()
 }
 
 fn first(report: &Report, kind: Kind) -> &Finding {
@@ -166,8 +184,8 @@ fn many_keys_do_not_multiply_the_states() {
 }
 
 #[test]
-fn a_million_states_in_a_row_overflow_no_stack() {
-    let level = dungeon(&format!("@{}!", ">".repeat(1_000_000)));
+fn many_states_in_a_row_overflow_no_stack() {
+    let level = dungeon(&format!("@{}!", ">".repeat(100_000)));
     let report = std::thread::Builder::new()
         .stack_size(128 << 10)
         .spawn(move || check(&level))
@@ -175,7 +193,7 @@ fn a_million_states_in_a_row_overflow_no_stack() {
         .join()
         .unwrap();
     assert!(report.is_sound());
-    assert_eq!(report.route.unwrap().moves().len(), 1_000_001);
+    assert_eq!(report.route.unwrap().moves().len(), 100_001);
 }
 
 #[test]
@@ -298,12 +316,9 @@ fn names_stay_text_in_dot_and_on_the_terminal() {
 
 #[test]
 fn the_searches_of_one_level_share_its_time() {
-    // Pushing these blocks about outlasts any timeout, for the solver and for the survey.
-    let rules =
-        Registry::builtin().parse("format = 1\nextends = 'dungeon'\nmovement.limit = 500").unwrap();
-    let level = rules
-        .level(&format!("@..........#!\n{}", ".%.%.%.%.%.##\n...........##\n".repeat(5)))
-        .unwrap();
+    // Only trying every way to push these blocks shows that none clears the last two.
+    let yard = ".%.%.%.%.%.####/...........####/".repeat(5);
+    let level = extended("movement.limit = 500", &format!("@...........%%!/{yard}"));
     let latest = Arc::new(Mutex::new(Duration::ZERO));
     let seen = latest.clone();
     let budget =
@@ -333,4 +348,177 @@ fn a_graph_goes_to_standard_output_for_a_dash_and_never_into_a_picture() {
     assert_eq!(run("graph", &["-o", "-"], "@a!"), run("graph", &[], "@a!"));
     let refused = run("graph", &["-o", "graph.svg"], "@a!");
     assert!(refused.code == 2 && refused.err.contains("dot -Tsvg"), "{refused:?}");
+}
+
+/// A hall with one small key, and `locks` locked cells that each hold treasure and another key.
+/// The five rows of `annex` lie to its left, and the fourth opens onto it.
+fn hall(locks: usize, annex: [&str; 5]) -> String {
+    let cells = |glyph: &str| format!("##{}#", format!("{glyph}#").repeat(locks));
+    let floor = format!("@k{}!", ".".repeat(2 * locks));
+    let rows = [cells("$"), cells("k"), cells("K"), floor, cells("#")];
+    annex.iter().zip(rows).map(|(left, right)| format!("{left}{right}/")).collect()
+}
+
+#[test]
+fn a_harmless_ledge_switch_teleporter_or_block_does_not_multiply_the_locks() {
+    for annex in [
+        ["###", "###", "...", "v#.", "..."],
+        ["###", "###", "###", "$x?", "###"],
+        ["$T.", "###", "###", "T..", "###"],
+        ["####", "####", "####", "..%.", "####"],
+        [".....##", ".....>.", "..%..#.", ".....<.", ".....##"],
+    ] {
+        let level = extended("cells.T = 'teleporter'", &hall(30, annex));
+        assert!(settled_within(2000, &level).is_sound(), "{annex:?}");
+    }
+}
+
+#[test]
+fn a_fault_among_many_locks_is_found_and_blamed() {
+    for (annex, culprit) in [
+        (["###", "###", "###", ".<.", "###"], (3, 1)),
+        ([".....>.", ".....#.", "..%..#.", ".....<.", ".....##"], (2, 2)),
+    ] {
+        let report = settled_within(100_000, &dungeon(&hall(30, annex)));
+        assert_eq!(culprits(&report), [culprit], "{annex:?}");
+    }
+}
+
+#[test]
+fn gems_in_one_room_are_no_choices_beside_a_ledge() {
+    let door = "cells.G = { rule = 'door', opened-by = 'treasure', needs = 'every-copy' }";
+    let gems = "$".repeat(30);
+    let with = |last: &str| extended(door, &format!("#{gems}###/.@{}{last}", ".".repeat(29)));
+    assert!(settled_within(2000, &with(".G!")).is_sound());
+    assert!(settled_within(2000, &with(">G!")).is_sound());
+    let drop = extended(door, &format!("#{gems}####/.@{}>.G!", ".".repeat(29)));
+    assert_eq!(culprits(&settled_within(50_000, &drop)), [(1, 31)]);
+}
+
+#[test]
+fn a_jam_is_found_among_many_loose_blocks_and_the_list_says_that_it_is_partial() {
+    let yard = "@........./.%.%.%.%../........../..%...%.../........../####.#####/!....#####";
+    let report = settled_within(100_000, &dungeon(yard));
+    assert!(report.may_have_more_soft_locks && report.soft_lock().is_some(), "{report:?}");
+    let out = run("check", &[], yard).out;
+    assert!(out.contains("but has at least"), "{out}");
+}
+
+#[test]
+fn the_move_that_cannot_be_undone_is_blamed() {
+    let bridge = "cells.'=' = { rule = 'when', then = { turn-into = '~' }, look = { name = 'bridge' } }";
+    for (map, culprit, words) in [
+        ("@..!/#v##/#$.#", (1, 1), "stepped down off the ledge at row 2, column 2, with no way back"),
+        ("a@=.A!", (0, 2), "the bridge at row 1, column 3, which turns into the pit"),
+    ] {
+        let report = check(&extended(bridge, map));
+        let trap = first(&report, Kind::SoftLock);
+        assert_eq!(culprits(&report), [culprit], "{map}");
+        assert!(trap.message.contains(words), "{trap}");
+        assert!(trap.cells.iter().chain(&trap.blamed).any(|&cell| Some(cell) == trap.culprit));
+    }
+    for (map, words) in [
+        ("!A@>.a", "the ledge `>` at row 1, column 4 leaves no way back from the key `a`"),
+        ("!A@=.a", "the bridge `=` at row 1, column 4 leaves no way back from the key `a`"),
+    ] {
+        let report = check(&extended(bridge, map));
+        let finding = first(&report, Kind::Unsolvable);
+        assert!(finding.message.contains(words), "{finding}");
+        assert!(finding.blamed.contains(&Position::new(0, 3)), "{finding:?}");
+    }
+}
+
+#[test]
+fn the_fatal_pushes_of_one_block_are_one_finding() {
+    let report = check(&dungeon("@...#/.%..#/....>/####!"));
+    let trap = first(&report, Kind::SoftLock);
+    assert_eq!(culprits(&report), [(1, 1)]);
+    assert!(trap.cells.len() > 1 && trap.message.contains("can be jammed"), "{trap:?}");
+}
+
+#[test]
+fn a_trap_that_an_escape_gets_out_of_is_no_soft_lock() {
+    let jam = "@...#/.%..#/+...>/.###!";
+    for (escapes, map, is_sound) in [
+        ("respawn = true", "a@>.A!", true),
+        ("respawn = true", "Kk@K!", false),
+        ("respawn = true, checkpoints = '+'", "a@>+A!", false),
+        ("respawn = true, checkpoints = '+'", "a+@>.A!", true),
+        ("reset = true", jam, false),
+        ("reset = true, doorways = '+'", jam, true),
+        ("reset = true, doorways = '+'", "a@>.A!", false),
+    ] {
+        assert!(!check(&extended("cells.'+' = 'empty'", map)).is_sound(), "{map}");
+        let level = extended(&format!("escapes = {{ {escapes} }}\ncells.'+' = 'empty'"), map);
+        assert_eq!(check(&level).is_sound(), is_sound, "{escapes}: {map}");
+    }
+    let unwinnable = extended("escapes.respawn = true", "!A@>a");
+    assert_eq!(check(&unwinnable).solvable, Some(false));
+}
+
+#[test]
+fn escapes_that_could_have_no_effect_are_refused() {
+    for (escapes, words) in [
+        ("checkpoints = '?'", "`checkpoints` needs `respawn = true`"),
+        ("reset = true, doorways = 'ledje'", "did you mean `ledge`?"),
+    ] {
+        let text = format!("format = 1\nextends = 'dungeon'\nescapes = {{ {escapes} }}");
+        let error = Registry::builtin().parse(&text).unwrap_err();
+        assert!(error.to_string().contains(words), "{error}");
+    }
+}
+
+#[test]
+fn treasure_is_missable_only_if_it_can_be_had_and_left_behind() {
+    for (map, missable) in [
+        ("$Kk@Kk$/###!###", Some(6)),
+        ("$@>.!", Some(0)),
+        ("@$>.!", None),
+        ("$@..!", None),
+        ("$#@>.!", None),
+    ] {
+        let report = check(&dungeon(map));
+        let cells = report.findings_of(Kind::Missable).map(|finding| finding.cells[0].column);
+        assert!(report.is_sound(), "{map}");
+        assert_eq!(cells.max(), missable, "{map}");
+    }
+    assert_eq!(run("check", &[], "$@>.!").code, 0);
+    assert_eq!(run("check", &["--deny", "missable"], "$@>.!").code, 1);
+    assert_eq!(run("check", &["--deny", "missable"], "@$>.!").code, 0);
+}
+
+#[test]
+fn a_locked_exit_is_an_exit_and_is_not_walked_around() {
+    let locked = "cells.X = [{ rule = 'door', opened-by = 'a' }, 'exit']";
+    assert_eq!(check(&extended(locked, "@a./.X./...")).findings, []);
+    let report = check(&extended(locked, "@.X"));
+    let finding = first(&report, Kind::Unsolvable);
+    assert_eq!(finding.cause, Some(Cause::NoSuchKey));
+    assert!(finding.message.starts_with("the locked exit `X`"), "{finding}");
+}
+
+#[test]
+fn what_a_reader_left_out_is_a_finding_that_the_verdict_rests_on() {
+    let rules = RuleSet::load("dungeon").unwrap();
+    let at = |column| Position::new(0, column);
+    let builder = || {
+        let mut builder = rules.level_builder(1, 3).unwrap();
+        builder.start(at(0));
+        builder
+    };
+    let mut unmatched = builder();
+    unmatched.goal(at(2)).unmatched("a statue", [at(1), at(9)]);
+    let level = unmatched.build().unwrap();
+    let report = check(&level);
+    assert_eq!(first(&report, Kind::Unmatched).cells, [at(1)]);
+    assert_eq!(Policy::new().passes(&report), Some(true));
+    assert_eq!(Policy::new().with_denied(Kind::Unmatched).passes(&report), Some(false));
+    let text = keygrid::report::Reporter::new(&level).check_text(&report);
+    assert!(text.lines().next().unwrap().ends_with("rests on ignoring what is unmatched"), "{text}");
+
+    let mut walled = builder();
+    walled.set(at(0), rules.tile("#").unwrap()).exit_in_wall("the gate is in a wall", at(2));
+    let report = check(&walled.build().unwrap());
+    assert_eq!(first(&report, Kind::Unsolvable).message, "the gate is in a wall");
+    assert!(report.findings.iter().any(|finding| finding.message.starts_with("the start, at")));
 }

@@ -7,7 +7,7 @@ use keygrid::{
     Budget, Fate, Level, Position, Registry, Route, RuleSet, Solver, State, Verdict, Walk,
 };
 
-const MOST_STATES: usize = 1500;
+const MAX_STATES: usize = 1500;
 
 /// Every state that can be reached alive.
 struct Truth {
@@ -16,14 +16,17 @@ struct Truth {
     /// The cells that a move from a solvable state to a lost one enters first.
     fatal: BTreeSet<Position>,
     entered: BTreeSet<Position>,
+    /// Each move, with the cells that it enters.
+    moves: Vec<(usize, usize, Vec<Position>)>,
 }
 
 impl Truth {
     fn of(level: &Level) -> Option<Self> {
-        let (mut walks, mut edges) = (vec![Walk::new(level)], Vec::new());
+        let mut walks = vec![Walk::new(level)];
+        let mut moves = Vec::new();
         let mut ids = HashMap::from([(level.start().clone(), 0)]);
         let mut entered: BTreeSet<Position> = level.start().walkers().flatten().collect();
-        for from in 0..MOST_STATES {
+        for from in 0..MAX_STATES {
             let Some(walk) = walks.get(from).cloned() else { break };
             for next in walk.moves() {
                 let mut after = walk.clone();
@@ -31,21 +34,43 @@ impl Truth {
                 if after.state().fate() != Fate::Dead {
                     let to = *ids.entry(after.state().clone()).or_insert(walks.len());
                     walks.extend((to == walks.len()).then_some(after));
-                    edges.push((from, to, trail.first().copied()));
-                    entered.extend(trail);
+                    entered.extend(&trail);
+                    moves.push((from, to, trail));
                 }
             }
         }
-        if walks.len() > MOST_STATES {
+        if walks.len() > MAX_STATES {
             return None;
         }
         let mut solvable: Vec<bool> =
             walks.iter().map(|walk| walk.state().fate() == Fate::Won).collect();
-        while edges.iter().any(|&(from, to, _)| solvable[to] && !solvable[from]) {
-            edges.iter().rev().for_each(|&(from, to, _)| solvable[from] |= solvable[to]);
+        while moves.iter().any(|&(from, to, _)| solvable[to] && !solvable[from]) {
+            for &(from, to, _) in moves.iter().rev() {
+                solvable[from] |= solvable[to];
+            }
         }
-        let fatal = edges.iter().filter(|&&(from, to, _)| solvable[from] && !solvable[to]);
-        Some(Self { fatal: fatal.filter_map(|edge| edge.2).collect(), ids, solvable, entered })
+        let fatal = moves.iter().filter(|&&(from, to, _)| solvable[from] && !solvable[to]);
+        let fatal = fatal.filter_map(|(_, _, trail)| trail.first().copied()).collect();
+        Some(Self { fatal, ids, solvable, entered, moves })
+    }
+
+    fn has_soft_lock(&self) -> bool {
+        self.solvable[0] && self.solvable.contains(&false)
+    }
+
+    /// The cells that some route from `state` enters.
+    fn entered_from(&self, state: usize) -> BTreeSet<Position> {
+        let mut states = BTreeSet::from([state]);
+        let mut known = 0;
+        while std::mem::replace(&mut known, states.len()) < states.len() {
+            for (from, to, _) in &self.moves {
+                if states.contains(from) {
+                    states.insert(*to);
+                }
+            }
+        }
+        let later = self.moves.iter().filter(|(from, ..)| states.contains(from));
+        later.flat_map(|(_, _, trail)| trail).copied().collect()
     }
 
     /// Whether a win is left before the last move of `route`, and after it.
@@ -92,6 +117,17 @@ fn assert_routes_hold(level: &Level, report: &Report, truth: &Truth, text: &str)
         let (before, after) = truth.around_last_move(level, trap.route.as_ref().unwrap());
         assert!(!after && (before || trap.message.contains("perhaps sooner")), "{text}{trap:?}");
     }
+    for missable in report.findings_of(Kind::Missable) {
+        let mut walk = Walk::new(level);
+        let mut taken = BTreeSet::new();
+        for &next in missable.route.as_ref().unwrap().moves() {
+            taken.extend(walk.step(next).unwrap());
+        }
+        let state = truth.ids[walk.state()];
+        taken.extend(truth.entered_from(state));
+        let is_lost = |cell| truth.entered.contains(cell) && !taken.contains(cell);
+        assert!(truth.solvable[state] && missable.cells.iter().all(is_lost), "{text}{missable:?}");
+    }
 }
 
 /// Compares `levels` random levels, and asserts that each verdict came up.
@@ -101,7 +137,7 @@ fn compare(more: &str, fixed: &str, palette: &str, levels: u64, can_strand: bool
         let text = map(&mut fastrand::Rng::with_seed(seed), fixed, palette);
         let level = rules.level(&text).unwrap();
         let Some(truth) = Truth::of(&level) else { continue };
-        let report = check(&level);
+        let report = Checker::new().with_every_finding(true).check(&level);
         assert_eq!(
             (report.solvable, report.is_complete()),
             (Some(truth.solvable[0]), true),
@@ -113,12 +149,14 @@ fn compare(more: &str, fixed: &str, palette: &str, levels: u64, can_strand: bool
             usize::from(!truth.solvable[0]),
             "{text}"
         );
-        let fatal: BTreeSet<Position> =
-            report.findings_of(Kind::SoftLock).map(|trap| trap.cells[0]).collect();
-        assert!(
-            fatal == truth.fatal || (more.contains("outside") && fatal.is_superset(&truth.fatal)),
-            "{text}{fatal:?}"
-        );
+        let traps = report.findings_of(Kind::SoftLock);
+        let fatal: BTreeSet<Position> = traps.flat_map(|trap| &trap.cells).copied().collect();
+        assert_eq!(!fatal.is_empty(), truth.has_soft_lock(), "{text}");
+        assert_eq!(report.is_sound(), truth.solvable[0] && fatal.is_empty(), "{text}");
+        // A move that enters no cell is marked where the walker stands.
+        let may_enter_nothing = ["outside", "wait", "turns"].iter().any(|word| more.contains(word));
+        assert!(fatal.is_subset(&truth.fatal) || may_enter_nothing, "{text}{fatal:?}");
+        assert!(fatal.is_superset(&truth.fatal), "{text}{fatal:?}");
         assert_routes_hold(&level, &report, &truth, &text);
         seen.insert((truth.solvable[0], !fatal.is_empty()));
 
@@ -255,6 +293,90 @@ fn other_goals() {
 fn other_movements() {
     compare("[movement]\ndirections = [\"R\", \"D\"]", "@!", "aAkK", 150, true);
     compare("[movement]\nwrap = true", "@!##", "kKKaA#", 200, true);
+}
+
+#[test]
+fn every_kind_of_cell_at_once() {
+    let cells = r#"[cells]
+        "_" = "ice"
+        "T" = "teleporter"
+        "J" = { rule = "teleporter", jump-cost = 1 }
+        "G" = { rule = "door", opened-by = "treasure", needs = 2 }
+        "=" = { rule = "when", then = { turn-into = "~" } }
+        "L" = { rule = "switch", switch = "latch", latches = true }
+        "l" = { rule = "gate", switch = "latch" }
+        "|" = { rule = "door", opened-by = "a", sides = "R" }
+        "&" = { rule = "block", fills = "~" }"#;
+    compare(cells, "@!", "_TTJJG$$=Ll|&~%kKaA<>v?ox", 600, true);
+}
+
+#[test]
+fn keys_that_can_be_left_behind() {
+    compare("", "@!a>", "aAAbBkK<>v^", 500, true);
+}
+
+#[test]
+fn plates_and_targets() {
+    let cells = "[cells]\n_ = 'plate'\n'=' = { rule = 'gate', plates = '_' }";
+    compare(cells, "@!%_=", "aA$>", 150, true);
+    let goal = "goal = { blocks-on = 't' }\n[cells]\nt = 'target'";
+    compare(goal, "@%tt", "t%a.", 150, true);
+}
+
+#[test]
+fn time_headings_and_kinds_of_move() {
+    let blinking = "movement.wait = true\n[cells]\n'*' = { rule = 'pit', blinks = '110' }";
+    compare(blinking, "@!*", "*aA>kK", 100, true);
+    compare("[movement]\nturns = true\nstraight = [1, 2]", "@!", "aA>", 60, true);
+    compare("[movement]\nreverses = false", "@!", "aAkK$", 100, true);
+    let leaps = "[[move]]\nname = 'leap'\ndirections = [[0, 2], [0, -2]]\nspend = 'small key'";
+    compare(leaps, "@!k", "kKaA~#", 150, true);
+}
+
+#[test]
+fn floors_joined_by_stairs() {
+    let rules = rules("input.layout = ['{any * grid}']\n[cells]\nS = 'stairs'");
+    let mut verdicts = BTreeSet::new();
+    for seed in 0..200 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut cells: Vec<char> =
+            (0..12).map(|_| random.choice(Vec::from_iter("....#aAkK<>".chars())).unwrap()).collect();
+        cells[..2].copy_from_slice(&['@', '!']);
+        random.shuffle(&mut cells);
+        let stairs = random.usize(..=6);
+        let floor = |cells: &[char]| format!("{}S{}\n\n", String::from_iter(&cells[..stairs]), String::from_iter(&cells[stairs..]));
+        let text: String = cells.chunks(6).map(floor).collect();
+        let level = rules.level(&text).unwrap();
+        let truth = Truth::of(&level).unwrap();
+        let report = check(&level);
+        let verdict = (truth.solvable[0], truth.has_soft_lock());
+        assert_eq!((report.solvable.unwrap(), report.soft_lock().is_some()), verdict, "{text}");
+        assert_routes_hold(&level, &report, &truth, &text);
+        verdicts.insert(verdict);
+    }
+    assert_eq!(verdicts.len(), 3);
+}
+
+/// A walker who may wait has the same verdicts, and is searched with no reduction.
+#[test]
+fn escapes_are_judged_alike_with_and_without_the_reductions() {
+    let mut rescued = 0;
+    for escapes in ["respawn = true, checkpoints = '+'", "reset = true, doorways = '+'"] {
+        let cells = "[cells]\n'+' = 'empty'";
+        let strict = rules(cells);
+        let reduced = rules(&format!("escapes = {{ {escapes} }}\n{cells}"));
+        let unreduced = rules(&format!("escapes = {{ {escapes} }}\nmovement.wait = true\n{cells}"));
+        for seed in 0..300 {
+            let text = map(&mut fastrand::Rng::with_seed(seed), "@!+%", "+kKaA<>v?x");
+            let [strict, reduced, unreduced] =
+                [&strict, &reduced, &unreduced].map(|rules| check(&rules.level(&text).unwrap()));
+            assert_eq!(reduced.solvable, strict.solvable, "{text}");
+            assert_eq!(reduced.is_sound(), unreduced.is_sound(), "{text}");
+            assert!(reduced.is_sound() || !strict.is_sound(), "{text}");
+            rescued += usize::from(reduced.is_sound() && !strict.is_sound());
+        }
+    }
+    assert!(rescued > 10, "{rescued}");
 }
 
 #[test]

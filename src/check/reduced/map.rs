@@ -153,7 +153,7 @@ impl RegionMap {
                 .and_then(|cell| regions.at(cell))
                 .map(|goal| goal.index() as u32),
             fixed_only: fixed_only(&simplified, &classes),
-            are_exits_complete: are_warps_fixed && !tiles.has_opaque,
+            are_exits_complete: are_warps_fixed && !tiles.has_unknown_rides,
             obstacles: blocks::obstacles(&simplified, &tiles, &range),
             level: simplified,
             tiles,

@@ -60,6 +60,8 @@ pub(super) struct Tiles {
     pub(super) forced_steps: Vec<(Position, Position, bool)>,
     /// Whether some handler may read other cells, or move the walker on, in ways that are not known.
     pub(super) has_opaque: bool,
+    /// Whether some handler may move the walker on in ways that are not known.
+    pub(super) has_unknown_rides: bool,
     /// The slots that toggles use. Their values are the *mode*.
     pub(super) mode_slots: Vec<Item>,
     /// Whether every lock opens for a walker who holds just its price.
@@ -93,6 +95,7 @@ impl Tiles {
             facts: vec![unknown; level.legend().tiles.len()],
             forced_steps: Vec::new(),
             has_opaque: false,
+            has_unknown_rides: false,
             mode_slots: Vec::new(),
             prices_suffice: true,
         };
@@ -147,6 +150,7 @@ impl Tiles {
             return None;
         }
         self.has_opaque |= !is_local || !never_moves_on;
+        self.has_unknown_rides |= !never_moves_on;
         facts.may_read_any_key = trial.reads_items
             && !properties.contains(Properties::NAMED_ITEMS)
             && !properties.contains(Properties::PICKUP);
