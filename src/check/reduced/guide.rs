@@ -40,6 +40,8 @@ pub(super) struct Guide<'a, 'f> {
     pub(super) state: State,
     pub(super) checkpoint: Option<Position>,
     pub(super) moves: Vec<Move>,
+    /// Whether a move has not gone as planned, which takes a handler that breaks a promise.
+    is_misled: bool,
     /// The harmless tiles that can be shut.
     doors: Vec<Tile>,
     /// Which doors were open, and whether the goal's items were held, when `safe` was found. It is
@@ -67,6 +69,7 @@ impl<'a, 'f> Guide<'a, 'f> {
             state: level.start.clone(),
             checkpoint: None,
             moves: Vec::new(),
+            is_misled: false,
             doors: map.tiles.present.iter().copied().filter(is_door).collect(),
             safe_for: Vec::new(),
             safe: Set::default(),
@@ -75,8 +78,8 @@ impl<'a, 'f> Guide<'a, 'f> {
         }
     }
 
-    pub(super) fn has_won(&self) -> bool {
-        self.state.fate == Fate::Won
+    fn is_over(&self) -> bool {
+        self.state.fate == Fate::Won || self.is_misled
     }
 
     /// Carries out `aim` from within a node whose cells are those of `world`, unless the game is
@@ -88,7 +91,7 @@ impl<'a, 'f> Guide<'a, 'f> {
             Aim::Commit { attempt, .. } => Some(map.exits[attempt.exit as usize].origin),
             Aim::Finish(finish) => finish,
         };
-        while !self.has_won() {
+        while !self.is_over() {
             self.find_safe_spots();
             let ready = match aim {
                 Aim::Open(lock) => self.affordable_locks(|_, region| region == lock),
@@ -114,12 +117,12 @@ impl<'a, 'f> Guide<'a, 'f> {
                 return None;
             }
         }
-        Some(())
+        (!self.is_misled).then_some(())
     }
 
     /// Fetches all that the node of `world` has, but for what is to be avoided.
     pub(super) fn fetch_all(&mut self, world: &State) {
-        while !self.has_won() {
+        while !self.is_over() {
             self.find_safe_spots();
             if !self.fetch_one(world, true) {
                 break;
@@ -140,7 +143,8 @@ impl<'a, 'f> Guide<'a, 'f> {
             class.contains(TileClass::GIFT)
                 || (class.contains(TileClass::TAKEN) && facts.is_in_block_range)
         };
-        if self.walk_to(is_gift, avoids).is_some() {
+        if let Some(place) = self.walk_to(is_gift, avoids) {
+            self.is_misled |= !self.is_over() && is_gift(self, place);
             return true;
         }
         let locks = self.affordable_locks(|_, lock| map.is_taken(world, lock));
@@ -219,12 +223,12 @@ impl<'a, 'f> Guide<'a, 'f> {
     }
 
     fn play(&mut self, layer: u32, action: Action) {
-        if self.has_won() {
+        if self.is_over() {
             return;
         }
         let by = Move::new(self.flood.modes.walker(layer), action);
         let trail = self.tracer.play(&mut self.state, by);
-        debug_assert!(trail.is_some(), "a handler has broken a promise");
+        self.is_misled |= trail.is_none() || self.state.fate == Fate::Dead;
         self.checkpoint =
             self.map.escapes.checkpoint_after(self.checkpoint, trail.unwrap_or_default());
         self.table.hold(&self.state.inventory);

@@ -4,6 +4,8 @@
 //! state belongs to a node if it has that world once everything harmless is taken, and each of its
 //! walkers is on a member. Every move from a member stays in the node or is one of its edges.
 
+use std::convert::Infallible;
+
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
@@ -262,8 +264,18 @@ impl<'a> Nodes<'a> {
         state
     }
 
-    /// The edges of `node`. Asking again finds the same ones, and no new node.
+    /// The edges of a node that has been expanded. They are found again, and need no new flood.
     fn choices(&mut self, node: u32) -> Vec<Choice> {
+        let Ok(choices) = self.find_choices(node, |_| Ok::<_, Infallible>(()));
+        choices
+    }
+
+    /// The edges of `node`, always in the same order. `may_go_on` is asked before each.
+    fn find_choices<E>(
+        &mut self,
+        node: u32,
+        mut may_go_on: impl FnMut(&Self) -> Result<(), E>,
+    ) -> Result<Vec<Choice>, E> {
         let map = self.map;
         self.is_relaxing = self.nodes[node as usize].is_relaxed;
         let before = self.state_of(node);
@@ -272,10 +284,12 @@ impl<'a> Nodes<'a> {
         locks.sort_by_key(|attempt| map.end(attempt.exit));
         locks.dedup_by_key(|attempt| map.end(attempt.exit));
         for attempt in locks {
+            may_go_on(self)?;
             let to = self.node_behind_lock(node, &before, attempt);
             choices.push(Choice { attempt, opens_lock: true, to });
         }
         for attempt in self.nodes[node as usize].area.commitments.clone() {
+            may_go_on(self)?;
             let mut state = before.clone();
             let by = self.flood.modes.stage(attempt, &mut state);
             let Some(trail) = self.tracer.play(&mut state, by) else { continue };
@@ -310,7 +324,7 @@ impl<'a> Nodes<'a> {
             });
         }
         self.flood.work += WORK_PER_EDGE * choices.len() as u64;
-        choices
+        Ok(choices)
     }
 
     /// The regions of what a player can leave behind by each edge of `node` that `is_wanted`, given
@@ -396,8 +410,12 @@ impl Model for Nodes<'_> {
         successors: &mut Successors,
         meter: &mut Meter,
     ) -> Result<(), OutOfBudget> {
-        let work_before = self.work();
-        successors.moves.extend(self.choices(node).iter().map(|choice| choice.to));
+        let mut states = self.work() / WORK_PER_STATE;
+        let mut charge = |nodes: &Self| {
+            let before = std::mem::replace(&mut states, nodes.work() / WORK_PER_STATE);
+            meter.spend((states - before) as usize, || nodes.bytes())
+        };
+        successors.moves.extend(self.find_choices(node, &mut charge)?.iter().map(|choice| choice.to));
         let map = self.map;
         if !map.escapes.is_empty() {
             let checkpoint = self.nodes[node as usize].world.1;
@@ -417,7 +435,7 @@ impl Model for Nodes<'_> {
                 }
             }
         }
-        meter.spend(((self.work() - work_before) / WORK_PER_STATE) as usize, || self.bytes())
+        charge(self)
     }
 
     fn describe_moves(&mut self, node: u32) -> Vec<(MoveKey, u64)> {

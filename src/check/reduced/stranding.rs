@@ -107,7 +107,8 @@ impl<'a> Stranding<'a> {
             let facts = &map.tiles[tile];
             let names_it = level.legend().tile(tile).items.contains(&item)
                 && !promises(level, tile, Properties::PICKUP);
-            if !names_it && !(facts.may_read_any_key && item.is_kept_key()) {
+            let may_ask = names_it || (facts.may_read_any_key && item.is_kept_key());
+            if !may_ask || facts.class == Class::Wall {
                 return false;
             }
             // An escape leads back to where the player has been.
