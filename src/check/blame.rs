@@ -135,6 +135,11 @@ impl<'a> Blame<'a> {
                 "lies on the far side of {}, which does not lead that way",
                 checked.the(barrier)
             ),
+            // Only a rule of the moves, or a thing that moves, keeps a walker off plain floor.
+            Role::Floor => {
+                let place = checked.level.describe_position(barrier);
+                format!("lies beyond {place}, which no route gets to")
+            }
             _ => format!("is cut off by {}", checked.the(barrier)),
         };
         Err(Reason::new(Cause::Obstacle, words, [barrier]))
@@ -218,7 +223,7 @@ impl<'a> Blame<'a> {
         {
             let name = checked.name(item);
             let keys =
-                if name.contains("key") { format!("{name}s") } else { format!("of `{name}`") };
+                if name.ends_with("key") { format!("{name}s") } else { format!("of `{name}`") };
             let words = format!(": too few {keys}, with {} within reach", self.found.count(item));
             return Reason::new(Cause::TooFewKeys, words, givers(item));
         }

@@ -54,6 +54,7 @@ impl Checker {
         let checked = CheckedLevel::new(level);
         // The search knows neither costs nor amounts. The solver goes first, as its answer matters most.
         let solution = checked.needs_solver().then(solve);
+        let amount = solution.as_ref().and_then(|solution| solution.achieved(level));
         let effort = if self.lists_every_finding { Effort::Thorough } else { Effort::Answer };
         let query =
             Query { win: true, route: solution.is_none(), reach: true, traps: true, effort };
@@ -94,6 +95,7 @@ impl Checker {
                     reach: &reach,
                     map: map.as_ref(),
                     solver: &solver,
+amount: amount.filter(|_| checked.is_about_amounts()),
                 };
                 report.out_of_budget = judge.fill_in(&mut report, meter).err();
             }

@@ -36,6 +36,8 @@ pub(super) struct Judge<'a> {
     pub(super) reach: &'a Reachability,
     pub(super) map: Option<&'a RegionMap>,
     pub(super) solver: &'a Solver,
+    /// The best answer, if the goal asks for the most of something.
+    pub(super) amount: Option<u64>,
 }
 
 impl Judge<'_> {
@@ -51,7 +53,7 @@ impl Judge<'_> {
                 false
             } else if self.checked.needs_solver() {
                 let answer = best_answer(self.solver, &without(self.checked.level, key))?;
-                answer.is_none() || answer < report.collected
+                answer.is_none() || answer < self.amount
             } else {
                 !self.is_solvable_without(key, report.route.as_ref(), meter)?
             });

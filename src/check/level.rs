@@ -105,9 +105,14 @@ impl<'a> CheckedLevel<'a> {
         goal.place == WinPlace::Exit && goal.has_required_items(&self.level.start.inventory)
     }
 
+    /// Whether the goal asks for the most of something.
+    pub(super) fn is_about_amounts(&self) -> bool {
+        self.level.goal.most.is_some() || self.level.goal.place == WinPlace::NoWin
+    }
+
     /// Whether the answer rests on costs or amounts.
     pub(super) fn needs_solver(&self) -> bool {
-        self.level.limit.is_some() || self.level.goal.most.is_some()
+        self.level.limit.is_some() || self.is_about_amounts()
     }
 
     /// Adds the gifts of `cells` cells of `tile` to `inventory`.

@@ -9,6 +9,7 @@ use super::level::CheckedLevel;
 use crate::graph::{Handling, Regions};
 use crate::model::{Item, Position, Tile};
 use crate::rule::{Properties, Role};
+use crate::ruleset::Mechanics;
 use crate::words::listed;
 
 pub(super) fn findings(checked: &CheckedLevel, regions: &Regions) -> Vec<Finding> {
@@ -54,7 +55,12 @@ fn is_wanted(checked: &CheckedLevel, item: Item) -> bool {
         checked.needs(tile).contains(&item)
             || (checked.info(tile).items.contains(&item) && !checked.gives(tile, item))
     };
-    goal.plugin.is_some()
+    // Moves and expressions do not say which items they read.
+    let unknown_readers = Mechanics::PLUGIN_GOAL
+        | Mechanics::GOAL_CONDITION
+        | Mechanics::MOVE_RULES
+        | Mechanics::MOST_KEYS;
+    checked.level.mechanics().intersects(unknown_readers)
         || goal.most == Some(item)
         || goal.needs.iter().any(|&(needed, _)| needed == item)
         || checked.profile.tiles.iter().any(asks)

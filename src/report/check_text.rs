@@ -80,6 +80,7 @@ impl Reporter<'_> {
                 let name = printable(&self.level.legend().item(item).name);
                 format!("{count} of {} {name} can be collected", all.max(count))
             }
+            None if self.level.goal.most.is_none() => "has no win to lose".into(),
             None => "unknown how much can be collected".into(),
         }
     }

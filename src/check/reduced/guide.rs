@@ -17,6 +17,9 @@ use crate::model::{Action, Fate, Move, Position, State, Tile};
 use crate::reach::{TileClass, TileTable};
 use crate::rule::Properties;
 
+/// The work of visiting one place on the way to an aim.
+const WORK_PER_PLACE: u64 = 8;
+
 /// A cell, or the outside, in one layer.
 type Place = (u32, Position);
 
@@ -238,6 +241,7 @@ impl<'a, 'f> Guide<'a, 'f> {
     /// The moves from `place` that end on a safe spot.
     fn steps(&mut self, (layer, at): Place, avoids: bool) -> SmallVec<[(Action, Place); 8]> {
         let map = self.map;
+        self.flood.work += WORK_PER_PLACE;
         let topology = map.level.topology();
         let region = map.region_at(at);
         let mut steps = SmallVec::<[_; 8]>::new();
@@ -265,6 +269,7 @@ impl<'a, 'f> Guide<'a, 'f> {
     /// Where `attempt` ends, if it can be made now and meets no variable cell.
     fn landing(&mut self, attempt: Attempt) -> Option<Spot> {
         let map = self.map;
+        self.flood.work += 1;
         let Landing::At(to) = self.flood.modes.landing(attempt) else { return None };
         let facts = map.region(to.region);
         let is_variable = map.is_variable(&self.state, map.exits[attempt.exit as usize].origin)

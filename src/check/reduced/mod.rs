@@ -149,6 +149,7 @@ fn find_stranded(
             stranded.extend(regions);
             let (key, _) = search.model.describe_moves(node)[index];
             if tried.len() < MAX_TRAPS
+                && search.model.work() <= max_work
                 && tried.insert(key)
                 && let Some(game) = search.model.play(&tree.plan(node, index))
             {
