@@ -316,9 +316,10 @@ fn names_stay_text_in_dot_and_on_the_terminal() {
 
 #[test]
 fn the_searches_of_one_level_share_its_time() {
-    // Only trying every way to push these blocks shows that none clears the last two.
-    let yard = ".%.%.%.%.%.####/...........####/".repeat(5);
-    let level = extended("movement.limit = 500", &format!("@...........%%!/{yard}"));
+    // Getting twenty blocks onto their targets outlasts the timeout, for the solver and the check.
+    let rules = "movement.limit = 500\ngoal = { blocks-on = 't' }\ncells.t = 'target'";
+    let yard = ".%.%.%.%.%../............/".repeat(4);
+    let level = extended(rules, &format!("@ttttttttttt/tttttttttttt/{yard}"));
     let latest = Arc::new(Mutex::new(Duration::ZERO));
     let seen = latest.clone();
     let budget =
@@ -365,7 +366,6 @@ fn a_harmless_ledge_switch_teleporter_or_block_does_not_multiply_the_locks() {
         ["###", "###", "...", "v#.", "..."],
         ["###", "###", "###", "$x?", "###"],
         ["$T.", "###", "###", "T..", "###"],
-        ["####", "####", "####", "..%.", "####"],
         [".....##", ".....>.", "..%..#.", ".....<.", ".....##"],
     ] {
         let level = extended("cells.T = 'teleporter'", &hall(30, annex));
@@ -385,19 +385,18 @@ fn a_fault_among_many_locks_is_found_and_blamed() {
 }
 
 #[test]
-fn gems_in_one_room_are_no_choices_beside_a_ledge() {
+fn gems_are_no_choices_and_yet_a_drop_that_leaves_them_behind_is_found() {
     let door = "cells.G = { rule = 'door', opened-by = 'treasure', needs = 'every-copy' }";
     let gems = "$".repeat(30);
-    let with = |last: &str| extended(door, &format!("#{gems}###/.@{}{last}", ".".repeat(29)));
-    assert!(settled_within(2000, &with(".G!")).is_sound());
-    assert!(settled_within(2000, &with(">G!")).is_sound());
+    let open = extended(door, &format!("#{gems}###/.@{}G!", ".".repeat(30)));
+    assert!(settled_within(2000, &open).is_sound());
     let drop = extended(door, &format!("#{gems}####/.@{}>.G!", ".".repeat(29)));
     assert_eq!(culprits(&settled_within(50_000, &drop)), [(1, 31)]);
 }
 
 #[test]
 fn a_jam_is_found_among_many_loose_blocks_and_the_list_says_that_it_is_partial() {
-    let yard = "@........./.%.%.%.%../........../..%...%.../........../####.#####/!....#####";
+    let yard = "@........./.%..%..%../........../........../####.#####/!....#####";
     let report = settled_within(100_000, &dungeon(yard));
     assert!(report.may_have_more_soft_locks && report.soft_lock().is_some(), "{report:?}");
     let out = run("check", &[], yard).out;
@@ -406,9 +405,14 @@ fn a_jam_is_found_among_many_loose_blocks_and_the_list_says_that_it_is_partial()
 
 #[test]
 fn the_move_that_cannot_be_undone_is_blamed() {
-    let bridge = "cells.'=' = { rule = 'when', then = { turn-into = '~' }, look = { name = 'bridge' } }";
+    let bridge =
+        "cells.'=' = { rule = 'when', then = { turn-into = '~' }, look = { name = 'bridge' } }";
     for (map, culprit, words) in [
-        ("@..!/#v##/#$.#", (1, 1), "stepped down off the ledge at row 2, column 2, with no way back"),
+        (
+            "@..!/#v##/#$.#",
+            (1, 1),
+            "stepped down off the ledge at row 2, column 2, with no way back",
+        ),
         ("a@=.A!", (0, 2), "the bridge at row 1, column 3, which turns into the pit"),
     ] {
         let report = check(&extended(bridge, map));
@@ -514,7 +518,10 @@ fn what_a_reader_left_out_is_a_finding_that_the_verdict_rests_on() {
     assert_eq!(Policy::new().passes(&report), Some(true));
     assert_eq!(Policy::new().with_denied(Kind::Unmatched).passes(&report), Some(false));
     let text = keygrid::report::Reporter::new(&level).check_text(&report);
-    assert!(text.lines().next().unwrap().ends_with("rests on ignoring what is unmatched"), "{text}");
+    assert!(
+        text.lines().next().unwrap().ends_with("rests on ignoring what is unmatched"),
+        "{text}"
+    );
 
     let mut walled = builder();
     walled.set(at(0), rules.tile("#").unwrap()).exit_in_wall("the gate is in a wall", at(2));

@@ -95,7 +95,7 @@ impl Checker {
                     reach: &reach,
                     map: map.as_ref(),
                     solver: &solver,
-amount: amount.filter(|_| checked.is_about_amounts()),
+                    amount: amount.filter(|_| checked.is_about_amounts()),
                 };
                 report.out_of_budget = judge.fill_in(&mut report, meter).err();
             }

@@ -75,7 +75,8 @@ pub(super) fn is_mere_obstacle(level: &Level, tiles: &Tiles, tile: Tile) -> bool
 /// The blocks of `level`, if taking one away could never hurt: every move that could be made with
 /// it can be made without it, and ends in the same place. Otherwise there are none.
 pub(super) fn obstacles(level: &Level, tiles: &Tiles, range: &FixedBitSet) -> Vec<Position> {
-    let blocks = tiles.present.iter().copied().filter(|&tile| promises(level, tile, Properties::PUSHABLE));
+    let blocks =
+        tiles.present.iter().copied().filter(|&tile| promises(level, tile, Properties::PUSHABLE));
     let are_obstacles = !tiles.has_opaque
         && !do_rides_push(level, tiles, range)
         && blocks.clone().all(|tile| is_mere_obstacle(level, tiles, tile));
@@ -123,7 +124,8 @@ pub(super) fn passable_rooms(
         let is_pickup = promises(level, tile, Properties::PICKUP)
             && !tiles[tile].is_made
             && (range.contains(index) || level.legend().is_unread_pickup(tile));
-        let is_ground = tiles[tile].class == Class::Floor || is_pickup || is_mere_obstacle(level, tiles, tile);
+        let is_ground =
+            tiles[tile].class == Class::Floor || is_pickup || is_mere_obstacle(level, tiles, tile);
         is_ground && level.goal.cell() != Some(cell) && !escapes.is_checkpoint(cell)
     };
     components(

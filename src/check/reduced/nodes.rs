@@ -363,7 +363,9 @@ impl<'a> Nodes<'a> {
             && let Some((game, before, checkpoint)) = self.play_once(plan, false)
         {
             let last_node = plan.edges.last().map(|&(node, _)| node);
-            if game.state.fate == Fate::Won || Some(self.real_node_of(before, checkpoint)) == last_node {
+            if game.state.fate == Fate::Won
+                || Some(self.real_node_of(before, checkpoint)) == last_node
+            {
                 return Some(game);
             }
         }
@@ -372,13 +374,18 @@ impl<'a> Nodes<'a> {
 
     /// The game, with its state and checkpoint as it sets about the last choice. A player who
     /// `is_careful` fetches everything before each choice that could strand something.
-    fn play_once(&mut self, plan: &Plan, is_careful: bool) -> Option<(Playthrough, State, Option<Position>)> {
+    fn play_once(
+        &mut self,
+        plan: &Plan,
+        is_careful: bool,
+    ) -> Option<(Playthrough, State, Option<Position>)> {
         let mut stages = Vec::new();
         let mut is_to_win = plan.wins_in.is_some();
         for (number, &(node, index)) in (1..).zip(&plan.edges) {
             let choice = self.choices(node)[index];
             let is_last = number == plan.edges.len() && plan.wins_in.is_none();
-            let fetches_all = is_careful && (!is_last || !plan.avoided.is_empty())
+            let fetches_all = is_careful
+                && (!is_last || !plan.avoided.is_empty())
                 && !self.stranded_by(node, choice).is_empty();
             let aim = match self.map.end(choice.attempt.exit) {
                 Some(lock) if choice.opens_lock => Aim::Open(lock),
@@ -413,7 +420,11 @@ impl<'a> Nodes<'a> {
             guide.pursue(aim, &world)?;
         }
         let Guide { moves, state, checkpoint, .. } = guide;
-        ((state.fate == Fate::Won) == is_to_win).then_some((Playthrough { moves, state, checkpoint }, before.0, before.1))
+        ((state.fate == Fate::Won) == is_to_win).then_some((
+            Playthrough { moves, state, checkpoint },
+            before.0,
+            before.1,
+        ))
     }
 }
 
@@ -433,7 +444,9 @@ impl Model for Nodes<'_> {
             let before = std::mem::replace(&mut states, nodes.work() / WORK_PER_STATE);
             meter.spend((states - before) as usize, || nodes.bytes())
         };
-        successors.moves.extend(self.find_choices(node, &mut charge)?.iter().map(|choice| choice.to));
+        successors
+            .moves
+            .extend(self.find_choices(node, &mut charge)?.iter().map(|choice| choice.to));
         let map = self.map;
         if !map.escapes.is_empty() {
             let checkpoint = self.nodes[node as usize].world.1;
@@ -483,7 +496,10 @@ impl Model for Nodes<'_> {
     fn relaxations(&mut self, node: u32) -> Vec<u32> {
         let map = self.map;
         let grid = map.level.grid();
-        if map.obstacles.len() < 2 || !map.escapes.is_empty() || self.nodes[node as usize].is_relaxed {
+        if map.obstacles.len() < 2
+            || !map.escapes.is_empty()
+            || self.nodes[node as usize].is_relaxed
+        {
             return Vec::new();
         }
         let mut bare = self.state_of(node);

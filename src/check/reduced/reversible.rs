@@ -166,8 +166,11 @@ impl<'a> Reversibility<'a> {
         for _ in &map.facts {
             graph.add_node(());
         }
-        let can_rest = |region| self.bound.is_none_or(|bound| bound.resting.contains(region as usize));
-        for region in (0..map.facts.len() as u32).filter(|&region| included(region) && can_rest(region)) {
+        let can_rest =
+            |region| self.bound.is_none_or(|bound| bound.resting.contains(region as usize));
+        for region in
+            (0..map.facts.len() as u32).filter(|&region| included(region) && can_rest(region))
+        {
             for end in map.exits_of(region).filter_map(|exit| map.end(exit)) {
                 if included(end) {
                     graph.add_edge(region.into(), end.into(), ());
