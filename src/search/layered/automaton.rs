@@ -1,248 +1,300 @@
-//! Layers, and the handlers' answers about them, each asked for once.
+//! The rules as a finite automaton that reads classes of cell, built lazily as a lazy DFA is.
+//!
+//! A *node* is all that matters of a walker but its cell: its layer, the step that it is forced to
+//! take next, and the class that it stands on if leaving that class is special. Since a forced step
+//! is an edge like any other, no stretch of ice is ridden twice. A node's *edges* are its moves,
+//! each with the row of the [`Table`] that says where it leads.
+//!
+//! Where a node's moves differ in cost, they are split into *stages*. The node keeps the cheapest,
+//! and hands the dearer ones to another node, which the walker reaches by paying the difference on
+//! the spot. Rows that differed only by a constant then become equal. This is partial expansion.
+//!
+//! Expanding a node asks the handlers once for each of its moves and each class.
 
-use super::plan::Plan;
+use super::class_grid::{Class, ClassGrid, MARGIN};
+use super::layers::{Effect, LayerId, Layers, START, Stride};
+use super::table::{Entry, EntryKind, NodeId, RowId, Table};
 use crate::collections::Map;
-use crate::graph::Handling;
-use crate::model::{Direction, Inventory, Tile};
-use crate::rule::{Outcome, Probe, Properties};
-use crate::ruleset::{Level, WinPlace};
-use crate::search::Job;
+use crate::model::{Action, Border, Direction};
+use crate::search::{Job, Stop};
 
-/// A step that the walker must take next, and what it costs before its cells have their say.
-pub(super) type Momentum = Option<(Direction, u32)>;
+/// The node of a walker who has won.
+pub(super) const WON: NodeId = 0;
 
-/// An inventory, and perhaps a forced step. Keeping rides in the state, a step at a time, means
-/// that no stretch of ice is ridden twice.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Layer {
-    pub(super) inventory: Inventory,
-    pub(super) momentum: Momentum,
+/// A walker on a cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Visit {
+    pub(super) cell: u32,
+    pub(super) node: NodeId,
 }
 
-/// What a step comes to.
+/// What tells one node from another.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Situation {
+    layer: LayerId,
+    /// The class that the walker stands on, unless that makes no difference.
+    class: Option<Class>,
+    forced: Option<Stride>,
+    /// Whether a ride has changed a counter and goes on. It may then never repeat itself, and end
+    /// only by the limit on its length, which the automaton does not count.
+    is_counting_ride: bool,
+}
+
 #[derive(Clone, Copy)]
-pub(super) enum Passage {
-    Refused,
-    Deadly,
-    Leads { layer: u32, cost: u32, is_exit: bool },
+pub(super) struct Edge {
+    /// What the player does. A forced step is no action.
+    pub(super) action: Option<Action>,
+    pub(super) direction: Direction,
+    pub(super) row: RowId,
 }
 
-/// A set of the movement's directions, by their places. The last bit stands for all from there on.
-pub(super) type Ways = u32;
-pub(super) const EVERY_WAY: Ways = Ways::MAX;
-
-/// What a step onto some class comes to, from any cell that is left freely.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Entry {
-    Refused,
-    /// It is refused but for these ways. Then it costs 1, and ends at rest in this layer with nothing
-    /// more to look at.
-    Ordinary(u32, Ways),
-    /// It needs a full look, unless the cell has been visited in the one layer that it can lead to.
-    Unusual(Option<u32>),
+/// A jump to any cell of some classes.
+pub(super) struct Jump {
+    pub(super) cost: u32,
+    /// Each of those classes, and the node of a walker who lands there.
+    pub(super) landings: Vec<(Class, NodeId)>,
 }
 
-/// What a walker at rest on some class of cell can do.
-#[derive(Clone, Copy)]
-pub(super) struct Stance {
-    /// Whether leaving is as it is from floor.
-    pub(super) leaves_freely: bool,
-    pub(super) jump_cost: Option<u32>,
+/// What a walker can do from a node.
+#[derive(Default)]
+pub(super) struct Expansion {
+    pub(super) edges: Vec<Edge>,
+    /// The cost and the node of the next stage.
+    pub(super) next_stage: Option<(u32, NodeId)>,
+    pub(super) jump: Option<Box<Jump>>,
 }
 
-/// A layer, the classes left and entered, the direction, and the cost before the handlers.
-type Question = (u32, u8, Option<u8>, Direction, u32);
+struct Node {
+    situation: Situation,
+    expansion: Option<Expansion>,
+}
+
+/// A move of the node that is being expanded, before its row is interned.
+struct Draft {
+    action: Option<Action>,
+    stride: Stride,
+    row: Vec<Entry>,
+}
+
+impl Draft {
+    fn lowest_cost(&self) -> Option<u32> {
+        self.row.iter().filter(|entry| entry.has_target()).map(|entry| entry.cost).min()
+    }
+}
 
 pub(super) struct Automaton<'a> {
-    level: &'a Level,
-    handling: &'a [Handling],
-    plan: &'a Plan<'a>,
-    probe: Probe<'a>,
-    pub(super) layers: Vec<Layer>,
-    /// Whether a ride has changed a counter and gone on. It may then be too long to count as a move.
-    pub(super) counts_while_riding: bool,
-    ids: Map<Layer, u32>,
-    passages: Map<Question, Passage>,
-    stances: Map<(u32, u8), Stance>,
-    /// By layer, then by class.
-    entries: Vec<Option<Entry>>,
+    pub(super) grid: &'a ClassGrid<'a>,
+    pub(super) table: Table,
+    layers: Layers<'a>,
+    nodes: Vec<Node>,
+    /// [`WON`] and the later stages are not listed.
+    ids: Map<Situation, NodeId>,
+    edge_count: usize,
 }
 
 impl<'a> Automaton<'a> {
-    /// The start is layer 0.
-    pub(super) fn new(job: &'a Job, plan: &'a Plan) -> Self {
-        let (level, inventory) = (job.level, &job.level.start.inventory);
-        let (probe, handling) =
-            (Probe::new(&level.board, inventory.clone()), &job.profile().handling[..]);
-        let (ids, passages, stances) = Default::default();
-        let mut automaton = Self {
-            level,
-            handling,
-            plan,
-            probe,
-            layers: Vec::new(),
-            counts_while_riding: false,
-            ids,
-            passages,
-            stances,
-            entries: Vec::new(),
-        };
-        automaton.intern(Layer { inventory: inventory.clone(), momentum: None });
-        automaton
+    pub(super) fn new(job: &'a Job, grid: &'a ClassGrid<'a>) -> Self {
+        let situation =
+            Situation { layer: START, class: None, forced: None, is_counting_ride: false };
+        Self {
+            grid,
+            table: Table::new(grid.contents.len()),
+            layers: Layers::new(job, grid),
+            nodes: vec![Node { situation, expansion: Some(Expansion::default()) }],
+            ids: Map::default(),
+            edge_count: 0,
+        }
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let tables = self.ids.allocation_size()
-            + self.passages.allocation_size()
-            + self.stances.allocation_size();
-        2 * tables
-            + size_of::<Layer>() * self.layers.len()
-            + size_of::<Option<Entry>>() * self.entries.capacity()
+        let nodes = size_of::<Node>() * self.nodes.capacity() + self.ids.allocation_size();
+        self.layers.bytes() + self.table.bytes() + nodes + size_of::<Edge>() * self.edge_count
     }
 
-    /// The layer of a walker whose forced step was refused.
-    pub(super) fn at_rest(&mut self, layer: u32) -> u32 {
-        self.intern(Layer {
-            inventory: self.layers[layer as usize].inventory.clone(),
-            momentum: None,
-        })
+    pub(super) fn start(&mut self) -> Visit {
+        let cell = self.grid.frame.cell(self.grid.level.start.walkers[0]);
+        Visit { cell, node: self.at_rest(START, Some(self.grid.class(cell))) }
     }
 
-    /// A step from class `from` to class `to`. `from` is `None` for a cell that is left freely.
+    /// It is `None` until the node has been expanded.
     #[inline]
-    pub(super) fn passage(
-        &mut self,
-        layer: u32,
-        from: Option<u8>,
-        to: u8,
-        way: Direction,
-        cost: u32,
-    ) -> Passage {
-        let question = (layer, to, from, way, cost);
-        self.passages.get(&question).copied().unwrap_or_else(|| {
-            let passage = self.ask(question);
-            self.passages.insert(question, passage);
-            passage
-        })
+    pub(super) fn expansion(&self, node: NodeId) -> Option<&Expansion> {
+        self.nodes[node as usize].expansion.as_ref()
     }
 
+    /// Where an attempt to enter `cell` by `row` leads, and at what cost.
     #[inline]
-    pub(super) fn entry(&mut self, layer: u32, class: u8) -> Entry {
-        let place = layer as usize * self.plan.tiles.len() + usize::from(class);
-        self.entries.get(place).copied().flatten().unwrap_or_else(|| {
-            let entry = self.ask_every_way(layer, class);
-            self.entries.resize(self.entries.len().max(place + 1), None);
-            *self.entries[place].insert(entry)
-        })
-    }
-
-    pub(super) fn is_content(&self, layer: u32) -> bool {
-        self.level.goal.has_required_items(&self.layers[layer as usize].inventory)
-    }
-
-    pub(super) fn wins_at_rest(&self, layer: u32, class: u8) -> bool {
-        let is_goal = self.plan.goal.is_some_and(|(_, goal)| goal == class);
-        (is_goal || self.level.goal.place == WinPlace::Anywhere) && self.is_content(layer)
-    }
-
-    pub(super) fn stance(&mut self, layer: u32, class: u8) -> Stance {
-        let (tile, movement) = (self.tile(class), self.level.movement());
-        if self.level.legend().tile(tile).properties.contains(Properties::UNDIRECTED) {
-            return Stance { leaves_freely: true, jump_cost: None };
+    pub(super) fn resolve(&self, row: &[Entry], cell: u32) -> Option<(u32, Visit)> {
+        let mut entered = cell;
+        let mut entry = &row[usize::from(self.grid.class(cell))];
+        if entry.kind == EntryKind::Wraps {
+            entered = self.grid.wrapped(cell)?;
+            entry = &row[usize::from(self.grid.class(entered))];
         }
-        *self.stances.entry((layer, class)).or_insert_with(|| {
-            let probe = &mut self.probe;
-            probe.hold(&self.layers[layer as usize].inventory);
-            let jump_cost =
-                Some(probe.jump(tile)).filter(|reply| reply.gets_through()).map(|reply| reply.cost);
-            let leaves_freely = movement.directions().iter().all(|&way| {
-                // A price that is set, or a cost that is added, shows at one of two base costs.
-                [0, 1].into_iter().all(|cost| {
-                    probe.cost = cost;
-                    let reply = probe.leave(tile, way);
-                    let is_uneventful = reply.outcome == Outcome::Pass && !reply.is_exit;
-                    is_uneventful && !reply.changed_inventory && reply.cost == cost
-                })
-            });
-            Stance { leaves_freely, jump_cost }
-        })
+        let cell = if entry.recoil == 0 { entered } else { cell.wrapping_sub(entry.recoil) };
+        entry.has_target().then_some((entry.cost, Visit { cell, node: entry.node }))
     }
 
-    fn tile(&self, class: u8) -> Tile {
-        self.plan.tiles[usize::from(class)]
+    /// Works out what a walker can do from `node`, which has not been expanded.
+    pub(super) fn expand(&mut self, node: NodeId) -> Result<(), Stop> {
+        debug_assert!(self.expansion(node).is_none());
+        let situation = self.nodes[node as usize].situation;
+        Job::require(!situation.is_counting_ride, "a forced step changes a counter")?;
+        let mut drafts = Vec::new();
+        for (action, stride) in self.moves(situation) {
+            let row = self.draft_row(situation, stride, drafts.last());
+            drafts.push(Draft { action, stride, row });
+        }
+        let mut expansion = self.split_into_stages(situation, drafts);
+        expansion.jump = self.jump(situation);
+        self.nodes[node as usize].expansion = Some(expansion);
+        Ok(())
     }
 
-    #[cold]
-    fn ask_every_way(&mut self, layer: u32, class: u8) -> Entry {
-        let (legend, movement) = (self.level.legend(), self.level.movement());
-        let is_undirected =
-            legend.tile(self.tile(class)).properties.contains(Properties::UNDIRECTED);
-        let (mut asked, mut target, mut ways) = (None, None, EVERY_WAY);
-        let mut is_ordinary = true;
-        for (place, &way) in movement.directions().iter().enumerate() {
-            let cost = movement.cost(way);
-            let passage = match asked {
-                Some((then, passage)) if is_undirected && then == cost => passage,
-                _ => self.ask((layer, class, None, way, cost)),
-            };
-            asked = Some((cost, passage));
-            match passage {
-                Passage::Refused | Passage::Deadly if place < Ways::BITS as usize - 1 => {
-                    ways &= !(1 << place)
-                }
-                Passage::Refused | Passage::Deadly => is_ordinary = false,
-                Passage::Leads { layer, cost: cost @ 1.., is_exit: false }
-                    if *target.get_or_insert(layer) == layer =>
-                {
-                    is_ordinary &= cost == 1;
-                }
-                Passage::Leads { .. } => return Entry::Unusual(None),
+    fn moves(&self, situation: Situation) -> Vec<(Option<Action>, Stride)> {
+        if let Some(stride) = situation.forced {
+            return vec![(None, stride)];
+        }
+        let level = self.grid.level;
+        let walk = |&direction: &Direction| {
+            let cost = level.movement().cost(direction);
+            (Some(Action::Go(direction)), Stride { direction, cost })
+        };
+        level.topology().directions().iter().map(walk).collect()
+    }
+
+    /// The row of one move. It copies what it can from `last`, another move of the same node.
+    fn draft_row(&mut self, from: Situation, stride: Stride, last: Option<&Draft>) -> Vec<Entry> {
+        let alike = last.filter(|last| from.class.is_none() && last.stride.cost == stride.cost);
+        let classes = self.grid.all_classes();
+        let entry = |class| match alike {
+            Some(last) if self.layers.is_entered_alike(from.layer, class) => {
+                last.row[usize::from(class)]
+            }
+            _ => self.entry(from, stride, class),
+        };
+        classes.map(entry).collect()
+    }
+
+    fn entry(&mut self, from: Situation, stride: Stride, class: Class) -> Entry {
+        if class == MARGIN && self.grid.level.topology().border() == Border::Wrapping {
+            return Entry::WRAPS;
+        }
+        match self.layers.step(from.layer, from.class, class, stride) {
+            Effect::Refused if from.forced.is_some() => {
+                let recoil = self.grid.frame.offset(stride.direction);
+                Entry::new(self.at_rest(from.layer, from.class), 0, recoil)
+            }
+            Effect::Refused | Effect::Dies => Entry::DEAD_END,
+            Effect::Wins { cost } => Entry::new(WON, cost, 0),
+            Effect::Arrives { cost, layer, forced: None } => {
+                Entry::new(self.at_rest(layer, Some(class)), cost, 0)
+            }
+            Effect::Arrives { cost, layer, forced } => {
+                let is_counting_ride =
+                    from.forced.is_some() && self.layers.differ_in_counters(from.layer, layer);
+                let class = self.if_special(layer, class);
+                Entry::new(self.node(Situation { layer, class, forced, is_counting_ride }), cost, 0)
             }
         }
-        match target {
-            None => Entry::Refused,
-            Some(layer) if is_ordinary && self.is_plain(layer, class) => {
-                Entry::Ordinary(layer, ways)
+    }
+
+    /// The first stage of `drafts`. Each later stage becomes a node that is already expanded.
+    fn split_into_stages(&mut self, situation: Situation, mut drafts: Vec<Draft>) -> Expansion {
+        drafts.retain(|draft| draft.lowest_cost().is_some());
+        drafts.sort_by_cached_key(Draft::lowest_cost);
+        let cheapest = drafts.first().and_then(Draft::lowest_cost).unwrap_or(0);
+        let mut stages = vec![(0, Expansion::default())];
+        for mut draft in drafts {
+            let delay = draft.lowest_cost().unwrap_or(cheapest) - cheapest;
+            for entry in draft.row.iter_mut().filter(|entry| entry.has_target()) {
+                *entry = Entry::new(entry.node, entry.cost - delay, entry.recoil);
             }
-            Some(layer) => Entry::Unusual(Some(layer)),
+            let row = self.table.intern(&draft.row);
+            let edge = Edge { action: draft.action, direction: draft.stride.direction, row };
+            self.edge_count += 1;
+            match stages.last_mut() {
+                Some((last_delay, stage)) if *last_delay == delay => stage.edges.push(edge),
+                _ => stages.push((delay, Expansion { edges: vec![edge], ..Expansion::default() })),
+            }
         }
+        let link = |(later_delay, later): (u32, Expansion), (delay, mut stage): (u32, Expansion)| {
+            stage.next_stage = Some((later_delay - delay, self.nodes.len() as NodeId));
+            self.nodes.push(Node { situation, expansion: Some(later) });
+            (delay, stage)
+        };
+        stages.into_iter().rev().reduce(link).unwrap_or_default().1
     }
 
-    /// Whether a walker there is at rest, has not won, and can only walk on as from floor.
-    fn is_plain(&mut self, layer: u32, class: u8) -> bool {
-        let (stance, is_resting) =
-            (self.stance(layer, class), self.layers[layer as usize].momentum.is_none());
-        is_resting
-            && stance.leaves_freely
-            && stance.jump_cost.is_none()
-            && !self.wins_at_rest(layer, class)
-    }
-
-    #[cold]
-    fn ask(&mut self, (layer, to, from, way, cost): Question) -> Passage {
-        let left = from.map(|class| self.tile(class));
-        let entered =
-            Some(self.tile(to)).filter(|tile| self.handling[tile.index()] != Handling::Ignored);
-        self.probe.hold(&self.layers[layer as usize].inventory);
-        self.probe.cost = cost;
-        let reply = self.probe.cross(left, entered, Some(way));
-        match reply.outcome {
-            Outcome::Blocked => return Passage::Refused,
-            Outcome::Die => return Passage::Deadly,
-            _ => {}
+    fn jump(&mut self, situation: Situation) -> Option<Box<Jump>> {
+        let layer = situation.layer;
+        let pad = situation.class.filter(|_| situation.forced.is_none())?;
+        let cost = self.layers.jump_cost(layer, pad)?;
+        let mut landings = Vec::new();
+        for class in self.grid.all_classes() {
+            if self.layers.tile(layer, class) == self.layers.tile(layer, pad) {
+                landings.push((class, self.at_rest(layer, Some(class))));
+            }
         }
-        let momentum = reply.outcome.forced_step(self.level.movement());
-        let before = &self.layers[layer as usize];
-        self.counts_while_riding |= before.momentum.and(momentum).is_some()
-            && before.inventory.numbers != self.probe.inventory().numbers;
-        let layer = self.intern(Layer { inventory: self.probe.inventory().clone(), momentum });
-        Passage::Leads { layer, cost: reply.cost, is_exit: reply.is_exit }
+        Some(Box::new(Jump { cost, landings }))
     }
 
-    fn intern(&mut self, layer: Layer) -> u32 {
-        *self.ids.entry(layer).or_insert_with_key(|layer| {
-            self.layers.push(layer.clone());
-            self.layers.len() as u32 - 1
+    /// The node of a walker whose move has ended. `class` is `None` for one that is not special.
+    fn at_rest(&mut self, layer: LayerId, class: Option<Class>) -> NodeId {
+        if self.layers.wins_at_rest(layer, class) {
+            return WON;
+        }
+        let class = class.filter(|&class| !self.layers.is_left_freely(layer, class));
+        self.node(Situation { layer, class, forced: None, is_counting_ride: false })
+    }
+
+    /// `class`, if a walker on a ride must remember that it is there.
+    fn if_special(&self, layer: LayerId, class: Class) -> Option<Class> {
+        let is_special = self.grid.goal == Some(class) || !self.layers.is_left_freely(layer, class);
+        is_special.then_some(class)
+    }
+
+    fn node(&mut self, situation: Situation) -> NodeId {
+        *self.ids.entry(situation).or_insert_with(|| {
+            self.nodes.push(Node { situation, expansion: None });
+            self.nodes.len() as NodeId - 1
         })
+    }
+}
+
+/// Dominance. One row dominates another if, on any cell, it leads to a walker who can do all that
+/// the other's can, at no higher cost.
+impl Automaton<'_> {
+    pub(super) fn dominates(&self, one: RowId, other: RowId) -> bool {
+        let mut pairs = self.table.row(one).iter().zip(self.table.row(other));
+        pairs.all(|(one, other)| match other.kind {
+            EntryKind::DeadEnd | EntryKind::Wraps => true,
+            EntryKind::Unit | EntryKind::Weighted => {
+                one.has_target()
+                    && one.recoil == other.recoil
+                    && one.cost <= other.cost
+                    && self.node_dominates(one.node, other.node)
+            }
+        })
+    }
+
+    fn node_dominates(&self, one: NodeId, other: NodeId) -> bool {
+        if one == WON || other == WON {
+            return one == WON;
+        }
+        let one = self.nodes[one as usize].situation;
+        let other = self.nodes[other as usize].situation;
+        Situation { layer: other.layer, ..one } == other
+            && self.layers.dominates(one.layer, other.layer)
+    }
+
+    /// Where rows may form long chains of dominance, a number by which to sort a chain.
+    pub(super) fn wealth(&self, row: RowId) -> Option<u64> {
+        if !self.layers.form_chains() {
+            return None;
+        }
+        let entries = self.table.row(row).iter();
+        let targets = entries.filter(|entry| entry.has_target() && entry.node != WON);
+        targets.map(|entry| self.layers.wealth(self.nodes[entry.node as usize].situation.layer)).max()
     }
 }

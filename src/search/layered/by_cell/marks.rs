@@ -1,0 +1,178 @@
+//! Which attempts have been made, for a search that goes cell by cell.
+//!
+//! A *plane* has a byte for each cell, and each row of the table has a *field* in some plane:
+//!
+//! - A row that stands alone has one bit, and eight such rows share a plane.
+//! - A *chain* of rows, of which each dominates the next, has a whole plane. Each row has a *rank*
+//!   from 1 to 255, and the byte holds the highest rank that has been tried on the cell.
+//!
+//! One formula serves both: see [`Field::mark`].
+
+use crate::budget::{Meter, OutOfBudget};
+use crate::huge_pages::with_capacity;
+use crate::search::layered::automaton::{Automaton, Edge};
+use crate::search::layered::table::RowId;
+
+/// How many of the newest chains a new row is offered to.
+const CHAINS_TRIED: usize = 32;
+
+/// Room for so many planes is reserved at first. It costs nothing until it is used.
+const PLANES_RESERVED: usize = 8;
+
+const RANKS: u64 = u8::MAX as u64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Field {
+    /// Where its plane begins in [`Marks::bytes`].
+    pub(super) plane: usize,
+    /// The bits that belong to other fields.
+    kept: u8,
+    value: u8,
+}
+
+impl Field {
+    /// Records an attempt in `byte`. Says whether it is neither repeated nor dominated.
+    #[inline(always)]
+    pub(super) fn mark(self, byte: &mut u8) -> bool {
+        let old = *byte;
+        let new = old & self.kept | self.value;
+        *byte = old.max(new);
+        new > old
+    }
+}
+
+struct Chain {
+    plane: usize,
+    /// The wealth of its rows, divided by [`RANKS`]. The remainder gives the rank.
+    band: u64,
+    /// The edge that founded it.
+    founder: Edge,
+    /// By rising rank.
+    rows: Vec<(u8, RowId)>,
+}
+
+impl Chain {
+    /// Adds `row` if it lies between its neighbours by rank, and says whether it does.
+    fn admit(&mut self, rank: u8, row: RowId, automaton: &Automaton) -> bool {
+        let Err(gap) = self.rows.binary_search_by_key(&rank, |&(rank, _)| rank) else {
+            return false;
+        };
+        let below = self.rows[..gap].last();
+        let above = self.rows.get(gap);
+        let fits = below.is_none_or(|&(_, below)| automaton.dominates(row, below))
+            && above.is_none_or(|&(_, above)| automaton.dominates(above, row));
+        if fits {
+            self.rows.insert(gap, (rank, row));
+        }
+        fits
+    }
+}
+
+pub(super) struct Marks {
+    /// By plane, then by cell.
+    pub(super) bytes: Vec<u8>,
+    cell_count: usize,
+    /// By row.
+    fields: Vec<Option<Field>>,
+    chains: Vec<Chain>,
+    /// The field of one bit that was handed out last.
+    last_bit: Option<Field>,
+}
+
+impl Marks {
+    pub(super) fn new(cell_count: usize) -> Self {
+        Self {
+            bytes: with_capacity(cell_count.saturating_mul(PLANES_RESERVED).min(1 << 28)),
+            cell_count,
+            fields: Vec::new(),
+            chains: Vec::new(),
+            last_bit: None,
+        }
+    }
+
+    pub(super) fn size(&self) -> usize {
+        let by_row = size_of::<Option<Field>>() + size_of::<(u8, RowId)>();
+        self.bytes.len() + by_row * self.fields.len() + size_of::<Chain>() * self.chains.len()
+    }
+
+    /// The field of the row of `edge`, which gets one if it has none.
+    pub(super) fn field(
+        &mut self,
+        edge: Edge,
+        automaton: &Automaton,
+        meter: &mut Meter,
+    ) -> Result<Field, OutOfBudget> {
+        let row = edge.row as usize;
+        if self.fields.len() <= row {
+            self.fields.resize(row + 1, None);
+        }
+        let field = match (self.fields[row], automaton.wealth(edge.row)) {
+            (Some(field), _) => field,
+            (None, Some(wealth)) => self.rank_in_a_chain(edge, wealth, automaton, meter)?,
+            (None, None) => self.next_bit(meter)?,
+        };
+        self.fields[row] = Some(field);
+        Ok(field)
+    }
+
+    fn next_bit(&mut self, meter: &mut Meter) -> Result<Field, OutOfBudget> {
+        let field = match self.last_bit {
+            Some(last) if last.value < 1 << 7 => Field { value: last.value << 1, ..last },
+            _ => Field { plane: self.add_plane(meter)?, kept: u8::MAX, value: 1 },
+        };
+        self.last_bit = Some(field);
+        Ok(field)
+    }
+
+    fn rank_in_a_chain(
+        &mut self,
+        edge: Edge,
+        wealth: u64,
+        automaton: &Automaton,
+        meter: &mut Meter,
+    ) -> Result<Field, OutOfBudget> {
+        let band = wealth / RANKS;
+        let rank = (wealth % RANKS) as u8 + 1;
+        // The rows of one action mostly form one chain, which a stranger could break in two.
+        for same_action in [true, false] {
+            for chain in self.chains.iter_mut().rev().take(CHAINS_TRIED) {
+                if chain.band == band
+                    && (chain.founder.action == edge.action) == same_action
+                    && chain.admit(rank, edge.row, automaton)
+                {
+                    return Ok(Field { plane: chain.plane, kept: 0, value: rank });
+                }
+            }
+        }
+        let plane = self.add_plane(meter)?;
+        self.chains.push(Chain { plane, band, founder: edge, rows: vec![(rank, edge.row)] });
+        Ok(Field { plane, kept: 0, value: rank })
+    }
+
+    fn add_plane(&mut self, meter: &mut Meter) -> Result<usize, OutOfBudget> {
+        meter.check(self.size() + self.cell_count)?;
+        let plane = self.bytes.len();
+        self.bytes.resize(plane + self.cell_count, 0);
+        Ok(plane)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bit_is_new_once_and_leaves_the_other_bits_alone() {
+        let bit = |value| Field { plane: 0, kept: u8::MAX, value };
+        let mut byte = 0;
+        assert_eq!([64, 2, 64, 1, 2].map(|value| bit(value).mark(&mut byte)), [true, true, false, true, false]);
+        assert_eq!(byte, 67);
+    }
+
+    #[test]
+    fn a_rank_is_new_only_above_all_earlier_ones() {
+        let rank = |value| Field { plane: 0, kept: 0, value };
+        let mut byte = 0;
+        assert_eq!([5, 2, 5, 6, 5].map(|value| rank(value).mark(&mut byte)), [true, false, false, true, false]);
+    }
+}

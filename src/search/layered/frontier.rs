@@ -1,0 +1,59 @@
+//! What the ways of searching share: the automaton, and the visits that wait their turn.
+
+use super::automaton::{Automaton, Visit};
+use super::table::NodeId;
+use crate::collections::BucketQueue;
+use crate::search::Stop;
+
+/// Why a way of searching stopped.
+pub(super) enum Ending {
+    /// A visit wins, at the queue's present cost.
+    Won,
+    Exhausted,
+    /// The other way of searching would be faster. All that is still to do is in the queue.
+    HandsOver,
+}
+
+pub(super) struct Frontier<'a> {
+    pub(super) automaton: Automaton<'a>,
+    pub(super) queue: BucketQueue<Visit>,
+    pub(super) start: Visit,
+    /// The highest cost that a win may have.
+    limit: u64,
+}
+
+impl<'a> Frontier<'a> {
+    pub(super) fn new(mut automaton: Automaton<'a>) -> Self {
+        let start = automaton.start();
+        let limit = automaton.grid.level.limit.unwrap_or(u64::MAX);
+        Self { automaton, queue: BucketQueue::new(start), start, limit }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.automaton.grid.classes.len() + self.automaton.bytes() + self.queue.bytes()
+    }
+
+    /// Goes on to the next cost at which anything is due, or by 1 if `must_step`. Says whether
+    /// there is such a cost within the limit.
+    #[inline]
+    pub(super) fn advance(&mut self, must_step: bool) -> bool {
+        self.queue.advance(must_step) && self.queue.cost() <= self.limit
+    }
+
+    /// Expands `node` if this is its first visit, and then makes its jump. Where a jump lands does
+    /// not depend on the cell that it starts from, so a later one could find nothing new.
+    pub(super) fn open(&mut self, node: NodeId) -> Result<(), Stop> {
+        if self.automaton.expansion(node).is_some() {
+            return Ok(());
+        }
+        self.automaton.expand(node)?;
+        if let Some(jump) = self.automaton.expansion(node).and_then(|known| known.jump.as_ref()) {
+            for &(class, node) in &jump.landings {
+                for cell in self.automaton.grid.cells_of(class) {
+                    self.queue.push(jump.cost.into(), Visit { cell, node });
+                }
+            }
+        }
+        Ok(())
+    }
+}
