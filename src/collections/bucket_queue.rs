@@ -174,7 +174,8 @@ mod tests {
                 assert_eq!(due, queue.cost());
                 taken.push(due);
                 for _ in 0..if pushed < 2000 { 2 } else { 0 } {
-                    let more = [0, 1, 1, 2, 3, random.u64(..pushed as u64 * 3), 1 << 40][random.usize(..7)];
+                    let more = [0, 1, 1, 2, 3, random.u64(..pushed as u64 * 3), 1 << 40]
+                        [random.usize(..7)];
                     queue.push(more, due + more);
                     pushed += 1;
                 }

@@ -19,6 +19,10 @@ impl Formula {
         self.expression.reads(|variable| matches!(variable, Variable::Here | Variable::There))
     }
 
+    pub(crate) fn reads_cell_left(&self) -> bool {
+        self.expression.reads(|variable| variable == Variable::Here)
+    }
+
     pub(crate) fn reads_heading(&self) -> bool {
         self.expression.reads(|variable| variable == Variable::Heading)
     }

@@ -73,6 +73,17 @@ impl<'a> Probe<'a> {
         self.state.phase = phase;
     }
 
+    /// The tile that is now at `position`. Only a cell that is not frozen can change.
+    pub(crate) fn tile_at(&self, position: Position) -> Tile {
+        self.state.tile_at(&self.board.grid, position)
+    }
+
+    /// Puts `tile` at `position`, right after [`Self::hold`].
+    pub(crate) fn set_tile(&mut self, position: Position, tile: Tile) {
+        debug_assert!(self.journal.changes.is_empty());
+        self.state.set_tile(&self.board.grid, position, tile);
+    }
+
     /// Starts afresh with `inventory`.
     pub(crate) fn hold(&mut self, inventory: &Inventory) {
         self.undo();
@@ -158,15 +169,15 @@ impl<'a> Probe<'a> {
     /// A further step of a move: one that is forced, or the next of a run, whose price is 0.
     pub(crate) fn go_on(
         &mut self,
-        from: Participant,
+        from: Option<Participant>,
         to: Option<Participant>,
         direction: Direction,
         price: u32,
     ) -> Reply {
         self.ask(self.board.legend.floor, Some(direction), |step| {
-            step.ends = [Some(from.tile), to.map(|cell| cell.tile)];
+            step.ends = [from, to].map(|cell| Some(cell?.tile));
             step.cost = price;
-            step.cross(Some(from), |_| to)
+            step.cross(from, |_| to)
         })
     }
 

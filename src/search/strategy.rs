@@ -19,7 +19,7 @@ pub enum Strategy {
     /// several walkers, where things are kept and only open doors.
     Landmarks,
     /// A search over the grid with one layer for each inventory. For handlers that are local and
-    /// change no cell.
+    /// change at most a few cells.
     Layered,
     /// A search of the state graph itself, guided by a lower bound where it can find one. For
     /// everything.
@@ -72,9 +72,10 @@ impl Strategy {
                 volunteers: landmarks::volunteers,
                 ..entry("landmarks", landmarks::SUPPORTED, landmarks::accepts, landmarks::search)
             },
-            Self::Layered => {
-                entry("layered", layered::SUPPORTED, layered::accepts, layered::search)
-            }
+            Self::Layered => Entry {
+                volunteers: layered::volunteers,
+                ..entry("layered", layered::SUPPORTED, layered::accepts, layered::search)
+            },
             Self::General => entry("general", Mechanics::all(), |_| Ok(()), general::search),
             Self::Plain => Entry {
                 volunteers: |_| Job::require(false, "it is the reference, and must be asked for"),
@@ -96,7 +97,7 @@ impl Strategy {
             }
             Self::Landmarks => "few cells matter, and keys are kept and only open things",
             Self::Layered => {
-                "a step depends only on glyph, direction and inventory, and changes no cell"
+                "a step depends only on glyphs, move and inventory, and few cells can change"
             }
             Self::General => "it takes whatever the others cannot",
             Self::Plain => "it takes everything",

@@ -12,10 +12,11 @@
 //! Expanding a node asks the handlers once for each of its moves and each class.
 
 use super::class_grid::{Class, ClassGrid, MARGIN};
-use super::layers::{Effect, LayerId, Layers, START, Stride};
+use super::frame::Displacement;
+use super::layers::{ForcedStep, Impulse, LayerId, Layers, START, StepResult};
 use super::table::{Entry, EntryKind, NodeId, RowId, Table};
 use crate::collections::Map;
-use crate::model::{Action, Border, Direction};
+use crate::model::{Action, Border, Clock};
 use crate::search::{Job, Stop};
 
 /// The node of a walker who has won.
@@ -34,7 +35,7 @@ struct Situation {
     layer: LayerId,
     /// The class that the walker stands on, unless that makes no difference.
     class: Option<Class>,
-    forced: Option<Stride>,
+    forced: Option<ForcedStep>,
     /// Whether a ride has changed a counter and goes on. It may then never repeat itself, and end
     /// only by the limit on its length, which the automaton does not count.
     is_counting_ride: bool,
@@ -44,7 +45,7 @@ struct Situation {
 pub(super) struct Edge {
     /// What the player does. A forced step is no action.
     pub(super) action: Option<Action>,
-    pub(super) direction: Direction,
+    pub(super) displacement: Displacement,
     pub(super) row: RowId,
 }
 
@@ -71,8 +72,7 @@ struct Node {
 
 /// A move of the node that is being expanded, before its row is interned.
 struct Draft {
-    action: Option<Action>,
-    stride: Stride,
+    impulse: Impulse,
     row: Vec<Entry>,
 }
 
@@ -108,7 +108,8 @@ impl<'a> Automaton<'a> {
 
     pub(super) fn bytes(&self) -> usize {
         let nodes = size_of::<Node>() * self.nodes.capacity() + self.ids.allocation_size();
-        self.layers.bytes() + self.table.bytes() + nodes + size_of::<Edge>() * self.edge_count
+        let edges = size_of::<Edge>() * self.edge_count;
+        self.grid.classes.len() + self.layers.bytes() + self.table.bytes() + nodes + edges
     }
 
     pub(super) fn start(&mut self) -> Visit {
@@ -128,7 +129,7 @@ impl<'a> Automaton<'a> {
         let mut entered = cell;
         let mut entry = &row[usize::from(self.grid.class(cell))];
         if entry.kind == EntryKind::Wraps {
-            entered = self.grid.wrapped(cell)?;
+            entered = self.grid.frame.wrapped(cell, self.grid.level.topology())?;
             entry = &row[usize::from(self.grid.class(entered))];
         }
         let cell = if entry.recoil == 0 { entered } else { cell.wrapping_sub(entry.recoil) };
@@ -140,63 +141,78 @@ impl<'a> Automaton<'a> {
         debug_assert!(self.expansion(node).is_none());
         let situation = self.nodes[node as usize].situation;
         Job::require(!situation.is_counting_ride, "a forced step changes a counter")?;
+        let impulses = match situation.forced {
+            Some(step) => {
+                let fits = self.grid.frame.has_room_for(step.direction);
+                Job::require(fits, "a forced step is longer than any move")?;
+                vec![Impulse::Forced(step)]
+            }
+            None => self.grid.level.board.moves().iter().copied().map(Impulse::Chosen).collect(),
+        };
         let mut drafts = Vec::new();
-        for (action, stride) in self.moves(situation) {
-            let row = self.draft_row(situation, stride, drafts.last());
-            drafts.push(Draft { action, stride, row });
+        for impulse in impulses {
+            let row = self.draft_row(situation, impulse, drafts.last());
+            drafts.push(Draft { impulse, row });
         }
-        let mut expansion = self.split_into_stages(situation, drafts);
-        expansion.jump = self.jump(situation);
+        let jump = self.jump(situation);
+        self.check_time(situation, &drafts, jump.is_some())?;
+        let expansion = Expansion { jump, ..self.split_into_stages(situation, drafts) };
         self.nodes[node as usize].expansion = Some(expansion);
         Ok(())
     }
 
-    fn moves(&self, situation: Situation) -> Vec<(Option<Action>, Stride)> {
-        if let Some(stride) = situation.forced {
-            return vec![(None, stride)];
-        }
-        let level = self.grid.level;
-        let walk = |&direction: &Direction| {
-            let cost = level.movement().cost(direction);
-            (Some(Action::Go(direction)), Stride { direction, cost })
-        };
-        level.topology().directions().iter().map(walk).collect()
+    /// Declines a node whose moves take time in a way that the search does not follow.
+    fn check_time(&self, situation: Situation, drafts: &[Draft], jumps: bool) -> Result<(), Stop> {
+        let has_schedule = self.grid.level.board.schedule.is_some();
+        // A jump is made once for all cells, and its landing on its own cell would be a wait.
+        let is_timeless = !has_schedule && self.layers.clock == Clock::STOPPED;
+        Job::require(is_timeless || !jumps, "a jump takes time")?;
+        let mut entries = drafts.iter().flat_map(|draft| &draft.row);
+        let cost_tells_time = situation.forced.is_none()
+            && entries.all(|entry| matches!(entry.kind, EntryKind::Unit | EntryKind::DeadEnd));
+        let reason = "things move, and not every move is one step that costs 1";
+        Job::require(!has_schedule || cost_tells_time, reason)
     }
 
     /// The row of one move. It copies what it can from `last`, another move of the same node.
-    fn draft_row(&mut self, from: Situation, stride: Stride, last: Option<&Draft>) -> Vec<Entry> {
-        let alike = last.filter(|last| from.class.is_none() && last.stride.cost == stride.cost);
+    fn draft_row(&mut self, from: Situation, impulse: Impulse, last: Option<&Draft>) -> Vec<Entry> {
+        let alike = last
+            .filter(|last| from.class.is_none() && self.layers.are_alike(last.impulse, impulse));
         let classes = self.grid.all_classes();
         let entry = |class| match alike {
-            Some(last) if self.layers.is_entered_alike(from.layer, class) => {
+            Some(last) if self.layers.holds_undirected_tile(from.layer, class) => {
                 last.row[usize::from(class)]
             }
-            _ => self.entry(from, stride, class),
+            _ => self.entry(from, impulse, class),
         };
         classes.map(entry).collect()
     }
 
-    fn entry(&mut self, from: Situation, stride: Stride, class: Class) -> Entry {
+    fn entry(&mut self, from: Situation, impulse: Impulse, class: Class) -> Entry {
         if class == MARGIN && self.grid.level.topology().border() == Border::Wrapping {
             return Entry::WRAPS;
         }
-        match self.layers.step(from.layer, from.class, class, stride) {
-            Effect::Refused if from.forced.is_some() => {
-                let recoil = self.grid.frame.offset(stride.direction);
-                Entry::new(self.at_rest(from.layer, from.class), 0, recoil)
+        match self.layers.step(from.layer, from.class, class, impulse) {
+            StepResult::Refused if from.forced.is_some() => {
+                let recoil = self.grid.frame.offset(self.displacement(impulse));
+                Entry::new(self.after_turn(from.layer, from.class), 0, recoil)
             }
-            Effect::Refused | Effect::Dies => Entry::DEAD_END,
-            Effect::Wins { cost } => Entry::new(WON, cost, 0),
-            Effect::Arrives { cost, layer, forced: None } => {
-                Entry::new(self.at_rest(layer, Some(class)), cost, 0)
+            StepResult::Refused | StepResult::Fails => Entry::DEAD_END,
+            StepResult::Wins { cost } => Entry::new(WON, cost, 0),
+            StepResult::Arrives { cost, layer, forced: None } => {
+                Entry::new(self.after_turn(layer, Some(class)), cost, 0)
             }
-            Effect::Arrives { cost, layer, forced } => {
+            StepResult::Arrives { cost, layer, forced } => {
                 let is_counting_ride =
                     from.forced.is_some() && self.layers.differ_in_counters(from.layer, layer);
                 let class = self.if_special(layer, class);
                 Entry::new(self.node(Situation { layer, class, forced, is_counting_ride }), cost, 0)
             }
         }
+    }
+
+    fn displacement(&self, impulse: Impulse) -> Displacement {
+        impulse.direction().map(|by| self.grid.frame.displacement(by)).unwrap_or_default()
     }
 
     /// The first stage of `drafts`. Each later stage becomes a node that is already expanded.
@@ -211,14 +227,19 @@ impl<'a> Automaton<'a> {
                 *entry = Entry::new(entry.node, entry.cost - delay, entry.recoil);
             }
             let row = self.table.intern(&draft.row);
-            let edge = Edge { action: draft.action, direction: draft.stride.direction, row };
+            let action = match draft.impulse {
+                Impulse::Chosen(option) => Some(option.action),
+                Impulse::Forced(_) => None,
+            };
+            let edge = Edge { action, displacement: self.displacement(draft.impulse), row };
             self.edge_count += 1;
             match stages.last_mut() {
                 Some((last_delay, stage)) if *last_delay == delay => stage.edges.push(edge),
                 _ => stages.push((delay, Expansion { edges: vec![edge], ..Expansion::default() })),
             }
         }
-        let link = |(later_delay, later): (u32, Expansion), (delay, mut stage): (u32, Expansion)| {
+        let link = |(later_delay, later): (u32, Expansion),
+                    (delay, mut stage): (u32, Expansion)| {
             stage.next_stage = Some((later_delay - delay, self.nodes.len() as NodeId));
             self.nodes.push(Node { situation, expansion: Some(later) });
             (delay, stage)
@@ -239,7 +260,13 @@ impl<'a> Automaton<'a> {
         Some(Box::new(Jump { cost, landings }))
     }
 
-    /// The node of a walker whose move has ended. `class` is `None` for one that is not special.
+    /// The node of a walker whose move has just ended.
+    fn after_turn(&mut self, layer: LayerId, class: Option<Class>) -> NodeId {
+        let layer = self.layers.a_turn_later(layer);
+        self.at_rest(layer, class)
+    }
+
+    /// The node of a walker who is between two moves. `class` is `None` for one that is not special.
     fn at_rest(&mut self, layer: LayerId, class: Option<Class>) -> NodeId {
         if self.layers.wins_at_rest(layer, class) {
             return WON;
@@ -295,6 +322,8 @@ impl Automaton<'_> {
         }
         let entries = self.table.row(row).iter();
         let targets = entries.filter(|entry| entry.has_target() && entry.node != WON);
-        targets.map(|entry| self.layers.wealth(self.nodes[entry.node as usize].situation.layer)).max()
+        targets
+            .map(|entry| self.layers.wealth(self.nodes[entry.node as usize].situation.layer))
+            .max()
     }
 }

@@ -3,6 +3,7 @@
 use super::automaton::{Automaton, Visit};
 use super::table::NodeId;
 use crate::collections::BucketQueue;
+use crate::rule::schedule::Spread;
 use crate::search::Stop;
 
 /// Why a way of searching stopped.
@@ -30,7 +31,7 @@ impl<'a> Frontier<'a> {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.automaton.grid.classes.len() + self.automaton.bytes() + self.queue.bytes()
+        self.automaton.bytes() + self.queue.bytes()
     }
 
     /// Goes on to the next cost at which anything is due, or by 1 if `must_step`. Says whether
@@ -38,6 +39,25 @@ impl<'a> Frontier<'a> {
     #[inline]
     pub(super) fn advance(&mut self, must_step: bool) -> bool {
         self.queue.advance(must_step) && self.queue.cost() <= self.limit
+    }
+
+    /// Drops from `due`, the visits of the present cost, those on cells that have been taken by a
+    /// thing that spreads. No cell ever gets free again, so arriving earlier never hurts, and the
+    /// marks hold as they do with no schedule.
+    #[inline]
+    pub(super) fn drop_overtaken(&self, due: &mut Vec<Visit>) {
+        let grid = self.automaton.grid;
+        let level = grid.level;
+        let Some(schedule) = level.board.schedule.as_ref().filter(|_| self.queue.cost() > 0) else {
+            return;
+        };
+        debug_assert!(schedule.only_spreads());
+        let time = u64::from(level.start.phase.time) + self.queue.cost();
+        let time = time.min((Spread::NEVER - 1).into()) as u32;
+        for spread in &schedule.spreads {
+            let is_taken = |position| spread.arrival[level.grid().index(position)] <= time;
+            due.retain(|visit| !grid.frame.position(visit.cell).is_some_and(is_taken));
+        }
     }
 
     /// Expands `node` if this is its first visit, and then makes its jump. Where a jump lands does

@@ -84,7 +84,8 @@ impl History {
     pub(super) fn route(&self, automaton: &Automaton, start: Visit) -> Route {
         let grid = automaton.grid;
         let wraps = grid.level.topology().border() == Border::Wrapping;
-        let reach = if wraps { u32::MAX } else { grid.frame.longest_offset() };
+        let longest_offset = grid.frame.offset(grid.frame.longest_displacement());
+        let reach = if wraps { u32::MAX } else { longest_offset };
         let mut actions = Vec::new();
         let mut target = None;
         let mut target_cost = self.cost;
@@ -94,7 +95,8 @@ impl History {
                 return;
             };
             let Some(expansion) = automaton.expansion(visit.node) else { return };
-            let may_lead_there = visit.cell.abs_diff(child.cell) <= reach || expansion.jump.is_some();
+            let may_lead_there =
+                visit.cell.abs_diff(child.cell) <= reach || expansion.jump.is_some();
             if may_lead_there
                 && (child, target_cost) != (start, 0)
                 && let Some(gap) = target_cost.checked_sub(cost)
@@ -128,10 +130,12 @@ fn link(
         && jump.landings.contains(&(grid.class(to.cell), to.node))
     {
         // A jump onto its own cell changes nothing, and is no move of the game.
-        return Some((from.cell != to.cell).then(|| Action::Jump(grid.frame.position(to.cell))));
+        return Some(
+            grid.frame.position(to.cell).filter(|_| from.cell != to.cell).map(Action::Jump),
+        );
     }
     let leads_there = |edge: &&Edge| {
-        let cell = from.cell.wrapping_add(grid.frame.offset(edge.direction));
+        let cell = from.cell.wrapping_add(grid.frame.offset(edge.displacement));
         automaton.resolve(automaton.table.row(edge.row), cell) == Some((cost, to))
     };
     expansion.edges.iter().find(leads_there).map(|edge| edge.action)

@@ -35,7 +35,8 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    pub(super) const DEAD_END: Self = Self { kind: EntryKind::DeadEnd, node: 0, cost: 0, recoil: 0 };
+    pub(super) const DEAD_END: Self =
+        Self { kind: EntryKind::DeadEnd, node: 0, cost: 0, recoil: 0 };
     pub(super) const WRAPS: Self = Self { kind: EntryKind::Wraps, ..Self::DEAD_END };
 
     pub(super) fn new(node: NodeId, cost: u32, recoil: u32) -> Self {

@@ -165,7 +165,10 @@ mod tests {
     fn a_bit_is_new_once_and_leaves_the_other_bits_alone() {
         let bit = |value| Field { plane: 0, kept: u8::MAX, value };
         let mut byte = 0;
-        assert_eq!([64, 2, 64, 1, 2].map(|value| bit(value).mark(&mut byte)), [true, true, false, true, false]);
+        assert_eq!(
+            [64, 2, 64, 1, 2].map(|value| bit(value).mark(&mut byte)),
+            [true, true, false, true, false]
+        );
         assert_eq!(byte, 67);
     }
 
@@ -173,6 +176,9 @@ mod tests {
     fn a_rank_is_new_only_above_all_earlier_ones() {
         let rank = |value| Field { plane: 0, kept: 0, value };
         let mut byte = 0;
-        assert_eq!([5, 2, 5, 6, 5].map(|value| rank(value).mark(&mut byte)), [true, false, false, true, false]);
+        assert_eq!(
+            [5, 2, 5, 6, 5].map(|value| rank(value).mark(&mut byte)),
+            [true, false, false, true, false]
+        );
     }
 }

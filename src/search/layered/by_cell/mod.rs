@@ -89,7 +89,11 @@ impl CellSearch {
     }
 
     /// It hands over at most once.
-    pub(super) fn run(&mut self, frontier: &mut Frontier, meter: &mut Meter) -> Result<Ending, Stop> {
+    pub(super) fn run(
+        &mut self,
+        frontier: &mut Frontier,
+        meter: &mut Meter,
+    ) -> Result<Ending, Stop> {
         let mut due = Vec::new();
         loop {
             if frontier.queue.now.is_empty() && !frontier.advance(false) {
@@ -102,6 +106,7 @@ impl CellSearch {
             // Free steps add to the queue's own list while these are taken.
             due.clear();
             std::mem::swap(&mut due, &mut frontier.queue.now);
+            frontier.drop_overtaken(&mut due);
             if let Some(history) = &mut self.history {
                 history.record(frontier.queue.cost(), &due);
             }
@@ -135,7 +140,12 @@ impl CellSearch {
     }
 
     #[cold]
-    fn plan(&mut self, node: NodeId, frontier: &mut Frontier, meter: &mut Meter) -> Result<(), Stop> {
+    fn plan(
+        &mut self,
+        node: NodeId,
+        frontier: &mut Frontier,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
         frontier.open(node)?;
         let automaton = &frontier.automaton;
         let expansion = automaton.expansion(node).expect("an open node is expanded");
@@ -144,7 +154,7 @@ impl CellSearch {
             let row_start = u32::try_from(automaton.table.start(edge.row));
             self.steps.push(Step {
                 field: self.marks.field(edge, automaton, meter)?,
-                offset: automaton.grid.frame.offset(edge.direction),
+                offset: automaton.grid.frame.offset(edge.displacement),
                 row_start: row_start.map_err(|_| OutOfBudget::Memory)?,
             });
         }

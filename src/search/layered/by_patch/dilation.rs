@@ -4,11 +4,11 @@
 //! some rows is then a load from that many rows back, and a move sideways is a shift of two such
 //! loads, a strip apart. No move leaves the frame, so nothing runs from one strip into the next.
 
-use std::collections::BTreeMap;
-
 use super::front::PatchList;
 use super::patch::{Patch, Row, SIDE, Tiling};
 use crate::bits::members;
+use crate::collections::IndexMap;
+use crate::search::layered::frame::Displacement;
 
 /// A move, as a patch sees it.
 #[derive(Clone, Copy)]
@@ -20,10 +20,10 @@ struct Shift {
 }
 
 impl Shift {
-    fn new((rows, columns): (i32, i32), tiling: Tiling) -> Self {
-        let strips = columns.div_euclid(SIDE as i32) as isize;
-        let back = strips * tiling.strip_length as isize * SIDE as isize + rows as isize;
-        Self { back, right: columns.rem_euclid(SIDE as i32) as u32 }
+    fn new(by: Displacement, rows_in_strip: usize) -> Self {
+        let strips = by.columns.div_euclid(SIDE as i32) as isize;
+        let back = strips * rows_in_strip as isize + by.rows as isize;
+        Self { back, right: by.columns.rem_euclid(SIDE as i32) as u32 }
     }
 }
 
@@ -34,21 +34,10 @@ pub(super) struct Stencil {
     is_cross: bool,
 }
 
-impl Stencil {
-    /// Each displacement is a number of rows and of columns.
-    pub(super) fn new(displacements: &[(i32, i32)], tiling: Tiling) -> Self {
-        let cross = [(-1, 0), (1, 0), (0, -1), (0, 1)];
-        Self {
-            shifts: displacements.iter().map(|&by| Shift::new(by, tiling)).collect(),
-            is_cross: displacements.len() == 4 && cross.iter().all(|by| displacements.contains(by)),
-        }
-    }
-}
-
 pub(super) struct Dilation {
     /// Each other patch that a move can lead to, by what it adds to a patch's number, with the
     /// cells from which one does.
-    spills: Vec<(isize, Patch)>,
+    spills: IndexMap<isize, Patch>,
     rows_in_strip: usize,
     /// The unused patches before the first and after the last, so that no load needs a test.
     padding: usize,
@@ -63,26 +52,14 @@ pub(super) struct Dilation {
 }
 
 impl Dilation {
-    /// `moves` has every move that any front will make.
-    pub(super) fn new(moves: &Stencil, tiling: Tiling) -> Self {
-        let strip_length = tiling.strip_length as isize;
-        let mut spills = BTreeMap::<isize, Patch>::new();
-        for shift in &moves.shifts {
-            let staying = u16::MAX >> shift.right;
-            for row in 0..SIDE {
-                let patch = (shift.back + row as isize).div_euclid(SIDE as isize);
-                spills.entry(patch).or_default().add_row(row, staying);
-                if shift.right > 0 {
-                    spills.entry(patch + strip_length).or_default().add_row(row, !staying);
-                }
-            }
-        }
-        spills.remove(&0);
-        let farthest = spills.keys().map(|offset| offset.unsigned_abs()).max().unwrap_or(0);
-        let padding = farthest + strip_length as usize + 1;
+    /// No move may go farther than `longest`, in rows or in columns.
+    pub(super) fn new(tiling: Tiling, longest: Displacement) -> Self {
+        let strip_length = tiling.strip_length as usize;
+        let strips = longest.columns as usize / SIDE + 2;
+        let padding = strips * strip_length + longest.rows as usize / SIDE + 2;
         Self {
-            spills: spills.into_iter().collect(),
-            rows_in_strip: SIDE * strip_length as usize,
+            spills: IndexMap::default(),
+            rows_in_strip: SIDE * strip_length,
             padding,
             rows: vec![[0; 2]; SIDE * (tiling.patch_count + 2 * padding)],
             is_listed: vec![false; tiling.patch_count + 2 * padding],
@@ -90,6 +67,26 @@ impl Dilation {
             own_count: 0,
             listed_count: 0,
         }
+    }
+
+    /// The stencil of `moves`. From now on, the patches that they can reach are listed too.
+    pub(super) fn stencil(&mut self, moves: &[Displacement]) -> Stencil {
+        let strip_length = (self.rows_in_strip / SIDE) as isize;
+        let shifts: Vec<_> = moves.iter().map(|&by| Shift::new(by, self.rows_in_strip)).collect();
+        for shift in &shifts {
+            let staying = u16::MAX >> shift.right;
+            for row in 0..SIDE {
+                let patch = (shift.back + row as isize).div_euclid(SIDE as isize);
+                for (offset, columns) in [(patch, staying), (patch + strip_length, !staying)] {
+                    if offset != 0 && columns != 0 {
+                        self.spills.entry(offset).or_default().add_row(row, columns);
+                    }
+                }
+            }
+        }
+        let cross = [(-1, 0), (1, 0), (0, -1), (0, 1)];
+        let has = |&(rows, columns)| moves.contains(&Displacement { rows, columns });
+        Stencil { shifts, is_cross: moves.len() == cross.len() && cross.iter().all(has) }
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -119,7 +116,7 @@ impl Dilation {
         self.own_count = count;
 
         let (own, others) = list.split_at_mut(count);
-        for &(offset, leaving) in &self.spills {
+        for (&offset, &leaving) in &self.spills {
             let beside = |index: u32| (padding + index as usize).wrapping_add_signed(offset);
             // Whether a patch spills cannot be predicted, so 64 answers are gathered in a word.
             for group in own.chunks(64) {

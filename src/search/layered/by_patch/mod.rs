@@ -39,8 +39,10 @@ const SAMPLE: usize = 512;
 /// Whether `visits`, which are all of one cost, make a wide front.
 pub(super) fn suits(grid: &ClassGrid, visits: &[Visit]) -> bool {
     let tiling = Tiling::new(grid.frame);
-    // The patches of a thin map would be mostly empty.
-    if SIDE * SIDE * tiling.patch_count > 4 * grid.classes.len() {
+    // Patches know of no schedule, and those of a thin map would be mostly empty.
+    if grid.level.board.schedule.is_some()
+        || SIDE * SIDE * tiling.patch_count > 4 * grid.classes.len()
+    {
         return false;
     }
     let sample = &visits[..visits.len().min(SAMPLE)];
@@ -60,15 +62,13 @@ pub(super) fn run(
     let grid = frontier.automaton.grid;
     let tiling = Tiling::new(grid.frame);
     meter.check(other_bytes + frontier.bytes() + Bitmaps::bytes_at_first(tiling))?;
-    let directions = grid.level.topology().directions();
-    let moves: Vec<_> = directions.iter().map(|&by| grid.frame.displacement(by)).collect();
     let search = PatchSearch {
         frontier,
         meter,
         other_bytes,
         tiling,
         bitmaps: Bitmaps::new(grid, tiling),
-        dilation: Dilation::new(&Stencil::new(&moves, tiling), tiling),
+        dilation: Dilation::new(tiling, grid.frame.longest_displacement()),
         marks: PatchMarks::new(tiling.patch_count),
         rows: IndexMap::default(),
         plans: Vec::new(),
@@ -250,16 +250,15 @@ impl PatchSearch<'_, '_, '_> {
     #[cold]
     fn plan(&mut self, node: NodeId) -> Result<(), Stop> {
         let mut moves_by_row = IndexMap::<RowId, Vec<_>>::default();
-        let frame = self.frontier.automaton.grid.frame;
         self.frontier.open(node)?;
         let expansion = self.frontier.automaton.expansion(node).expect("an open node is expanded");
         for edge in &expansion.edges {
-            moves_by_row.entry(edge.row).or_default().push(frame.displacement(edge.direction));
+            moves_by_row.entry(edge.row).or_default().push(edge.displacement);
         }
         let mut plan = Vec::new();
         for (row, moves) in moves_by_row {
             let place = self.rows.get_index_of(&row).unwrap_or_else(|| self.plan_row(row));
-            plan.push((place, Stencil::new(&moves, self.tiling)));
+            plan.push((place, self.dilation.stencil(&moves)));
             self.meter.check(self.bytes())?;
         }
         if self.plans.len() <= node as usize {

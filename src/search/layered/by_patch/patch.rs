@@ -6,7 +6,7 @@
 use std::ops::{BitAnd, BitOr, Not};
 
 use crate::bits::members;
-use crate::search::layered::class_grid::Frame;
+use crate::search::layered::frame::Frame;
 
 pub(super) const SIDE: usize = 16;
 const FIRST_COLUMN: u64 = 0x0001_0001_0001_0001;
@@ -51,7 +51,8 @@ impl Tiling {
         let side = SIDE as u32;
         let top = index as u32 % self.strip_length * side;
         let left = index as u32 / self.strip_length * side;
-        let bits = (0..4).flat_map(move |word| members(cells.0[word]).map(move |bit| 64 * word + bit));
+        let bits =
+            (0..4).flat_map(move |word| members(cells.0[word]).map(move |bit| 64 * word + bit));
         bits.map(move |bit| (top + bit as u32 / side) * self.frame_width + left + bit as u32 % side)
     }
 }
@@ -156,7 +157,8 @@ mod tests {
         for bit in 0..=u8::MAX {
             for columns in 0..16 {
                 let moved = Patch::only(bit / 16 * 16 + (bit % 16 + columns) % 16);
-                let expected = if bit % 16 + columns < 16 { [moved, empty] } else { [empty, moved] };
+                let expected =
+                    if bit % 16 + columns < 16 { [moved, empty] } else { [empty, moved] };
                 let own = Patch::only(bit).shifted(empty, columns.into());
                 let next = empty.shifted(Patch::only(bit), columns.into());
                 assert_eq!([own.0, next.0], expected.map(|patch| patch.0));
