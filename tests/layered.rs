@@ -79,7 +79,10 @@ struct Family<'a> {
 impl Family<'_> {
     fn rules(&self, random: &mut Rng) -> String {
         let moves = random.choice(self.moves).unwrap();
-        let goal = random.choice(GOALS).unwrap();
+        let mut goal = *random.choice(GOALS).unwrap();
+        if moves.contains("wrap") && goal.contains("outside") {
+            goal = GOALS[0];
+        }
         format!("format = 1\nstart.glyph = '@'\n{moves}\n{goal}\n{CELLS}")
     }
 
