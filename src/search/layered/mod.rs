@@ -73,7 +73,9 @@ pub(super) fn accepts(job: &Job) -> Result<(), Stop> {
     for (one, other, reason) in CONFLICTS {
         Job::require(!job.mechanics.contains(one | other), reason)?;
     }
-    Job::require(!job.level.topology().needs_stairs(), "floors are joined by stairs")?;
+    let has_stairs =
+        job.mechanics.contains(Mechanics::FLOORS) && job.level.legend().moves.needs_stairs;
+    Job::require(!has_stairs, "floors are joined by stairs")?;
     job.require_all(Properties::LOCAL)?;
     // On a map that wraps round, one step could leave and enter the same cell.
     let most_changing =
