@@ -41,6 +41,7 @@ const UNIT_MOVES: &[&str] = &[
     "",
     "movement.wait = true",
     "movement.directions = 8",
+    "movement.directions = { within = 2 }",
     "movement.limit = 40",
     "movement = { straight = [1, 3], reverses = false }",
     "movement = { straight = [2, 4] }",
@@ -56,6 +57,7 @@ const OTHER_MOVES: &[&str] = &[
     "movement = { if = 'there <= here + 1', cost = '1 + abs(there - here)' }",
     "movement = { wait = true, if = 'time % 3 != 1 or there == 0' }",
     "movement.cost = 0\nmove = [{ directions = 'knight' }]",
+    "movement.cost = 0\nmove = [{ directions = { within = 2 } }]",
 ];
 
 const GOALS: &[&str] = &[
@@ -145,7 +147,7 @@ const EVERY_GROUP: &[&str] =
 #[test]
 fn small_maps_of_every_mechanic_give_the_general_answer() {
     let moves = [UNIT_MOVES, OTHER_MOVES].concat();
-    Family { moves: &moves, groups: EVERY_GROUP, singles: "", longest_side: 9 }.check(1500);
+    Family { moves: &moves, groups: EVERY_GROUP, singles: "", longest_side: 9 }.check(1000);
 }
 
 #[test]

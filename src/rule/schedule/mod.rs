@@ -20,7 +20,7 @@ use actors::Actors;
 pub(crate) use behavior::{Behavior, Gaze, Motion};
 pub(crate) use drift::Drift;
 pub(crate) use spread::Spread;
-use terrain::{Presence, Terrain};
+use terrain::{Presence, Terrain, cells_where};
 
 use super::Legend;
 use crate::error::Error;
@@ -74,8 +74,8 @@ impl Schedule {
         for (tile, behavior, cells) in kinds {
             let own = match behavior.motion {
                 Motion::Spreads { ref over, ref by } => {
-                    let catches = |cell| grid.get(cell).is_some_and(|it| over.contains(&it));
-                    let spread = Spread::new(tile, behavior, &terrain, &cells, by, catches);
+                    let fuel = cells_where(legend, grid, |tile| over.contains(&tile));
+                    let spread = Spread::new(tile, behavior, &terrain, &cells, by, fuel);
                     let clock = spread.clock();
                     spreads.push(spread);
                     clock

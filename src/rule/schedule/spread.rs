@@ -1,8 +1,11 @@
 //! Things that spread, such as fire. One breadth-first search finds when each cell is taken.
 
+use fixedbitset::FixedBitSet;
+
 use super::behavior::Behavior;
 use super::terrain::Terrain;
 use crate::error::Error;
+use crate::huge_pages::with_capacity;
 use crate::model::{Clock, Direction, Position, Tile};
 
 pub(crate) struct Spread {
@@ -16,28 +19,32 @@ pub(crate) struct Spread {
 impl Spread {
     pub(crate) const NEVER: u32 = u32::MAX;
 
+    /// `fuel` has the cells that it can take.
     pub(super) fn new(
         tile: Tile,
         behavior: &Behavior,
         terrain: &Terrain,
         sources: &[Position],
         directions: &[Direction],
-        catches: impl Fn(Position) -> bool,
+        mut fuel: FixedBitSet,
     ) -> Self {
-        let mut arrival = vec![Self::NEVER; terrain.area()];
+        let mut arrival = with_capacity(terrain.area());
+        arrival.resize(terrain.area(), Self::NEVER);
         let mut frontier = sources.to_vec();
         let mut next = Vec::new();
         for &cell in sources {
             arrival[terrain.index(cell)] = 0;
+            fuel.remove(terrain.index(cell));
         }
         let mut time = 0;
         loop {
             for from in frontier.drain(..) {
                 for &direction in directions {
                     let Some(to) = terrain.topology.neighbor(from, direction) else { continue };
-                    let taken_at = &mut arrival[terrain.index(to)];
-                    if *taken_at == Self::NEVER && catches(to) {
-                        *taken_at = time + 1;
+                    let index = terrain.index(to);
+                    if fuel.contains(index) {
+                        fuel.remove(index);
+                        arrival[index] = time + 1;
                         next.push(to);
                     }
                 }

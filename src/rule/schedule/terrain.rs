@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::model::{Direction, Grid, Position, Topology};
+use crate::model::{Cells, Direction, Grid, Position, Tile, Topology};
 use crate::rule::{Legend, Properties, Role};
 
 bitflags::bitflags! {
@@ -21,6 +21,30 @@ impl Presence {
     }
 }
 
+/// The cells whose tile passes `test`, by their index in reading order.
+pub(super) fn cells_where(
+    legend: &Legend,
+    grid: &Grid,
+    test: impl Fn(Tile) -> bool,
+) -> FixedBitSet {
+    fn gather<T: Copy + Into<usize>>(tiles: &[T], passes: &[bool]) -> FixedBitSet {
+        let word = |tiles: &[T]| {
+            tiles.iter().rfold(0, |word, &tile| word << 1 | usize::from(passes[tile.into()]))
+        };
+        let words = tiles.chunks(usize::BITS as usize).map(word);
+        FixedBitSet::with_capacity_and_blocks(tiles.len(), words)
+    }
+
+    let mut passes = vec![false; legend.tiles.len().max(256)];
+    for (tile, _) in legend.bound() {
+        passes[tile.index()] = test(tile);
+    }
+    match grid.cells() {
+        Cells::Narrow(tiles) => gather(tiles, &passes[..256]),
+        Cells::Wide(tiles) => gather(tiles, &passes),
+    }
+}
+
 pub(super) struct Terrain {
     pub(super) topology: Topology,
     walls: FixedBitSet,
@@ -30,15 +54,11 @@ pub(super) struct Terrain {
 
 impl Terrain {
     pub(super) fn new(legend: &Legend, grid: &Grid, topology: &Topology) -> Self {
-        let mut walls = FixedBitSet::with_capacity(grid.area());
-        let mut opaque = walls.clone();
-        for index in 0..grid.area() {
-            let info = legend.tile(grid.tile(index));
-            let is_wall = info.properties.contains(Properties::WALL);
-            walls.set(index, is_wall);
-            opaque
-                .set(index, is_wall || matches!(info.role, Role::Door | Role::Gate | Role::Block));
-        }
+        let is_wall = |tile| legend.tile(tile).properties.contains(Properties::WALL);
+        let is_shut =
+            |tile| matches!(legend.tile(tile).role, Role::Door | Role::Gate | Role::Block);
+        let walls = cells_where(legend, grid, is_wall);
+        let opaque = cells_where(legend, grid, |tile| is_wall(tile) || is_shut(tile));
         Self { topology: topology.closed(), walls, opaque }
     }
 
@@ -51,11 +71,13 @@ impl Terrain {
         self.topology.place(cell).index()
     }
 
+    #[inline]
     pub(super) fn is_wall(&self, cell: Position) -> bool {
         self.walls[self.index(cell)]
     }
 
     /// The cell one step on, unless that is a wall or off the map.
+    #[inline]
     pub(super) fn ahead(&self, cell: Position, direction: Direction) -> Option<Position> {
         self.topology.neighbor(cell, direction).filter(|&next| !self.is_wall(next))
     }

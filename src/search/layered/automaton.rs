@@ -1,5 +1,8 @@
 //! The rules as a finite automaton that reads classes of cell, built lazily as a lazy DFA is.
 //!
+//! A *class* is a set of cells that all handlers treat alike, and a *layer* is all of a state but
+//! the walker's place, such as its inventory and its heading.
+//!
 //! A *node* is all that matters of a walker but its cell: its layer, the step that it is forced to
 //! take next, and the class that it stands on if leaving that class is special. Since a forced step
 //! is an edge like any other, no stretch of ice is ridden twice. A node's *edges* are its moves,
@@ -36,8 +39,8 @@ struct Situation {
     /// The class that the walker stands on, unless that makes no difference.
     class: Option<Class>,
     forced: Option<ForcedStep>,
-    /// Whether a ride has changed a counter and goes on. It may then never repeat itself, and end
-    /// only by the limit on its length, which the automaton does not count.
+    /// Whether a forced step has changed a counter and forces another. Such a ride may never end
+    /// and never repeat itself, so [`Automaton::expand`] declines the level.
     is_counting_ride: bool,
 }
 
@@ -126,14 +129,28 @@ impl<'a> Automaton<'a> {
     /// Where an attempt to enter `cell` by `row` leads, and at what cost.
     #[inline]
     pub(super) fn resolve(&self, row: &[Entry], cell: u32) -> Option<(u32, Visit)> {
-        let mut entered = cell;
-        let mut entry = &row[usize::from(self.grid.class(cell))];
-        if entry.kind == EntryKind::Wraps {
-            entered = self.grid.frame.wrapped(cell, self.grid.level.topology())?;
-            entry = &row[usize::from(self.grid.class(entered))];
+        self.follow(&row[usize::from(self.grid.class(cell))], row, cell)
+    }
+
+    /// As [`Self::resolve`], where `entry` is that of `row` for the class of `cell`.
+    #[inline(always)]
+    pub(super) fn follow(&self, entry: &Entry, row: &[Entry], cell: u32) -> Option<(u32, Visit)> {
+        match entry.kind {
+            EntryKind::DeadEnd => None,
+            EntryKind::Wraps => self.resolve_wrapped(row, cell),
+            EntryKind::Unit | EntryKind::Weighted => Some((
+                entry.cost,
+                Visit { cell: cell.wrapping_sub(entry.recoil), node: entry.node },
+            )),
         }
-        let cell = if entry.recoil == 0 { entered } else { cell.wrapping_sub(entry.recoil) };
-        entry.has_target().then_some((entry.cost, Visit { cell, node: entry.node }))
+    }
+
+    #[cold]
+    fn resolve_wrapped(&self, row: &[Entry], cell: u32) -> Option<(u32, Visit)> {
+        let entered = self.grid.frame.wrapped(cell, self.grid.level.topology())?;
+        let entry = &row[usize::from(self.grid.class(entered))];
+        // A walker who stays behind has not gone round the edge.
+        self.follow(entry, row, if entry.recoil == 0 { entered } else { cell })
     }
 
     /// Works out what a walker can do from `node`, which has not been expanded.
@@ -164,7 +181,8 @@ impl<'a> Automaton<'a> {
     /// Declines a node whose moves take time in a way that the search does not follow.
     fn check_time(&self, situation: Situation, drafts: &[Draft], jumps: bool) -> Result<(), Stop> {
         let has_schedule = self.grid.level.board.schedule.is_some();
-        // A jump is made once for all cells, and its landing on its own cell would be a wait.
+        // A node's jump is made only once, and lands on every cell of its tile, even on the one that
+        // it starts from. That is harmless only if no time passes, or it would be a way to wait.
         let is_timeless = !has_schedule && self.layers.clock == Clock::STOPPED;
         Job::require(is_timeless || !jumps, "a jump takes time")?;
         let mut entries = drafts.iter().flat_map(|draft| &draft.row);
@@ -189,11 +207,13 @@ impl<'a> Automaton<'a> {
     }
 
     fn entry(&mut self, from: Situation, impulse: Impulse, class: Class) -> Entry {
+        // What lies round the edge differs from cell to cell, so `follow` looks it up each time.
         if class == MARGIN && self.grid.level.topology().border() == Border::Wrapping {
             return Entry::WRAPS;
         }
         match self.layers.step(from.layer, from.class, class, impulse) {
             StepResult::Refused if from.forced.is_some() => {
+                // The walker stays where it was, which is one step back from the cell attempted.
                 let recoil = self.grid.frame.offset(self.displacement(impulse));
                 Entry::new(self.after_turn(from.layer, from.class), 0, recoil)
             }
@@ -315,7 +335,8 @@ impl Automaton<'_> {
             && self.layers.dominates(one.layer, other.layer)
     }
 
-    /// Where rows may form long chains of dominance, a number by which to sort a chain.
+    /// The most that any walker whom `row` leads to has left, in items and in straight steps. A
+    /// chain of dominance is sorted by it. It is `None` if the level has no such chains.
     pub(super) fn wealth(&self, row: RowId) -> Option<u64> {
         if !self.layers.form_chains() {
             return None;

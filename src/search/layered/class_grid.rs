@@ -54,7 +54,7 @@ pub(super) fn changing_cell_count(job: &Job) -> usize {
 }
 
 impl<'a> ClassGrid<'a> {
-    /// Declines unless the classes fit in a byte and the cells in 32 bits.
+    /// Declines unless the classes fit in a byte and the cells in 31 bits.
     pub(super) fn fits(job: &Job) -> Result<(), Stop> {
         let level = job.level;
         let singled_out = changing_cell_count(job) + usize::from(level.goal.cell().is_some());
@@ -62,7 +62,7 @@ impl<'a> ClassGrid<'a> {
         let has_few_kinds = job.profile().tiles.len().max(classes) <= MAX_TILES;
         Job::require(has_few_kinds, "the level has more than 255 kinds of cell")?;
         // A thin map under long moves would be nearly all margin.
-        let most_cells = (16 * level.grid().area() as u64).clamp(1 << 24, u64::from(u32::MAX) - 1);
+        let most_cells = (16 * level.grid().area() as u64).clamp(1 << 24, i32::MAX as u64);
         let is_small = Frame::new(level).area() as u64 <= most_cells;
         Job::require(is_small, "the map is too large, or too long and thin")
     }

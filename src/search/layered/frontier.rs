@@ -62,18 +62,21 @@ impl<'a> Frontier<'a> {
 
     /// Expands `node` if this is its first visit, and then makes its jump. Where a jump lands does
     /// not depend on the cell that it starts from, so a later one could find nothing new.
-    pub(super) fn open(&mut self, node: NodeId) -> Result<(), Stop> {
+    /// Returns how many visits it queued.
+    pub(super) fn open(&mut self, node: NodeId) -> Result<usize, Stop> {
         if self.automaton.expansion(node).is_some() {
-            return Ok(());
+            return Ok(0);
         }
         self.automaton.expand(node)?;
+        let mut queued = 0;
         if let Some(jump) = self.automaton.expansion(node).and_then(|known| known.jump.as_ref()) {
             for &(class, node) in &jump.landings {
                 for cell in self.automaton.grid.cells_of(class) {
                     self.queue.push(jump.cost.into(), Visit { cell, node });
+                    queued += 1;
                 }
             }
         }
-        Ok(())
+        Ok(queued)
     }
 }

@@ -166,6 +166,7 @@ impl<'a> Layers<'a> {
         self.has_plain_moves && one.cost == other.cost && one.length == other.length
     }
 
+    /// Whether the handlers of `class` ignore the direction, so that like moves share an answer.
     pub(super) fn holds_undirected_tile(&self, layer: LayerId, class: Class) -> bool {
         self.tile(layer, class).is_some_and(|tile| self.is_undirected(tile))
     }

@@ -67,6 +67,10 @@ impl Table {
         size_of::<Entry>() * self.entries.capacity() + self.ids.allocation_size()
     }
 
+    pub(super) fn row_count(&self) -> usize {
+        self.ids.len()
+    }
+
     /// Every entry, by row and then by class.
     #[inline]
     pub(super) fn entries(&self) -> &[Entry] {

@@ -6,7 +6,7 @@
 //! - A *chain* of rows, of which each dominates the next, has a whole plane. Each row has a *rank*
 //!   from 1 to 255, and the byte holds the highest rank that has been tried on the cell.
 //!
-//! One formula serves both: see [`Field::mark`].
+//! One formula serves both: see [`Mask`].
 
 use crate::budget::{Meter, OutOfBudget};
 use crate::huge_pages::with_capacity;
@@ -21,23 +21,44 @@ const PLANES_RESERVED: usize = 8;
 
 const RANKS: u64 = u8::MAX as u64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) struct Field {
     /// Where its plane begins in [`Marks::bytes`].
     pub(super) plane: usize,
+    pub(super) mask: Mask,
+}
+
+/// What an attempt writes into its byte. The attempt is new if that makes the byte larger.
+#[derive(Clone, Copy)]
+pub(super) struct Mask {
     /// The bits that belong to other fields.
     kept: u8,
     value: u8,
 }
 
-impl Field {
-    /// Records an attempt in `byte`. Says whether it is neither repeated nor dominated.
+impl Mask {
+    fn bit(value: u8) -> Self {
+        Self { kept: u8::MAX, value }
+    }
+
+    fn rank(value: u8) -> Self {
+        Self { kept: 0, value }
+    }
+
+    /// Its bit, unless it is a rank.
+    pub(super) fn as_bit(self) -> Option<u8> {
+        (self.kept != 0).then_some(self.value)
+    }
+
+    /// Records an attempt in `byte`, and says whether it is neither repeated nor dominated.
     #[inline(always)]
     pub(super) fn mark(self, byte: &mut u8) -> bool {
-        let old = *byte;
-        let new = old & self.kept | self.value;
-        *byte = old.max(new);
-        new > old
+        let marked = *byte & self.kept | self.value;
+        let is_new = marked > *byte;
+        if is_new {
+            *byte = marked;
+        }
+        is_new
     }
 }
 
@@ -117,8 +138,10 @@ impl Marks {
 
     fn next_bit(&mut self, meter: &mut Meter) -> Result<Field, OutOfBudget> {
         let field = match self.last_bit {
-            Some(last) if last.value < 1 << 7 => Field { value: last.value << 1, ..last },
-            _ => Field { plane: self.add_plane(meter)?, kept: u8::MAX, value: 1 },
+            Some(Field { plane, mask }) if mask.value < 1 << 7 => {
+                Field { plane, mask: Mask::bit(mask.value << 1) }
+            }
+            _ => Field { plane: self.add_plane(meter)?, mask: Mask::bit(1) },
         };
         self.last_bit = Some(field);
         Ok(field)
@@ -140,13 +163,13 @@ impl Marks {
                     && (chain.founder.action == edge.action) == same_action
                     && chain.admit(rank, edge.row, automaton)
                 {
-                    return Ok(Field { plane: chain.plane, kept: 0, value: rank });
+                    return Ok(Field { plane: chain.plane, mask: Mask::rank(rank) });
                 }
             }
         }
         let plane = self.add_plane(meter)?;
         self.chains.push(Chain { plane, band, founder: edge, rows: vec![(rank, edge.row)] });
-        Ok(Field { plane, kept: 0, value: rank })
+        Ok(Field { plane, mask: Mask::rank(rank) })
     }
 
     fn add_plane(&mut self, meter: &mut Meter) -> Result<usize, OutOfBudget> {
@@ -163,10 +186,9 @@ mod tests {
 
     #[test]
     fn a_bit_is_new_once_and_leaves_the_other_bits_alone() {
-        let bit = |value| Field { plane: 0, kept: u8::MAX, value };
         let mut byte = 0;
         assert_eq!(
-            [64, 2, 64, 1, 2].map(|value| bit(value).mark(&mut byte)),
+            [64, 2, 64, 1, 2].map(|value| Mask::bit(value).mark(&mut byte)),
             [true, true, false, true, false]
         );
         assert_eq!(byte, 67);
@@ -174,10 +196,9 @@ mod tests {
 
     #[test]
     fn a_rank_is_new_only_above_all_earlier_ones() {
-        let rank = |value| Field { plane: 0, kept: 0, value };
         let mut byte = 0;
         assert_eq!(
-            [5, 2, 5, 6, 5].map(|value| rank(value).mark(&mut byte)),
+            [5, 2, 5, 6, 5].map(|value| Mask::rank(value).mark(&mut byte)),
             [true, false, false, true, false]
         );
     }

@@ -1,26 +1,26 @@
 //! The search one visit at a time. It takes any costs, and is the faster way on a narrow front.
 //!
-//! The visits of one cost are taken in batches, each in two passes. The first marks their attempts
-//! and lists those that are new. The second looks up where those lead. Whether an attempt is new,
-//! and whether it meets a wall, cannot be predicted, so neither pass branches on it: each writes
-//! its result to the end of a list, and then adds 0 or 1 to the list's length.
+//! Each visit tries the steps of its node's [`Plan`] against the [`Marks`]. Only an attempt that is
+//! new looks at its cell and its row.
 
 mod marks;
+mod plan;
 
-use std::ops::Range;
+use marks::Marks;
+use plan::{Plan, Span, Step};
 
-use marks::{Field, Marks};
-
-use super::automaton::{Visit, WON};
+use super::automaton::{Automaton, Visit, WON};
 use super::by_patch;
+use super::class_grid::Class;
 use super::frontier::{Ending, Frontier};
 use super::history::History;
-use super::table::{EntryKind, NodeId};
-use crate::budget::{Meter, OutOfBudget};
+use super::table::{Entry, EntryKind, NodeId};
+use crate::budget::Meter;
+use crate::collections::BucketQueue;
 use crate::search::Stop;
 
-/// The visits in a batch. Its lists should stay in the fastest cache.
-const BATCH: usize = 128;
+/// The budget is looked at after at most so many visits.
+const BATCH: usize = 512;
 
 /// The front is first looked at after so many visits, and then whenever their number has doubled.
 const FIRST_LOOK: usize = 512;
@@ -28,35 +28,14 @@ const FIRST_LOOK: usize = 512;
 /// Patches pay only if no more than one step in so many has a cost other than 1.
 const STEPS_PER_WEIGHTED: usize = 16;
 
-/// An edge, in the form that the first pass reads.
-#[derive(Clone, Copy)]
-struct Step {
-    field: Field,
-    offset: u32,
-    /// Where its row begins in the table's entries.
-    row_start: u32,
-}
-
-/// An expansion, in the form that the first pass reads.
-#[derive(Clone)]
-struct Plan {
-    steps: Range<u32>,
-    next_stage: Option<(u32, NodeId)>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Attempt {
-    cell: u32,
-    row_start: u32,
-}
-
 pub(super) struct CellSearch {
     marks: Marks,
     /// By node, from its first visit on.
     plans: Vec<Option<Plan>>,
-    steps: Vec<Step>,
-    /// Room for the new attempts of a batch, and for what those of cost 1 lead to.
-    attempts: Vec<Attempt>,
+    step_count: usize,
+    /// The most steps in any plan.
+    most_steps: usize,
+    /// Room for what the steps of cost 1 lead to.
     arrivals: Vec<Visit>,
     pub(super) history: Option<History>,
     visit_count: usize,
@@ -72,8 +51,8 @@ impl CellSearch {
         Self {
             marks: Marks::new(frontier.automaton.grid.classes.len()),
             plans: Vec::new(),
-            steps: Vec::new(),
-            attempts: Vec::new(),
+            step_count: 0,
+            most_steps: 0,
             arrivals: Vec::new(),
             next_look: if history.is_some() { usize::MAX } else { FIRST_LOOK },
             history,
@@ -83,9 +62,11 @@ impl CellSearch {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let plans = size_of_val(&self.plans[..]) + size_of_val(&self.steps[..]);
-        let lists = size_of_val(&self.attempts[..]) + size_of_val(&self.arrivals[..]);
-        self.marks.size() + plans + lists + self.history.as_ref().map_or(0, History::bytes)
+        let plans = size_of_val(&self.plans[..]) + size_of::<Step>() * self.step_count;
+        self.marks.size()
+            + plans
+            + size_of_val(&self.arrivals[..])
+            + self.history.as_ref().map_or(0, History::bytes)
     }
 
     /// It hands over at most once.
@@ -113,7 +94,7 @@ impl CellSearch {
             self.visit_count += due.len();
             let mut rest = &due[..];
             while let Some(&first) = rest.first() {
-                let (taken, new) = self.mark_attempts(&rest[..rest.len().min(BATCH)], frontier);
+                let taken = self.take(&rest[..rest.len().min(BATCH)], frontier);
                 if taken == 0 {
                     if first.node == WON {
                         return Ok(Ending::Won);
@@ -121,7 +102,6 @@ impl CellSearch {
                     self.plan(first.node, frontier, meter)?;
                     continue;
                 }
-                self.follow_attempts(new, frontier);
                 meter.spend(taken, || frontier.bytes() + self.bytes())?;
                 rest = &rest[taken..];
             }
@@ -134,7 +114,8 @@ impl CellSearch {
     fn should_hand_over(&mut self, frontier: &Frontier) -> bool {
         let grid = frontier.automaton.grid;
         self.next_look = 2 * self.visit_count;
-        self.visit_count <= grid.classes.len() / 2
+        let visits_per_row = self.visit_count / frontier.automaton.table.row_count().max(1);
+        visits_per_row <= grid.classes.len() / 8
             && STEPS_PER_WEIGHTED * self.weighted_count <= self.visit_count
             && by_patch::suits(grid, &frontier.queue.now)
     }
@@ -146,79 +127,110 @@ impl CellSearch {
         frontier: &mut Frontier,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        frontier.open(node)?;
+        self.weighted_count += frontier.open(node)?;
         let automaton = &frontier.automaton;
         let expansion = automaton.expansion(node).expect("an open node is expanded");
-        let first = self.steps.len() as u32;
+        let mut steps = Vec::new();
         for &edge in &expansion.edges {
-            let row_start = u32::try_from(automaton.table.start(edge.row));
-            self.steps.push(Step {
-                field: self.marks.field(edge, automaton, meter)?,
-                offset: automaton.grid.frame.offset(edge.displacement),
-                row_start: row_start.map_err(|_| OutOfBudget::Memory)?,
+            let offset = automaton.grid.frame.offset(edge.displacement);
+            let field = self.marks.field(edge, automaton, meter)?;
+            steps.push(Step {
+                to_mark: field.plane.wrapping_add_signed(offset as i32 as isize),
+                offset,
+                row_start: automaton.table.start(edge.row),
+                mask: field.mask,
             });
         }
+        self.step_count += steps.len();
         if self.plans.len() <= node as usize {
             self.plans.resize(node as usize + 1, None);
         }
-        let steps = first..self.steps.len() as u32;
-        self.plans[node as usize] = Some(Plan { steps, next_stage: expansion.next_stage });
-        let room = self.attempts.len().max(BATCH * expansion.edges.len());
-        self.attempts.resize(room, Attempt::default());
-        self.arrivals.resize(room, Visit::default());
+        let spans = Span::group(&steps).unwrap_or_default();
+        if !spans.is_empty() {
+            steps.clear();
+        }
+        let plan = Plan { steps: steps.into(), spans, next_stage: expansion.next_stage };
+        self.plans[node as usize] = Some(plan);
+        self.most_steps = self.most_steps.max(expansion.edges.len());
         Ok(meter.check(frontier.bytes() + self.bytes())?)
     }
 
-    /// The first pass. It stops at a node that has no plan, and returns how many visits it took and
-    /// how many new attempts it listed.
-    #[inline]
-    fn mark_attempts(&mut self, batch: &[Visit], frontier: &mut Frontier) -> (usize, usize) {
-        let marks = &mut self.marks.bytes[..];
-        let attempts = &mut self.attempts[..];
+    /// Makes the attempts of `batch`, and queues what the new ones lead to. It stops at a node that
+    /// has no plan, and returns how many visits it took.
+    ///
+    /// It stays out of line so that its loop has the registers to itself.
+    #[inline(never)]
+    fn take(&mut self, batch: &[Visit], frontier: &mut Frontier) -> usize {
+        if self.arrivals.len() < batch.len() * self.most_steps {
+            self.arrivals.resize(batch.len() * self.most_steps, Visit::default());
+        }
         let plans = &self.plans[..];
-        let steps = &self.steps[..];
-        let mut new = 0;
-        for (taken, visit) in batch.iter().enumerate() {
-            let Some(Some(plan)) = plans.get(visit.node as usize) else { return (taken, new) };
-            for step in &steps[plan.steps.start as usize..plan.steps.end as usize] {
-                let cell = visit.cell.wrapping_add(step.offset);
-                attempts[new] = Attempt { cell, row_start: step.row_start };
-                new += usize::from(step.field.mark(&mut marks[step.field.plane + cell as usize]));
+        let mut pass = Pass {
+            marks: &mut self.marks.bytes,
+            classes: &frontier.automaton.grid.classes,
+            entries: frontier.automaton.table.entries(),
+            automaton: &frontier.automaton,
+            queue: &mut frontier.queue,
+            arrivals: &mut self.arrivals,
+            arrival_count: 0,
+            weighted_count: &mut self.weighted_count,
+        };
+        let mut taken = 0;
+        for &Visit { cell, node } in batch {
+            let Some(Some(plan)) = plans.get(node as usize) else { break };
+            taken += 1;
+            pass.try_steps(cell, &plan.steps);
+            for span in &plan.spans {
+                if !span.is_all_marked(cell, pass.marks) {
+                    pass.try_steps(cell, &span.steps);
+                }
             }
             if let Some((cost, node)) = plan.next_stage {
-                frontier.queue.push(cost.into(), Visit { cell: visit.cell, node });
-                self.weighted_count += 1;
+                pass.queue_weighted(cost, Visit { cell, node });
             }
         }
-        (batch.len(), new)
+        pass.queue.extend_next(&pass.arrivals[..pass.arrival_count]);
+        taken
+    }
+}
+
+/// What the inner loop reads and writes, borrowed for one batch.
+struct Pass<'a> {
+    marks: &'a mut [u8],
+    classes: &'a [Class],
+    entries: &'a [Entry],
+    automaton: &'a Automaton<'a>,
+    queue: &'a mut BucketQueue<Visit>,
+    arrivals: &'a mut [Visit],
+    arrival_count: usize,
+    weighted_count: &'a mut usize,
+}
+
+impl Pass<'_> {
+    #[inline(always)]
+    fn try_steps(&mut self, from: u32, steps: &[Step]) {
+        for step in steps {
+            if !step.mask.mark(&mut self.marks[step.to_mark.wrapping_add(from as usize)]) {
+                continue;
+            }
+            let cell = from.wrapping_add(step.offset);
+            let entry = &self.entries[step.row_start + usize::from(self.classes[cell as usize])];
+            if matches!(entry.kind, EntryKind::Unit | EntryKind::DeadEnd) {
+                // Walls cannot be predicted, so a dead end is written too, and not counted.
+                self.arrivals[self.arrival_count] = Visit { cell, node: entry.node };
+                self.arrival_count += usize::from(entry.kind == EntryKind::Unit);
+                continue;
+            }
+            let row = &self.entries[step.row_start..];
+            if let Some((cost, visit)) = self.automaton.follow(entry, row, cell) {
+                self.queue_weighted(cost, visit);
+            }
+        }
     }
 
-    /// The second pass: queues what the first `count` attempts lead to.
-    #[inline]
-    fn follow_attempts(&mut self, count: usize, frontier: &mut Frontier) {
-        let automaton = &frontier.automaton;
-        let classes = &automaton.grid.classes[..];
-        let entries = automaton.table.entries();
-        let attempts = &mut self.attempts[..count];
-        let arrivals = &mut self.arrivals[..count];
-        let mut units = 0;
-        let mut others = 0;
-        for index in 0..count {
-            let attempt = attempts[index];
-            let class = classes[attempt.cell as usize];
-            let entry = &entries[attempt.row_start as usize + usize::from(class)];
-            arrivals[units] = Visit { cell: attempt.cell, node: entry.node };
-            units += usize::from(entry.kind == EntryKind::Unit);
-            attempts[others] = attempt;
-            others += usize::from(matches!(entry.kind, EntryKind::Weighted | EntryKind::Wraps));
-        }
-        frontier.queue.extend_next(&arrivals[..units]);
-        for attempt in &attempts[..others] {
-            let row = &entries[attempt.row_start as usize..];
-            if let Some((cost, visit)) = automaton.resolve(row, attempt.cell) {
-                frontier.queue.push(cost.into(), visit);
-            }
-        }
-        self.weighted_count += others;
+    #[inline(always)]
+    fn queue_weighted(&mut self, cost: u32, visit: Visit) {
+        self.queue.push(cost.into(), visit);
+        *self.weighted_count += 1;
     }
 }
