@@ -136,7 +136,8 @@ impl Marks {
         Ok(field)
     }
 
-    fn next_bit(&mut self, meter: &mut Meter) -> Result<Field, OutOfBudget> {
+    /// A field of one bit that nothing else uses.
+    pub(super) fn next_bit(&mut self, meter: &mut Meter) -> Result<Field, OutOfBudget> {
         let field = match self.last_bit {
             Some(Field { plane, mask }) if mask.value < 1 << 7 => {
                 Field { plane, mask: Mask::bit(mask.value << 1) }

@@ -6,7 +6,7 @@
 mod marks;
 mod plan;
 
-use marks::Marks;
+use marks::{Field, Marks};
 use plan::{Plan, Span, Step};
 
 use super::automaton::{Automaton, Visit, WON};
@@ -32,6 +32,8 @@ pub(super) struct CellSearch {
     marks: Marks,
     /// By node, from its first visit on.
     plans: Vec<Option<Plan>>,
+    /// By node, and only where the walker can wait: the mark of a visit itself.
+    visited: Vec<Option<Field>>,
     step_count: usize,
     /// The most steps in any plan.
     most_steps: usize,
@@ -51,6 +53,7 @@ impl CellSearch {
         Self {
             marks: Marks::new(frontier.automaton.grid.classes.len()),
             plans: Vec::new(),
+            visited: Vec::new(),
             step_count: 0,
             most_steps: 0,
             arrivals: Vec::new(),
@@ -88,6 +91,9 @@ impl CellSearch {
             due.clear();
             std::mem::swap(&mut due, &mut frontier.queue.now);
             frontier.drop_overtaken(&mut due);
+            if !self.visited.is_empty() {
+                self.drop_repeats(&mut due);
+            }
             if let Some(history) = &mut self.history {
                 history.record(frontier.queue.cost(), &due);
             }
@@ -106,6 +112,16 @@ impl CellSearch {
                 rest = &rest[taken..];
             }
         }
+    }
+
+    /// A wait and a step have different rows, so most visits are queued by both. A repeat would make
+    /// no new attempt, but would take time and a place in the history.
+    fn drop_repeats(&mut self, due: &mut Vec<Visit>) {
+        let marks = &mut self.marks.bytes[..];
+        due.retain(|visit| match self.visited.get(visit.node as usize) {
+            Some(Some(field)) => field.mask.mark(&mut marks[field.plane + visit.cell as usize]),
+            _ => true,
+        });
     }
 
     /// The other search starts with no marks, and so covers the same ground again. That is worth it
@@ -144,6 +160,10 @@ impl CellSearch {
         self.step_count += steps.len();
         if self.plans.len() <= node as usize {
             self.plans.resize(node as usize + 1, None);
+        }
+        if automaton.grid.level.legend().moves.can_wait() {
+            self.visited.resize(self.plans.len(), None);
+            self.visited[node as usize] = Some(self.marks.next_bit(meter)?);
         }
         let spans = Span::group(&steps).unwrap_or_default();
         if !spans.is_empty() {
