@@ -106,7 +106,7 @@ fn a_fault_in_an_expression_is_pointed_at() {
     for (expression, column, cause) in [
         ("there <= hree + 1", 9, "did you mean `here`"),
         ("1 + 2 / (3 - 3)", 6, "division by zero"),
-        ("2 + time", 4, "never repeats"),
+        ("2 + time", 4, "cannot be shown to repeat"),
         ("there = 1", 6, "expected an operator"),
     ] {
         let error = level(&format!("movement.if = '{expression}'"), "@!").unwrap_err();
@@ -126,6 +126,13 @@ fn an_expression_that_could_fail_on_a_level_refuses_that_level() {
     assert_refused(rules, "4000000000\n@!", "can overflow");
     let rules = "movement.if = 'time % 99991 + time % 99989 >= 0'";
     assert_refused(rules, "@!", "turns to repeat");
+}
+
+#[test]
+fn a_condition_on_the_value_picks_a_number_cells_handler() {
+    let rules = "start = 'top-left'\ngoal = 'top-right'\n\
+                 input.numbers = { rule = 'wall', if = 'value < 0' }";
+    assert_eq!(answer(rules, "10 -1 10\n10 20 10"), Some(4));
 }
 
 #[test]
@@ -193,6 +200,8 @@ fn parts_that_cannot_work_together_are_refused() {
         ("cells.G = { rule = 'pit', spread-over = '.' }", "did you mean `spreads-over`"),
         ("start = { glyph = '@', several = true }\nmovement.turn-cost = 1", "a single walker"),
         ("goal = { reach = 'exit', answer = 'cells-reached' }", "nothing to win"),
+        ("input.numbers = 'empty'\ncells.'-1' = 'wall'", "is two glyphs, not a number"),
+        ("movement.zzz = 1", "turn-cost"),
         ("move = [{ directions = 'knight', run = 2 }]", "not of leaps"),
         ("cells.d = { rule = 'document', amount = 'time' }", "one value for a whole level"),
     ] {

@@ -115,6 +115,9 @@ fn build(source: &Arc<Source>, entries: &[Entry], setup: &mut Setup) -> Result<R
     let layout =
         Layout::new(&file.input, file.leaves_ends_open(), setup).map_err(within("input"))?;
     layout.declare(setup);
+    if layout.number_cells.is_some() {
+        refuse_negative_keys(source).map_err(within("cells"))?;
+    }
     setup.has_reader = !file.reader.is_empty();
     let mut tiles = build_tiles(entries, registry, setup)?;
     let start = Start::new(file.start.as_ref(), setup).map_err(within("start"))?;
@@ -244,6 +247,18 @@ fn build_tiles(
     setup.tile_name.clear();
     setup.tile_value = None;
     Ok(tiles)
+}
+
+/// Where cells are numbers, a key such as `"-1"` would silently bind `-` and `1`.
+fn refuse_negative_keys(source: &Source) -> Result<(), Error> {
+    let mut keys = source.cells.values().map(|cell| &*cell.key);
+    let Some(key) = keys.find(|key| key.parse::<i64>().is_ok_and(i64::is_negative)) else {
+        return Ok(());
+    };
+    let count = if key.len() == 2 { "two" } else { "several" };
+    let help = format!("in [input], write numbers = {{ rule = \"wall\", if = \"value == {key}\" }}");
+    let error = Error::new(format!("`{key}` is {count} glyphs, not a number")).with_help(help);
+    Err(error.in_field(key).blaming_name())
 }
 
 /// Applies `[inventory]`, and returns what is held at the start.

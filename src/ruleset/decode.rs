@@ -5,7 +5,6 @@ use serde_path_to_error::Segment;
 use toml::Value;
 
 use crate::error::Error;
-use crate::words::nearest;
 
 pub(super) fn decode<T: DeserializeOwned>(value: impl Into<Value>) -> Result<T, Error> {
     serde_path_to_error::deserialize(value.into()).map_err(|fault| {
@@ -63,17 +62,19 @@ pub(super) fn field_names<T: DeserializeOwned>() -> Option<&'static [&'static st
     T::deserialize(Listener(&mut names)).err().and(names)
 }
 
-/// If `error` is an unknown field that is near none of the plugin's own, suggests one of `others`,
-/// which were taken out before the plugin saw its table.
+/// If `error` is an unknown field of a plugin's table, makes it know of the `others` too, which were
+/// taken out before the plugin saw that table.
 pub(super) fn suggest_among<'a>(error: Error, others: impl IntoIterator<Item = &'a str>) -> Error {
-    let unknown =
-        error.message().strip_prefix("unknown field `").and_then(|it| it.strip_suffix('`'));
-    let others: Vec<&str> = others.into_iter().collect();
-    match unknown.filter(|_| error.field().0.len() == 1).and_then(|it| nearest(it, &others)) {
-        Some(guess) => {
-            let message = format!("{}; did you mean `{guess}`?", error.message());
-            error.reworded(message)
-        }
-        None => error,
+    let ([name], true) = error.field() else { return error };
+    if !error.message().starts_with("unknown field") {
+        return error;
     }
+    let own = error.help().and_then(|help| help.strip_prefix("known: "));
+    let mut known: Vec<&str> = own.into_iter().flat_map(|own| own.split(", ")).collect();
+    for other in others {
+        if !known.contains(&other) {
+            known.push(other);
+        }
+    }
+    Error::unknown("field", name, known).in_field(name).blaming_name()
 }

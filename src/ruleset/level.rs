@@ -436,11 +436,12 @@ pub(super) fn walkers(
             grid,
             Position::default(),
         )),
-        [first, second, ..] if !several => Err(AssembleError::new(
-            format!("a second start `{glyph}`; the first is at {first} of the map"),
-            grid,
-            second,
-        )),
+        [first, second, ..] if !several => {
+            let mut fault = AssembleError::new(format!("a second start `{glyph}`; the first is at {first} of the map"), grid, second);
+            let help = "for a walker on each, add `several = true` to `start`";
+            fault.error = fault.error.with_help(help);
+            Err(fault)
+        }
         _ => Ok(cells.into()),
     }
 }

@@ -10,6 +10,7 @@ use super::decode::{decode, suggest_among};
 use super::{Binding, Bindings, Registry};
 use crate::error::Error;
 use crate::model::{Direction, Sides, Tile};
+use crate::rule::handlers::empty::Empty;
 use crate::rule::schedule::Behavior;
 use crate::rule::{
     CellRule, Description, Guarded, Priced, Properties, Quantity, Role, Setup, Sided, Stack,
@@ -287,7 +288,11 @@ impl Part {
         }
         if let Some(condition) = &fields.r#if {
             let condition = setup.expression(condition).map_err(|error| error.in_field("if"))?;
-            rule = Arc::new(Guarded(condition, rule));
+            rule = match condition.constant() {
+                Some(0) => Arc::new(Empty),
+                Some(_) => rule,
+                None => Arc::new(Guarded(condition, rule)),
+            };
         }
         if let Some(letters) = &fields.sides {
             let sides = parse_sides(letters).ok_or_else(|| {

@@ -32,8 +32,8 @@ impl From<Error> for Fault {
 }
 
 fn never_repeats() -> Error {
-    Error::new("never repeats, as the time grows without end")
-        .with_help("take a remainder, as in `time % 4`, or compare, as in `time < 10`")
+    Error::new("cannot be shown to repeat, as the time grows without end")
+        .with_help("take the remainder of the time itself, as in `time % 4`, or compare it, as in `time < 10`")
 }
 
 fn clock(lead_in: i128, period: i128) -> Result<Clock, Error> {
@@ -46,7 +46,7 @@ impl Expression {
     /// A clock that tells apart any two times at which its value can differ.
     ///
     /// # Errors
-    /// If there is none within the limit. The message goes on from "it".
+    /// If there is none within the limit. The message has no subject; the caller adds one.
     pub(crate) fn clock(&self, range_of: Ranges) -> Result<Clock, Error> {
         match self.cycle(range_of) {
             Ok(Cycle { clock, gain: 0 }) => Ok(clock),
@@ -57,6 +57,8 @@ impl Expression {
 
     /// As [`Self::clock`], for the faults that no level could mend.
     pub(crate) fn check_use_of_time(&self) -> Result<(), Error> {
+        // Whether the time cancels out depends on which variables have a single value, and hardly on
+        // what that is. So 2 stands in for each of those, and 1 to 2 for the others.
         let range_of = |variable: Variable| Range::new(if variable.is_fixed() { 2 } else { 1 }, 2);
         match self.cycle(&range_of) {
             Ok(Cycle { gain: 0, .. }) | Err(Fault::OnThisLevel(_)) => Ok(()),
@@ -84,6 +86,7 @@ impl Expression {
                 _ => range_of(variable),
             })
         };
+        // A factor must have a single value, or the gain would vary.
         let factor = |operand: &Self| early(operand)?.single().ok_or(Fault::NeverRepeats);
 
         let gain = match operator {
@@ -103,6 +106,7 @@ impl Expression {
             Operator::Remainder => {
                 let divisors = early(right)?;
                 let mut repeats = 1;
+                // The remainder repeats once the gains add up to a multiple of the divisor.
                 // A range of many divisors passes the limit within its first few dozen.
                 for divisor in (divisors.low..=divisors.high).filter(|&divisor| divisor != 0) {
                     repeats = lcm(repeats, divisor.abs() / gcd(left_gain, divisor));
@@ -111,8 +115,9 @@ impl Expression {
                 period *= repeats;
                 0
             }
-            // The other operators depend on which operand is the larger. If their gains differ,
-            // that is settled for good once the gap of the first period has been made up.
+            // The other operators, in which `abs`, `and`, `or` and `not` are written too, depend on
+            // which operand is the larger. If their gains differ, that is settled for good once the
+            // gap of the first period has been made up.
             _ => {
                 let drift = (left_gain - right_gain).abs();
                 if drift != 0 {

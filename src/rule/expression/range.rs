@@ -47,7 +47,7 @@ impl Expression {
     /// A range that holds every value that it can take.
     ///
     /// # Errors
-    /// If some operator might divide by zero or overflow. The message goes on from "it".
+    /// If some operator might divide by zero or overflow. The message has no subject; the caller adds one.
     pub(crate) fn range(&self, range_of: &dyn Fn(Variable) -> Range) -> Result<Range, Error> {
         let (operator, operands) = match self {
             Self::Constant(value) => return Ok(Range::new(*value, *value)),

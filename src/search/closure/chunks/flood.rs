@@ -1,6 +1,11 @@
 //! The chunks of one grid, and the queue that runs over them.
 //!
-//! The invariant is that a chunk with a pending row is in the queue, or is being visited. All of
+//! The parent module defines *chunk*, *seed*, *classified* and *stale*. A row is *pending* while it
+//! has seeds that have not been spread. *Special* cells are those that must be entered one by one,
+//! such as keys, and *marked* cells are those that need only be counted.
+//!
+//! The invariant is that a chunk with a pending row is in the queue, or is being visited. Keys are
+//! never lost, so the flood ends on the same cells in whatever order the chunks are visited. All of
 //! this is inlined into the kernel of each vector path, so that it is compiled for that path.
 
 use std::collections::VecDeque;
@@ -191,6 +196,7 @@ impl<'a> ChunkFlood<'a> {
         while !self.queue.is_empty() {
             while let Some(slot) = self.queue.pop_front() {
                 self.visit(slot as usize, state, instructions)?;
+                // The memory of all chunks was checked before the flood began.
                 meter.spend(1, || 0)?;
             }
             self.queue_opened_doors(state, instructions);
@@ -247,6 +253,7 @@ impl<'a> ChunkFlood<'a> {
             flooded_columns |= columns;
         }
 
+        // A whole row is sent in one word, but a column bit by bit, so only its new rows are sent.
         let top_row = chunk.flooded(0);
         let bottom_row = chunk.flooded(ROWS - 1);
         self.seed(above, 1 << (ROWS - 1), top_row);
