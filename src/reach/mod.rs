@@ -10,5 +10,5 @@ mod tile_table;
 
 pub(crate) use connectivity::{components, distances};
 pub(crate) use gated_flood::GatedFlood;
-pub(crate) use route_planner::{Leg, RoutePlanner, Terrain};
+pub(crate) use route_planner::{RoutePlanner, Terrain};
 pub(crate) use tile_table::{TileClass, TileTable};

@@ -47,7 +47,7 @@ impl Board {
     /// Cuts a new board into floors, lifts off what moves by itself, and checks the expressions.
     pub(crate) fn prepare(&mut self, floors: u32) -> Result<(), Error> {
         if floors > 1 {
-            if self.grid.height() % floors != 0 {
+            if !self.grid.height().is_multiple_of(floors) {
                 let rows = self.grid.height();
                 return Err(Error::new(format!("{rows} rows do not make {floors} equal floors")));
             }

@@ -16,13 +16,14 @@ use crate::input::FileSystem;
 use crate::rule::{CellRule, Goal, Movement, Setup};
 
 type Factory<T> = Arc<dyn Fn(Table, &mut Setup) -> Result<Arc<T>, Error> + Send + Sync>;
+type FieldNames = fn() -> Option<&'static [&'static str]>;
 
 /// The plugins of one kind, by name.
 pub(super) struct Factories<T: ?Sized> {
     kind: &'static str,
     pub(super) factories: BTreeMap<&'static str, Factory<T>>,
     /// For each, a way to learn the names of its parameters.
-    parameters: BTreeMap<&'static str, fn() -> Option<&'static [&'static str]>>,
+    parameters: BTreeMap<&'static str, FieldNames>,
 }
 
 impl<T: ?Sized + 'static> Factories<T> {

@@ -188,9 +188,9 @@ fn race<'a>(
     watch: &mut impl FnMut(&mut Space, FirstVisit) -> ControlFlow<()>,
 ) -> Result<Option<Relaxation<'a>>, OutOfBudget> {
     let mut begun: Option<Relaxation> = None;
-    'turns: while mode == Mode::Guided {
+    'turns: loop {
         let relaxation_bytes = begun.as_ref().map_or(0, Relaxation::bytes);
-        if relaxation_bytes > MAX_RELAXATION_BYTES {
+        if mode != Mode::Guided || relaxation_bytes > MAX_RELAXATION_BYTES {
             break;
         } else if search.run(STATES_PER_TURN, relaxation_bytes, meter, watch)? {
             return Ok(None);
