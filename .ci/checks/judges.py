@@ -31,18 +31,14 @@ def check(keygrid: str, rules: str, text: str, expected: str) -> bool:
         if may_give_up and done.returncode == OUT_OF_BUDGET:
             return None
         if done.returncode != 0:
-            sys.exit(f"{line} exits with {done.returncode}: {done.stdout}{done.stderr}on
-{text}")
+            sys.exit(f"{line} exits with {done.returncode}: {done.stdout}{done.stderr}on\n{text}")
         return done.stdout
 
     # The plain search is exponential in the pickups, of which some posted cases have many.
     plain = run("solve", "--strategy", "plain", "--max-states", "300000", may_give_up=True)
     for found in [run("solve"), plain or expected]:
         if found != expected:
-            sys.exit(f"{rules}: expected
-{expected}but got
-{found}on
-{text}")
+            sys.exit(f"{rules}: expected\n{expected}but got\n{found}on\n{text}")
     for case in map(json.loads, (run("solve", "--json", "--route") or "").splitlines()):
         if case.get("route") is not None:
             run("replay", "--case", str(case["case"]), f"--route={case['route']}")

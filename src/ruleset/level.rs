@@ -437,7 +437,11 @@ pub(super) fn walkers(
             Position::default(),
         )),
         [first, second, ..] if !several => {
-            let mut fault = AssembleError::new(format!("a second start `{glyph}`; the first is at {first} of the map"), grid, second);
+            let mut fault = AssembleError::new(
+                format!("a second start `{glyph}`; the first is at {first} of the map"),
+                grid,
+                second,
+            );
             let help = "for a walker on each, add `several = true` to `start`";
             fault.error = fault.error.with_help(help);
             Err(fault)

@@ -225,7 +225,7 @@ impl World<'_> {
         let state = &step.state;
         match part.condition() {
             None => true,
-            Some("time % 2 == 0") => state.time % 2 == 0,
+            Some("time % 2 == 0") => state.time.is_multiple_of(2),
             Some("time < 3") => state.time < 3,
             Some("fuel > 1") => state.fuel > 1,
             Some("fuel < 2") => state.fuel < 2,
@@ -410,7 +410,9 @@ impl World<'_> {
             |cell| "%*".contains(state.cells[self.index(cell)]) && self.ground(cell) != 'T';
         let is_there = match self.puzzle.goal {
             Goal::Exit | Goal::HighestCost | Goal::MostAtExit { .. } => state.is_on_exit,
-            Goal::ExitWithFuel => state.is_on_exit && state.fuel >= 2 && state.time % 2 == 0,
+            Goal::ExitWithFuel => {
+                state.is_on_exit && state.fuel >= 2 && state.time.is_multiple_of(2)
+            }
             Goal::CornerFacingUp => {
                 state.at == self.all_cells().last() && state.heading.is_none_or(|it| it == UP)
             }

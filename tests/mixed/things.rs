@@ -60,7 +60,7 @@ impl World<'_> {
     }
 
     pub(crate) fn is_solid(&self, things: &[Thing], time: u32, cell: Way) -> bool {
-        let is_solid = |glyph| glyph == 'R' || glyph == 'B' && time % 2 == 0;
+        let is_solid = |glyph| glyph == 'R' || glyph == 'B' && time.is_multiple_of(2);
         things.iter().any(|thing| thing.cell == cell && is_solid(thing.glyph))
     }
 
@@ -71,7 +71,7 @@ impl World<'_> {
                 lane.take_while(|&it| !self.is_opaque(it)).take(sight).any(|it| it == cell)
             };
             match thing.glyph {
-                'B' => thing.cell == cell && time % 2 == 0,
+                'B' => thing.cell == cell && time.is_multiple_of(2),
                 'S' => thing.cell == cell && time % 2 == 1,
                 'C' => sees([UP, RIGHT][time as usize % 2], 99),
                 _ => thing.cell == cell || thing.walked.is_some_and(|way| sees(way, 1)),

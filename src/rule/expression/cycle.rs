@@ -32,8 +32,9 @@ impl From<Error> for Fault {
 }
 
 fn never_repeats() -> Error {
-    Error::new("cannot be shown to repeat, as the time grows without end")
-        .with_help("take the remainder of the time itself, as in `time % 4`, or compare it, as in `time < 10`")
+    Error::new("cannot be shown to repeat, as the time grows without end").with_help(
+        "take the remainder of the time itself, as in `time % 4`, or compare it, as in `time < 10`",
+    )
 }
 
 fn clock(lead_in: i128, period: i128) -> Result<Clock, Error> {

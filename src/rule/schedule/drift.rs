@@ -73,7 +73,7 @@ impl Drift {
         for LanePlace { offset, length } in self.starts.ones().map(|index| self.lanes[index]) {
             if !self.wraps {
                 clock.lead_in = clock.lead_in.max(length - offset);
-            } else if clock.period % length.max(1) != 0 {
+            } else if !clock.period.is_multiple_of(length.max(1)) {
                 clock = clock.join(Clock::new(0, length.into())?)?;
             }
         }
