@@ -69,7 +69,7 @@ pub use audit::audit;
 pub use budget::{Budget, OutOfBudget, Progress};
 pub use collections::intern;
 pub use error::Error;
-pub use format::{Levels, RuleChooser};
+pub use format::{Levels, RuleChooser, Sketch};
 pub use graph::{Refusal, StateGraph, Walk};
 pub use input::{FileSystem, Input};
 pub use model::{

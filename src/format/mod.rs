@@ -13,6 +13,7 @@ use std::{fmt, iter};
 
 pub use chooser::RuleChooser;
 use marks::Marks;
+pub use text::Sketch;
 use text::TextReader;
 pub(crate) use text::{as_ranges, read_case, write_input};
 

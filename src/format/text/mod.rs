@@ -13,6 +13,7 @@ mod read;
 mod record;
 mod rows;
 mod scanner;
+mod sketch;
 mod source;
 mod write;
 
@@ -20,6 +21,7 @@ pub(crate) use alphabet::as_ranges;
 use lines::{LONGEST_ROW, Line, longest_line};
 use opening::{INPUT_HEADING, MAX_TITLE_LINES};
 use read::{CaseDraft, ReadCase};
+pub use sketch::Sketch;
 use source::TextSource;
 pub(crate) use write::write_input;
 
