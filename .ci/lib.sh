@@ -37,6 +37,13 @@ need_python_packages() {
     echo "${*:2}" >"$1/installed"
 }
 
+# Installs the packages that the lock file of this folder pins, anew whenever it changes.
+need_npm_packages() {
+    cmp -s package-lock.json node_modules/installed.json && return
+    npm ci --silent --no-audit --no-fund
+    cp package-lock.json node_modules/installed.json
+}
+
 # Puts the oldest Rust that Cargo.toml allows on the PATH, with the libraries of three other targets.
 need_oldest_rust() {
     command -v micromamba >/dev/null || skip "it needs micromamba to fetch that Rust"

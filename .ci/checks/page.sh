@@ -7,11 +7,7 @@ need_program chromium chromium
 need_program npm nodejs npm
 root=$PWD
 cd .ci/page
-# The lock file pins the linters, so they are installed anew whenever it changes.
-if ! cmp -s package-lock.json node_modules/installed.json; then
-    npm ci --silent --no-audit --no-fund
-    cp package-lock.json node_modules/installed.json
-fi
+need_npm_packages
 
 # The page joins its modules into one, so they are linted as one.
 grep -hv '^import ' "$root"/src/view/page/{data,painter,board,page}.js |
