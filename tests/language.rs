@@ -21,7 +21,7 @@ fn level(rules: &str, text: &str) -> Result<Level, Error> {
 fn answer(rules: &str, text: &str) -> Option<u64> {
     let level = level(rules, text).unwrap_or_else(|error| panic!("{error}"));
     let answer = keygrid::solve(&level).number();
-    for &strategy in Strategy::ALL {
+    for &strategy in Strategy::ALL.iter().chain(&[Strategy::Plain]) {
         if let Ok(solution) = Solver::new().solve_by(strategy, &level) {
             assert_eq!(solution.number(), answer, "{strategy}");
         }

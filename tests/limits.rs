@@ -86,5 +86,5 @@ fn under_a_cap_on_memory_too_much_is_refused_and_a_budget_holds() {
     );
     assert_eq!(capped("--rules minigrid", &padded).out, "1\n");
     let boxes = format!("@{}\n{}", ".".repeat(11), ".%..%..%..%.\n............\n".repeat(5));
-    assert_eq!(capped("--rules dungeon --max-memory 20M", &boxes).code, 3);
+    assert_eq!(capped("--rules dungeon --strategy plain --max-memory 20M", &boxes).code, 3);
 }

@@ -29,7 +29,7 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
     /// Force a strategy
-    #[arg(long, value_name = "NAME", value_parser = one_of::<Strategy>(Strategy::ALL.iter().map(|one| one.name())))]
+    #[arg(long, value_name = "NAME", value_parser = one_of::<Strategy>(Strategy::NAMED.iter().map(|one| one.name())))]
     strategy: Option<Strategy>,
     /// Show the strategy, states and time of each case on standard error
     #[arg(long)]

@@ -177,8 +177,9 @@ fn build(source: &Arc<Source>, entries: &[Entry], setup: &mut Setup) -> Result<R
     if steers && matches!(start, Start::Glyph { several: true, .. }) {
         return Err(Error::new("only a single walker can have a heading").in_field("start"));
     }
-    let acting =
-        (0..).zip(&tiles).filter(|(_, it)| it.as_ref().is_some_and(|it| it.acts_after_moves));
+    let acting = (0..=u16::MAX)
+        .zip(&tiles)
+        .filter(|(_, it)| it.as_ref().is_some_and(|it| it.acts_after_moves));
     let limit = moves.limit;
     let legend = Legend {
         reads_both_cells: formulas.iter().any(|formula| formula.reads_both_cells()),

@@ -52,8 +52,12 @@ impl Entry {
 }
 
 impl Strategy {
-    /// Every strategy, in the order in which they are offered a level.
-    pub const ALL: &[Self] =
+    /// Every strategy that the solver can choose, in the order in which they are offered a level.
+    /// [`Plain`](Self::Plain) is not among them.
+    pub const ALL: &[Self] = &[Self::Closure, Self::Landmarks, Self::Layered, Self::General];
+
+    /// Every strategy that can be asked for by name.
+    pub(crate) const NAMED: &[Self] =
         &[Self::Closure, Self::Landmarks, Self::Layered, Self::General, Self::Plain];
 
     pub(super) fn entry(self) -> Entry {
@@ -124,6 +128,6 @@ impl FromStr for Strategy {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        Error::choose("strategy", name, Self::ALL, Self::name)
+        Error::choose("strategy", name, Self::NAMED, Self::name)
     }
 }

@@ -68,7 +68,7 @@ fn differences(puzzle: &Puzzle, truth: &Truth, coverage: &mut Coverage) -> Vec<S
     let is_earnest = u64::from(truth.answer > Some(0));
     *coverage.goals.entry(puzzle.goal).or_default() += is_earnest;
     let mut found = Vec::new();
-    for &strategy in Strategy::ALL {
+    for &strategy in Strategy::ALL.iter().chain(&[Strategy::Plain]) {
         if let Some(result) = try_strategy(strategy, &level, truth.answer, has_a_win) {
             *coverage.strategies.entry(strategy).or_default() += is_earnest;
             found.extend(result.err());

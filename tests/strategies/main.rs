@@ -17,8 +17,10 @@ use puzzle::{Goal, Puzzle};
 /// The answer of each strategy that accepts `level`, with and without a route. Each route is replayed.
 fn answers(level: &Level, context: &str) -> Vec<(Strategy, Option<Answer>)> {
     let mut answers = Vec::new();
-    for (&strategy, with_route) in
-        Strategy::ALL.iter().flat_map(|strategy| [(strategy, false), (strategy, true)])
+    for (&strategy, with_route) in Strategy::ALL
+        .iter()
+        .chain(&[Strategy::Plain])
+        .flat_map(|strategy| [(strategy, false), (strategy, true)])
     {
         let Ok(solution) = Solver::new().with_route(with_route).solve_by(strategy, level) else {
             continue;

@@ -468,7 +468,7 @@ mod tests {
         assert_eq!(rooms("!@.%.."), [1], "a block in a dead end");
         assert_eq!(rooms("##...##/@>.%.>!/##...##"), [0], "ports in the middle of the walls");
         assert_eq!(rooms("##...>!/@>.%.##/##...##"), [0; 0], "a port in a corner");
-        assert_eq!(rooms("##..a##/@>.%.>!/##...##"), [0], "a key in a corner");
+        assert_eq!(rooms("##..a##/@>.%.>!/##...##"), [0; 0], "a key whose cell a block can reach");
         assert_eq!(rooms("##...##/@>.%.K!/##...##"), [0; 0], "a lock that the block can pass");
     }
 }
