@@ -24,6 +24,7 @@ impl Truth {
     fn of(level: &Level) -> Option<Self> {
         let mut walks = vec![Walk::new(level)];
         let mut moves = Vec::new();
+        #[allow(clippy::mutable_key_type, reason = "a state's log of reads is no part of its hash")]
         let mut ids = HashMap::from([(level.start().clone(), 0)]);
         let mut entered: BTreeSet<Position> = level.start().walkers().flatten().collect();
         for from in 0..MAX_STATES {

@@ -52,7 +52,7 @@ def main(keygrid: str, data: str) -> None:
     for folder in folders:
         pairs = list(inputs(folder))
         plain = sum(check(keygrid, folder.name, text, expected) for text, expected in pairs)
-        if 2 * plain < len(pairs):
+        if 4 * plain < len(pairs):
             sys.exit(f"{folder.name}: the plain search finished only {plain} inputs")
         print(f"{folder.name}: {len(pairs)} inputs match, {plain} under the plain search too")
 

@@ -58,7 +58,7 @@ pub fn vector_paths() -> Vec<&'static str> {
         return vec!["portable", "avx2", "pext"];
     }
     // The test harness would hide what `eprintln!` writes.
-    writeln!(std::io::stderr(), "not tested: this processor lacks avx2 and pext").unwrap();
+    std::io::stderr().write_all(b"not tested: this processor lacks avx2 and pext\n").unwrap();
     vec!["portable"]
 }
 
