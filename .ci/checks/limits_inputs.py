@@ -113,7 +113,8 @@ def chain(files: int) -> Texts:
 
 
 def directions(count: int) -> Texts:
-    ways = [[0, (index // 2 + 1) * (-1) ** index] for index in range(count)]
+    """At least so many directions, each with its reverse."""
+    ways = [[0, (index // 2 + 1) * (-1) ** index] for index in range(count + count % 2)]
     return text("@a", f"movement.directions = {ways}", "aoc2019-18")
 
 

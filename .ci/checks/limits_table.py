@@ -77,7 +77,8 @@ LIMITS = [
 
     Limit("states", f"{SOLVE} --strategy general --max-states 1000", make.corridor,
           1000, says("^1000$"), Outcome(3, "unknown"), MILLION),
-    Limit("memory", f"{SOLVE} --max-memory {{}}M", lambda _: make.boxes(), 20, None, Outcome(3, "unknown"), None),
+    Limit("memory", f"{SOLVE} --strategy plain --max-memory {{}}M", lambda _: make.boxes(),
+          20, None, Outcome(3, "unknown"), None),
 
     Limit("a title line", BOJ, lambda n: building("$", "?" * n + "\n"), MIB, ONE, refused("1048576 bytes"), 20 * MIB),
     Limit("a bare row", SOLVE, lambda n: padded(text("@!"), "level", n, 16 * MIB),

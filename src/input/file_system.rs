@@ -115,6 +115,7 @@ impl FileSystem {
 
     /// The paths of the files directly in `folder` that are `wanted`, sorted; none if it cannot be
     /// listed.
+    #[cfg(feature = "tiled")]
     pub(crate) fn files_in(&self, folder: &Path, wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
         let mut paths: Vec<PathBuf> = match &self.memory {
             Some(contents) => {

@@ -169,6 +169,7 @@ impl RuleSet {
         self.0.limit
     }
 
+    #[cfg(any(feature = "tiled", feature = "ldtk"))]
     pub(crate) fn starting_items(&self) -> &[(Item, Number)] {
         &self.0.starting_items
     }
