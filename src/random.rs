@@ -32,7 +32,7 @@ impl Random {
     }
 
     pub(crate) fn percent(&mut self, chance: u32) -> bool {
-        self.under(100) < chance.into()
+        self.under(100) < u64::from(chance)
     }
 
     pub(crate) fn pick<T: Copy>(&mut self, choices: &[T]) -> Option<T> {

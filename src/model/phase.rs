@@ -52,7 +52,7 @@ impl Clock {
     pub(crate) const MAX_TURNS: u32 = 1_000_000_000;
 
     pub(crate) fn new(lead_in: u64, period: u64) -> Result<Self, Error> {
-        if lead_in.saturating_add(period) > Self::MAX_TURNS.into() {
+        if lead_in.saturating_add(period) > u64::from(Self::MAX_TURNS) {
             let limit = Self::MAX_TURNS;
             return Err(Error::new(format!("the level takes more than {limit} turns to repeat")));
         }

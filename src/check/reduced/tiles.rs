@@ -241,7 +241,7 @@ impl Tiles {
                 || self[tile].class == Class::Lock
                 || (promises(level, tile, Properties::PICKUP) && !self[tile].is_made)
         };
-        level.total_of(item) <= level.board.capacity(item).into()
+        level.total_of(item) <= u64::from(level.board.capacity(item))
             && self.present.iter().all(is_fit)
             && level.goal.needs.iter().all(|&(needed, _)| needed != item)
     }

@@ -75,7 +75,7 @@ impl Catalog {
         for item in catalog.prizes.counters() {
             let room = level.board.capacity(item) - level.start.inventory.count(item);
             let total: u64 = catalog.prizes.amounts_of(item).sum();
-            Job::require(total < room.into(), "a counter can reach its maximum")?;
+            Job::require(total < u64::from(room), "a counter can reach its maximum")?;
         }
         if matches!(level.goal.place, WinPlace::Exit | WinPlace::Cell(_)) {
             catalog.finish = catalog.prizes.finish();

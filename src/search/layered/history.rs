@@ -44,14 +44,14 @@ impl History {
 
     pub(super) fn record(&mut self, cost: u64, visits: &[Visit]) {
         if cost > self.cost {
-            debug_assert!(cost - self.cost <= u32::MAX.into());
+            debug_assert!(cost - self.cost <= u64::from(u32::MAX));
             let rise = (cost - self.cost) as u32;
             self.rounds.push(Round { start: self.words.len() as u32, rise });
             self.cost = cost;
         }
         for visit in visits {
             let packed = u64::from(visit.node) << self.cell_bits | u64::from(visit.cell);
-            if packed < TWO_WORDS.into() {
+            if packed < u64::from(TWO_WORDS) {
                 self.words.push(packed as u32);
             } else {
                 self.words.extend([visit.cell, visit.node | TWO_WORDS]);
