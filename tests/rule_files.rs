@@ -192,7 +192,7 @@ fn faults_get_a_place_and_a_suggestion() {
     );
     assert_fault(&with("[movment]"), (7, 2), "did you mean `movement`?");
     assert_fault(&with("[movement]\nlimit = \"t\""), (8, 10), "unknown header number `t`");
-    assert_fault(&with("[movement]\ndirections = 6"), (8, 14), "expected 4, 8");
+    assert_fault(&with("[movement]\ndirections = 5"), (8, 14), "expected 4, 6, 8");
     assert_fault(&with("[input]\ncases = \"countd\""), (8, 9), "did you mean `counted`?");
     assert_fault(&with("[output]\nsolved = \"{anser}\""), (8, 10), "did you mean `{answer}`?");
     assert_fault(

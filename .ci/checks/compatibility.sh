@@ -12,7 +12,7 @@ git archive "$release" examples tests/plugins.rs | tar -x -C "$scratch"
 # A crate of their own would build keygrid once more, so they link to the build that the tests use.
 cargo test --locked --no-run --test plugins --message-format json >"$scratch/artifacts"
 flags=(--edition 2024 --cap-lints allow)
-for library in keygrid serde; do
+for library in keygrid serde fastrand; do
     rlib=$(grep -o "[^\"]*/lib$library-[0-9a-f]*\.rlib" "$scratch/artifacts")
     flags+=(--extern "$library=$rlib" -L "dependency=$(dirname "$rlib")")
 done
