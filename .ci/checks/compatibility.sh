@@ -25,7 +25,7 @@ done
 cd "$scratch"
 ./plugins --quiet
 for example in check_level custom_cell hunt puzzle_in_code solve_level state_graph; do
-    "./$example" >"$example.out"
+    "./$example" <examples/museum.txt >"$example.out"
     [[ -s $example.out ]] || { echo "$example printed nothing" >&2; exit 1; }
 done
 [[ $(echo 'a.@A!' | ./custom_cli solve --rules dungeon) == 6 ]]
