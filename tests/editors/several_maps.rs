@@ -84,15 +84,34 @@ fn a_link_that_leads_nowhere_is_a_finding() {
         ("yard.tmx", "9,0", "off the map"),
         ("yard.tmx", "1,0", "in a wall at map yard.tmx, x 1, y 0"),
         ("yard.tmx", "", "no link back and no start"),
+        ("torn.tmx", "", "`torn.tmx` cannot be read"),
     ] {
         let hall = corridor("3,2,0", &marker(1, "stairs", 2, &[("map", map), ("to", place)]));
-        let files = [("hall.tmx", &*hall), ("yard.tmx", &corridor("0,1,1", ""))];
+        let files =
+            [("hall.tmx", &*hall), ("yard.tmx", &corridor("0,1,1", "")), ("torn.tmx", "<map")];
         assert_eq!(keygrid("check hall.tmx", &files).code, 0, "{cause}");
         let run = keygrid("check --deny unmatched hall.tmx", &files);
         assert!(run.code == 1 && run.out.contains(cause), "{run:?}");
     }
-    let hall = hall("stairs", &[("map", "yard.tmx")]);
-    refuses("", &[("hall.tmx", &hall), ("yard.tmx", "<map")], &["truncated", "yard.tmx"]);
+}
+
+#[test]
+fn the_map_that_is_opened_gives_the_start() {
+    let hall = hall("stairs", &[("map", "below/cellar.tmx")]);
+    let cellar = corridor("0,2,4", &marker(1, "stairs", 0, &[("map", "../hall.tmx")]));
+    let files = [("hall.tmx", &*hall), ("below/cellar.tmx", &cellar)];
+    assert_eq!(answer("", &files), "8");
+    assert_eq!(answer("", &[files[1], files[0]]), "6");
+}
+
+#[test]
+fn a_map_that_cannot_be_joined_to_others_is_played_alone() {
+    let hall = corridor("2,0,0,3", &marker(1, "stairs", 1, &[("map", "yard.tmx")]));
+    let wrapping = extending("tiled", "[movement]\nwrap = true");
+    let files = [("hall.tmx", &*hall), ("yard.tmx", &corridor("2,3", "")), ("r.toml", &wrapping)];
+    let run = keygrid("solve -r r.toml hall.tmx", &files);
+    assert_eq!((run.code, &*run.out), (0, "1\n"));
+    assert!(run.err.contains("played alone") && run.err.contains("cannot wrap round"), "{run:?}");
 }
 
 #[test]
@@ -214,6 +233,34 @@ fn a_reference_joins_ldtk_levels() {
         assert_eq!(answer("-r r.toml", &files), "8");
         assert_eq!(keygrid("check --deny unmatched a.ldtk", &files).code, 0);
     }
+}
+
+#[test]
+fn ldtk_levels_that_are_complete_keep_a_verdict_each() {
+    for (arrival, joined) in [("Third.Portal", "2"), ("Third.Player", "3")] {
+        let levels = [
+            level("First", 0, 0, &[("Portal", 0, arrival), ("Player", 1, ""), ("Exit", 3, "")]),
+            level("Second", 0, 0, &GROUND),
+            level("Third", 0, 0, &[("Exit", 0, ""), ("Player", 1, ""), ("Portal", 2, "")]),
+        ];
+        let files = [("a.ldtk", &*project("LinearHorizontal", &levels))];
+        assert_eq!(answer("", &files), "2 -1 1", "{arrival}");
+        assert_eq!(answer("--start Player", &files), "2 -1 1");
+        assert_eq!(answer("--start 1,0 --goal 2,0", &files), "1 1 1");
+        assert_eq!(answer("--start First:1,0 --goal Third:3,0", &files), joined);
+        let run = keygrid("check a.ldtk", &files);
+        assert!(run.out.contains("level `Third` is not played with this one"), "{run:?}");
+    }
+}
+
+#[test]
+fn a_level_that_needs_its_links_is_told_why_they_are_not_followed() {
+    let first = level("First", 0, 0, &[("Player", 0, ""), ("Portal", 1, "Last.Mark")]);
+    let last = level("Last", 0, 0, &[("Player", 0, ""), ("Mark", 1, ""), ("Exit", 3, "")]);
+    let files = [("a.ldtk", &*project("LinearHorizontal", &[first, last]))];
+    refuses("", &files, &["has 2 starts"]);
+    assert_eq!(answer("--case 2", &files), "3");
+    assert_eq!(answer("--start First:0,0", &files), "3");
 }
 
 #[test]

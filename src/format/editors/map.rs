@@ -49,8 +49,11 @@ pub(super) struct MapRoom {
     pub(super) name: Option<String>,
     /// The file of a Tiled map.
     pub(super) file: Option<PathBuf>,
-    /// The index of each room that the links of a Tiled map name, by the path that they give.
-    pub(super) linked_files: BTreeMap<String, usize>,
+    /// The index of each room that the links of a Tiled map name, by the path that they give, or
+    /// else why that file cannot be read.
+    pub(super) linked_files: BTreeMap<String, Result<usize, String>>,
+    /// Whether it was read only because a link names its file.
+    pub(super) is_only_linked: bool,
     pub(super) area: MapRect,
     /// Whether it goes on beyond `area`, which then only bounds what is drawn.
     pub(super) is_infinite: bool,

@@ -127,6 +127,10 @@ impl ImportReview<'_> {
             };
             let cause = match arrival {
                 Err(cause) => cause.clone(),
+                Ok(to) if !rooms.contains_key(&to.room) => {
+                    let name = self.map.rooms[to.room].name.as_deref().unwrap_or_default();
+                    format!("{} `{name}` is not played with this one", self.puzzle.room_noun)
+                }
                 Ok(to) => {
                     let cell = rooms[&to.room].shifted(to.cell);
                     if !painting.is_wall(painting.canvas.stack_at(cell)) {

@@ -36,6 +36,13 @@ pub(super) fn puzzles(
     puzzles.iter().map(|islands| pack(map, islands, gap)).collect()
 }
 
+/// Each island of `puzzle` as a puzzle of its own.
+pub(super) fn islands(map: &EditorMap, puzzle: &Puzzle) -> Vec<Puzzle> {
+    let alone =
+        |island: &[PlacedRoom]| pack(map, &[island.iter().map(|placed| placed.room).collect()], 0);
+    puzzle.rooms.chunk_by(|a, b| a.island == b.island).map(alone).collect()
+}
+
 fn join_neighbors(map: &EditorMap, sets: &mut UnionFind<usize>) {
     let placed = map.rooms.iter().enumerate();
     let placed: Vec<_> =

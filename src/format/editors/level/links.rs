@@ -152,7 +152,7 @@ impl<'a> LinkResolver<'a> {
         }
         for request in requests {
             let from = request.from.at.room;
-            if let Some(to) = request.map.as_ref().and_then(|name| resolver.room_called(name, from))
+            if let Some(Ok(to)) = request.map.as_ref().map(|name| resolver.room_called(name, from))
             {
                 let arrival = LinkTarget { occurrence: request.from, count: 1 };
                 resolver.between.entry((from, to)).or_default().push(arrival);
@@ -187,18 +187,19 @@ impl<'a> LinkResolver<'a> {
     }
 
     /// The room that the room `from` calls `name`.
-    fn room_called(&self, name: &str, from: usize) -> Option<usize> {
-        let by_path = self.map.rooms[from].linked_files.get(name);
-        by_path.or_else(|| self.by_name.get(&name.to_lowercase())).copied()
+    fn room_called(&self, name: &str, from: usize) -> Result<usize, String> {
+        if let Some(by_path) = self.map.rooms[from].linked_files.get(name) {
+            return by_path.clone();
+        }
+        let missing = || format!("there is no {} `{name}`", self.map.dialect.room_noun);
+        self.by_name.get(&name.to_lowercase()).copied().ok_or_else(missing)
     }
 
     fn arrival(&self, request: &LinkRequest) -> Result<RoomCell, String> {
         let from = request.from.at;
         let arrival = match (&request.map, request.floor, &request.place) {
             (Some(name), _, place) => {
-                let noun = self.map.dialect.room_noun;
-                let missing = || format!("there is no {noun} `{name}`");
-                let room = self.room_called(name, from.room).ok_or_else(missing)?;
+                let room = self.room_called(name, from.room)?;
                 match place {
                     Some(place) => self.find(place, &[room], request.from)?,
                     None => self.entrance(room, from.room, name)?,

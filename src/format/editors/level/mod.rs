@@ -50,6 +50,23 @@ impl From<Error> for NoLevel {
     }
 }
 
+/// Which incomplete puzzles become levels all the same, so that they can be drawn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Leniency {
+    None,
+    /// Those that lack a start or an exit.
+    Unfinished,
+    /// Also those that lack both.
+    Blank,
+}
+
+/// A puzzle that is to be one level.
+struct Case {
+    puzzle: Puzzle,
+    /// What kept it from being played together with the rooms that are linked to it.
+    joint_fault: Option<Error>,
+}
+
 pub(super) fn levels(
     map: &EditorMap,
     mapping: &Mapping,
@@ -61,7 +78,10 @@ pub(super) fn levels(
     let passages = links::passages(map, &applied, &links);
     let joins_edges = mapping.join.unwrap_or(true);
     let puzzles = layout::puzzles(map, joins_edges, &passages, longest_step(rules));
+    let islands: Vec<Puzzle> =
+        puzzles.iter().flat_map(|puzzle| layout::islands(map, puzzle)).collect();
     layout::check_total_size(&puzzles, input.max_cells())?;
+    layout::check_total_size(&islands, input.max_cells())?;
     let maker = LevelMaker {
         map,
         applied: &applied,
@@ -69,13 +89,16 @@ pub(super) fn levels(
         rules,
         marks: &Marks::of(input),
         max_cells: input.max_cells(),
+        may_split: mapping.floors.is_empty(),
     };
+    let mut cases: Vec<Case> = puzzles.into_iter().flat_map(|puzzle| maker.cases(puzzle)).collect();
+    cases.sort_by_key(|case| case.puzzle.rooms[0].room);
+    if !rules.takes_unfinished() {
+        return maker.levels(&cases, Leniency::None);
+    }
     // Blank puzzles are drawn only if there are no others, so that a case has the same number
     // under every command.
-    match maker.levels(&puzzles, false) {
-        Err(_) if rules.takes_unfinished() => maker.levels(&puzzles, true),
-        levels => levels,
-    }
+    maker.levels(&cases, Leniency::Unfinished).or_else(|_| maker.levels(&cases, Leniency::Blank))
 }
 
 /// The most rows or columns that one step crosses, and at least 1.
@@ -93,22 +116,60 @@ struct LevelMaker<'a> {
     rules: &'a RuleSet,
     marks: &'a Marks,
     max_cells: u64,
+    /// It is false if the rule file lists floors, and so says that they are one game.
+    may_split: bool,
 }
 
 impl LevelMaker<'_> {
+    /// `puzzle` as one case, or else each of its islands as a case. A portal may lead to the next
+    /// level of a series as well as to another part of one game. The islands are taken for a series
+    /// if several are complete and none has a fault, or if they cannot be played together.
+    fn cases(&self, puzzle: Puzzle) -> Vec<Case> {
+        let joined = Case { puzzle, joint_fault: None };
+        if !self.may_split || !joined.puzzle.has_several_islands() {
+            return vec![joined];
+        }
+        let obstacle = |puzzle: &Puzzle| self.level(puzzle.clone(), Leniency::None).err();
+        let mut islands = layout::islands(self.map, &joined.puzzle);
+        islands.retain(|island| !self.map.rooms[island.rooms[0].room].is_only_linked);
+        let obstacles: Vec<NoLevel> = islands.iter().filter_map(obstacle).collect();
+        let complete = islands.len() - obstacles.len();
+        let has_fault = obstacles.iter().any(|obstacle| matches!(obstacle, NoLevel::Fault(_)));
+        let joint_fault = if complete > 1 && !has_fault {
+            None
+        } else if complete > 0
+            && let Some(NoLevel::Fault(error)) = obstacle(&joined.puzzle)
+        {
+            Some(error)
+        } else {
+            return vec![joined];
+        };
+        let case = |puzzle| Case { puzzle, joint_fault: joint_fault.clone() };
+        islands.into_iter().map(case).collect()
+    }
+
     fn levels(
         &self,
-        puzzles: &[Puzzle],
-        takes_blanks: bool,
+        cases: &[Case],
+        leniency: Leniency,
     ) -> Result<Vec<Result<Level, Error>>, Error> {
         let mut levels = Vec::new();
         let mut warnings = self.map.warnings.clone();
         // The first reason to leave a puzzle out, which is the error if all are left out.
         let mut reason = None;
-        for puzzle in puzzles {
-            match self.level(puzzle.clone(), takes_blanks) {
-                Ok(level) => levels.push(Ok(level)),
-                Err(NoLevel::Fault(error)) => levels.push(Err(error)),
+        for Case { puzzle, joint_fault } in cases {
+            match self.level(puzzle.clone(), leniency) {
+                Ok(mut level) => {
+                    if let Some(fault) = joint_fault {
+                        let title = puzzle.title();
+                        level.warn(format!("{title} is played alone, since {}", fault.message()));
+                    }
+                    levels.push(Ok(level));
+                }
+                // What it lacks may lie behind a link, so the fault to mend is the joint one.
+                Err(NoLevel::Fault(error)) => {
+                    levels.push(Err(joint_fault.clone().unwrap_or(error)))
+                }
                 Err(NoLevel::Elsewhere(error)) => reason = reason.or(Some(error)),
                 Err(NoLevel::Blank(error)) => {
                     let title = puzzle.title();
@@ -128,12 +189,12 @@ impl LevelMaker<'_> {
         }
     }
 
-    fn level(&self, mut puzzle: Puzzle, takes_blanks: bool) -> Result<Level, NoLevel> {
+    fn level(&self, mut puzzle: Puzzle, leniency: Leniency) -> Result<Level, NoLevel> {
         let given_start = self.find(&mut puzzle, self.marks.start.as_ref(), "start")?;
         let goal = self.find(&mut puzzle, self.marks.goal.as_ref(), "goal")?;
         check_area(&puzzle.area, self.max_cells)?;
         let painting = Painting::new(self.map, &puzzle, self.applied, self.links)?;
-        let takes_unfinished = self.rules.takes_unfinished();
+        let takes_unfinished = leniency != Leniency::None;
         let start = match given_start {
             Some(cell) => Ok(Some(cell)),
             None => self.start(&puzzle, &painting),
@@ -142,7 +203,7 @@ impl LevelMaker<'_> {
         let stand_in = Some(puzzle.cell(Position::default()));
         let (start, no_start) = match start {
             Err(NoLevel::Fault(error)) if takes_unfinished => (stand_in, Some(error)),
-            Err(NoLevel::Blank(error)) if takes_blanks => (stand_in, Some(error)),
+            Err(NoLevel::Blank(error)) if leniency == Leniency::Blank => (stand_in, Some(error)),
             start => (start?, None),
         };
         let may_have_exit = painting.may_have_exit();

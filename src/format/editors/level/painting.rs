@@ -67,7 +67,9 @@ impl<'a> Painting<'a> {
         for placed in &puzzle.rooms {
             painting.canvas.open(&placed.area.shifted(placed.shift));
         }
+        let mut linked_starts = BTreeSet::new();
         for placed in &puzzle.rooms {
+            let earlier_starts = painting.starts.len();
             let mut first = 0;
             for layer in &map.rooms[placed.room].tile_layers {
                 painting.paint_layer(placed, layer, first)?;
@@ -78,9 +80,12 @@ impl<'a> Painting<'a> {
                     painting.paint_object(placed, matched, index)?;
                 }
             }
+            if map.rooms[placed.room].is_only_linked {
+                linked_starts.extend(&painting.starts[earlier_starts..]);
+            }
         }
         painting.mark_targets(map, puzzle)?;
-        painting.settle_starts();
+        painting.settle_starts(linked_starts);
         Ok(painting)
     }
 
@@ -109,7 +114,7 @@ impl<'a> Painting<'a> {
     fn arrival(&self, room: usize, element: usize, cell: MapCell) -> Option<MapCell> {
         let link = self.links.get(&Occurrence { at: RoomCell { room, cell }, element })?;
         let to = link.as_ref().ok()?;
-        let shift = self.shifts[&to.room];
+        let shift = self.shifts.get(&to.room)?;
         Some((to.cell.0 + shift.0, to.cell.1 + shift.1))
     }
 
@@ -267,13 +272,15 @@ impl<'a> Painting<'a> {
     }
 
     /// Maps often mark where the player arrives as they mark the start, so a start that a link
-    /// leads to gives way to any other.
-    fn settle_starts(&mut self) {
+    /// leads to gives way to any other. Then the `linked_starts`, which are those of maps that
+    /// were not opened, give way to the rest.
+    fn settle_starts(&mut self, linked_starts: BTreeSet<MapCell>) {
         self.starts.sort_unstable();
         self.starts.dedup();
-        let arrivals = self.arrivals();
-        if self.starts.iter().any(|start| !arrivals.contains(start)) {
-            self.starts.retain(|start| !arrivals.contains(start));
+        for lesser in [self.arrivals(), linked_starts] {
+            if self.starts.iter().any(|start| !lesser.contains(start)) {
+                self.starts.retain(|start| !lesser.contains(start));
+            }
         }
     }
 

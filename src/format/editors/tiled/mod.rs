@@ -67,8 +67,8 @@ struct GameLoader<'a> {
     mapping: &'a Mapping,
     assets: Assets<'a>,
     rooms: Vec<MapRoom>,
-    /// The index of the room of each file, by its canonical path.
-    known: BTreeMap<PathBuf, usize>,
+    /// The index of the room of each file, by its canonical path, or why it cannot be read.
+    known: BTreeMap<PathBuf, Result<usize, String>>,
     /// The links that are yet to be followed: a room, and the path that its link gives.
     links: Vec<(usize, String)>,
 }
@@ -90,7 +90,7 @@ impl GameLoader<'_> {
     }
 
     /// Loads the map that the room `from` calls `written`, unless it is loaded. A link to a map
-    /// that is not there becomes a finding later.
+    /// that is not there or cannot be read becomes a finding later.
     fn follow(&mut self, from: usize, written: String) -> Result<(), Error> {
         let own = self.rooms[from].file.as_deref();
         let mut path = beside(own, &written);
@@ -100,11 +100,16 @@ impl GameLoader<'_> {
         }
         let path = self.canonical(&path);
         if !self.known.contains_key(&path) && self.assets.files.system.is_file(&path) {
-            let (room, _) = self.read_map(&path)?;
-            self.add(room)?;
+            match self.read_map(&path) {
+                Ok((room, _)) => self.add(MapRoom { is_only_linked: true, ..room })?,
+                Err(error) => {
+                    let cause = format!("`{written}` cannot be read: {}", error.message());
+                    self.known.insert(path.clone(), Err(cause));
+                }
+            }
         }
-        if let Some(&to) = self.known.get(&path) {
-            self.rooms[from].linked_files.insert(written, to);
+        if let Some(to) = self.known.get(&path) {
+            self.rooms[from].linked_files.insert(written, to.clone());
         }
         Ok(())
     }
@@ -172,7 +177,7 @@ impl GameLoader<'_> {
             )));
         }
         if let Some(file) = &room.file
-            && self.known.insert(self.canonical(file), self.rooms.len()).is_some()
+            && self.known.insert(self.canonical(file), Ok(self.rooms.len())).is_some()
         {
             return Err(Error::new(format!("`{}` is listed twice", file.display())));
         }
