@@ -98,6 +98,21 @@ fn a_soft_lock_ends_with_its_fatal_move_and_says_what_was_lost() {
 }
 
 #[test]
+fn a_soft_lock_does_not_blame_the_keys_that_it_puts_out_of_reach() {
+    let report = check(&dungeon("Kk@Kk!"));
+    let trap = first(&report, Kind::SoftLock);
+    assert!(trap.message.ends_with("too few small keys, with none within reach"), "{trap}");
+    assert_eq!(trap.blamed, [Position::new(0, 5), Position::new(0, 3)]);
+}
+
+#[test]
+fn floor_that_a_route_enters_is_not_said_to_be_out_of_reach() {
+    let report = check(&dungeon("$..%.@!"));
+    let finding = first(&report, Kind::ItemOutOfReach);
+    assert!(finding.message.ends_with("column 3, which no route gets past"), "{finding}");
+}
+
+#[test]
 fn dying_and_a_key_that_comes_back_strand_nobody() {
     for map in ["~@.!", "kKk@K!", "@%../.##./...!"] {
         assert!(check(&dungeon(map)).is_sound(), "{map}");
@@ -374,6 +389,17 @@ fn a_harmless_ledge_switch_teleporter_or_block_does_not_multiply_the_locks() {
 }
 
 #[test]
+fn a_block_in_a_dead_end_stays_out_of_the_hall() {
+    for dead_end in ["..%.", "...%"] {
+        let level = dungeon(&hall(30, ["####", "####", "####", dead_end, "####"]));
+        assert!(settled_within(2000, &level).is_sound(), "{dead_end}");
+    }
+    // A teleporter leads behind this block, which can then be pushed in front of the exit.
+    let report = check(&extended("cells.T = 'teleporter'", "##T####/.%@...!/T######"));
+    assert!(culprits(&report).contains(&(1, 1)), "{report:?}");
+}
+
+#[test]
 fn a_fault_among_many_locks_is_found_and_blamed() {
     for (annex, culprit) in [
         (["###", "###", "###", ".<.", "###"], (3, 1)),
@@ -392,6 +418,19 @@ fn gems_are_no_choices_and_yet_a_drop_that_leaves_them_behind_is_found() {
     assert!(settled_within(2000, &open).is_sound());
     let drop = extended(door, &format!("#{gems}####/.@{}>.G!", ".".repeat(29)));
     assert_eq!(culprits(&settled_within(50_000, &drop)), [(1, 31)]);
+}
+
+#[test]
+fn a_drop_onto_the_door_that_counts_the_gems_leaves_none_behind() {
+    let door = "cells.G = { rule = 'door', opened-by = 'treasure', needs = 'every-copy' }";
+    let (gems, floor) = ("$".repeat(30), ".".repeat(30));
+    for beyond in ["G.!", "GG!"] {
+        let level = extended(door, &format!("{gems}#####/{floor}@>{beyond}"));
+        assert!(settled_within(2000, &level).is_sound(), "{beyond}");
+    }
+    // A door that takes fewer gems proves nothing about the next.
+    let doors = format!("{door}\ncells.H = {{ rule = 'door', opened-by = 'treasure', needs = 1 }}");
+    assert_eq!(culprits(&check(&extended(&doors, "$$@>HG!"))), [(0, 3)]);
 }
 
 #[test]
@@ -461,6 +500,14 @@ fn a_trap_that_an_escape_gets_out_of_is_no_soft_lock() {
 }
 
 #[test]
+fn a_reset_does_not_lead_past_the_exit() {
+    let report = check(&extended("escapes.reset = true", "#$.#A/.!##./.A.$./..%../#..#@"));
+    assert_eq!(culprits(&report), [(3, 2)]);
+    assert_eq!(first(&report, Kind::ItemOutOfReach).cells, [Position::new(0, 1)]);
+    assert_eq!(report.findings_of(Kind::Missable).count(), 0);
+}
+
+#[test]
 fn escapes_that_could_have_no_effect_are_refused() {
     for (escapes, words) in [
         ("checkpoints = '?'", "`checkpoints` needs `respawn = true`"),
@@ -477,6 +524,7 @@ fn treasure_is_missable_only_if_it_can_be_had_and_left_behind() {
     for (map, missable) in [
         ("$Kk@Kk$/###!###", Some(6)),
         ("$@>.!", Some(0)),
+        ("a@>.A$/###!##", Some(5)),
         ("@$>.!", None),
         ("$@..!", None),
         ("$#@>.!", None),

@@ -317,6 +317,18 @@ fn keys_that_can_be_left_behind() {
 }
 
 #[test]
+fn drops_onto_doors() {
+    let cells = "[cells]\nG = { rule = 'door', opened-by = 'treasure', needs = 2 }";
+    compare(cells, "@!$$G>", "GG$>>v<aAkK", 500, true);
+}
+
+#[test]
+fn blocks_in_narrow_passages() {
+    let cells = "[cells]\nT = 'teleporter'\nJ = { rule = 'teleporter', jump-cost = 1 }";
+    compare(cells, "@!%##", "##%TTJJkKaA$", 500, true);
+}
+
+#[test]
 fn plates_and_targets() {
     let cells = "[cells]\n_ = 'plate'\n'=' = { rule = 'gate', plates = '_' }";
     compare(cells, "@!%_=", "aA$>", 150, true);

@@ -135,10 +135,11 @@ impl<'a> Blame<'a> {
                 "lies on the far side of {}, which does not lead that way",
                 checked.the(barrier)
             ),
-            // Only a rule of the moves, or a thing that moves, keeps a walker off plain floor.
+            // Only a rule of the moves, a block or a thing that moves keeps a walker off floor.
             Role::Floor => {
                 let place = checked.level.describe_position(barrier);
-                format!("lies beyond {place}, which no route gets to")
+                let how_far = if self.reach.has_reached(barrier) { "past" } else { "to" };
+                format!("lies beyond {place}, which no route gets {how_far}")
             }
             _ => format!("is cut off by {}", checked.the(barrier)),
         };
@@ -213,8 +214,11 @@ impl<'a> Blame<'a> {
     fn why_keys_fail(&self, door: Tile, could_open: bool) -> Reason {
         let checked = self.checked;
         let needs = checked.needs(door);
+        // In a game that is lost, the keys that are out of reach would only crowd the picture.
+        let is_relevant = |&key: &Position| !checked.is_mid_game || self.reach.has_reached(key);
         let givers = |item| {
-            checked.cells(|tile| checked.gives(tile, item)).into_iter().take(MAX_KEYS_BLAMED)
+            let cells = checked.cells(|tile| checked.gives(tile, item));
+            cells.into_iter().filter(is_relevant).take(MAX_KEYS_BLAMED)
         };
         let is_counted =
             |item: &Item| matches!(self.kind(*item), ItemKind::Counted | ItemKind::Spent);
@@ -224,7 +228,10 @@ impl<'a> Blame<'a> {
             let name = checked.name(item);
             let keys =
                 if name.ends_with("key") { format!("{name}s") } else { format!("of `{name}`") };
-            let words = format!(": too few {keys}, with {} within reach", self.found.count(item));
+            let words = match self.found.count(item) {
+                0 => format!(": too few {keys}, with none within reach"),
+                count => format!(": too few {keys}, with {count} within reach"),
+            };
             return Reason::new(Cause::TooFewKeys, words, givers(item));
         }
         let Some(&first) = needs.first() else {

@@ -3,6 +3,7 @@
 //! An escape is no move. No route holds one, and none makes a level winnable. It only leads from
 //! one state to another, so that the first is not lost if the second is not.
 
+use super::level::promises;
 use crate::collections::{Map, Set};
 use crate::model::{Position, State, Tile};
 use crate::reach::components;
@@ -45,16 +46,16 @@ impl Escapes {
     fn find_rooms(&mut self, level: &Level, doorways: &[Tile]) {
         let grid = level.grid();
         let legend = level.legend();
-        let promises = |tile, properties| legend.tile(tile).properties.contains(properties);
         let mut restored_tiles = Set::default();
         for block in level.board.tiles_on_grid().filter(|&tile| is_block(level, tile)) {
             restored_tiles.insert(block);
             let filled = legend.tile(block).tiles.iter().copied();
-            restored_tiles.extend(filled.filter(|&tile| !promises(tile, Properties::FLOOR)));
+            restored_tiles.extend(filled.filter(|&tile| !promises(level, tile, Properties::FLOOR)));
         }
         let is_in_a_room = |index| {
             let tile = grid.tile(index);
-            let is_open = promises(tile, Properties::FLOOR) || promises(tile, Properties::PICKUP);
+            let is_open = promises(level, tile, Properties::FLOOR)
+                || promises(level, tile, Properties::PICKUP);
             (is_open || restored_tiles.contains(&tile)) && !doorways.contains(&tile)
         };
         let tile_at = |cell| grid.tile(grid.index(cell));

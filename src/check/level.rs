@@ -45,7 +45,7 @@ impl<'a> CheckedLevel<'a> {
     }
 
     pub(super) fn promises(&self, tile: Tile, properties: Properties) -> bool {
-        self.info(tile).properties.contains(properties)
+        promises(self.level, tile, properties)
     }
 
     /// The tiles on the map at the start.
@@ -161,4 +161,9 @@ impl<'a> CheckedLevel<'a> {
             more => format!("{} (and {more} more)", self.the(cells[0])),
         }
     }
+}
+
+/// Whether the handlers of `tile` declare all of `properties`.
+pub(super) fn promises(level: &Level, tile: Tile, properties: Properties) -> bool {
+    level.legend().tile(tile).properties.contains(properties)
 }

@@ -259,7 +259,7 @@ fn a_level_that_needs_its_links_is_told_why_they_are_not_followed() {
     let last = level("Last", 0, 0, &[("Player", 0, ""), ("Mark", 1, ""), ("Exit", 3, "")]);
     let files = [("a.ldtk", &*project("LinearHorizontal", &[first, last]))];
     refuses("", &files, &["has 2 starts"]);
-    assert_eq!(answer("--case 2", &files), "3");
+    assert!(keygrid("check a.ldtk", &files).out.contains("can be won"));
     assert_eq!(answer("--start First:0,0", &files), "3");
 }
 

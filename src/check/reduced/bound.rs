@@ -7,7 +7,8 @@
 use fixedbitset::FixedBitSet;
 
 use super::map::RegionMap;
-use super::tiles::{Class, promises};
+use super::tiles::Class;
+use crate::check::level::promises;
 use crate::model::{Inventory, Tile};
 use crate::reach::{GatedFlood, TileTable};
 use crate::rule::Properties;
@@ -27,7 +28,7 @@ impl Bound {
             return None;
         }
         let level = &map.level;
-        let mut pocket = Pocket::new(map);
+        let mut held = InventoryBound::new(map);
         let count = map.facts.len();
         let mut resting = FixedBitSet::with_capacity(count);
         let mut entered = FixedBitSet::with_capacity(count);
@@ -39,7 +40,7 @@ impl Bound {
         let made = map.tiles.present.iter().filter(|&&tile| map.tiles[tile].is_made);
         let mut has_exit = false;
         for &tile in made {
-            pocket.fill(tile);
+            held.fill(tile);
             has_exit |= map.tiles[tile].may_be_exit;
         }
         loop {
@@ -47,14 +48,14 @@ impl Bound {
                 let region = node as u32;
                 let tile = map.region(region).tile;
                 let is_start = starts.contains(&region);
-                if !is_start && !pocket.may_enter(tile) {
+                if !is_start && !held.may_enter(tile) {
                     flood.postpone(node, tile);
                     continue;
                 }
                 if is_start {
-                    pocket.fill(tile);
+                    held.fill(tile);
                 } else if !without.contains(&tile) {
-                    pocket.enter(tile);
+                    held.enter(tile);
                 }
                 resting.insert(node);
                 has_exit |= map.tiles[tile].may_be_exit;
@@ -71,7 +72,7 @@ impl Bound {
                     }
                 }
             }
-            if !flood.next_round(|tile| pocket.may_enter(tile)) {
+            if !flood.next_round(|tile| held.may_enter(tile)) {
                 break;
             }
         }
@@ -82,18 +83,18 @@ impl Bound {
             WinPlace::Exit => has_exit,
             WinPlace::Cell(_) => map.goal.is_some_and(|goal| resting.contains(goal as usize)),
         };
-        let could_win = is_there && level.goal.has_required_items(pocket.table.inventory());
+        let could_win = is_there && level.goal.has_required_items(held.table.inventory());
         Some(Self { resting, entered, could_win })
     }
 }
 
 /// At least as much as any walker could hold after entering the cells seen so far.
-struct Pocket<'a> {
+struct InventoryBound<'a> {
     map: &'a RegionMap,
     table: TileTable<'a>,
 }
 
-impl<'a> Pocket<'a> {
+impl<'a> InventoryBound<'a> {
     fn new(map: &'a RegionMap) -> Self {
         Self { map, table: TileTable::new(&map.level.board, map.level.start.inventory.clone()) }
     }

@@ -8,10 +8,10 @@
 use super::bound::Bound;
 use super::map::RegionMap;
 use super::modes::{Attempt, Landing, Modes, Spot};
-use super::purse::Purse;
 use super::reversible::Reversibility;
+use super::solvency::Solvency;
 use super::tiles::Class;
-use crate::model::State;
+use crate::model::{Inventory, State};
 use crate::reach::{TileClass, TileTable};
 use crate::ruleset::WinPlace;
 
@@ -20,8 +20,9 @@ use crate::ruleset::WinPlace;
 pub(super) enum Gates {
     /// As the game does.
     Real,
-    /// Those that are surely open for a walker in this region are passed for free. No other lock is.
-    SureAt(u32),
+    /// Those that are surely open after a move between these regions are passed for free. No other
+    /// lock is.
+    SureAfter([u32; 2]),
     /// All that might ever open are passed for free.
     AllOpen,
 }
@@ -46,7 +47,7 @@ pub(super) struct Flood<'a> {
     pub(super) modes: Modes<'a>,
     pub(super) reversibility: Reversibility<'a>,
     /// `None` if locks are always choices.
-    purse: Option<Purse>,
+    solvency: Option<Solvency>,
     /// Whether some flood has opened a lock because the player was solvent.
     pub(super) has_opened_locks: bool,
     /// Whether a win ends the game. It does not if the goal asks for something harmless, as a real
@@ -71,12 +72,12 @@ pub(super) struct Flood<'a> {
 impl<'a> Flood<'a> {
     pub(super) fn new(map: &'a RegionMap, bound: Option<&'a Bound>, opens_locks: bool) -> Self {
         let mut reversibility = Reversibility::new(map, bound);
-        let has_purse = opens_locks && map.tiles.prices_suffice;
+        let has_solvency = opens_locks && map.tiles.prices_suffice;
         Self {
             map,
             bound,
             modes: Modes::new(map),
-            purse: has_purse.then(|| Purse::new(map, bound, &mut reversibility)),
+            solvency: has_solvency.then(|| Solvency::new(map, bound, &mut reversibility)),
             reversibility,
             has_opened_locks: false,
             stops_at_wins: !(0..map.facts.len() as u32).any(|region| map.gives_goal_item(region)),
@@ -129,6 +130,14 @@ impl<'a> Flood<'a> {
             && self.map.is_ready_to_win(state, &state.inventory)
     }
 
+    /// Whether the game ends for a walker who enters `region` with `inventory`.
+    #[inline]
+    pub(super) fn stops_in(&self, region: u32, state: &State, inventory: &Inventory) -> bool {
+        self.map.is_finish(region)
+            && self.stops_at_wins
+            && self.map.is_ready_to_win(state, inventory)
+    }
+
     pub(super) fn bytes(&self) -> usize {
         size_of_val(&self.visits[..])
     }
@@ -174,8 +183,10 @@ impl<'a> Flood<'a> {
             return false;
         }
         let inventory = self.table.inventory();
-        self.is_solvent =
-            self.purse.as_ref().is_some_and(|purse| purse.is_solvent(self.map, state, inventory));
+        self.is_solvent = self
+            .solvency
+            .as_ref()
+            .is_some_and(|solvency| solvency.is_solvent(self.map, state, inventory));
         self.is_solvent
     }
 
@@ -230,9 +241,9 @@ impl<'a> Flood<'a> {
     fn is_free(&mut self, gate: u32, is_open: bool) -> bool {
         match self.gates {
             Gates::Real => false,
-            Gates::SureAt(region) => {
+            Gates::SureAfter(ends) => {
                 (!is_open || self.map.region(gate).class == Class::Lock)
-                    && self.reversibility.is_surely_open(gate, region)
+                    && self.reversibility.is_surely_open_after(gate, ends)
             }
             Gates::AllOpen => self.bound.is_none_or(|bound| bound.resting.contains(gate as usize)),
         }
@@ -252,12 +263,8 @@ impl<'a> Flood<'a> {
     fn enter(&mut self, state: &State, spot: Spot) {
         self.mark(spot);
         self.area.members.push(spot);
-        let is_finish = self.map.is_finish(spot.region);
-        self.area.has_finish |= is_finish;
-        let ends_the_game = is_finish
-            && self.stops_at_wins
-            && self.map.is_ready_to_win(state, self.table.inventory());
-        if !ends_the_game {
+        self.area.has_finish |= self.map.is_finish(spot.region);
+        if !self.stops_in(spot.region, state, self.table.inventory()) {
             self.frontier.push(spot);
         }
     }

@@ -4,8 +4,8 @@
 //!
 //! 1. Moves that can be taken back join their states in one node ([`reversible`]).
 //! 2. What cannot hurt is taken as soon as it can be fetched ([`tiles`], [`flood`]).
-//! 3. Locks are opened too, once the keys are sure to go round ([`purse`]).
-//! 4. Blocks that can never shut a way are taken off the map ([`blocks`]).
+//! 3. Locks are opened too, once the keys are sure to go round ([`solvency`]).
+//! 4. Blocks that can never shut a way are taken off the map ([`blocks`], [`rooms`]).
 //!
 //! Every node is a state that a player can really be in, and is at least as good as the states that
 //! it stands for. So whether the level can be won, and what can be reached, is always exact.
@@ -18,13 +18,16 @@
 
 mod blocks;
 mod bound;
+mod cells;
 mod flood;
 mod guide;
 mod map;
 mod modes;
 mod nodes;
-mod purse;
+mod prober;
 mod reversible;
+mod rooms;
+mod solvency;
 mod stranding;
 mod tiles;
 
@@ -109,7 +112,7 @@ pub(super) fn explore(
     }
 
     let restore = |moves: &mut Vec<Move>| {
-        *moves = blocks::route_past_blocks(level, &map.level, &map.rooms, std::mem::take(moves))?;
+        *moves = rooms::route_past_blocks(level, &map.level, &map.rooms, std::mem::take(moves))?;
         Some(())
     };
     let traps = result.traps.found.iter_mut().map(|trap| &mut trap.moves);

@@ -147,6 +147,12 @@ impl<'a> Reversibility<'a> {
         !self.before_barriers[&barrier].contains(region as usize)
     }
 
+    /// As [`Self::is_surely_open`], for a walker who has moved from one of `ends` to the other. The
+    /// move may itself have been the step into the door.
+    pub(super) fn is_surely_open_after(&mut self, gate: u32, ends: [u32; 2]) -> bool {
+        ends.into_iter().any(|region| self.is_surely_open(gate, region))
+    }
+
     /// Two regions that are always open have the same zone if each leads to the other through such.
     pub(super) fn zone(&self, region: u32) -> u32 {
         let find = || self.find_components(|region| self.map.is_always_open(region));

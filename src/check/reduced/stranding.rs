@@ -8,7 +8,8 @@
 use super::bound::Bound;
 use super::flood::{Flood, Gates};
 use super::map::RegionMap;
-use super::tiles::{Class, promises};
+use super::tiles::Class;
+use crate::check::level::promises;
 use crate::check::search::mark_ancestors;
 use crate::collections::{IndexSet, Map, Set};
 use crate::model::{Item, State, Tile};
@@ -41,8 +42,9 @@ impl<'a> Stranding<'a> {
         Self { map, bound, gifts, lasting_givers, leads_to: Map::default() }
     }
 
-    /// The regions of what is stranded in the state `after` a commitment from the region `origin`.
-    pub(super) fn after(&mut self, flood: &mut Flood, after: &State, origin: u32) -> Vec<u32> {
+    /// The regions of what is stranded in the state `after` a commitment. `ends` are the
+    /// regions in which that move began and ended.
+    pub(super) fn after(&mut self, flood: &mut Flood, after: &State, ends: [u32; 2]) -> Vec<u32> {
         let map = self.map;
         let level = &map.level;
         let mut bare = after.clone();
@@ -80,7 +82,7 @@ impl<'a> Stranding<'a> {
         // Where the other walkers really stand is not known, so with several nothing is fetched.
         if after.walkers.len() == 1 {
             let spots = flood.modes.spots(&bare);
-            let area = flood.run(&mut bare, &spots, Gates::SureAt(origin));
+            let area = flood.run(&mut bare, &spots, Gates::SureAfter(ends));
             let fetched: Set<u32> = area.members.iter().map(|spot| spot.region).collect();
             taken.retain(|region| !fetched.contains(region));
         }
@@ -88,7 +90,7 @@ impl<'a> Stranding<'a> {
             let facts = map.region(region);
             let is_missed = |&item: &Item| {
                 !(item.is_kept_key() && bare.inventory.count(item) > 0)
-                    && self.is_asked_for(flood, item, after, origin)
+                    && self.is_asked_for(flood, item, after, ends)
             };
             // What is left lying stands in the way of a block.
             facts.is_in_block_range || map.tiles[facts.tile].gives.iter().any(is_missed)
@@ -97,7 +99,13 @@ impl<'a> Stranding<'a> {
     }
 
     /// Whether the goal, or a cell that might be reached from `state`, could ask for `item`.
-    fn is_asked_for(&mut self, flood: &mut Flood, item: Item, state: &State, origin: u32) -> bool {
+    fn is_asked_for(
+        &mut self,
+        flood: &mut Flood,
+        item: Item,
+        state: &State,
+        ends: [u32; 2],
+    ) -> bool {
         let map = self.map;
         let level = &map.level;
         if level.goal.needs.iter().any(|&(needed, _)| needed == item) {
@@ -118,7 +126,8 @@ impl<'a> Stranding<'a> {
             };
             let cells = level.board.cells_of(tile).iter().map(|&cell| map.region_at(cell));
             let mut doors = cells.clone().filter(|&door| map.region(door).class == Class::Harmless);
-            if doors.next().is_some_and(|door| flood.reversibility.is_surely_open(door, origin)) {
+            if doors.next().is_some_and(|door| flood.reversibility.is_surely_open_after(door, ends))
+            {
                 return false;
             }
             let leads_to = self.leads_to.entry(tile).or_insert_with(|| {

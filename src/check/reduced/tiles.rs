@@ -1,11 +1,12 @@
 //! Sorts the tiles of a level by what a search may assume of them.
 //!
-//! All of it follows from declared [`Properties`] and from trying the handlers. A handler is pure,
-//! so a call that reads no item and no changing cell gives the same answer in every state.
+//! All of it follows from declared [`Properties`] and from trying the handlers.
 
+use super::prober::{ForcedStep, Prober};
+use crate::check::level::promises;
 use crate::collections::{IndexSet, Set};
-use crate::model::{Direction, Inventory, Item, Position, Tile};
-use crate::rule::{ItemKind, Outcome, Probe, Properties, Reads, Reply, Writes};
+use crate::model::{Item, Tile};
+use crate::rule::{ItemKind, Probe, Properties, Writes};
 use crate::ruleset::Level;
 
 /// Holding more never hurts at such a tile, and it takes nothing away.
@@ -56,8 +57,8 @@ pub(super) struct Tiles {
     pub(super) present: Vec<Tile>,
     /// By tile number.
     facts: Vec<TileFacts>,
-    /// Each step that a fixed cell can force, from that cell to the next, and whether it is a warp.
-    pub(super) forced_steps: Vec<(Position, Position, bool)>,
+    /// Each step that a fixed cell can force.
+    pub(super) forced_steps: Vec<ForcedStep>,
     /// Whether some handler may read other cells, or move the walker on, in ways that are not known.
     pub(super) has_opaque: bool,
     /// Whether some handler may move the walker on in ways that are not known.
@@ -190,7 +191,7 @@ impl Tiles {
         let mut is_all_sensitive = self.has_opaque || legend.carry_limit.is_some();
         // A door that opens takes away a place where a ride stops.
         let ride_ends: Set<Tile> =
-            (self.forced_steps.iter()).map(|&(_, to, _)| grid.tile(grid.index(to))).collect();
+            self.forced_steps.iter().map(|step| grid.tile(grid.index(step.to))).collect();
         for &tile in &self.present {
             let facts = &self[tile];
             let stops_rides =
@@ -234,7 +235,7 @@ impl Tiles {
     }
 
     /// Whether only pickups give `item`, only locks ask for it, and none is ever wasted on a full
-    /// pocket. Then it does not matter when it is picked up.
+    /// inventory. Then it does not matter when it is picked up.
     fn is_currency(&self, level: &Level, item: Item) -> bool {
         let is_fit = |&tile: &Tile| {
             !level.legend().tile(tile).items.contains(&item)
@@ -301,160 +302,6 @@ fn can_toggles_exit(level: &Level, toggles: &[Tile]) -> bool {
         }
     }
     true
-}
-
-pub(super) fn promises(level: &Level, tile: Tile, properties: Properties) -> bool {
-    level.legend().tile(tile).properties.contains(properties)
-}
-
-/// What a tile did when it was entered and left in every direction.
-#[derive(Default)]
-struct Trial {
-    is_fixed: bool,
-    reads_items: bool,
-    is_exit: bool,
-    may_jump: bool,
-    /// Whether it moved the walker on, and the steps that this comes to on the map.
-    forces: bool,
-    forced_steps: Vec<(Position, Position, bool)>,
-}
-
-/// Tries handlers on a walker who holds plenty of everything.
-struct Prober<'a> {
-    level: &'a Level,
-    probe: Probe<'a>,
-    plenty: Inventory,
-}
-
-impl<'a> Prober<'a> {
-    fn new(level: &'a Level) -> Self {
-        let mut plenty = level.legend().empty_inventory();
-        for info in level.legend().items() {
-            plenty.set(info.item, level.board.capacity(info.item));
-        }
-        Self { level, probe: Probe::new(&level.board, plenty.clone()), plenty }
-    }
-
-    /// `None` if the tile moves the walker in a direction that no move has, or reads more than it
-    /// has declared.
-    fn try_everywhere(&mut self, tile: Tile) -> Option<Trial> {
-        let level = self.level;
-        let topology = level.topology();
-        let is_local = promises(level, tile, Properties::LOCAL);
-        let mut trial = Trial { is_fixed: true, ..Trial::default() };
-        self.probe.hold(&self.plenty);
-        // One answer speaks for all cells of a local tile.
-        let places = if is_local { &[Position::default()] } else { level.board.cells_of(tile) };
-        for place in places {
-            self.probe.stand_at(*place);
-            let mut outcomes = IndexSet::default();
-            let directions = topology.directions().iter().copied();
-            for direction in directions.clone().map(Some).chain([None]) {
-                let reply = self.probe.enter(tile, direction);
-                trial.note(reply, is_local)?;
-                self.probe.undo();
-                outcomes.insert(reply.outcome);
-            }
-            for direction in directions {
-                let reply = self.probe.leave(tile, direction);
-                trial.note(reply, is_local)?;
-                self.probe.undo();
-                trial.is_fixed &= reply.outcome == Outcome::Pass || !reply.gets_through();
-            }
-            let jump = self.probe.jump(tile);
-            trial.note(jump, is_local)?;
-            trial.may_jump |= jump.gets_through() || !is_constant(jump);
-
-            for outcome in outcomes {
-                let step: Result<Direction, Position> = match outcome {
-                    Outcome::Slide(direction) | Outcome::Carry(direction) => Ok(direction),
-                    Outcome::Warp(target) => Err(target),
-                    _ => continue,
-                };
-                if step.is_ok_and(|direction| !topology.directions().contains(&direction)) {
-                    return None;
-                }
-                trial.forces = true;
-                let cells =
-                    if is_local { level.board.cells_of(tile) } else { std::slice::from_ref(place) };
-                for &cell in cells {
-                    let target = match step {
-                        Ok(direction) => topology.neighbor(cell, direction),
-                        Err(target) => Some(target).filter(|&target| level.grid().contains(target)),
-                    };
-                    trial.forced_steps.extend(target.map(|target| (cell, target, step.is_err())));
-                }
-            }
-        }
-        Some(trial)
-    }
-
-    /// The reply to a walker who holds plenty, and what the tile takes from that walker.
-    fn enter_with_plenty(&mut self, tile: Tile) -> (Reply, Vec<(Item, u32)>) {
-        self.probe.hold(&self.plenty);
-        let reply = self.probe.enter(tile, None);
-        let taken = |&item| {
-            (item, self.plenty.count(item).saturating_sub(self.probe.inventory().count(item)))
-        };
-        let items = self.level.legend().tile(tile).items.iter();
-        (reply, items.map(taken).filter(|&(_, count)| count > 0).collect())
-    }
-
-    /// The items that a steady `tile` adds to; `None` if it stays and gives more at every entry.
-    fn gifts(&mut self, tile: Tile) -> Option<Vec<Item>> {
-        let mut gifts = Vec::new();
-        let mut inventory = self.plenty.clone();
-        for &item in &self.level.legend().tile(tile).items {
-            let capacity = self.plenty.count(item);
-            // The tile may ask for some of what it gives, so a nearly full pocket is tried too.
-            for count in [0, capacity.saturating_sub(2), capacity.saturating_sub(1)] {
-                inventory.set(item, count);
-                self.probe.hold(&inventory);
-                let reply = self.probe.enter(tile, None);
-                let after = self.probe.inventory().count(item);
-                if reply.gets_through() && after > count {
-                    gifts.push(item);
-                    self.probe.enter(tile, None);
-                    if reply.writes.is_empty() && self.probe.inventory().count(item) > after {
-                        return None;
-                    }
-                }
-            }
-            inventory.set(item, capacity);
-        }
-        gifts.dedup();
-        Some(gifts)
-    }
-
-    /// Whether the lock opens for a walker who holds no more of its currencies than its price.
-    fn opens_for(&mut self, lock: Tile, price: &[(Item, u32)]) -> bool {
-        let mut inventory = self.plenty.clone();
-        for &item in &self.level.legend().tile(lock).items {
-            if self.level.legend().item(item).kind != ItemKind::Kept {
-                inventory.set(item, 0);
-            }
-        }
-        for &(item, count) in price {
-            inventory.set(item, count);
-        }
-        self.probe.hold(&inventory);
-        self.probe.enter(lock, None).gets_through()
-    }
-}
-
-impl Trial {
-    /// `None` if a tile that is called local has read a changing part of the state.
-    fn note(&mut self, reply: Reply, is_local: bool) -> Option<()> {
-        self.is_fixed &= is_constant(reply) && reply.writes.is_empty() && !reply.is_exit;
-        self.reads_items |= reply.asked != 0;
-        self.is_exit |= reply.is_exit;
-        (!is_local || !reply.reads.contains(Reads::STATE)).then_some(())
-    }
-}
-
-/// Whether the same call gets the same reply in every state.
-fn is_constant(reply: Reply) -> bool {
-    reply.asked == 0 && !reply.reads.contains(Reads::STATE)
 }
 
 #[cfg(test)]

@@ -23,9 +23,9 @@ struct Debt {
 }
 
 /// The debts of the locks that might be reached, by currency.
-pub(super) struct Purse(IndexMap<Item, Vec<Debt>>);
+pub(super) struct Solvency(IndexMap<Item, Vec<Debt>>);
 
-impl Purse {
+impl Solvency {
     pub(super) fn new(
         map: &RegionMap,
         bound: Option<&Bound>,

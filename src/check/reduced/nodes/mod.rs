@@ -4,6 +4,8 @@
 //! state belongs to a node if it has that world once everything harmless is taken, and each of its
 //! walkers is on a member. Every move from a member stays in the node or is one of its edges.
 
+mod play;
+
 use std::convert::Infallible;
 
 use fixedbitset::FixedBitSet;
@@ -11,12 +13,11 @@ use smallvec::SmallVec;
 
 use super::bound::Bound;
 use super::flood::{Area, Flood, Gates};
-use super::guide::{Aim, Guide};
 use super::map::RegionMap;
 use super::modes::{Attempt, Spot};
 use super::stranding::Stranding;
-use super::tiles::promises;
 use crate::budget::{Meter, OutOfBudget};
+use crate::check::level::promises;
 use crate::check::search::{Model, MoveKey, Plan, Successors, WIN};
 use crate::check::states::move_key;
 use crate::collections::{IndexSet, Map, Set};
@@ -27,8 +28,9 @@ use crate::rule::Properties;
 /// The work of one edge beside its flood: making the move, and looking up its end.
 const WORK_PER_EDGE: u64 = 20;
 
-/// A flood counts as one state of a budget for this much of its work.
-const WORK_PER_STATE: u64 = 1024;
+/// A flood counts as one state of a budget for this much of its work, so that a limit on states
+/// bounds the time nearly as tightly as it does in the other searches.
+const WORK_PER_STATE: u64 = 128;
 
 /// The id of a packed inventory and cells, and the last checkpoint entered.
 type World = (u32, Option<Position>);
@@ -57,13 +59,6 @@ struct Choice {
     attempt: Attempt,
     opens_lock: bool,
     to: u32,
-}
-
-/// A game that a guide has played.
-pub(super) struct Playthrough {
-    pub(super) moves: Vec<Move>,
-    pub(super) state: State,
-    pub(super) checkpoint: Option<Position>,
 }
 
 pub(super) struct Nodes<'a> {
@@ -333,14 +328,12 @@ impl<'a> Nodes<'a> {
         if self.nodes[node as usize].area.commitments.is_empty() {
             return Vec::new();
         }
-        let choices = self.choices(node).into_iter();
-        choices
-            .map(
-                |choice| {
-                    if is_wanted(choice.to) { self.stranded_by(node, choice) } else { Vec::new() }
-                },
-            )
-            .collect()
+        let choices = self.choices(node);
+        let stranded = |choice: Choice| match is_wanted(choice.to) {
+            true => self.stranded_by(node, choice),
+            false => Vec::new(),
+        };
+        choices.into_iter().map(stranded).collect()
     }
 
     fn stranded_by(&mut self, node: u32, choice: Choice) -> Vec<u32> {
@@ -352,79 +345,8 @@ impl<'a> Nodes<'a> {
         self.tracer.play(&mut state, by);
         state.fate = Fate::Playing;
         let origin = self.map.exits[choice.attempt.exit as usize].origin;
-        self.stranding.after(&mut self.flood, &state, origin)
-    }
-
-    /// Plays `plan` so that the player is as well off as its nodes are, up to the last choice. That
-    /// one is made with as little as will do, unless the plan has cells to avoid.
-    pub(super) fn play(&mut self, plan: &Plan) -> Option<Playthrough> {
-        // Fetching only what is needed makes a shorter route, and mostly strands nothing.
-        if plan.avoided.is_empty()
-            && let Some((game, before, checkpoint)) = self.play_once(plan, false)
-        {
-            let last_node = plan.edges.last().map(|&(node, _)| node);
-            if game.state.fate == Fate::Won
-                || Some(self.real_node_of(before, checkpoint)) == last_node
-            {
-                return Some(game);
-            }
-        }
-        self.play_once(plan, true).map(|(game, ..)| game)
-    }
-
-    /// The game, with its state and checkpoint as it sets about the last choice. A player who
-    /// `is_careful` fetches everything before each choice that could strand something.
-    fn play_once(
-        &mut self,
-        plan: &Plan,
-        is_careful: bool,
-    ) -> Option<(Playthrough, State, Option<Position>)> {
-        let mut stages = Vec::new();
-        let mut is_to_win = plan.wins_in.is_some();
-        for (number, &(node, index)) in (1..).zip(&plan.edges) {
-            let choice = self.choices(node)[index];
-            let is_last = number == plan.edges.len() && plan.wins_in.is_none();
-            let fetches_all = is_careful
-                && (!is_last || !plan.avoided.is_empty())
-                && !self.stranded_by(node, choice).is_empty();
-            let aim = match self.map.end(choice.attempt.exit) {
-                Some(lock) if choice.opens_lock => Aim::Open(lock),
-                _ => Aim::Commit { attempt: choice.attempt, wins: choice.to == WIN },
-            };
-            is_to_win |= choice.to == WIN;
-            stages.push((node, aim, fetches_all));
-        }
-        if let Some(node) = plan.wins_in {
-            let mut regions = self.nodes[node as usize].area.members.iter().map(|spot| spot.region);
-            stages.push((
-                node,
-                Aim::Finish(regions.find(|&region| self.map.is_finish(region))),
-                false,
-            ));
-        }
-
-        let worlds: Vec<u32> =
-            stages.iter().map(|&(node, ..)| self.nodes[node as usize].world.0).collect();
-        let mut world = self.map.level.start.clone();
-        world.walkers.truncate(1);
-        let mut guide = Guide::new(&mut self.flood, plan.avoided);
-        let mut before = (guide.state.clone(), None);
-        for (index, (&(_, aim, fetches_all), id)) in stages.iter().zip(worlds).enumerate() {
-            if index + 1 == stages.len() {
-                before = (guide.state.clone(), guide.checkpoint);
-            }
-            self.worlds.load(id, &mut world);
-            if fetches_all {
-                guide.fetch_all(&world);
-            }
-            guide.pursue(aim, &world)?;
-        }
-        let Guide { moves, state, checkpoint, .. } = guide;
-        ((state.fate == Fate::Won) == is_to_win).then_some((
-            Playthrough { moves, state, checkpoint },
-            before.0,
-            before.1,
-        ))
+        let end = self.map.region_at(state.walkers[by.walker]);
+        self.stranding.after(&mut self.flood, &state, [origin, end])
     }
 }
 
@@ -454,6 +376,10 @@ impl Model for Nodes<'_> {
             let mut last_layer = None;
             // A respawn keeps the mode, so it is tried once in each.
             for spot in self.nodes[node as usize].area.members.clone() {
+                // An escape from the exit would let the player walk on beyond it.
+                if self.flood.stops_in(spot.region, &state, &state.inventory) {
+                    continue;
+                }
                 let cell = map.region(spot.region).cell;
                 if last_layer.replace(spot.layer) != Some(spot.layer)
                     || map.escapes.is_threshold(cell)
