@@ -1,4 +1,4 @@
-//! Any bytes as an LDtk project.
+//! Any text as the files of an LDtk project.
 #![no_main]
 
 use std::sync::LazyLock;
@@ -7,8 +7,4 @@ use keygrid::RuleSet;
 
 static RULES: LazyLock<RuleSet> = LazyLock::new(|| RuleSet::load("ldtk").unwrap());
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if !keygrid_fuzz::names_outside_file(bytes) {
-        keygrid_fuzz::read_and_solve(&RULES, bytes);
-    }
-});
+libfuzzer_sys::fuzz_target!(|text: &str| keygrid_fuzz::read_and_solve_files(&RULES, text));

@@ -12,11 +12,12 @@ start = { glyph = "@", several = true }
 movement = { directions = 8, wrap = true }
 "#;
 
-static LEVELS: LazyLock<[Level; 5]> = LazyLock::new(|| {
+static LEVELS: LazyLock<[Level; 6]> = LazyLock::new(|| {
     let registry = Registry::builtin();
     [
         (registry.load("boj9328"), "1\n2 3\na.*\n*A$\n0"),
         (registry.load("abc184e"), "2 4\nSa#a\n.b#G"),
+        (registry.load("poj2251"), "2 1 3\nS#E\n\n...\n"),
         (registry.parse(CROWD), "@k%.K\n?~@x!"),
         (registry.parse(include_str!("../../tests/fixtures/format-1/turns.toml")), "@.N$\nG.%!"),
         (registry.load("minigrid"), include_str!("../../examples/minigrid/storeroom.json")),

@@ -1,18 +1,11 @@
-//! Any text as a rule file, and what follows a line of `---` as levels under it.
+//! Any text as a rule file, and each of its multi-line strings as levels under it. Those are its
+//! examples, so every rule file with an example is a seed.
 #![no_main]
 
-use std::sync::LazyLock;
-
-use keygrid::Registry;
-
-static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::builtin);
-
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let (file, levels) = text.split_once("\n---\n").unwrap_or((text, ""));
-    if keygrid_fuzz::names_outside_file(text.as_bytes()) {
-        return;
-    }
-    if let Some(rules) = keygrid_fuzz::accepted(REGISTRY.parse(file)) {
-        keygrid_fuzz::read_and_solve(&rules, levels.as_bytes());
+    if let Some(rules) = keygrid_fuzz::rule_set(text) {
+        for levels in text.split("\"\"\"").skip(1).step_by(2) {
+            keygrid_fuzz::read_and_solve(&rules, levels.as_bytes());
+        }
     }
 });

@@ -1,4 +1,4 @@
-//! Any bytes as a Tiled map, in XML or JSON.
+//! Any text as the files of a Tiled game: maps, tilesets, templates, a world and a project.
 #![no_main]
 
 use std::sync::LazyLock;
@@ -7,8 +7,4 @@ use keygrid::RuleSet;
 
 static RULES: LazyLock<RuleSet> = LazyLock::new(|| RuleSet::load("tiled").unwrap());
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if !keygrid_fuzz::names_outside_file(bytes) {
-        keygrid_fuzz::read_and_solve(&RULES, bytes);
-    }
-});
+libfuzzer_sys::fuzz_target!(|text: &str| keygrid_fuzz::read_and_solve_files(&RULES, text));

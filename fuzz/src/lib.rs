@@ -1,8 +1,10 @@
 //! What every target asks of the levels that it reads.
 
-use std::io::Cursor;
+use std::sync::LazyLock;
 
-use keygrid::{Budget, Error, Input, Level, RuleSet, Solver, Strategy, Verdict};
+use keygrid::{
+    Budget, Error, FileSystem, Input, Level, Registry, RuleSet, Solver, Strategy, Verdict,
+};
 
 const MAX_CELLS: u64 = 10_000;
 const MAX_LEVELS: usize = 4;
@@ -21,18 +23,33 @@ pub fn accepted<T>(result: Result<T, Error>) -> Option<T> {
         .ok()
 }
 
-/// Whether `bytes` quotes a path that is absolute or climbs. Maps and rule files open the files that
-/// they name, and a run must not depend on what else is on the disk.
-pub fn names_outside_file(bytes: &[u8]) -> bool {
-    bytes.windows(3).any(|three| {
-        three == b"../" || matches!(three, [b'"' | b'\'', b'/', next] if *next != b'>')
-    })
+/// The rule set of a rule file. A run must not depend on the disk, so the file can extend only a
+/// bundled one.
+pub fn rule_set(text: &str) -> Option<RuleSet> {
+    static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
+        Registry::builtin().with_file_system(FileSystem::in_memory([("", ""); 0]))
+    });
+    accepted(REGISTRY.parse(text))
 }
 
 /// Reads `bytes` as a file of levels, and solves the first few.
 pub fn read_and_solve(rules: &RuleSet, bytes: &[u8]) {
-    let input = Input::new("fuzz", Cursor::new(bytes.to_vec())).with_max_cells(MAX_CELLS);
-    for level in rules.read(input).take(MAX_LEVELS).filter_map(accepted) {
+    solve_first(rules, FileSystem::in_memory([("fuzz", bytes)]).open("fuzz").unwrap());
+}
+
+/// Reads `text` as several files, each after a line `=== PATH`, and solves the first few levels of
+/// the first file. A file called `rules.toml` takes the place of `rules`.
+pub fn read_and_solve_files(rules: &RuleSet, text: &str) {
+    let files: Vec<_> = text.split("=== ").filter_map(|file| file.split_once('\n')).collect();
+    let Some(&(first, _)) = files.first() else { return };
+    let own_rules =
+        files.iter().find(|file| file.0 == "rules.toml").and_then(|file| rule_set(file.1));
+    let input = FileSystem::in_memory(files).open(first).unwrap();
+    solve_first(own_rules.as_ref().unwrap_or(rules), input);
+}
+
+fn solve_first(rules: &RuleSet, input: Input) {
+    for level in rules.read(input.with_max_cells(MAX_CELLS)).take(MAX_LEVELS).filter_map(accepted) {
         solve(&level);
     }
 }
