@@ -88,7 +88,12 @@ fn cells_can_be_numbers_of_any_length() {
     assert_answer(&rules, "Costs\n  1  00\n300   7", "307");
     assert_refused(&rules, "1 2\n3 x4", (2, 3), "`x4` is no whole number");
     assert_refused(&rules, "1 2\n3 4 55", (2, 5), "row 2 has 3 cells");
-    assert_refused(&rules, "1 -2", (1, 1), "`number -2` does not suit its handlers");
+    assert_refused(
+        &rules,
+        "1 2\n3 -2",
+        (2, 1),
+        "`number -2` at row 2, column 2 of the map does not suit",
+    );
     let too_many: Vec<String> = (1..66_000).map(|number| number.to_string()).collect();
     assert_refused(&rules, &too_many.join(" "), (1, 1), "more kinds of cell than the limit");
 
@@ -229,6 +234,22 @@ fn comments_and_titles_stand_between_bare_grids() {
     ]);
     let text = "; 1\n ###\n#@ !#\n; 2\n@#!\nAuthor: nobody\n\nLevel three\n\n@\n#\n\n;\n";
     assert_answer(&rules, text, "2 -1 -1");
+    assert_refused(&rules, "@!\n  \n@!", (3, 1), "line 2 is not empty but holds spaces");
+}
+
+#[test]
+fn a_row_that_is_no_longer_as_it_was_read_is_not_quoted() {
+    let rules =
+        rules(&["start.glyph = '@'\ngoal = 'exit'", MAZE, "G = { rule = 'pit', drifts = 'up' }"]);
+    assert_refused(&rules, "@G@!", (1, 3), "line 1, column 3\n  help:");
+}
+
+#[test]
+fn a_listed_number_must_fit_in_64_bits() {
+    let rules = RuleSet::load("hdu4845").unwrap();
+    let text = |door: u64, key: u64| format!("1 2 1\n1\n1 1 1 2 {door}\n1\n1 1 {key}");
+    assert_answer(&rules, &text(1 << 62, 1 << 62), "1");
+    assert_refused(&rules, &text(u64::MAX, 1 << 63), (3, 9), "too large for 64 bits");
 }
 
 #[test]

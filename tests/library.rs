@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use keygrid::check::{Kind, Policy, check};
 use keygrid::report::{RuleTests, Summary};
-use keygrid::{Direction, Fate, FileSystem, Registry, RuleSet, Solver, Walk};
+use keygrid::{
+    Budget, Direction, Fate, FileSystem, OutOfBudget, Registry, RuleSet, Solver, Verdict, Walk,
+};
 use serde_json::{Value, json};
 
 #[test]
@@ -96,4 +99,14 @@ fn a_level_built_in_code_takes_header_numbers() {
         assert!(level.header_number("n", 1).is_err());
         assert_eq!(keygrid::solve(&level.build().unwrap()).number(), answer);
     }
+}
+
+#[test]
+fn a_replay_keeps_to_the_budget() {
+    let rules = RuleSet::load("dungeon").unwrap();
+    let (level, route) = (rules.level("@.!").unwrap(), "RL".repeat(100_000));
+    let budget = Budget::new().with_timeout(Duration::from_micros(10));
+    let verdict =
+        Solver::new().with_budget(budget).replay(&level, &rules.parse_route(&route).unwrap());
+    assert_eq!(verdict, Verdict::Unknown(OutOfBudget::Time));
 }

@@ -118,6 +118,42 @@ def directions(count: int) -> Texts:
     return text("@a", f"movement.directions = {ways}", "aoc2019-18")
 
 
+def cycle(field: str, turn: str, turns: int) -> Texts:
+    return text("@!G", f"cells.G = {{ rule = 'pit', {field} = '{turn * turns}' }}")
+
+
+def blinking(period: int) -> Texts:
+    """Three things whose periods are coprime, and for a `period` of 1,000 multiply to just under a billion."""
+    periods = zip("XYZ", [period, 999, 1001 if period == 1000 else 1003])
+    return text("@!XYZ", "\n".join(f"cells.{glyph} = {{ rule = 'pit', blinks = '{'1'.ljust(n, '0')}' }}" for glyph, n in periods))
+
+
+def patrolled(guards: int) -> Texts:
+    """Each guard counts 20,000 times: for the 10,000 turns of its period, and for its cell in each."""
+    return cycle("patrols", "W", 10_000) | {"level": "@!" + "G" * guards}
+
+
+def corners(level: str, fields: str) -> Texts:
+    """From the top left corner to the cell beside it, with these `fields` of `[input]`."""
+    return {"level": level, "rules.toml": f"format = 1\nstart = 'top-left'\ngoal.reach = [1, 2]\n[input]\n{fields}"}
+
+
+def listed_walls(count: int, as_array: bool = False) -> Texts:
+    cells = [f"{2 + index // 1000},{1 + index % 1000}" for index in range(count)]
+    members = f"walls = [[{'],['.join(cells)}]]" if as_array else "\n".join(cells)
+    layout = "walls = {any * walls}" if as_array else "{any * walls}"
+    fields = f"layout = ['{layout}']\nsize = [5001, 1000]\nlists.walls = {{ line = '{{cell}}', put = 'wall' }}"
+    return corners(members, fields)
+
+
+def numbers(count: int) -> Texts:
+    return corners(" ".join(map(str, range(count))), "numbers = 'empty'")
+
+
+def filled(cells: int) -> Texts:
+    return corners(f"1 {cells}", "layout = ['{height} {width}']\nfill = { rule = 'empty', look.name = '{cell}' }")
+
+
 def tmx(body: str = "", width: int = 2, height: int = 1, version: str = "1.10") -> Texts:
     """A Tiled map with cells of one pixel, and the exit beside the start."""
     size = f'width="{width}" height="{height}" tilewidth="1" tileheight="1"'
@@ -161,6 +197,29 @@ def links(count: int) -> Texts:
 
 def world(patterns: int) -> Texts:
     return tmx() | {"level.world": json.dumps({"patterns": [{"regexp": "(l)(evel).tmx"}] * patterns})}
+
+
+def world_of_maps(count: int) -> Texts:
+    """The start and the exit are on the first map, and the others lie in a row beside it."""
+    names = ["level.tmx", *(f"{index}.tmx" for index in range(1, count))]
+    world = json.dumps({"maps": [{"fileName": name, "x": 2 * index} for index, name in enumerate(names)]})
+    return dict.fromkeys(names, '<map width="2" height="1" tilewidth="1" tileheight="1"/>') | tmx() | {"level.world": world}
+
+
+def linked_maps(count: int) -> Texts:
+    """On each map, one step from the start leads to the next map, or on the last to the exit."""
+    last = tmx()["level.tmx"]
+    stairs = '"stairs" x="1" y="0"><properties><property name="map" value="{}"/></properties></object>'
+    maps = {f"{index}.tmx": last.replace('"exit" x="1" y="0"/>', stairs.format(index + 1)) for index in range(1, count)}
+    return maps | {f"{count}.tmx": last}
+
+
+def project(depth: int) -> Texts:
+    """The class of the exit holds a class, which holds another, and so on."""
+    names = ["exit", *map(str, range(depth))]
+    members = [[{"name": "a", "type": "class", "propertyType": name, "value": {}}] for name in names[1:]] + [[]]
+    classes = [{"name": name, "useAs": ["object", "property"], "members": own} for name, own in zip(names, members)]
+    return tmx() | {"a.tiled-project": json.dumps({"propertyTypes": classes})}
 
 
 def blank_layer(tiles: int) -> Texts:

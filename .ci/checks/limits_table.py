@@ -1,4 +1,4 @@
-"""The limits of docs/limits.md that are quick to reach, in its order."""
+"""The limits of docs/limits.md that are quick to reach."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -74,6 +74,8 @@ LIMITS = [
     Limit("a counter", SOLVE, make.counter, 2**32 - 1, says("^4294967295$"), says("^4294967295$"), 2**33 - 2),
     Limit("forced steps", f"replay {LEVEL} --route R", make.ride,
           65_536 + 8 * 4, says("wins"), Outcome(1, "kills"), 4000 * MILLION),
+    Limit("a period", SOLVE, make.blinking, 1000, ONE, refused("1000000000 turns"), 10_000),
+    Limit("cells patrolled", SOLVE, make.patrolled, 200, ONE, refused("limit of 4000000"), MILLION),
 
     Limit("states", f"{SOLVE} --strategy general --max-states 1000", make.corridor,
           1000, says("^1000$"), Outcome(3, "unknown"), MILLION),
@@ -87,6 +89,15 @@ LIMITS = [
           MIB + 8, ONE, refused("1048584 bytes"), 20 * MIB),
     Limit("title lines", BOJ, lambda n: building("$", "A title!\n" * n), 199, ONE, refused("199 title lines"), MILLION),
     Limit("blank lines", BOJ, lambda n: building("$", "\n" * n), 999_999, ONE, refused("blank lines"), 20 * MILLION),
+    Limit("nested arrays", SOLVE, lambda n: text("[" * n + "'@','!'" + "]" * n, "input.grid = 'nested'"),
+          2, ONE, refused("a further array"), MILLION),
+    Limit("lines of a list", SOLVE, make.listed_walls, MILLION, ONE, refused("limit of 1000000 lines"), 5 * MILLION),
+    Limit("members of a list", SOLVE, partial(make.listed_walls, as_array=True),
+          MILLION, ONE, refused("limit of 1000000 lines"), None),
+    Limit("distinct numbers", SOLVE, make.numbers, 65_405, ONE, refused("limit of 65406"), MILLION),
+    Limit("filled cells", SOLVE, make.filled, 65_405, ONE, refused("limit of 65406"), 100 * MILLION),
+    Limit("a rewrite", SOLVE, lambda n: text("@!" + "." * n, f"input.rewrite = [{{ from = ['{'.' * n}'], to = ['{'#' * n}'] }}]"),
+          16, ONE, refused("limit of 16 cells"), MILLION),
 
     Limit("a rule file", SOLVE, lambda n: padded(text("@!"), "rules.toml", n, 4 * MIB),
           4 * MIB, ONE, refused("4194304 bytes"), HUGE_FILE),
@@ -102,6 +113,20 @@ LIMITS = [
           100, ONE, refused("at most 100"), 2**62),
     Limit("a number", SOLVE, lambda n: text("@!", f"movement.cost = {n}"),
           2**32 - 1, says("^4294967295$"), refused("to 4294967295"), 2**63 - 1),
+    Limit("nested TOML", SOLVE, lambda n: text("@!", f"about = {'[' * n}{']' * n}"),
+          80, refused("expected a string"), refused("recurs|deep"), MILLION),
+    Limit("an expression", SOLVE, lambda n: text("@!", f"movement.if = '{('there+' * 166 + '1').ljust(n)}'"),
+          1000, ONE, refused("limit of 1000 bytes"), MILLION),
+    Limit("parentheses", SOLVE, lambda n: text("@!", f"movement.cost = '{'(' * n}1{')' * n}'"),
+          32, ONE, refused("deeper than the limit of 32"), 499),
+    Limit("a value in an expression", SOLVE, lambda n: text("@!", f"movement.if = '{n - 1} + height > 0'"),
+          2**63 - 1, ONE, refused("64 bits"), 2**70),
+    Limit("kinds of move", SOLVE, lambda n: text("@!", "[[move]]\ncost = 2\n" * (n - 1)),
+          64, ONE, refused("limit of 64"), 100_000),
+    Limit("within", SOLVE, lambda n: text("@!", f"movement.directions.within = {n}"), 10, ONE, refused("10"), 2**62),
+    Limit("a run", SOLVE, lambda n: text("@" + "." * 99 + "!", f"movement.run = {n}"), 100, ONE, refused("100"), 2**32 - 1),
+    *(Limit(field, SOLVE, partial(make.cycle, field, turn), 10_000, ONE, refused("limit of 10000"), MILLION)
+      for field, turn in [("patrols", "W"), ("blinks", "1")]),
     Limit("a route file", f"replay {LEVEL} --route-file route",
           lambda n: padded(text("@!") | {"route": "R"}, "route", n, 64 * MIB),
           64 * MIB, says("wins"), refused("67108864 bytes"), HUGE_FILE),
@@ -144,6 +169,9 @@ LIMITS = [
           256, ONE, refused("limit of 256"), 10_000),
     Limit("links", TMX, make.links, 10_000, ONE, refused("more links than the limit of 10000"), MILLION),
     Limit("patterns", "solve level.world", make.world, 100, ONE, refused("more patterns"), 100_000),
+    Limit("maps of a world", "solve level.world", make.world_of_maps, 10_000, ONE, refused("limit of 10000"), None),
+    Limit("linked maps", "solve 1.tmx", make.linked_maps, 10_000, says("^10000$"), refused("limit of 10000"), None),
+    Limit("classes in a project", TMX, make.project, 32, ONE, refused("deeper than the limit of 32"), 100_000),
     Limit("Tiled's version", TMX, lambda n: tmx(version=f"{n}.99"), 1, ONE, refused("use a newer keygrid"), 10**9),
     Limit("LDtk's version", LDTK, lambda n: make.ldtk(version=f"{n}.99.0"),
           1, ONE, refused("use a newer keygrid"), 10**9),

@@ -145,6 +145,9 @@ pub(crate) struct Meter<'a> {
     states: u64,
     /// The count at which to look at the clock and the memory again.
     next_look: u64,
+    /// The states from one look to the next, and the time of the last look.
+    stride: u64,
+    looked: Duration,
     /// Only set if anything depends on the time.
     began: Option<Instant>,
     /// When the watcher was last called.
@@ -156,13 +159,15 @@ impl<'a> Meter<'a> {
     /// Leaves room in a 32-bit id for the successors of the last state.
     const MAX_STATES: u64 = 2_000_000_000;
     const STATES_BETWEEN_LOOKS: u64 = 512;
+    const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(5);
     const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(100);
 
     pub(crate) fn new(budget: &'a Budget) -> Self {
         let is_timed = budget.timeout.is_some() || budget.watcher.is_some();
         let began = budget.since.or_else(|| is_timed.then(Instant::now));
         let claim = MemoryClaim::default();
-        Self { budget, states: 0, next_look: 0, began, reported: Duration::ZERO, claim }
+        let (looked, reported) = (Duration::ZERO, Duration::ZERO);
+        Self { budget, states: 0, next_look: 0, stride: 1, looked, began, reported, claim }
     }
 
     pub(crate) fn states(&self) -> u64 {
@@ -203,7 +208,15 @@ impl<'a> Meter<'a> {
             self.reported = elapsed;
             watcher(Progress { states: self.states, bytes, elapsed });
         }
-        self.next_look = (self.states + Self::STATES_BETWEEN_LOOKS).min(budget.states + 1);
+        // A state can have thousands of moves, so a deadline needs a stride that follows the pace.
+        // With no deadline the stride is fixed, so that the outcome does not depend on the clock.
+        self.stride = match budget.timeout {
+            Some(_) if elapsed > self.looked + Self::TIME_BETWEEN_LOOKS => self.stride.div_ceil(2),
+            Some(_) => (2 * self.stride).min(Self::STATES_BETWEEN_LOOKS),
+            None => Self::STATES_BETWEEN_LOOKS,
+        };
+        self.looked = elapsed;
+        self.next_look = (self.states + self.stride).min(budget.states + 1);
         let fits = match budget.bytes {
             Some(max_bytes) => bytes <= max_bytes,
             None => bytes <= DEFAULT_BYTES && self.claim.raise_to(bytes),
@@ -219,5 +232,20 @@ impl<'a> Meter<'a> {
         } else {
             Ok(())
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slow_states_do_not_carry_a_search_past_its_deadline() {
+        let budget = Budget::new().with_timeout(Duration::from_millis(50));
+        let mut meter = Meter::new(&budget);
+        while meter.spend(1, || 0).is_ok() {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        assert!(meter.states() <= 8, "it went on for {} states", meter.states());
     }
 }

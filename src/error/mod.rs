@@ -215,7 +215,7 @@ impl fmt::Display for Error {
         if !place.is_empty() {
             write!(f, "\n  --> {}", printable(&place.join(", ")))?;
         }
-        if let Some(snippet) = snippet {
+        if let Some(snippet) = snippet.as_ref().filter(|snippet| snippet.has_text()) {
             write!(f, "\n{snippet}")?;
             // Whatever was expected of such a line, its encoding is the likeliest cause.
             if snippet.is_garbled && message != NOT_UTF8 {

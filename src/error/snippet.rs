@@ -39,6 +39,11 @@ impl Snippet {
             after: printable(&after).into(),
         }
     }
+
+    /// A line whose text is not known must not be shown as a blank one.
+    pub(super) fn has_text(&self) -> bool {
+        !self.before.is_empty() || !self.after.is_empty()
+    }
 }
 
 impl fmt::Display for Snippet {

@@ -23,9 +23,9 @@ pub fn verdict_text(verdict: &Verdict, route: &Route) -> String {
         Verdict::FallsShort { collected, best } => {
             format!("does not win: it collects {collected}, and {best} can be had")
         }
-        Verdict::Unknown(cause) => format!(
-            "unknown: its {moves} are legal, but {cause} before the most that can be had was known"
-        ),
+        Verdict::Unknown(cause) => {
+            format!("unknown: no fault was found in its {moves} before {cause}")
+        }
     };
     format!("{}\n", printable(&line))
 }

@@ -134,8 +134,28 @@ impl Board {
 
     /// The cells that hold `tile` at the start, in reading order.
     pub(crate) fn cells_of(&self, tile: Tile) -> &[Position] {
-        let places = self.places.get_or_init(|| vec![OnceLock::new(); self.legend.tiles.len()]);
+        let places = self.places.get_or_init(|| self.places_of_rare_tiles());
         places[tile.index()].get_or_init(|| self.grid.find(tile))
+    }
+
+    /// A map of numbers can have thousands of tiles, and a scan for each would take quadratic time.
+    /// So one scan finds the cells of all the rare tiles, and leaves few to be found on demand.
+    fn places_of_rare_tiles(&self) -> Vec<OnceLock<Vec<Position>>> {
+        const MAX_SCANS: usize = 256;
+        let mut places = vec![OnceLock::new(); self.legend.tiles.len()];
+        if places.len() > MAX_SCANS {
+            for (cells, &count) in places.iter_mut().zip(self.tile_counts()) {
+                if count as usize <= self.grid.area() / MAX_SCANS {
+                    *cells = Vec::with_capacity(count as usize).into();
+                }
+            }
+            for (cell, tile) in self.grid.iter() {
+                if let Some(cells) = places[tile.index()].get_mut() {
+                    cells.push(cell);
+                }
+            }
+        }
+        places
     }
 
     /// All that the map's cells can hand out, if each is visited once.
@@ -185,5 +205,24 @@ impl Board {
     /// The value of `number` on this level.
     pub(crate) fn value(&self, number: Number) -> u32 {
         number.value(self, |item| self.supply().count(item))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::ruleset::Registry;
+
+    #[test]
+    fn the_cells_of_rare_and_of_common_tiles_are_found_alike() {
+        let rules =
+            "format = 1\nstart = 'top-left'\ngoal = 'bottom-right'\ninput.numbers = 'empty'";
+        // Half of the cells hold 0, and 500 other numbers occur twice each.
+        let row: Vec<_> = (0..2000).map(|index| (index % 2 * (index % 1000)).to_string()).collect();
+        let level = Registry::builtin().parse(rules).unwrap().level(&row.join(" ")).unwrap();
+        let board = &level.board;
+        assert_eq!(board.tiles_on_grid().count(), 501);
+        for (tile, _) in board.legend.bound() {
+            assert_eq!(board.cells_of(tile), board.grid.find(tile));
+        }
     }
 }

@@ -16,7 +16,7 @@ pub fn solve(level: &Level) -> Solution {
 #[derive(Clone, Debug, Default)]
 pub struct Solver {
     wants_route: bool,
-    budget: Budget,
+    pub(super) budget: Budget,
 }
 
 impl Solver {

@@ -2,7 +2,7 @@
 
 use super::tally::Tally;
 use super::{Solver, Status};
-use crate::budget::OutOfBudget;
+use crate::budget::{Meter, OutOfBudget};
 use crate::graph::{Refusal, Walk};
 use crate::model::{Fate, Route};
 use crate::ruleset::{Level, WinPlace};
@@ -43,7 +43,7 @@ pub enum Verdict {
         /// The most that can be had.
         best: u64,
     },
-    /// Its moves are legal, but the search for the most that can be had gave up.
+    /// No move was found at fault, but the walk or the search for the most that can be had gave up.
     Unknown(OutOfBudget),
 }
 
@@ -52,8 +52,12 @@ impl Solver {
     /// had, where that is the goal.
     #[must_use]
     pub fn replay(&self, level: &Level, route: &Route) -> Verdict {
-        let mut walk = Walk::new(level);
+        let budget = self.budget.started();
+        let (mut walk, mut meter) = (Walk::new(level), Meter::new(&budget));
         for (index, &next) in route.moves().iter().enumerate() {
+            if let Err(cause) = meter.work(|| 0) {
+                return Verdict::Unknown(cause);
+            }
             match walk.step(next) {
                 Err(refusal) => return Verdict::Illegal { index, refusal },
                 Ok(_) if walk.state().fate() == Fate::Dead => return Verdict::Dies { index },
@@ -67,7 +71,7 @@ impl Solver {
             return Verdict::Wins { cost: walk.cost(), collected: None };
         };
         let collected = tally.count(level, walk.state());
-        let solution = self.clone().with_route(false).solve(level);
+        let solution = Self::new().with_budget(budget).solve(level);
         match (solution.status, solution.achieved(level)) {
             (Status::Unknown(cause), _) => Verdict::Unknown(cause),
             (_, Some(best)) if best > collected => Verdict::FallsShort { collected, best },

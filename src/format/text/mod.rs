@@ -27,7 +27,7 @@ pub(crate) use write::write_input;
 
 use crate::error::Error;
 use crate::input::Input;
-use crate::model::Position;
+use crate::model::{Grid, Position};
 use crate::ruleset::{AssembleError, Case, Cases, GridStyle, Level, RuleSet};
 use crate::words::counted;
 
@@ -102,7 +102,13 @@ impl TextReader {
         if is_start_given {
             case.ends[0] = Some(Position::default());
         }
-        let mut level = case.into_level(&self.rules).map_err(|fault| {
+        let row_of_spaces = self.row_of_spaces(&case.grid).and_then(|row| line_numbers.of_row(row));
+        let mut level = case.into_level(&self.rules).map_err(|mut fault| {
+            if let Some(line) = row_of_spaces {
+                fault.error = fault.error.with_help(format!(
+                    "line {line} is not empty but holds spaces, so it was read as a row of the map"
+                ));
+            }
             let line = line_numbers.of_row(fault.cell.row as usize);
             self.point_at(fault, line.unwrap_or(self.source.lines.count)).in_case(self.cases)
         })?;
@@ -115,13 +121,26 @@ impl TextReader {
         Ok(level)
     }
 
-    /// Points at the cell at fault. Its line is gone, so a plain row is written anew.
+    /// The first row that is all spaces, which looks like the blank line between two cases.
+    fn row_of_spaces(&self, grid: &Grid) -> Option<usize> {
+        let may_part_cases = self.source.is_bare() && self.rules.layout().cases != Cases::Single;
+        let space = self.source.alphabet.tile(' ').filter(|_| may_part_cases)?;
+        let width = grid.width() as usize;
+        (0..grid.height() as usize)
+            .find(|row| (row * width..(row + 1) * width).all(|index| grid.tile(index) == space))
+    }
+
+    /// Points at the cell at fault. Its line is gone, so a plain row is written anew, unless it may
+    /// have been rewritten or have lost things that move by themselves.
     fn point_at(&self, fault: AssembleError, line: usize) -> Error {
         let tiles = &self.rules.legend().tiles;
         let glyphs = fault.row.iter().map(|tile| tiles.get(tile.index())?.as_ref()?.glyph());
         match glyphs.collect::<Option<String>>() {
             Some(row) if self.rules.layout().style == GridStyle::Plain => {
-                fault.error.at_line(line, fault.cell.column as usize + 1, &row)
+                let is_as_read =
+                    !self.rules.legend().has_things && self.rules.layout().rewrites.is_empty();
+                let text = if is_as_read { &row } else { "" };
+                fault.error.at_line(line, fault.cell.column as usize + 1, text)
             }
             _ => fault.error.at_line(line, 1, ""),
         }

@@ -92,6 +92,9 @@ impl TextSource {
                 if record.is_header {
                     self.check_header_number(*field, name, number)
                         .map_err(|cause| place.error(cause))?;
+                } else if number == i64::MAX {
+                    // All larger numbers come to this one, so they would name the same key.
+                    return Err(place.error("this number is too large for 64 bits"));
                 }
                 self.store(*field, number, place, record);
             }

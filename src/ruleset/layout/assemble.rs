@@ -7,8 +7,11 @@ use crate::rule::Board;
 use crate::ruleset::level::walkers;
 use crate::ruleset::{AssembleError, Level, Parts, RuleSet};
 
-fn of_whole_map(error: Error) -> AssembleError {
-    AssembleError { error, cell: Position::default(), row: Vec::new() }
+/// An error of the whole map, which blames no cell.
+impl From<Error> for AssembleError {
+    fn from(error: Error) -> Self {
+        Self { error, cell: Position::default(), row: Vec::new() }
+    }
 }
 
 impl Case {
@@ -36,10 +39,10 @@ impl Case {
         if start.is_none() && !layout.lists.is_empty() {
             let mut board =
                 Board::new(rules.0.legend.clone(), self.grid.clone(), parts.numbers.clone());
-            board.prepare(self.floors).map_err(of_whole_map)?;
+            board.prepare(self.floors)?;
             parts.starts = walkers(rules, &board)?.to_vec();
         }
-        let own_rules = tiles::define(&mut self, rules).map_err(of_whole_map)?;
+        let own_rules = tiles::define(&mut self, rules)?;
         if let Some(own_rules) = &own_rules {
             // Further tiles can change how items are numbered.
             for (key, _) in &mut parts.held {

@@ -9,12 +9,12 @@ use std::collections::BTreeMap;
 use super::{Case, List, ListLine, Stencil};
 use crate::collections::{IndexMap, Map};
 use crate::error::Error;
-use crate::model::{Position, Tile};
+use crate::model::{Grid, Position, Tile};
 use crate::rule::Properties;
-use crate::ruleset::{Binding, Bindings, RuleSet};
+use crate::ruleset::{AssembleError, Binding, Bindings, RuleSet};
 
 /// Puts the final tiles on the grid of `case`. Returns the rule set that has them, if `rules` does not.
-pub(super) fn define(case: &mut Case, rules: &RuleSet) -> Result<Option<RuleSet>, Error> {
+pub(super) fn define(case: &mut Case, rules: &RuleSet) -> Result<Option<RuleSet>, AssembleError> {
     let layout = rules.layout();
     if layout.number_cells.is_none() && layout.fill.is_none() && layout.lists.is_empty() {
         return Ok(None);
@@ -40,7 +40,7 @@ pub(super) fn define(case: &mut Case, rules: &RuleSet) -> Result<Option<RuleSet>
         let tile = definer.stacked(grid.tile(index), case.grid.tile(index), &pile)?;
         grid.set(grid.position(index), tile);
     }
-    let own_rules = definer.finish()?;
+    let own_rules = definer.finish(&grid)?;
     case.grid = grid;
     Ok(own_rules)
 }
@@ -69,15 +69,21 @@ impl<'a> Definer<'a> {
         Self { case, rules, tiles, first_tile, things: IndexMap::default() }
     }
 
-    fn finish(self) -> Result<Option<RuleSet>, Error> {
+    fn finish(self, grid: &Grid) -> Result<Option<RuleSet>, AssembleError> {
         if self.tiles.is_empty() {
             return Ok(None);
         }
         let tiles: Vec<_> = self.tiles.into_iter().collect();
         let own_rules = self.rules.with_tiles(&tiles).map_err(|error| {
             // The samples were built without fault, so the blame is the input's.
-            let tile = error.field().0.first().map_or("a cell", String::as_str);
-            Error::new(format!("`{tile}` does not suit its handlers: {}", error.message()))
+            let name = error.field().0.first().map_or("a cell", String::as_str);
+            let index = tiles.iter().position(|(own, _)| own == name);
+            let tile = index.map(|index| Tile((self.first_tile + index) as u16));
+            let cell = tile.and_then(|tile| grid.find(tile).first().copied());
+            let place = cell.map(|cell| format!(" at {cell} of the map")).unwrap_or_default();
+            let message =
+                format!("`{name}`{place} does not suit its handlers: {}", error.message());
+            AssembleError { cell: cell.unwrap_or_default(), ..Error::new(message).into() }
         })?;
         Ok(Some(own_rules))
     }
