@@ -104,7 +104,7 @@ pub fn run_with_args(registry: Registry, args: impl IntoIterator<Item: Into<OsSt
 }
 
 fn parse_and_run(args: Vec<OsString>, registry: Registry) -> Result<Exit, Failure> {
-    if let Some(note) = report::vectors_text() {
+    if let Some(note) = report::vector_path_text() {
         output::tell(note.trim_end());
     }
     match Cli::try_parse_from(args) {

@@ -65,7 +65,7 @@ impl Source<'_> {
     /// The levels of a file; `-` is standard input.
     pub(super) fn open(&self, path: &Path) -> Result<Levels, Error> {
         let rules = self.chooser.rules_for(path)?;
-        let rules = if self.takes_unfinished { rules.taking_unfinished() } else { rules };
+        let rules = if self.takes_unfinished { rules.with_unfinished_levels() } else { rules };
         let mut input = if path == Path::new("-") {
             prompt(&rules);
             self.context.stdin()

@@ -70,8 +70,8 @@ impl Reproduction<'_> {
 /// What the program got wrong, why, and how to see it again if the input was saved.
 pub(super) fn account(finding: &Finding, report: &Report, saved: Option<Reproduction>) -> String {
     let cells: u64 = finding.levels.iter().map(|level| level.grid().area() as u64).sum();
-    let size = match counted(finding.cells_at_first, "cell") {
-        at_first if cells < finding.cells_at_first => {
+    let size = match counted(finding.original_cells, "cell") {
+        at_first if cells < finding.original_cells => {
             format!("and shrank the input from {at_first} to {cells}")
         }
         at_first => format!("on an input of {at_first}"),

@@ -42,6 +42,6 @@ pub use verdict::verdict_text;
 
 /// If the variable `KEYGRID_VECTORS` is set, a line that tells which vector instructions really run.
 #[must_use]
-pub fn vectors_text() -> Option<String> {
+pub fn vector_path_text() -> Option<String> {
     crate::simd::Vectors::note().map(|note| note + "\n")
 }

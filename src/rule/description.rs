@@ -47,6 +47,11 @@ pub enum Role {
 }
 
 impl Role {
+    /// Whether it is ground that a goal, a gate or another floor may depend on.
+    pub(crate) fn is_marked_ground(self) -> bool {
+        matches!(self, Self::Stairs | Self::Plate | Self::Target)
+    }
+
     /// Its name in rule files and in JSON.
     pub(crate) fn name(self) -> &'static str {
         match self {

@@ -54,8 +54,14 @@ impl Number {
     }
 
     pub(super) fn value(self, board: &Board, supply: impl Fn(Item) -> u32) -> u32 {
-        self.exact(board, supply).clamp(0, u32::MAX.into()) as u32
+        as_count(self.exact(board, supply))
     }
+}
+
+/// `value`, cut to the range of a count.
+#[inline]
+pub(super) fn as_count(value: i64) -> u32 {
+    value.clamp(0, u32::MAX.into()) as u32
 }
 
 impl Legend {

@@ -2,6 +2,7 @@ use std::cell::Cell;
 use std::fmt;
 
 use super::expression::Variable;
+use super::formulas::as_count;
 use super::{Board, Change, Journal, Number, Outcome, Properties};
 use crate::model::{Direction, Grid, Item, KeySet, Phase, Position, State, Tile};
 
@@ -219,8 +220,7 @@ impl Step<'_> {
     pub fn value(&self, number: Number) -> u32 {
         number.constant().unwrap_or_else(|| {
             self.note(Reads::LEVEL);
-            let value = number.evaluate(self.board, &|variable| self.variable(variable));
-            value.clamp(0, u32::MAX.into()) as u32
+            as_count(number.evaluate(self.board, &|variable| self.variable(variable)))
         })
     }
 

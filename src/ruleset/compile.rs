@@ -325,8 +325,7 @@ fn spread_over_starts(tiles: &mut [Option<TileInfo>], floor: Tile, starts: &[Til
 fn floor(tiles: &[Option<TileInfo>], starts: &[Tile], bare: Tile) -> Tile {
     let is_plain = |tile: &Tile| {
         tiles[tile.index()].as_ref().is_some_and(|info| {
-            let has_a_meaning = matches!(info.role, Role::Stairs | Role::Plate | Role::Target)
-                || info.behavior.is_some();
+            let has_a_meaning = info.role.is_marked_ground() || info.behavior.is_some();
             info.properties.contains(Properties::FLOOR) && !has_a_meaning
         })
     };

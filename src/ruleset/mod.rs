@@ -1,5 +1,6 @@
 //! A rule file becomes a checked rule set, and a grid under it becomes a level.
 
+mod assembly;
 mod behavior;
 mod binding;
 mod builder;
@@ -34,6 +35,7 @@ mod win;
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use assembly::{AssembleError, Parts};
 pub use binding::{Binding, Bindings};
 pub use builder::RuleSetBuilder;
 pub(crate) use file::Example;
@@ -43,7 +45,6 @@ pub(crate) use layout::{
     Axis, Case, Cases, Count, Element, Field, GridStyle, Layout, List, ListLine, Template,
 };
 pub use level::Level;
-pub(crate) use level::{AssembleError, Parts};
 pub use level_builder::LevelBuilder;
 pub(crate) use limits::{BlankLine, Limits};
 pub(crate) use mechanics::Mechanics;
@@ -223,7 +224,7 @@ impl RuleSet {
     /// These rules, but an editor's map that lacks its start or its exit is no error under them. It
     /// becomes a level that [is unfinished](Level::is_unfinished), and can be drawn.
     #[must_use]
-    pub fn taking_unfinished(&self) -> Self {
+    pub fn with_unfinished_levels(&self) -> Self {
         Self(Arc::new(Rules { takes_unfinished: true, ..Rules::clone(&self.0) }))
     }
 

@@ -220,8 +220,7 @@ fn combine(parts: &[Part]) -> Arc<dyn CellRule> {
     let mut rules: Vec<_> = parts.iter().map(|part| part.rule.clone()).collect();
     // Floor that has a meaning, such as stairs, stays for the sake of its role.
     rules.retain(|rule| {
-        !rule.properties().contains(Properties::FLOOR)
-            || matches!(rule.describe().role, Role::Stairs | Role::Plate | Role::Target)
+        !rule.properties().contains(Properties::FLOOR) || rule.describe().role.is_marked_ground()
     });
     match rules.len() {
         0 => parts[0].rule.clone(),

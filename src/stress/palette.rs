@@ -69,10 +69,9 @@ impl Glyphs<'_> {
 
     /// The most floor-like glyph. A space is the last choice, as it is hard to see.
     fn floor(&self, usual: Tile) -> Option<Tile> {
-        let has_meaning = |role| matches!(role, Role::Stairs | Role::Plate | Role::Target);
         let plain = self.0.iter().filter(|(_, info)| {
             info.properties.contains(Properties::FLOOR)
-                && !has_meaning(info.role)
+                && !info.role.is_marked_ground()
                 && info.behavior.is_none()
         });
         let best = plain.min_by_key(|&&(tile, info)| (info.name == " ", tile != usual));

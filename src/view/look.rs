@@ -85,7 +85,7 @@ impl Look {
 
     /// Whether it still shows when something stands on it.
     pub(super) fn is_marked_ground(&self) -> bool {
-        matches!(self.role, Role::Stairs | Role::Plate | Role::Target)
+        self.role.is_marked_ground()
     }
 
     pub(super) fn is_bare_wall(&self) -> bool {

@@ -4,7 +4,7 @@ use super::{Case, tiles};
 use crate::error::Error;
 use crate::model::Position;
 use crate::rule::Board;
-use crate::ruleset::level::walkers;
+use crate::ruleset::assembly::walkers;
 use crate::ruleset::{AssembleError, Level, Parts, RuleSet};
 
 /// An error of the whole map, which blames no cell.

@@ -55,8 +55,8 @@ pub struct Finding {
     pub levels: Vec<Level>,
     /// The index of the first case whose answer is wrong or missing, if there is one.
     pub first_wrong: Option<usize>,
-    /// The cells of the input that failed first.
-    pub cells_at_first: u64,
+    /// How many cells the failing input had before it was shrunk.
+    pub original_cells: u64,
     /// Whether shrinking had more to try when its time ran out or it was cancelled.
     pub was_cut_short: bool,
 }

@@ -68,7 +68,7 @@ impl<'a> Shrinker<'a> {
     }
 
     pub(super) fn run(mut self) -> Finding {
-        let cells_at_first = self.best.cells();
+        let original_cells = self.best.cells();
         self.cut_down();
         self.remix();
         let mut was_cut_short = self.is_over();
@@ -93,7 +93,7 @@ impl<'a> Shrinker<'a> {
             hint,
             levels,
             first_wrong,
-            cells_at_first,
+            original_cells,
             was_cut_short,
         }
     }
