@@ -63,15 +63,6 @@ impl<T> BucketQueue<T> {
         }
     }
 
-    /// Adds entries that are all due at 1 above the current cost.
-    #[inline]
-    pub(crate) fn extend_next(&mut self, entries: &[T])
-    where
-        T: Copy,
-    {
-        self.next.extend_from_slice(entries);
-    }
-
     /// The bucket of the ring for the cost that is `more` above the current one.
     #[inline]
     fn slot(&self, more: u64) -> usize {

@@ -1,11 +1,13 @@
 //! What searches share: hash tables, priority queues, search trees and Dijkstra's search.
 
+mod branchless_vec;
 mod bucket_queue;
 mod dijkstra;
 mod interner;
 mod radix_heap;
 mod search_tree;
 
+pub(crate) use branchless_vec::{Appender, BranchlessVec};
 pub(crate) use bucket_queue::BucketQueue;
 pub(crate) use dijkstra::Dijkstra;
 use foldhash::fast::FixedState;

@@ -74,8 +74,8 @@ impl Schedule {
         for (tile, behavior, cells) in kinds {
             let own = match behavior.motion {
                 Motion::Spreads { ref over, ref by } => {
-                    let fuel = cells_where(legend, grid, |tile| over.contains(&tile));
-                    let spread = Spread::new(tile, behavior, &terrain, &cells, by, fuel);
+                    let barred = cells_where(legend, grid, |tile| !over.contains(&tile));
+                    let spread = Spread::new(tile, behavior, &terrain, &cells, by, barred);
                     let clock = spread.clock();
                     spreads.push(spread);
                     clock

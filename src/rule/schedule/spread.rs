@@ -4,6 +4,7 @@ use fixedbitset::FixedBitSet;
 
 use super::behavior::Behavior;
 use super::terrain::Terrain;
+use crate::collections::BranchlessVec;
 use crate::error::Error;
 use crate::huge_pages::with_capacity;
 use crate::model::{Clock, Direction, Position, Tile};
@@ -19,33 +20,31 @@ pub(crate) struct Spread {
 impl Spread {
     pub(crate) const NEVER: u32 = u32::MAX;
 
-    /// `fuel` has the cells that it can take.
+    /// `is_barred` has the cells that it cannot take.
     pub(super) fn new(
         tile: Tile,
         behavior: &Behavior,
         terrain: &Terrain,
         sources: &[Position],
         directions: &[Direction],
-        mut fuel: FixedBitSet,
+        mut is_barred: FixedBitSet,
     ) -> Self {
         let mut arrival = with_capacity(terrain.area());
         arrival.resize(terrain.area(), Self::NEVER);
-        let mut frontier = sources.to_vec();
-        let mut next = Vec::new();
-        for &cell in sources {
-            arrival[terrain.index(cell)] = 0;
-            fuel.remove(terrain.index(cell));
-        }
+        let mut frontier = BranchlessVec::from(sources.to_vec());
+        let mut next = BranchlessVec::default();
+        is_barred.extend(sources.iter().map(|&cell| terrain.index(cell)));
         let mut time = 0;
         loop {
-            for from in frontier.drain(..) {
-                for &direction in directions {
-                    let Some(to) = terrain.topology.neighbor(from, direction) else { continue };
-                    let index = terrain.index(to);
-                    if fuel.contains(index) {
-                        fuel.remove(index);
-                        arrival[index] = time + 1;
-                        next.push(to);
+            for &cell in frontier.iter() {
+                arrival[terrain.index(cell)] = time;
+            }
+            next.clear();
+            for &direction in directions {
+                let mut next = next.appender(frontier.len());
+                for &from in frontier.iter() {
+                    if let Some(to) = terrain.topology.neighbor(from, direction) {
+                        next.push_if(to, !is_barred.put(terrain.index(to)));
                     }
                 }
             }

@@ -9,8 +9,9 @@
 //! each with the row of the [`Table`] that says where it leads.
 //!
 //! Where a node's moves differ in cost, they are split into *stages*. The node keeps the cheapest,
-//! and hands the dearer ones to another node, which the walker reaches by paying the difference on
-//! the spot. Rows that differed only by a constant then become equal. This is partial expansion.
+//! and hands the dearer ones to another node. One more edge leads there, which stays on the cell and
+//! costs the difference. Rows that differed only by a constant then become equal. This is partial
+//! expansion.
 //!
 //! Expanding a node asks the handlers once for each of its moves and each class.
 
@@ -32,6 +33,14 @@ pub(super) struct Visit {
     pub(super) node: NodeId,
 }
 
+impl Visit {
+    /// Where `entry` puts a walker who tries to enter `cell`.
+    #[inline(always)]
+    pub(super) fn after(entry: &Entry, cell: u32) -> Self {
+        Self { cell: cell.wrapping_sub(entry.recoil), node: entry.node }
+    }
+}
+
 /// What tells one node from another.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Situation {
@@ -46,7 +55,7 @@ struct Situation {
 
 #[derive(Clone, Copy)]
 pub(super) struct Edge {
-    /// What the player does. A forced step is no action.
+    /// What the player does. A forced step is no action, and nor is going on to a later stage.
     pub(super) action: Option<Action>,
     pub(super) displacement: Displacement,
     pub(super) row: RowId,
@@ -60,16 +69,16 @@ pub(super) struct Jump {
 }
 
 /// What a walker can do from a node.
-#[derive(Default)]
 pub(super) struct Expansion {
     pub(super) edges: Vec<Edge>,
-    /// The cost and the node of the next stage.
-    pub(super) next_stage: Option<(u32, NodeId)>,
     pub(super) jump: Option<Box<Jump>>,
 }
 
 struct Node {
-    situation: Situation,
+    /// It is `None` for [`WON`] and for a later stage.
+    situation: Option<Situation>,
+    /// Whether some jump leads to it.
+    is_landing: bool,
     expansion: Option<Expansion>,
 }
 
@@ -97,16 +106,17 @@ pub(super) struct Automaton<'a> {
 
 impl<'a> Automaton<'a> {
     pub(super) fn new(job: &'a Job, grid: &'a ClassGrid<'a>) -> Self {
-        let situation =
-            Situation { layer: START, class: None, forced: None, is_counting_ride: false };
-        Self {
+        let mut automaton = Self {
             grid,
             table: Table::new(grid.contents.len()),
             layers: Layers::new(job, grid),
-            nodes: vec![Node { situation, expansion: Some(Expansion::default()) }],
+            nodes: Vec::new(),
             ids: Map::default(),
             edge_count: 0,
-        }
+        };
+        let won = automaton.add_expanded(Vec::new());
+        debug_assert_eq!(won, WON);
+        automaton
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -126,37 +136,38 @@ impl<'a> Automaton<'a> {
         self.nodes[node as usize].expansion.as_ref()
     }
 
-    /// Where an attempt to enter `cell` by `row` leads, and at what cost.
-    #[inline]
-    pub(super) fn resolve(&self, row: &[Entry], cell: u32) -> Option<(u32, Visit)> {
-        self.follow(&row[usize::from(self.grid.class(cell))], row, cell)
+    fn situation(&self, node: NodeId) -> Option<Situation> {
+        self.nodes[node as usize].situation
     }
 
-    /// As [`Self::resolve`], where `entry` is that of `row` for the class of `cell`.
+    /// Whether a walker may have got to `node` by a jump.
+    pub(super) fn is_landing(&self, node: NodeId) -> bool {
+        self.nodes[node as usize].is_landing
+    }
+
+    /// Where an attempt to enter `cell` by `row` leads, and at what cost.
     #[inline(always)]
-    pub(super) fn follow(&self, entry: &Entry, row: &[Entry], cell: u32) -> Option<(u32, Visit)> {
-        match entry.kind {
-            EntryKind::DeadEnd => None,
-            EntryKind::Wraps => self.resolve_wrapped(row, cell),
-            EntryKind::Unit | EntryKind::Weighted => Some((
-                entry.cost,
-                Visit { cell: cell.wrapping_sub(entry.recoil), node: entry.node },
-            )),
+    pub(super) fn resolve(&self, row: RowId, cell: u32) -> Option<(u32, Visit)> {
+        let entry = self.table.entry(row, self.grid.class(cell));
+        if entry.kind == EntryKind::Wraps {
+            return self.resolve_wrapped(row, cell);
         }
+        entry.has_target().then(|| (entry.cost, Visit::after(entry, cell)))
     }
 
     #[cold]
-    fn resolve_wrapped(&self, row: &[Entry], cell: u32) -> Option<(u32, Visit)> {
+    fn resolve_wrapped(&self, row: RowId, cell: u32) -> Option<(u32, Visit)> {
         let entered = self.grid.frame.wrapped(cell, self.grid.level.topology())?;
-        let entry = &row[usize::from(self.grid.class(entered))];
+        let entry = self.table.entry(row, self.grid.class(entered));
         // A walker who stays behind has not gone round the edge.
-        self.follow(entry, row, if entry.recoil == 0 { entered } else { cell })
+        let cell = if entry.recoil == 0 { entered } else { cell };
+        entry.has_target().then(|| (entry.cost, Visit::after(entry, cell)))
     }
 
     /// Works out what a walker can do from `node`, which has not been expanded.
     pub(super) fn expand(&mut self, node: NodeId) -> Result<(), Stop> {
         debug_assert!(self.expansion(node).is_none());
-        let situation = self.nodes[node as usize].situation;
+        let situation = self.situation(node).expect("a node without a situation is expanded");
         Job::require(!situation.is_counting_ride, "a forced step changes a counter")?;
         let impulses = match situation.forced {
             Some(step) => {
@@ -173,7 +184,7 @@ impl<'a> Automaton<'a> {
         }
         let jump = self.jump(situation);
         self.check_time(situation, &drafts, jump.is_some())?;
-        let expansion = Expansion { jump, ..self.split_into_stages(situation, drafts) };
+        let expansion = Expansion { edges: self.split_into_stages(drafts), jump };
         self.nodes[node as usize].expansion = Some(expansion);
         Ok(())
     }
@@ -207,7 +218,7 @@ impl<'a> Automaton<'a> {
     }
 
     fn entry(&mut self, from: Situation, impulse: Impulse, class: Class) -> Entry {
-        // What lies round the edge differs from cell to cell, so `follow` looks it up each time.
+        // What lies round the edge differs from cell to cell, so `resolve` looks it up each time.
         if class == MARGIN && self.grid.level.topology().border() == Border::Wrapping {
             return Entry::WRAPS;
         }
@@ -235,36 +246,47 @@ impl<'a> Automaton<'a> {
         impulse.direction().map(|by| self.grid.frame.displacement(by)).unwrap_or_default()
     }
 
-    /// The first stage of `drafts`. Each later stage becomes a node that is already expanded.
-    fn split_into_stages(&mut self, situation: Situation, mut drafts: Vec<Draft>) -> Expansion {
+    /// The edges of the first stage of `drafts`. Each later stage becomes a node of its own.
+    fn split_into_stages(&mut self, mut drafts: Vec<Draft>) -> Vec<Edge> {
         drafts.retain(|draft| draft.lowest_cost().is_some());
         drafts.sort_by_cached_key(Draft::lowest_cost);
         let cheapest = drafts.first().and_then(Draft::lowest_cost).unwrap_or(0);
-        let mut stages = vec![(0, Expansion::default())];
+        let mut stages = vec![(0, Vec::new())];
         for mut draft in drafts {
             let delay = draft.lowest_cost().unwrap_or(cheapest) - cheapest;
             for entry in draft.row.iter_mut().filter(|entry| entry.has_target()) {
                 *entry = Entry::new(entry.node, entry.cost - delay, entry.recoil);
             }
-            let row = self.table.intern(&draft.row);
             let action = match draft.impulse {
                 Impulse::Chosen(option) => Some(option.action),
                 Impulse::Forced(_) => None,
             };
-            let edge = Edge { action, displacement: self.displacement(draft.impulse), row };
-            self.edge_count += 1;
+            let edge = self.edge(action, self.displacement(draft.impulse), &draft.row);
             match stages.last_mut() {
-                Some((last_delay, stage)) if *last_delay == delay => stage.edges.push(edge),
-                _ => stages.push((delay, Expansion { edges: vec![edge], ..Expansion::default() })),
+                Some((last_delay, edges)) if *last_delay == delay => edges.push(edge),
+                _ => stages.push((delay, vec![edge])),
             }
         }
-        let link = |(later_delay, later): (u32, Expansion),
-                    (delay, mut stage): (u32, Expansion)| {
-            stage.next_stage = Some((later_delay - delay, self.nodes.len() as NodeId));
-            self.nodes.push(Node { situation, expansion: Some(later) });
-            (delay, stage)
-        };
-        stages.into_iter().rev().reduce(link).unwrap_or_default().1
+        let (mut later_delay, mut later_edges) = stages.pop().unwrap_or_default();
+        while let Some((delay, mut edges)) = stages.pop() {
+            let entry = Entry::new(self.add_expanded(later_edges), later_delay - delay, 0);
+            let row = vec![entry; self.grid.contents.len()];
+            edges.push(self.edge(None, Displacement::default(), &row));
+            (later_delay, later_edges) = (delay, edges);
+        }
+        later_edges
+    }
+
+    fn edge(&mut self, action: Option<Action>, displacement: Displacement, row: &[Entry]) -> Edge {
+        self.edge_count += 1;
+        Edge { action, displacement, row: self.table.intern(row) }
+    }
+
+    /// Adds a node that stands for no situation, and has just these edges.
+    fn add_expanded(&mut self, edges: Vec<Edge>) -> NodeId {
+        let expansion = Some(Expansion { edges, jump: None });
+        self.nodes.push(Node { situation: None, is_landing: false, expansion });
+        self.nodes.len() as NodeId - 1
     }
 
     fn jump(&mut self, situation: Situation) -> Option<Box<Jump>> {
@@ -274,7 +296,9 @@ impl<'a> Automaton<'a> {
         let mut landings = Vec::new();
         for class in self.grid.all_classes() {
             if self.layers.tile(layer, class) == self.layers.tile(layer, pad) {
-                landings.push((class, self.at_rest(layer, Some(class))));
+                let node = self.at_rest(layer, Some(class));
+                self.nodes[node as usize].is_landing = true;
+                landings.push((class, node));
             }
         }
         Some(Box::new(Jump { cost, landings }))
@@ -303,7 +327,11 @@ impl<'a> Automaton<'a> {
 
     fn node(&mut self, situation: Situation) -> NodeId {
         *self.ids.entry(situation).or_insert_with(|| {
-            self.nodes.push(Node { situation, expansion: None });
+            self.nodes.push(Node {
+                situation: Some(situation),
+                is_landing: false,
+                expansion: None,
+            });
             self.nodes.len() as NodeId - 1
         })
     }
@@ -314,23 +342,19 @@ impl<'a> Automaton<'a> {
 impl Automaton<'_> {
     pub(super) fn dominates(&self, one: RowId, other: RowId) -> bool {
         let mut pairs = self.table.row(one).iter().zip(self.table.row(other));
-        pairs.all(|(one, other)| match other.kind {
-            EntryKind::DeadEnd | EntryKind::Wraps => true,
-            EntryKind::Unit | EntryKind::Weighted => {
-                one.has_target()
+        pairs.all(|(one, other)| {
+            !other.has_target()
+                || (one.has_target()
                     && one.recoil == other.recoil
                     && one.cost <= other.cost
-                    && self.node_dominates(one.node, other.node)
-            }
+                    && self.node_dominates(one.node, other.node))
         })
     }
 
     fn node_dominates(&self, one: NodeId, other: NodeId) -> bool {
-        if one == WON || other == WON {
+        let Some((one, other)) = self.situation(one).zip(self.situation(other)) else {
             return one == WON;
-        }
-        let one = self.nodes[one as usize].situation;
-        let other = self.nodes[other as usize].situation;
+        };
         Situation { layer: other.layer, ..one } == other
             && self.layers.dominates(one.layer, other.layer)
     }
@@ -341,10 +365,8 @@ impl Automaton<'_> {
         if !self.layers.form_chains() {
             return None;
         }
-        let entries = self.table.row(row).iter();
-        let targets = entries.filter(|entry| entry.has_target() && entry.node != WON);
-        targets
-            .map(|entry| self.layers.wealth(self.nodes[entry.node as usize].situation.layer))
-            .max()
+        let entries = self.table.row(row).iter().filter(|entry| entry.has_target());
+        let targets = entries.filter_map(|entry| self.situation(entry.node));
+        targets.map(|target| self.layers.wealth(target.layer)).max()
     }
 }

@@ -1,15 +1,16 @@
-//! What the ways of searching share: the automaton, and the visits that wait their turn.
+//! What the ways of searching share: the automaton, the visits that wait, and those taken.
 
 use super::automaton::{Automaton, Visit};
+use super::history::History;
 use super::table::NodeId;
-use crate::collections::BucketQueue;
+use crate::collections::{BranchlessVec, BucketQueue};
 use crate::rule::schedule::Spread;
 use crate::search::Stop;
 
 /// Why a way of searching stopped.
 pub(super) enum Ending {
-    /// A visit wins, at the queue's present cost.
-    Won,
+    /// This visit wins, at the queue's present cost.
+    Won(Visit),
     Exhausted,
     /// The other way of searching would be faster. All that is still to do is in the queue.
     HandsOver,
@@ -18,20 +19,24 @@ pub(super) enum Ending {
 pub(super) struct Frontier<'a> {
     pub(super) automaton: Automaton<'a>,
     pub(super) queue: BucketQueue<Visit>,
-    pub(super) start: Visit,
+    /// The visits that have been taken, if a route is wanted.
+    pub(super) history: Option<History>,
     /// The highest cost that a win may have.
     limit: u64,
 }
 
 impl<'a> Frontier<'a> {
-    pub(super) fn new(mut automaton: Automaton<'a>) -> Self {
+    pub(super) fn new(mut automaton: Automaton<'a>, wants_route: bool) -> Self {
         let start = automaton.start();
         let limit = automaton.grid.level.limit.unwrap_or(u64::MAX);
-        Self { automaton, queue: BucketQueue::new(start), start, limit }
+        let history = wants_route.then(|| History::new(automaton.grid.frame, start));
+        Self { automaton, queue: BucketQueue::new(start), history, limit }
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.automaton.bytes() + self.queue.bytes()
+        self.automaton.bytes()
+            + self.queue.bytes()
+            + self.history.as_ref().map_or(0, History::bytes)
     }
 
     /// Goes on to the next cost at which anything is due, or by 1 if `must_step`. Says whether
@@ -45,7 +50,7 @@ impl<'a> Frontier<'a> {
     /// thing that spreads. No cell ever gets free again, so arriving earlier never hurts, and the
     /// marks hold as they do with no schedule.
     #[inline]
-    pub(super) fn drop_overtaken(&self, due: &mut Vec<Visit>) {
+    pub(super) fn drop_overtaken(&self, due: &mut BranchlessVec<Visit>) {
         let grid = self.automaton.grid;
         let level = grid.level;
         let Some(schedule) = level.board.schedule.as_ref().filter(|_| self.queue.cost() > 0) else {

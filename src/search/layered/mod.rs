@@ -26,6 +26,7 @@ mod frame;
 mod frontier;
 mod history;
 mod layers;
+mod patch;
 mod table;
 
 use automaton::Automaton;
@@ -33,7 +34,6 @@ use by_cell::CellSearch;
 use class_grid::{ClassGrid, changing_cell_count};
 use frame::Frame;
 use frontier::{Ending, Frontier};
-use history::History;
 
 use super::{Found, Job, Stop};
 use crate::budget::Meter;
@@ -112,9 +112,8 @@ pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Found, Stop> {
     if let Some(schedule) = drifting_schedule(job) {
         return by_turn::search(job, schedule, automaton, meter);
     }
-    let mut frontier = Frontier::new(automaton);
-    let history = job.wants_route.then(|| History::new(grid.classes.len()));
-    let mut cell_search = CellSearch::new(&frontier, history);
+    let mut frontier = Frontier::new(automaton, job.wants_route);
+    let mut cell_search = CellSearch::new(&frontier);
     let mut ending = cell_search.run(&mut frontier, meter)?;
     if let Ending::HandsOver = ending {
         ending = by_patch::run(&mut frontier, cell_search.bytes(), meter)?;
@@ -122,7 +121,8 @@ pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Found, Stop> {
     if let Ending::HandsOver = ending {
         ending = cell_search.run(&mut frontier, meter)?;
     }
-    let Ending::Won = ending else { return Ok(Found::Unsolvable) };
-    let route = |history: History| history.route(&frontier.automaton, frontier.start);
-    Ok(Found::Solved(frontier.queue.cost(), cell_search.history.map(route)))
+    let Ending::Won(win) = ending else { return Ok(Found::Unsolvable) };
+    let cost = frontier.queue.cost();
+    let route = frontier.history.map(|history| history.route(&frontier.automaton, win, cost));
+    Ok(Found::Solved(cost, route))
 }

@@ -5,8 +5,8 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
+use super::frame::{Displacement, Frame};
 use crate::bits::members;
-use crate::search::layered::frame::Frame;
 
 pub(super) const SIDE: usize = 16;
 const FIRST_COLUMN: u64 = 0x0001_0001_0001_0001;
@@ -17,7 +17,7 @@ pub(super) type Row = [u8; 2];
 /// Bit `16 * row + column` for each cell.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-pub(super) struct Patch([u64; 4]);
+pub(super) struct Patch(pub(super) [u64; 4]);
 
 /// How a frame is cut into patches. A *strip* is 16 columns wide, and the patches are numbered down
 /// each strip in turn, so that the rows of a strip follow each other in memory.
@@ -43,6 +43,12 @@ impl Tiling {
         let row = cell / self.frame_width;
         let column = cell % self.frame_width;
         (column / side * self.strip_length + row / side, (row % side * side + column % side) as u8)
+    }
+
+    /// The most that a move of at most `longest` can change the number of a patch by.
+    pub(super) fn reach(self, longest: Displacement) -> u32 {
+        let patches = |cells: i32| cells.unsigned_abs().div_ceil(SIDE as u32);
+        patches(longest.columns) * self.strip_length + patches(longest.rows)
     }
 
     /// The numbers of `cells`, which lie in the patch number `index`.

@@ -9,6 +9,8 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
+use super::class_grid::Class;
+
 pub(super) type NodeId = u32;
 pub(super) type RowId = u32;
 
@@ -16,6 +18,8 @@ pub(super) type RowId = u32;
 pub(super) enum EntryKind {
     /// The step is refused, or the walker dies.
     DeadEnd,
+    /// The step costs nothing.
+    Free,
     /// The walker gets onto the cell for a cost of 1. Most steps do, and the hot loops favour them.
     Unit,
     /// Any other step that leads on.
@@ -40,14 +44,18 @@ impl Entry {
     pub(super) const WRAPS: Self = Self { kind: EntryKind::Wraps, ..Self::DEAD_END };
 
     pub(super) fn new(node: NodeId, cost: u32, recoil: u32) -> Self {
-        let kind = if cost == 1 && recoil == 0 { EntryKind::Unit } else { EntryKind::Weighted };
+        let kind = match (cost, recoil) {
+            (0, _) => EntryKind::Free,
+            (1, 0) => EntryKind::Unit,
+            _ => EntryKind::Weighted,
+        };
         Self { kind, node, cost, recoil }
     }
 
     /// Whether `node` and `cost` mean anything.
     #[inline]
     pub(super) fn has_target(&self) -> bool {
-        matches!(self.kind, EntryKind::Unit | EntryKind::Weighted)
+        !matches!(self.kind, EntryKind::DeadEnd | EntryKind::Wraps)
     }
 }
 
@@ -71,21 +79,14 @@ impl Table {
         self.ids.len()
     }
 
-    /// Every entry, by row and then by class.
-    #[inline]
-    pub(super) fn entries(&self) -> &[Entry] {
-        &self.entries
-    }
-
-    /// Where `row` begins in [`Self::entries`].
-    #[inline]
-    pub(super) fn start(&self, row: RowId) -> usize {
-        row as usize * self.class_count
+    #[inline(always)]
+    pub(super) fn entry(&self, row: RowId, class: Class) -> &Entry {
+        &self.entries[row as usize * self.class_count + usize::from(class)]
     }
 
     #[inline]
     pub(super) fn row(&self, row: RowId) -> &[Entry] {
-        &self.entries[self.start(row)..][..self.class_count]
+        &self.entries[row as usize * self.class_count..][..self.class_count]
     }
 
     /// The id of the row that equals `row`. Ids count from 0 in the order of first appearance.
@@ -117,6 +118,6 @@ mod tests {
                 assert_eq!(table.row(number), row(number));
             }
         }
-        assert_eq!(table.entries().len(), 200);
+        assert_eq!(table.entries.len(), 200);
     }
 }

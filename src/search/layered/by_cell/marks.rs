@@ -37,6 +37,9 @@ pub(super) struct Mask {
 }
 
 impl Mask {
+    /// An attempt with this mask is never new.
+    pub(super) const NONE: Self = Self { kept: u8::MAX, value: 0 };
+
     fn bit(value: u8) -> Self {
         Self { kept: u8::MAX, value }
     }
@@ -55,9 +58,7 @@ impl Mask {
     pub(super) fn mark(self, byte: &mut u8) -> bool {
         let marked = *byte & self.kept | self.value;
         let is_new = marked > *byte;
-        if is_new {
-            *byte = marked;
-        }
+        *byte = marked.max(*byte);
         is_new
     }
 }

@@ -5,10 +5,10 @@
 
 use std::cmp::Reverse;
 
-use super::patch::{Patch, SIDE, Tiling};
 use crate::bits::{lowest, members};
 use crate::collections::IndexMap;
 use crate::search::layered::class_grid::{Class, ClassGrid, MARGIN};
+use crate::search::layered::patch::{Patch, SIDE, Tiling};
 use crate::simd::{ByteClassifier, Instructions, Kernel, Vectors, load_block};
 
 const MAX_COMMON: usize = 8;

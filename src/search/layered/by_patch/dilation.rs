@@ -5,10 +5,10 @@
 //! loads, a strip apart. No move leaves the frame, so nothing runs from one strip into the next.
 
 use super::front::PatchList;
-use super::patch::{Patch, Row, SIDE, Tiling};
 use crate::bits::members;
 use crate::collections::IndexMap;
 use crate::search::layered::frame::Displacement;
+use crate::search::layered::patch::{Patch, Row, SIDE, Tiling};
 
 /// A move, as a patch sees it.
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 //! The visits of one cost, by node and patch.
 
-use super::patch::Patch;
 use crate::bits::members;
+use crate::search::layered::patch::Patch;
 use crate::search::layered::table::NodeId;
 
 /// Patches with their numbers. None is empty, but a number may come more than once.

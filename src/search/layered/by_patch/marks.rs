@@ -6,8 +6,8 @@
 
 use std::cell::Cell;
 
-use super::patch::Patch;
 use crate::search::layered::automaton::Automaton;
+use crate::search::layered::patch::Patch;
 use crate::search::layered::table::RowId;
 
 /// How many of the newest rows a new one is compared with.

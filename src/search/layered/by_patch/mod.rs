@@ -10,17 +10,16 @@ mod bitmaps;
 mod dilation;
 mod front;
 mod marks;
-mod patch;
 
 use bitmaps::{Bitmaps, ClassSet, RARE};
 use dilation::{Dilation, Stencil};
 use front::{Front, PatchList};
 use marks::PatchMarks;
-use patch::{Patch, SIDE, Tiling};
 
 use super::automaton::{Visit, WON};
 use super::class_grid::ClassGrid;
 use super::frontier::{Ending, Frontier};
+use super::patch::{Patch, SIDE, Tiling};
 use super::table::{EntryKind, NodeId, RowId};
 use crate::budget::Meter;
 use crate::collections::IndexMap;
@@ -132,7 +131,7 @@ impl Kernel for PatchSearch<'_, '_, '_> {
             self.front.nodes.sort_unstable();
             for place in 0..self.front.nodes.len() {
                 match self.front.nodes[place] {
-                    WON => return Ok(Ending::Won),
+                    WON => return Ok(Ending::Won(self.visits(WON)[0])),
                     node => self.take(node)?,
                 }
             }
@@ -166,6 +165,9 @@ impl PatchSearch<'_, '_, '_> {
             self.plan(node)?;
         }
         let list = &self.front.lists[node as usize];
+        if let Some(history) = &mut self.frontier.history {
+            history.record_patches(self.frontier.queue.cost(), node, list.len(), list.iter());
+        }
         self.dilation.start_from(list);
         let mut visits = 0;
         for (_, cells) in list.iter() {
@@ -175,10 +177,6 @@ impl PatchSearch<'_, '_, '_> {
         self.patch_count += list.len();
         for edge in 0..self.plans[node as usize].as_ref().map_or(0, Vec::len) {
             self.attempt(node, edge);
-        }
-        let expansion = self.frontier.automaton.expansion(node);
-        if let Some((cost, later)) = expansion.and_then(|expansion| expansion.next_stage) {
-            self.enqueue(node, cost, later);
         }
         self.front.lists[node as usize].clear();
         let bytes = self.bytes();
@@ -220,7 +218,6 @@ impl PatchSearch<'_, '_, '_> {
 
     fn follow_singles(&mut self, row: RowId) {
         let automaton = &self.frontier.automaton;
-        let row = automaton.table.row(row);
         for (index, cells) in self.singles.iter() {
             for cell in self.tiling.cells(index, cells) {
                 if let Some((cost, visit)) = automaton.resolve(row, cell) {
@@ -230,19 +227,18 @@ impl PatchSearch<'_, '_, '_> {
         }
     }
 
-    /// Queues a visit of `target` for each cell that the front has for `node`.
+    /// The front's visits of `node`, one by one.
     #[cold]
-    fn enqueue(&mut self, node: NodeId, cost: u32, target: NodeId) {
-        for (index, cells) in self.front.lists[node as usize].iter() {
-            for cell in self.tiling.cells(index, cells) {
-                self.frontier.queue.push(cost.into(), Visit { cell, node: target });
-            }
-        }
+    fn visits(&self, node: NodeId) -> Vec<Visit> {
+        let patches = self.front.lists[node as usize].iter();
+        let cells = patches.flat_map(|(index, cells)| self.tiling.cells(index, cells));
+        cells.map(|cell| Visit { cell, node }).collect()
     }
 
     fn hand_back(&mut self) -> Ending {
         for node in std::mem::take(&mut self.front.nodes) {
-            self.enqueue(node, 0, node);
+            let visits = self.visits(node);
+            self.frontier.queue.now.extend(visits);
         }
         Ending::HandsOver
     }
@@ -274,11 +270,11 @@ impl PatchSearch<'_, '_, '_> {
         let mut targets = IndexMap::<NodeId, ClassSet>::default();
         let mut singles = RARE;
         for (place, &class) in self.bitmaps.common.iter().enumerate() {
-            let entry = automaton.table.row(row)[usize::from(class)];
+            let entry = automaton.table.entry(row, class);
             match entry.kind {
                 EntryKind::DeadEnd => {}
                 EntryKind::Unit => *targets.entry(entry.node).or_default() |= 1 << place,
-                EntryKind::Weighted | EntryKind::Wraps => singles |= 1 << place,
+                EntryKind::Free | EntryKind::Weighted | EntryKind::Wraps => singles |= 1 << place,
             }
         }
         let plan = RowPlan {

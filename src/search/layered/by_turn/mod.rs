@@ -250,8 +250,7 @@ impl TurnSearch<'_, '_, '_> {
                         child.cell.wrapping_sub(automaton.grid.frame.offset(edge.displacement));
                     let leads_there = cells.contains(cell)
                         && (stays(edge) || !is_blocked)
-                        && automaton.resolve(automaton.table.row(edge.row), child.cell)
-                            == Some((1, child));
+                        && automaton.resolve(edge.row, child.cell) == Some((1, child));
                     leads_there.then_some((edge.action, Visit { cell, node }))
                 })
             });
