@@ -437,7 +437,7 @@ fn a_drop_onto_the_door_that_counts_the_gems_leaves_none_behind() {
 fn a_jam_is_found_among_many_loose_blocks_and_the_list_says_that_it_is_partial() {
     let yard = "@........./.%..%..%../........../........../####.#####/!....#####";
     let report = settled_within(100_000, &dungeon(yard));
-    assert!(report.may_have_more_soft_locks && report.soft_lock().is_some(), "{report:?}");
+    assert!(report.soft_locks_partial && report.soft_lock().is_some(), "{report:?}");
     let out = run("check", &[], yard).out;
     assert!(out.contains("but has at least"), "{out}");
 }

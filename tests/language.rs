@@ -131,7 +131,7 @@ fn an_expression_that_could_fail_on_a_level_refuses_that_level() {
 #[test]
 fn a_condition_on_the_value_picks_a_number_cells_handler() {
     let rules = "start = 'top-left'\ngoal = 'top-right'\n\
-                 input.numbers = { rule = 'wall', if = 'value < 0' }";
+                 input.values = { rule = 'wall', if = 'value < 0' }";
     assert_eq!(answer(rules, "10 -1 10\n10 20 10"), Some(4));
 }
 
@@ -148,8 +148,8 @@ fn an_expression_keeps_the_fast_strategies() {
 fn each_new_form_of_move_is_written_and_read() {
     let warp = "movement.cost = 5\nmove = [{ name = 'warp', directions = { within = 2 } }]";
     assert_eq!(route(warp, "@#.!"), "(RR){warp R}");
-    let turn = "start = { glyph = '@', facing = 'right' }\n\
-                goal = { reach = [1, 2], facing = 'up' }\nmovement.turns = true";
+    let turn = "start = { glyph = '@', heading = 'right' }\n\
+                goal = { reach = [1, 2], heading = 'up' }\nmovement.turn-in-place = true";
     assert_eq!(route(turn, "@."), "RTU");
     let wait = "movement.wait = true\ncells.B = { rule = 'wall', blinks = '1100' }";
     assert_eq!(route(wait, "@B!"), "WWRR");
@@ -200,7 +200,7 @@ fn parts_that_cannot_work_together_are_refused() {
         ("cells.G = { rule = 'pit', spread-over = '.' }", "did you mean `spreads-over`"),
         ("start = { glyph = '@', several = true }\nmovement.turn-cost = 1", "a single walker"),
         ("goal = { reach = 'exit', answer = 'cells-reached' }", "nothing to win"),
-        ("input.numbers = 'empty'\ncells.'-1' = 'wall'", "is two glyphs, not a number"),
+        ("input.values = 'empty'\ncells.'-1' = 'wall'", "is two glyphs, not a number"),
         ("movement.zzz = 1", "turn-cost"),
         ("move = [{ directions = 'knight', run = 2 }]", "not of leaps"),
         ("cells.d = { rule = 'document', amount = 'time' }", "one value for a whole level"),

@@ -52,7 +52,7 @@ const OTHER_MOVES: &[&str] = &[
     "movement.wrap = true",
     "movement = { directions = 8, cost = 2, diagonal-cost = 3 }",
     "movement = { turn-cost = 5 }",
-    "movement = { turn-cost = 1, turns = true, wait = true }",
+    "movement = { turn-cost = 1, turn-in-place = true, wait = true }",
     "movement.cost = 'there'",
     "movement = { if = 'there <= here + 1', cost = '1 + abs(there - here)' }",
     "movement = { wait = true, if = 'time % 3 != 1 or there == 0' }",
@@ -65,7 +65,7 @@ const GOALS: &[&str] = &[
     "goal = 'bottom-right'",
     "goal = { reach = 'bottom-right', holding = 'a' }",
     "goal = { reach = 'outside', holding = 'a' }",
-    "goal = { reach = 'bottom-right', facing = 'down' }",
+    "goal = { reach = 'bottom-right', heading = 'down' }",
 ];
 
 /// What a family of generated levels is made of.

@@ -82,7 +82,7 @@ fn literal_text_must_be_there() {
 
 #[test]
 fn cells_can_be_numbers_of_any_length() {
-    let input = "input.numbers = { rule = 'empty', cost = '{value}' }";
+    let input = "input.values = { rule = 'empty', cost = '{value}' }";
     let rules = rules(&[CORNERS, input, "cells.0 = 'wall'"]);
     assert_answer(&rules, "1 10\n20 1", "11");
     assert_answer(&rules, "Costs\n  1  00\n300   7", "307");
@@ -97,7 +97,7 @@ fn cells_can_be_numbers_of_any_length() {
     let too_many: Vec<String> = (1..66_000).map(|number| number.to_string()).collect();
     assert_refused(&rules, &too_many.join(" "), (1, 1), "more kinds of cell than the limit");
 
-    let input = "input = { numbers = 'empty', layout = ['grid = {grid}'] }";
+    let input = "input = { values = 'empty', layout = ['grid = {grid}'] }";
     let heights = self::rules(&[CORNERS, input, "movement.if = 'there < here'"]);
     assert_answer(&heights, "[[100,-5],[\"20\",-1]]", "2");
     assert_answer(&heights, "[[100,-5],[-2,-1]]", "-1");
@@ -280,7 +280,7 @@ fn a_layout_that_cannot_be_read_is_refused_at_its_line() {
         ("{ layout = ['{size}', '{grid}'], size = [2, 2] }".into(), "given once"),
         ("{ comment = '#' }".into(), "a row could start"),
         ("{ fill = 'wall' }".into(), "no \"{grid}\""),
-        ("{ numbers = 'emty' }".into(), "did you mean `empty`"),
+        ("{ values = 'emty' }".into(), "did you mean `empty`"),
         ("{ rewrite = [{ from = ['..'], to = ['#'] }] }".into(), "of one size"),
         (list("line = '{n}', put = 'wall'"), "needs a `{cell}`"),
         (list("line = '{cell}', between = 'wall'"), "needs a second cell"),

@@ -147,7 +147,7 @@ def listed_walls(count: int, as_array: bool = False) -> Texts:
 
 
 def numbers(count: int) -> Texts:
-    return corners(" ".join(map(str, range(count))), "numbers = 'empty'")
+    return corners(" ".join(map(str, range(count))), "values = 'empty'")
 
 
 def filled(cells: int) -> Texts:

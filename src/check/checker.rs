@@ -67,7 +67,7 @@ impl Checker {
             collected: None,
             findings: Vec::new(),
             soft_locks_omitted: 0,
-            may_have_more_soft_locks: false,
+            soft_locks_partial: false,
             progression: reach.knows_reach.then(|| Progression::new(&checked, &reach)),
             keys: Vec::new(),
             out_of_budget: reach.stopped,
@@ -86,7 +86,7 @@ impl Checker {
             let traps = &reach.traps;
             report.findings = traps::soft_locks(&checked, &traps.found, meter);
             report.soft_locks_omitted = traps.omitted;
-            report.may_have_more_soft_locks = !traps.found.is_empty() && !traps.is_complete;
+            report.soft_locks_partial = !traps.found.is_empty() && !traps.is_complete;
             report.knows_soft_locks |= traps.is_complete || !traps.found.is_empty();
             report.keys = keys::listed(&checked);
             if report.is_complete() {

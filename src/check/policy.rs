@@ -39,6 +39,12 @@ impl Policy {
         errors.all(|&kind| report.is_settled(kind)).then_some(true)
     }
 
+    /// Whether it fails on a kind that only a check [with every
+    /// finding](super::Checker::with_every_finding) is sure to settle.
+    pub fn needs_every_finding(&self) -> bool {
+        self.is_error(Kind::Missable)
+    }
+
     /// "error" or "warning".
     pub(crate) fn severity(&self, kind: Kind) -> &'static str {
         if self.is_error(kind) { "error" } else { "warning" }

@@ -23,7 +23,7 @@ pub struct Report {
     pub soft_locks_omitted: usize,
     /// Whether there may be fatal moves that are neither listed nor counted. The search stops
     /// listing them soon after it has proved that there is one.
-    pub may_have_more_soft_locks: bool,
+    pub soft_locks_partial: bool,
     /// The rounds in which the level opens up; `None` if a budget ran out first.
     pub progression: Option<Progression>,
     /// Each kind of key on the map of a level that can be won.

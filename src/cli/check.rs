@@ -73,7 +73,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let batch = Batch::new();
     let checker = Checker::new()
         .with_budget(batch.budget(&args.budget))
-        .with_every_finding(args.every_finding || args.deny.contains(&Kind::Missable));
+        .with_every_finding(args.every_finding || policy.needs_every_finding());
     let files: Vec<Listed> =
         args.paths.iter().flat_map(|path| source.chooser.level_files(path)).collect();
     batch.run(&files, &source, &args.jobs, |file, case, level| {

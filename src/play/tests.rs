@@ -139,9 +139,9 @@ fn things_move_while_the_walker_waits() {
 }
 
 #[test]
-fn shift_turns_on_the_spot() {
+fn shift_turns_in_place() {
     let level = extended(
-        "start = { glyph = '@', facing = 'right' }\nmovement = { turns = true, turn-cost = 1 }",
+        "start = { glyph = '@', heading = 'right' }\nmovement = { turn-in-place = true, turn-cost = 1 }",
         "!.@",
     );
     shows(&level, "", "!   @→\n");

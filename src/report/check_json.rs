@@ -35,7 +35,7 @@ impl Reporter<'_> {
             passed: self.policy.passes(report),
             findings: report.findings.iter().map(finding).collect(),
             soft_locks_omitted: Some(report.soft_locks_omitted).filter(|&count| count > 0),
-            soft_locks_partial: report.may_have_more_soft_locks.then_some(true),
+            soft_locks_partial: report.soft_locks_partial.then_some(true),
             rounds: rounds.map(Vec::from_iter),
             keys: keys
                 .map(|key| KeyJson {

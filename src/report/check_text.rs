@@ -65,7 +65,7 @@ impl Reporter<'_> {
             _ if self.level.goal.place == WinPlace::NoWin => self.collection(report),
             (_, 0, true) => "can be won, with no soft-lock".into(),
             (_, 0, false) => "can be won; unknown whether it has a soft-lock".into(),
-            _ if report.may_have_more_soft_locks => {
+            _ if report.soft_locks_partial => {
                 format!("can be won, but has at least {}", counted(traps, "soft-lock"))
             }
             _ => format!("can be won, but has {}", counted(traps, "soft-lock")),

@@ -197,7 +197,7 @@ fn turning(steering: &Steering, legend: &Legend) -> String {
         let min = legend.text_of(steering.min_straight);
         terms.push(format!("goes {min} to {} cells straight on", legend.text_of(max)));
     }
-    terms.extend(steering.turns_on_the_spot.then(|| "can turn on the spot".into()));
+    terms.extend(steering.turns_in_place.then(|| "can turn on the spot".into()));
     terms.extend((!steering.reverses).then(|| "cannot reverse".into()));
     listed(terms, "and")
 }

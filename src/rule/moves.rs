@@ -28,7 +28,7 @@ pub(crate) struct MoveKind {
 pub(crate) struct Steering {
     pub(crate) movement: Arc<dyn Movement>,
     pub(crate) quarter_turn_cost: Number,
-    pub(crate) turns_on_the_spot: bool,
+    pub(crate) turns_in_place: bool,
     pub(crate) reverses: bool,
     /// The fewest steps in a straight line before a turn or a win, and the most.
     pub(crate) min_straight: Number,
@@ -114,7 +114,7 @@ impl MoveRules {
             }
             options.extend(kind.wait.map(|cost| option(Action::Wait, None, 0, cost)));
         }
-        if self.steering.as_ref().is_some_and(|steering| steering.turns_on_the_spot) {
+        if self.steering.as_ref().is_some_and(|steering| steering.turns_in_place) {
             for &(direction, _) in self.kinds[0].steps.iter().filter(|it| it.0.floors() == 0) {
                 let action = Action::Turn(direction);
                 let direction = Some(direction);

@@ -315,7 +315,7 @@ impl<'a> Step<'a> {
     }
 
     /// The cells that held `tile` at the start, and those that had it `under` them.
-    pub fn cells_with_ground(&self, tile: Tile) -> impl Iterator<Item = Position> + use<'a> {
+    pub fn cells_of_or_over(&self, tile: Tile) -> impl Iterator<Item = Position> + use<'a> {
         self.note(Reads::SURROUNDINGS);
         let board = self.board.first();
         let covers = board.legend.bound().filter(move |(_, info)| info.under == Some(tile));

@@ -36,7 +36,7 @@ pub(super) struct GoalFields {
     walkers_on: Option<Value>,
     /// The way that the walker must face.
     #[cfg_attr(test, schemars(with = "Option<crate::Directions>"))]
-    facing: Option<Value>,
+    heading: Option<Value>,
     /// An expression that must be true as well.
     r#if: Option<Quantity>,
     /// Whether meeting the goal ends the walk. If not, the walker may pass and come back with more
@@ -181,11 +181,11 @@ impl GoalSpec {
             blocks_on,
             walkers_on,
             heading: fields
-                .facing
+                .heading
                 .as_ref()
                 .map(place::heading)
                 .transpose()
-                .map_err(within("facing"))?,
+                .map_err(within("heading"))?,
             condition,
             // Walking on past the goal can change no answer but the most of an item.
             stops: fields.stops.unwrap_or(true) || most.is_none(),

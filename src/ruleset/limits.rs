@@ -30,7 +30,7 @@ pub(crate) struct Limits {
     /// constant. Default: 1 and up.
     #[cfg_attr(test, schemars(with = "Option<BTreeMap<String, Span>>"))]
     numbers: Option<BTreeMap<String, Bounds>>,
-    /// The range of the cells that are numbers, with a top as in `numbers`. Default: 0 and up.
+    /// The range of the cells that are numbers. Its upper end is written as in `numbers`. Default: 0 and up.
     #[cfg_attr(test, schemars(with = "Option<Span>"))]
     pub(crate) values: Option<Bounds>,
     /// What never repeats: the `"values"` of cells, the `"ends"` (the start is not the goal), or the

@@ -19,7 +19,7 @@ const MAX_KINDS: usize = 64;
 
 /// The fields of a kind of move that are those of `when` too.
 const EFFECTS: [&str; 5] = ["spend", "lose", "gain", "set", "toggle"];
-const STEERING: [&str; 4] = ["turn-cost", "turns", "straight", "reverses"];
+const STEERING: [&str; 4] = ["turn-cost", "turn-in-place", "straight", "reverses"];
 
 /// A kind of move.
 #[derive(Default, serde::Deserialize)]
@@ -64,7 +64,7 @@ pub(super) struct SteeringFields {
     /// What each quarter turn costs, on top of the move. Default: 0.
     turn_cost: Option<Quantity>,
     /// Whether the walker may also turn on the spot. Default: false.
-    turns: bool,
+    turn_in_place: bool,
     /// The fewest steps in a straight line before the walker turns or wins, and the most.
     straight: Option<[Quantity; 2]>,
     /// Whether a move may reverse the heading. Default: true.
@@ -249,7 +249,7 @@ fn build_steering(
     Ok(Steering {
         movement,
         quarter_turn_cost: number(fields.turn_cost.as_ref(), "turn-cost")?.unwrap_or(0.into()),
-        turns_on_the_spot: fields.turns,
+        turns_in_place: fields.turn_in_place,
         reverses: fields.reverses.unwrap_or(true),
         min_straight: straight(0)?.unwrap_or(0.into()),
         max_straight: straight(1)?,

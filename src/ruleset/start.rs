@@ -22,7 +22,7 @@ pub(super) struct StartFields {
     several: bool,
     /// The way that the walker faces. Default: whichever way it first goes.
     #[cfg_attr(test, schemars(with = "Option<crate::Directions>"))]
-    facing: Option<Value>,
+    heading: Option<Value>,
     /// Whether the walker enters its first cell before the first move, and so takes what lies there
     /// and pays its `cost`. Default: false.
     pub(super) enters: bool,
@@ -39,7 +39,7 @@ impl StartFields {
     }
 
     pub(super) fn heading(&self) -> Result<Option<Direction>, Error> {
-        self.facing.as_ref().map(place::heading).transpose().map_err(|it| it.in_field("facing"))
+        self.heading.as_ref().map(place::heading).transpose().map_err(|it| it.in_field("heading"))
     }
 }
 

@@ -40,7 +40,7 @@ fn every_element_reads_what_it_writes_in_every_style() {
     let lists = "lists.a = { line = '{cell} {x}', put = { rule = 'key', item = '{x}' } }\n\
         lists.b = { line = '{x}: {other.column} {other.row} {other.floor} {cell}', between = 'wall' }";
     for (index, style) in ["plain", "spaced", "json", "nested"].into_iter().enumerate() {
-        for (grid, numbers) in grids.into_iter().zip(["", "numbers = 'empty'", ""]) {
+        for (grid, numbers) in grids.into_iter().zip(["", "values = 'empty'", ""]) {
             let text = format!(
                 "format = 1\ncells = {{ '#' = 'wall', '.' = 'empty', '\"' = 'key', 'é' = 'ice' }}\n\
                 [input]\ngrid = '{style}'\ncounts-from = {}\n{numbers}\n{lists}\n\

@@ -129,7 +129,7 @@ const GOALS: [(Goal, &str); 15] = [
     (Goal::Exit, "reach = 'exit'"),
     (Goal::Exit, "reach = 'exit'"),
     (Goal::ExitWithFuel, "reach = 'exit', if = 'fuel >= 2 and time % 2 == 0'"),
-    (Goal::CornerFacingUp, "reach = 'bottom-right', facing = 'up'"),
+    (Goal::CornerFacingUp, "reach = 'bottom-right', heading = 'up'"),
     (Goal::Outside, "reach = 'outside'"),
     (Goal::BlocksOnTargets, "blocks-on = 'T'"),
     (Goal::WalkerOnTarget, "walkers-on = 'T'"),
@@ -294,7 +294,7 @@ impl Puzzle {
         let start = lines(&[
             (self.starts_outside, "start.at = 'outside'"),
             (!self.starts_outside, "start.glyph = '@'"),
-            (self.starts_facing_right, "start.facing = 'right'"),
+            (self.starts_facing_right, "start.heading = 'right'"),
             (self.enters, "start.enters = true"),
         ]);
         let limit = format!("limit = {}", self.limit.unwrap_or(0));
@@ -309,7 +309,7 @@ impl Puzzle {
             (self.moves.runs, "run = 2"),
             (self.moves.waits, "wait = true"),
             (self.moves.turn_cost, "turn-cost = 2"),
-            (self.moves.turns, "turns = true"),
+            (self.moves.turns, "turn-in-place = true"),
             (self.moves.limits_straight, "straight = [2, 3]"),
             (self.moves.cannot_reverse, "reverses = false"),
             (self.moves.leaps, leap),

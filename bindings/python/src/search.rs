@@ -83,12 +83,15 @@ pub(crate) fn check(
     levels: Vec<NativeLevel>,
     allow: Vec<String>,
     deny: Vec<String>,
+    every_finding: bool,
     jobs: Option<NonZero<usize>>,
     budget: &Bound<PyDict>,
 ) -> PyResult<Vec<ReportFields>> {
     let policy = policy(&allow, &deny).map_err(to_python)?;
+    let every_finding = every_finding || policy.needs_every_finding();
     search_each(levels, jobs, budget, move |level, budget| {
-        let report = Checker::new().with_budget(budget).check(&level.level);
+        let checker = Checker::new().with_budget(budget).with_every_finding(every_finding);
+        let report = checker.check(&level.level);
         let reporter = level.reporter().with_policy(policy);
         let cause = report.out_of_budget.map(keyword_of);
         Ok((reporter.check_json(&report), reporter.check_text(&report), report.is_sound(), cause))

@@ -74,7 +74,7 @@ impl NativeWalk {
     }
 
     #[getter]
-    fn positions(&self) -> Vec<Option<(u32, u32)>> {
+    fn walkers(&self) -> Vec<Option<(u32, u32)>> {
         self.walk.state().walkers().map(|at| at.map(|cell| (cell.row, cell.column))).collect()
     }
 

@@ -56,6 +56,14 @@ def test_a_spent_budget_is_a_status(budget: keygrid.Budget) -> None:
     assert level.state_graph(**budget) is None
 
 
+def test_a_denied_kind_is_settled() -> None:
+    rules = keygrid.RuleSet.load("dungeon")
+    assert rules.level("$@>.!").check(deny="missable").passed is False
+    assert rules.level("@$>.!").check(deny="missable").passed is True
+    report = rules.level("$@>.!").check(every_finding=True)
+    assert [finding.kind for finding in report.findings] == ["missable"]
+
+
 def test_a_misspelt_limit_is_refused() -> None:
     with pytest.raises(TypeError, match="time_out"):
         DUNGEON.level("@!").solve(time_out=1)  # type: ignore[call-arg]
@@ -69,7 +77,7 @@ def test_walking_and_replaying() -> None:
         walk.step("R")
     start = copy.copy(walk)
     assert walk.step("L") == [(0, 0)]
-    assert (walk.positions, walk.inventory, walk.cost) == ([(0, 0)], {"a": 1}, 1)
+    assert (walk.walkers, walk.inventory, walk.cost) == ([(0, 0)], {"a": 1}, 1)
     assert (start.cost, start.inventory) == (0, {})
     for move in walk.remainder().solve(route=True).route or []:
         walk.step(move)

@@ -1,7 +1,8 @@
 // A project in the part of an address after `#`, which a browser sends to no server.
 //
 // The form is `v1=` and then the project as JSON, in UTF-8, compressed in zlib's format, in base64url
-// with no padding. The checksum of that format tells a link that was cut short or changed.
+// with no padding. The checksum of that format tells a link that was cut short or changed. A link
+// counts its case from 1, as `--case` does.
 
 import { MAX_MEGABYTES, type Project, toProject } from "./project";
 
@@ -11,7 +12,7 @@ const TOO_LARGE = "This link is too large to open.";
 
 /** Throws an error that is fit to show, if the project is too large. */
 export async function toFragment(project: Project): Promise<string> {
-  const json = new Blob([JSON.stringify(project)]);
+  const json = new Blob([JSON.stringify({ ...project, case: project.case + 1 })]);
   const packed = await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
   const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
   if (base64.length > MAX_CHARACTERS || json.size > MAX_MEGABYTES * 2 ** 20) {
@@ -29,7 +30,8 @@ export async function fromFragment(fragment: string): Promise<Project> {
   let project: Project | null = null;
   try {
     const letters = atob(match[2].replaceAll("-", "+").replaceAll("_", "/"));
-    project = toProject(JSON.parse(await unpack(Uint8Array.from(letters, (letter) => letter.charCodeAt(0)))));
+    const fields = Object(JSON.parse(await unpack(Uint8Array.from(letters, (letter) => letter.charCodeAt(0))))) as { case?: unknown };
+    project = typeof fields.case === "number" ? toProject({ ...fields, case: fields.case - 1 }) : null;
   } catch (error) {
     if (error instanceof RangeError) throw new Error(TOO_LARGE);
   }

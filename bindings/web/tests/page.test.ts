@@ -17,7 +17,7 @@ const example = (path: string) => readFileSync(join(ROOT, "examples", path), "ut
 const packed = (json: string) => `#v1=${deflateSync(json).toString("base64url")}`;
 
 function linkTo(rules: string, level: string, name = "level.txt"): string {
-  return packed(JSON.stringify({ rules: { name: "rules.toml", text: rules }, level: { name, text: level }, others: [], case: 0 }));
+  return packed(JSON.stringify({ rules: { name: "rules.toml", text: rules }, level: { name, text: level }, others: [], case: 1 }));
 }
 
 function openDungeon(level: string, options?: BrowserContextOptions): Promise<Page> {

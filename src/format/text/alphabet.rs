@@ -162,7 +162,7 @@ impl Alphabet {
 fn not_one_glyph(word: &str) -> Error {
     let error = Error::new(format!("expected a cell of one glyph, not `{word}`"));
     match word.parse::<i64>() {
-        Ok(_) => error.with_help("a rule file makes cells numbers with `numbers` in [input]"),
+        Ok(_) => error.with_help("a rule file makes cells numbers with `values` in [input]"),
         Err(_) => error,
     }
 }

@@ -48,7 +48,7 @@ impl Gate {
             Control::Switch(slot) => return step.holds(slot),
             Control::Plates { tile, any } => (tile, any),
         };
-        let mut plates = step.cells_with_ground(tile).peekable();
+        let mut plates = step.cells_of_or_over(tile).peekable();
         let is_held_down = |plate| step.has_walker(plate) || !step.is_floor(plate);
         if any {
             plates.any(is_held_down)

@@ -21,7 +21,7 @@ impl Case {
         let mut warnings = Vec::new();
         for (rewrite, number) in layout.rewrites.iter().zip(1..) {
             if !rewrite.apply(&mut self.grid, floor_height) {
-                warnings.push(format!("the map has no place for the rule set's rewrite {number}"));
+                warnings.push(format!("rewrite {number} of the rule set matches nothing on this map"));
             }
         }
         let [start, goal] = self.ends;

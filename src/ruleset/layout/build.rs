@@ -70,9 +70,9 @@ impl Layout {
     }
 
     fn add_handlers(&mut self, fields: &InputFields, setup: &Setup) -> Result<(), Error> {
-        if let Some(bindings) = &fields.numbers {
+        if let Some(bindings) = &fields.values {
             let stencil = Stencil::new(Stencil::NUMBER, bindings, &["value"], self, setup);
-            self.number_cells = Some(stencil.map_err(|error| error.in_field("numbers"))?);
+            self.number_cells = Some(stencil.map_err(|error| error.in_field("values"))?);
         }
         if let Some(bindings) = &fields.fill {
             let stencil = Stencil::new(Stencil::FILL, bindings, &["cell"], self, setup);
@@ -198,7 +198,7 @@ impl Layout {
         } else if self.fill.is_some() && self.has_grid() {
             fault("fill", "`fill` is for a layout with no \"{grid}\"")
         } else if self.number_cells.is_some() && (self.space_is_glyph || !self.has_grid()) {
-            fault("numbers", "`numbers` needs a \"{grid}\" in which a space is no glyph")
+            fault("values", "`values` needs a \"{grid}\" in which a space is no glyph")
         } else {
             Ok(())
         }
@@ -237,8 +237,8 @@ fn style(fields: &InputFields, lines: &[Template]) -> Result<GridStyle, Error> {
         style if shares_line && !style.is_array() => {
             fault("grid", "a grid that shares its line must be \"json\" or \"nested\"")
         }
-        GridStyle::Plain if fields.numbers.is_some() => Ok(GridStyle::Spaced),
-        GridStyle::Json if fields.numbers.is_some() => Ok(GridStyle::Nested),
+        GridStyle::Plain if fields.values.is_some() => Ok(GridStyle::Spaced),
+        GridStyle::Json if fields.values.is_some() => Ok(GridStyle::Nested),
         style => Ok(style),
     }
 }

@@ -57,7 +57,7 @@ pub(in crate::ruleset) struct InputFields {
     /// The `[height, width]` of every grid. Default: as the input says.
     pub(super) size: Option<[u32; 2]>,
     /// Makes cells numbers of any length. One that is no glyph gets these handlers, and that `value`.
-    pub(super) numbers: Option<Bindings>,
+    pub(super) values: Option<Bindings>,
     /// The handlers of every cell where the layout has no `{grid}`. Default: plain floor.
     pub(super) fill: Option<Bindings>,
     /// The lists that the layout names.
@@ -105,7 +105,7 @@ impl InputFields {
             grid: self.grid.or(parent.grid),
             no_keys: self.no_keys.or(parent.no_keys),
             size: self.size.or(parent.size),
-            numbers: self.numbers.or(parent.numbers),
+            values: self.values.or(parent.values),
             fill: self.fill.or(parent.fill),
             lists: self.lists.or(parent.lists),
             counts_from: self.counts_from.or(parent.counts_from),

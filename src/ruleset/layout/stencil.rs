@@ -44,7 +44,7 @@ impl InputFields {
                 });
             }
         };
-        add(Stencil::NUMBER, &self.numbers, &["numbers"]);
+        add(Stencil::NUMBER, &self.values, &["values"]);
         add(Stencil::FILL, &self.fill, &["fill"]);
         for (name, list) in self.lists.iter().flatten() {
             let (field, bindings) =

@@ -28,7 +28,7 @@ const ORDERS: &[(&str, &str)] = &[
     ("effect", "spend lose gain set toggle turn-into extra-cost die refuse exit"),
     (
         "goal",
-        "reach holding every-key blocks-on walkers-on facing if stops answer most yes-no plus",
+        "reach holding every-key blocks-on walkers-on heading if stops answer most yes-no plus",
     ),
     ("input", "cases layout"),
     (
@@ -44,9 +44,9 @@ const ORDERS: &[(&str, &str)] = &[
     ("move", "name directions cost if run wait spend lose gain set toggle"),
     (
         "movement",
-        "directions wrap cost diagonal-cost limit if run wait spend lose gain set toggle turn-cost turns straight reverses",
+        "directions wrap cost diagonal-cost limit if run wait spend lose gain set toggle turn-cost turn-in-place straight reverses",
     ),
-    ("start", "at glyph several facing enters"),
+    ("start", "at glyph several heading enters"),
     ("reader", "rule match fallback empty join"),
 ];
 

@@ -77,13 +77,19 @@ class Level:
         return Solution(self, *_native.solve([self._native], route, strategy, None, budget)[0])
 
     def check(
-        self, *, allow: Iterable[str] = (), deny: Iterable[str] = (), **budget: Unpack[Budget]
+        self,
+        *,
+        allow: Iterable[str] = (),
+        deny: Iterable[str] = (),
+        every_finding: bool = False,
+        **budget: Unpack[Budget],
     ) -> Report:
         """Whether it can be won, whether it can strand the player, and why.
 
         `allow` and `deny` name kinds of finding that `Report.passed` should ignore, or fail on.
+        `every_finding` lists every soft-lock and missable treasure, however long that takes.
         """
-        return check_many([self], allow=allow, deny=deny, **budget)[0]
+        return check_many([self], allow=allow, deny=deny, every_finding=every_finding, **budget)[0]
 
     def replay(self, route: Route | str, **budget: Unpack[Budget]) -> Verdict:
         """Walks `route` through the rules, and says whether it wins."""
@@ -180,9 +186,9 @@ class Walk:
         return self._native.fate
 
     @property
-    def positions(self) -> list[Position | None]:
+    def walkers(self) -> list[Position | None]:
         """Where each walker is; None for one who is outside the map."""
-        return self._native.positions
+        return self._native.walkers
 
     @property
     def inventory(self) -> dict[str, int]:
@@ -209,7 +215,7 @@ class Walk:
         return Walk, (self.level, self._native.route)
 
     def __repr__(self) -> str:
-        return f"<Walk {self.fate} at {self.positions}, cost {self.cost}, holding {self.inventory}>"
+        return f"<Walk {self.fate} at {self.walkers}, cost {self.cost}, holding {self.inventory}>"
 
 
 def solve_many(
@@ -231,13 +237,14 @@ def check_many(
     *,
     allow: Iterable[str] = (),
     deny: Iterable[str] = (),
+    every_finding: bool = False,
     jobs: int | None = None,
     **budget: Unpack[Budget],
 ) -> list[Report]:
     """`Level.check` for each level, in order, on `jobs` threads or else on every core."""
     levels = list(levels)
     natives = [level._native for level in levels]
-    results = _native.check(natives, _kinds(allow), _kinds(deny), jobs, budget)
+    results = _native.check(natives, _kinds(allow), _kinds(deny), every_finding, jobs, budget)
     return [parse_report(level, *fields) for level, fields in zip(levels, results, strict=True)]
 
 

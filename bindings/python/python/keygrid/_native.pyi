@@ -48,7 +48,12 @@ def solve(
     ]
 ]: ...
 def check(
-    levels: list[NativeLevel], allow: list[str], deny: list[str], jobs: int | None, budget: Budget
+    levels: list[NativeLevel],
+    allow: list[str],
+    deny: list[str],
+    every_finding: bool,
+    jobs: int | None,
+    budget: Budget,
 ) -> list[tuple[str, str, bool, Limit | None]]: ...
 
 @final
@@ -132,7 +137,7 @@ class NativeWalk:
     @property
     def fate(self) -> Literal["playing", "won", "dead"]: ...
     @property
-    def positions(self) -> list[Position | None]: ...
+    def walkers(self) -> list[Position | None]: ...
     @property
     def inventory(self) -> dict[str, int]: ...
 

@@ -100,9 +100,6 @@ impl CellSearch {
             if !self.visited.is_empty() {
                 self.drop_repeats(&mut due);
             }
-            if let Some(history) = &mut frontier.history {
-                history.record_visits(frontier.queue.cost(), &due);
-            }
             self.visit_count += due.len();
             let mut rest = &due[..];
             while let Some(&first) = rest.first() {
@@ -116,6 +113,10 @@ impl CellSearch {
                 } else {
                     self.plan(first.node, frontier, meter)?;
                 }
+            }
+            // The round that wins is left out, or a route might take a needless free move in it.
+            if let Some(history) = &mut frontier.history {
+                history.record_visits(frontier.queue.cost(), &due);
             }
         }
     }
