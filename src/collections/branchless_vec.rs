@@ -42,30 +42,19 @@ impl<T: Copy + Default> BranchlessVec<T> {
     fn grow(&mut self, candidates: usize) {
         self.entries.resize(self.len + 2 * candidates, T::default());
     }
+}
 
-    /// Moves all entries of `other` to the end.
-    pub(crate) fn append(&mut self, other: &mut Vec<T>) {
-        if self.len == 0 {
-            std::mem::swap(&mut self.entries, other);
-            other.clear();
-        } else {
-            self.entries.truncate(self.len);
-            self.entries.append(other);
-        }
-        self.len = self.entries.len();
+/// As [`Vec::retain`], with no branch on whether an entry is kept.
+#[inline(always)]
+pub(crate) fn retain_branchless<T: Copy>(entries: &mut Vec<T>, mut is_kept: impl FnMut(T) -> bool) {
+    let slice = &mut entries[..];
+    let mut kept = 0;
+    for index in 0..slice.len() {
+        let entry = slice[index];
+        slice[kept] = entry;
+        kept += usize::from(is_kept(entry));
     }
-
-    #[inline(always)]
-    pub(crate) fn retain(&mut self, mut is_kept: impl FnMut(T) -> bool) {
-        let entries = &mut self.entries[..self.len];
-        let mut kept = 0;
-        for index in 0..entries.len() {
-            let entry = entries[index];
-            entries[kept] = entry;
-            kept += usize::from(is_kept(entry));
-        }
-        self.len = kept;
-    }
+    entries.truncate(kept);
 }
 
 impl<T> From<Vec<T>> for BranchlessVec<T> {
@@ -109,29 +98,20 @@ mod tests {
         let mut expected = Vec::new();
         for _ in 0..500 {
             let mut entries = Vec::from_iter((0..random.usize(..9)).map(|_| random.u8(..)));
-            match random.u8(..4) {
-                0 => {
-                    let mut appender = vector.appender(entries.len());
-                    for &entry in &entries {
-                        appender.push_if(entry, entry < 128);
-                    }
-                    expected.extend(entries.iter().filter(|&&entry| entry < 128));
-                }
-                1 => {
-                    expected.extend(&entries);
-                    vector.append(&mut entries);
-                    assert!(entries.is_empty());
-                }
-                2 => {
-                    vector.retain(|entry| entry % 3 != 0);
-                    expected.retain(|entry: &u8| entry % 3 != 0);
-                }
-                _ => {
-                    vector.clear();
-                    expected.clear();
-                }
+            if random.u8(..4) == 0 {
+                vector.clear();
+                expected.clear();
             }
+            let mut appender = vector.appender(entries.len());
+            for &entry in &entries {
+                appender.push_if(entry, entry < 128);
+            }
+            drop(appender);
+            expected.extend(entries.iter().copied().filter(|&entry| entry < 128));
             assert_eq!(*vector, expected);
+            let kept = Vec::from_iter(entries.iter().copied().filter(|entry| entry % 3 != 0));
+            retain_branchless(&mut entries, |entry| entry % 3 != 0);
+            assert_eq!(entries, kept);
         }
     }
 }

@@ -10,8 +10,8 @@ use std::collections::BTreeMap;
 /// The most buckets in the ring.
 const LONGEST_RING: u64 = 4096;
 
-/// An emptied bucket of the ring keeps its memory if it has room for no more entries than this.
-const MAX_KEPT_ROOM: usize = 64;
+/// The emptied buckets of the ring keep room for no more entries than this between them.
+const MAX_KEPT_ROOM: usize = 1 << 18;
 
 pub(crate) struct BucketQueue<T> {
     cost: u64,
@@ -60,6 +60,19 @@ impl<T> BucketQueue<T> {
             1 => self.next.push(entry),
             _ if more < self.ring.len() as u64 => self.push_into_ring(more, entry),
             _ => self.push_past_ring(more, entry),
+        }
+    }
+
+    /// Moves in all of `entries`, which are due at `more` above the current cost.
+    pub(crate) fn append(&mut self, more: u64, entries: &mut Vec<T>) {
+        if (2..self.ring.len() as u64).contains(&more) && !entries.is_empty() {
+            let slot = self.slot(more);
+            self.occupied[slot / 64] |= 1 << (slot % 64);
+            self.later_count += entries.len();
+            self.ring[slot].append(entries);
+        }
+        for entry in entries.drain(..) {
+            self.push(more, entry);
         }
     }
 
@@ -139,7 +152,7 @@ impl<T> BucketQueue<T> {
             let slot = self.slot(0);
             self.occupied[slot / 64] &= !(1 << (slot % 64));
             self.now.append(&mut self.ring[slot]);
-            if self.ring[slot].capacity() > MAX_KEPT_ROOM {
+            if self.ring[slot].capacity() * self.ring.len() > MAX_KEPT_ROOM {
                 self.ring[slot] = Vec::new();
             }
         }
@@ -167,7 +180,11 @@ mod tests {
                 for _ in 0..if pushed < 2000 { 2 } else { 0 } {
                     let more = [0, 1, 1, 2, 3, random.u64(..pushed as u64 * 3), 1 << 40]
                         [random.usize(..7)];
-                    queue.push(more, due + more);
+                    if random.bool() {
+                        queue.push(more, due + more);
+                    } else {
+                        queue.append(more, &mut vec![due + more]);
+                    }
                     pushed += 1;
                 }
             }

@@ -7,7 +7,7 @@ mod interner;
 mod radix_heap;
 mod search_tree;
 
-pub(crate) use branchless_vec::{Appender, BranchlessVec};
+pub(crate) use branchless_vec::{Appender, BranchlessVec, retain_branchless};
 pub(crate) use bucket_queue::BucketQueue;
 pub(crate) use dijkstra::Dijkstra;
 use foldhash::fast::FixedState;

@@ -83,6 +83,11 @@ impl Topology {
         self.height / self.floor_height
     }
 
+    #[inline]
+    pub(crate) fn width(&self) -> u32 {
+        self.width
+    }
+
     /// The rows of one floor.
     #[inline]
     pub(crate) fn floor_height(&self) -> u32 {

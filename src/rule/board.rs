@@ -214,8 +214,7 @@ mod tests {
 
     #[test]
     fn the_cells_of_rare_and_of_common_tiles_are_found_alike() {
-        let rules =
-            "format = 1\nstart = 'top-left'\ngoal = 'bottom-right'\ninput.values = 'empty'";
+        let rules = "format = 1\nstart = 'top-left'\ngoal = 'bottom-right'\ninput.values = 'empty'";
         // Half of the cells hold 0, and 500 other numbers occur twice each.
         let row: Vec<_> = (0..2000).map(|index| (index % 2 * (index % 1000)).to_string()).collect();
         let level = Registry::builtin().parse(rules).unwrap().level(&row.join(" ")).unwrap();

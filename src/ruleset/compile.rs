@@ -257,8 +257,7 @@ fn refuse_negative_keys(source: &Source) -> Result<(), Error> {
         return Ok(());
     };
     let count = if key.len() == 2 { "two" } else { "several" };
-    let help =
-        format!("in [input], write values = {{ rule = \"wall\", if = \"value == {key}\" }}");
+    let help = format!("in [input], write values = {{ rule = \"wall\", if = \"value == {key}\" }}");
     let error = Error::new(format!("`{key}` is {count} glyphs, not a number")).with_help(help);
     Err(error.in_field(key).blaming_name())
 }

@@ -1,6 +1,8 @@
 //! A set of ASCII bytes, against which a long text can be checked quickly.
 
-use super::{ByteClassifier, Instructions, Kernel, Vectors};
+use fixedbitset::FixedBitSet;
+
+use super::{ByteClassifier, Instructions, Kernel, Vectors, load_block};
 
 pub(crate) struct ByteSet(ByteClassifier<1>);
 
@@ -55,9 +57,52 @@ impl Kernel for FirstNonMember<'_> {
     }
 }
 
+impl ByteClassifier<1> {
+    /// The indices of the `bytes` for which the answer is yes.
+    pub(crate) fn places_in(&self, bytes: &[u8], vectors: Vectors) -> FixedBitSet {
+        let words = vectors.run(Answers { classifier: self, bytes });
+        let parts = (0..u64::BITS).step_by(usize::BITS as usize);
+        let blocks =
+            words.iter().flat_map(|word| parts.clone().map(move |low| (word >> low) as usize));
+        FixedBitSet::with_capacity_and_blocks(bytes.len(), blocks)
+    }
+}
+
+struct Answers<'a> {
+    classifier: &'a ByteClassifier<1>,
+    bytes: &'a [u8],
+}
+
+impl Kernel for Answers<'_> {
+    type Output = Vec<u64>;
+
+    #[inline(always)]
+    fn run(self, instructions: impl Instructions) -> Vec<u64> {
+        let mut words = Vec::with_capacity(self.bytes.len().div_ceil(64));
+        let mut spare = [0; 64];
+        for start in (0..self.bytes.len()).step_by(64) {
+            let block = load_block(self.bytes, start, &mut spare);
+            let [word] = instructions.classify(block, self.classifier);
+            words.push(word & crate::bits::lowest(64.min(self.bytes.len() - start)));
+        }
+        words
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_path_finds_the_places_of_the_members() {
+        let ByteSet(classifier) = ByteSet::new([0, b'a']);
+        let text =
+            Vec::from_iter((0..300).map(|index| [0, b'a', b'b', 200, 1][index * index % 7 % 5]));
+        let expected = Vec::from_iter((0..300).filter(|&index| matches!(text[index], 0 | b'a')));
+        for vectors in Vectors::available() {
+            assert_eq!(Vec::from_iter(classifier.places_in(&text, vectors).ones()), expected);
+        }
+    }
 
     #[test]
     fn every_path_finds_every_non_member_at_every_place() {

@@ -99,13 +99,19 @@ impl Alphabet {
         rows: &mut Rows,
     ) -> Option<usize> {
         let (Cells::Narrow(tiles), None) = (&mut rows.cells, self.number) else { return None };
-        let is_cell = |byte: u8| byte.is_ascii_alphanumeric() && self.ascii.contains(byte);
         let (pairs, &[last]) = text.as_bytes().as_chunks::<2>() else { return None };
-        if !is_cell(last) || !pairs.iter().all(|&[cell, next]| is_cell(cell) && next == separator) {
+        // A fold has no early exit, and so becomes vector instructions.
+        let fits = |&[cell, next]: &[u8; 2]| cell.is_ascii_alphanumeric() & (next == separator);
+        if !pairs.iter().fold(last.is_ascii_alphanumeric(), |all, pair| all & fits(pair)) {
             return None;
         }
-        tiles.extend(pairs.iter().map(|&[cell, _]| cell));
+        let before = tiles.len();
+        tiles.extend(pairs.iter().map(|&pair| u16::from_le_bytes(pair) as u8));
         tiles.push(last);
+        if self.ascii.first_non_member(&tiles[before..], Vectors::chosen()).is_some() {
+            tiles.truncate(before);
+            return None;
+        }
         Some(pairs.len() + 1)
     }
 

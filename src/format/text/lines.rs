@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use encoding_rs::UTF_8;
+
 use crate::error::Error;
 use crate::input::Input;
 use crate::ruleset::{Element, Template};
@@ -192,7 +194,8 @@ impl Lines {
         if ending.is_none() && length == 0 {
             return Ok(None);
         }
-        let text = Arc::from(String::from_utf8_lossy(&self.buffer[self.start..][..length]));
+        let text =
+            Arc::from(UTF_8.decode_without_bom_handling(&self.buffer[self.start..][..length]).0);
         self.after_return = ending == Some(b'\r');
         self.consume(1, length + usize::from(ending.is_some()));
         Ok(Some(Line { number: self.count, text, follows_gap: false }))

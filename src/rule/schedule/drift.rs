@@ -34,6 +34,38 @@ pub(crate) struct LanePlace {
     pub(crate) length: u32,
 }
 
+/// Where each cell lies in its lane, and what a step in `direction` adds to a cell's index.
+fn lanes(terrain: &Terrain, direction: Direction) -> (Vec<LanePlace>, i64) {
+    let width = terrain.topology.width();
+    let rows = direction.floors() * terrain.topology.floor_height() as i32 + direction.rows();
+    let stride = i64::from(rows) * i64::from(width) + i64::from(direction.columns());
+    // Until the lanes are measured, a length of 1 says that the cell has another ahead of it.
+    let mut lanes = Vec::with_capacity(terrain.area());
+    for row in 0..terrain.area() as u32 / width {
+        lanes.extend((0..width).map(|column| {
+            let cell = Position::new(row, column);
+            let goes_on = !terrain.is_wall(cell) && terrain.ahead(cell, direction).is_some();
+            LanePlace { offset: 0, length: goes_on.into() }
+        }));
+    }
+    let count = lanes.len();
+    let in_order = (0..count).map(|index| if stride > 0 { index } else { count - 1 - index });
+    let ahead = |index: usize| index.wrapping_add_signed(stride as isize);
+    for index in in_order.clone() {
+        if lanes[index].length == 1 {
+            lanes[ahead(index)].offset = lanes[index].offset + 1;
+        }
+    }
+    for index in in_order.rev() {
+        lanes[index].length = match lanes[index] {
+            LanePlace { length: 1, .. } => lanes[ahead(index)].length,
+            _ if terrain.walls[index] => 0,
+            LanePlace { offset, .. } => offset + 1,
+        };
+    }
+    (lanes, stride)
+}
+
 impl Drift {
     pub(super) fn new(
         tile: Tile,
@@ -45,25 +77,7 @@ impl Drift {
     ) -> Self {
         let mut starts = FixedBitSet::with_capacity(terrain.area());
         starts.extend(cells.into_iter().map(|cell| terrain.index(cell)));
-        let mut lanes = vec![LanePlace::default(); terrain.area()];
-        let mut stride = 0;
-        let mut lane = Vec::new();
-        for head in
-            (0..terrain.area() as u32).map(|place| terrain.topology.position(PlaceId(place)))
-        {
-            if terrain.is_wall(head) || terrain.ahead(head, direction.reversed()).is_some() {
-                continue;
-            }
-            lane.clear();
-            lane.push(terrain.index(head));
-            lane.extend(terrain.lane(head, direction).map(|cell| terrain.index(cell)));
-            for (offset, &index) in (0..).zip(&lane) {
-                lanes[index] = LanePlace { offset, length: lane.len() as u32 };
-            }
-            if let [first, second, ..] = lane[..] {
-                stride = second as i64 - first as i64;
-            }
-        }
+        let (lanes, stride) = lanes(terrain, direction);
         let Behavior { is_solid, swaps, .. } = *behavior;
         Self { tile, is_solid, swaps, direction, wraps, starts, lanes, stride }
     }

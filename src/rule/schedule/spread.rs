@@ -7,7 +7,7 @@ use super::terrain::Terrain;
 use crate::collections::BranchlessVec;
 use crate::error::Error;
 use crate::huge_pages::with_capacity;
-use crate::model::{Clock, Direction, Position, Tile};
+use crate::model::{Clock, Direction, Position, Tile, Topology};
 
 pub(crate) struct Spread {
     pub(crate) tile: Tile,
@@ -15,6 +15,30 @@ pub(crate) struct Spread {
     /// For each cell in reading order, the time from which it is taken, or [`Self::NEVER`].
     pub(crate) arrival: Vec<u32>,
     last_arrival: u32,
+}
+
+/// Appends to `next` the cells in `direction` from `frontier` that are not barred, and bars them.
+#[inline(never)]
+fn take_neighbors(
+    topology: &Topology,
+    frontier: &[Position],
+    direction: Direction,
+    is_barred: &mut FixedBitSet,
+    next: &mut BranchlessVec<Position>,
+) {
+    let mut next = next.appender(frontier.len());
+    let words = is_barred.as_mut_slice();
+    let width = topology.width() as usize;
+    for &from in frontier {
+        if let Some(to) = topology.neighbor(from, direction) {
+            let index = to.row as usize * width + to.column as usize;
+            let bit = 1 << (index % usize::BITS as usize);
+            let word = &mut words[index / usize::BITS as usize];
+            let is_new = *word & bit == 0;
+            *word |= bit;
+            next.push_if(to, is_new);
+        }
+    }
 }
 
 impl Spread {
@@ -41,12 +65,7 @@ impl Spread {
             }
             next.clear();
             for &direction in directions {
-                let mut next = next.appender(frontier.len());
-                for &from in frontier.iter() {
-                    if let Some(to) = terrain.topology.neighbor(from, direction) {
-                        next.push_if(to, !is_barred.put(terrain.index(to)));
-                    }
-                }
+                take_neighbors(&terrain.topology, &frontier, direction, &mut is_barred, &mut next);
             }
             if next.is_empty() {
                 return Self { tile, is_solid: behavior.is_solid, arrival, last_arrival: time };

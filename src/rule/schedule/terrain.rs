@@ -4,6 +4,7 @@ use fixedbitset::FixedBitSet;
 
 use crate::model::{Cells, Direction, Grid, Position, Tile, Topology};
 use crate::rule::{Legend, Properties, Role};
+use crate::simd::{ByteClassifier, Vectors};
 
 bitflags::bitflags! {
     /// What things do to a cell at one time.
@@ -27,27 +28,23 @@ pub(super) fn cells_where(
     grid: &Grid,
     test: impl Fn(Tile) -> bool,
 ) -> FixedBitSet {
-    fn gather<T: Copy + Into<usize>>(tiles: &[T], passes: &[bool]) -> FixedBitSet {
-        let word = |tiles: &[T]| {
-            tiles.iter().rfold(0, |word, &tile| word << 1 | usize::from(passes[tile.into()]))
-        };
-        let words = tiles.chunks(usize::BITS as usize).map(word);
-        FixedBitSet::with_capacity_and_blocks(tiles.len(), words)
-    }
-
-    let mut passes = vec![false; legend.tiles.len().max(256)];
+    let mut classifier = ByteClassifier::new(legend.tiles.len(), [1]);
     for (tile, _) in legend.bound() {
-        passes[tile.index()] = test(tile);
+        classifier.set(tile.index(), test(tile).into());
     }
     match grid.cells() {
-        Cells::Narrow(tiles) => gather(tiles, &passes[..256]),
-        Cells::Wide(tiles) => gather(tiles, &passes),
+        Cells::Narrow(tiles) => classifier.places_in(tiles, Vectors::chosen()),
+        Cells::Wide(tiles) => {
+            let mut cells = FixedBitSet::with_capacity(tiles.len());
+            cells.extend((0..tiles.len()).filter(|&cell| classifier.get(tiles[cell].into()) != 0));
+            cells
+        }
     }
 }
 
 pub(super) struct Terrain {
     pub(super) topology: Topology,
-    walls: FixedBitSet,
+    pub(super) walls: FixedBitSet,
     /// The cells through which nothing is seen.
     opaque: FixedBitSet,
 }

@@ -21,7 +21,8 @@ impl Case {
         let mut warnings = Vec::new();
         for (rewrite, number) in layout.rewrites.iter().zip(1..) {
             if !rewrite.apply(&mut self.grid, floor_height) {
-                warnings.push(format!("rewrite {number} of the rule set matches nothing on this map"));
+                warnings
+                    .push(format!("rewrite {number} of the rule set matches nothing on this map"));
             }
         }
         let [start, goal] = self.ends;

@@ -59,6 +59,8 @@ pub(super) struct Edge {
     pub(super) action: Option<Action>,
     pub(super) displacement: Displacement,
     pub(super) row: RowId,
+    /// Whether it leads to the next stage. Then all entries of its row are the same.
+    pub(super) is_delay: bool,
 }
 
 /// A jump to any cell of some classes.
@@ -72,6 +74,8 @@ pub(super) struct Jump {
 pub(super) struct Expansion {
     pub(super) edges: Vec<Edge>,
     pub(super) jump: Option<Box<Jump>>,
+    /// Whether it is one of several stages.
+    pub(super) is_stage: bool,
 }
 
 struct Node {
@@ -184,8 +188,9 @@ impl<'a> Automaton<'a> {
         }
         let jump = self.jump(situation);
         self.check_time(situation, &drafts, jump.is_some())?;
-        let expansion = Expansion { edges: self.split_into_stages(drafts), jump };
-        self.nodes[node as usize].expansion = Some(expansion);
+        let edges = self.split_into_stages(drafts);
+        let is_stage = edges.iter().any(|edge| edge.is_delay);
+        self.nodes[node as usize].expansion = Some(Expansion { edges, jump, is_stage });
         Ok(())
     }
 
@@ -271,7 +276,7 @@ impl<'a> Automaton<'a> {
         while let Some((delay, mut edges)) = stages.pop() {
             let entry = Entry::new(self.add_expanded(later_edges), later_delay - delay, 0);
             let row = vec![entry; self.grid.contents.len()];
-            edges.push(self.edge(None, Displacement::default(), &row));
+            edges.push(Edge { is_delay: true, ..self.edge(None, Displacement::default(), &row) });
             (later_delay, later_edges) = (delay, edges);
         }
         later_edges
@@ -279,12 +284,12 @@ impl<'a> Automaton<'a> {
 
     fn edge(&mut self, action: Option<Action>, displacement: Displacement, row: &[Entry]) -> Edge {
         self.edge_count += 1;
-        Edge { action, displacement, row: self.table.intern(row) }
+        Edge { action, displacement, row: self.table.intern(row), is_delay: false }
     }
 
     /// Adds a node that stands for no situation, and has just these edges.
     fn add_expanded(&mut self, edges: Vec<Edge>) -> NodeId {
-        let expansion = Some(Expansion { edges, jump: None });
+        let expansion = Some(Expansion { edges, jump: None, is_stage: true });
         self.nodes.push(Node { situation: None, is_landing: false, expansion });
         self.nodes.len() as NodeId - 1
     }

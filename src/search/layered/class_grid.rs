@@ -34,6 +34,8 @@ pub(super) struct ClassGrid<'a> {
     pub(super) classes: Vec<Class>,
     /// By class.
     pub(super) contents: Vec<Content>,
+    /// How many classes are walls. They come right after the margin.
+    pub(super) wall_count: Class,
     /// The cells that can change.
     pub(super) changing: Vec<Position>,
     /// The class of the goal cell, if the goal is a cell.
@@ -72,7 +74,14 @@ impl<'a> ClassGrid<'a> {
         let mut contents = vec![Content::Nothing];
         let mut changing = Vec::new();
         let mut class_of_tile = vec![MARGIN; level.legend().tiles.len().max(256)];
-        for tile in level.board.tiles_on_grid() {
+        let is_wall = |&tile: &Tile| {
+            level.legend().tile(tile).properties.contains(Properties::WALL)
+                && !can_change(job, tile)
+        };
+        let (mut tiles, others): (Vec<_>, Vec<_>) = level.board.tiles_on_grid().partition(is_wall);
+        let wall_count = tiles.len() as Class;
+        tiles.extend(others);
+        for tile in tiles {
             if can_change(job, tile) {
                 changing.extend(level.board.cells_of(tile));
             } else {
@@ -84,7 +93,7 @@ impl<'a> ClassGrid<'a> {
             Cells::Narrow(tiles) => classify(level, frame, tiles, &class_of_tile[..256]),
             Cells::Wide(tiles) => classify(level, frame, tiles, &class_of_tile),
         };
-        let mut grid = Self { level, frame, classes, contents, changing, goal: None };
+        let mut grid = Self { level, frame, classes, contents, wall_count, changing, goal: None };
         for index in 0..grid.changing.len() {
             grid.single_out(grid.changing[index], Content::Changing(index));
         }

@@ -3,7 +3,7 @@
 use super::automaton::{Automaton, Visit};
 use super::history::History;
 use super::table::NodeId;
-use crate::collections::{BranchlessVec, BucketQueue};
+use crate::collections::{BucketQueue, retain_branchless};
 use crate::rule::schedule::Spread;
 use crate::search::Stop;
 
@@ -50,7 +50,7 @@ impl<'a> Frontier<'a> {
     /// thing that spreads. No cell ever gets free again, so arriving earlier never hurts, and the
     /// marks hold as they do with no schedule.
     #[inline]
-    pub(super) fn drop_overtaken(&self, due: &mut BranchlessVec<Visit>) {
+    pub(super) fn drop_overtaken(&self, due: &mut Vec<Visit>) {
         let grid = self.automaton.grid;
         let level = grid.level;
         let Some(schedule) = level.board.schedule.as_ref().filter(|_| self.queue.cost() > 0) else {
@@ -61,7 +61,7 @@ impl<'a> Frontier<'a> {
         let time = time.min((Spread::NEVER - 1).into()) as u32;
         for spread in &schedule.spreads {
             let is_taken = |position| spread.arrival[level.grid().index(position)] <= time;
-            due.retain(|visit| !grid.frame.position(visit.cell).is_some_and(is_taken));
+            retain_branchless(due, |visit| !grid.frame.position(visit.cell).is_some_and(is_taken));
         }
     }
 

@@ -14,6 +14,9 @@ use super::class_grid::Class;
 pub(super) type NodeId = u32;
 pub(super) type RowId = u32;
 
+/// Steps that cost less than this can be sorted by their cost without a branch.
+pub(super) const NEAR_COSTS: usize = 15;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum EntryKind {
     /// The step is refused, or the walker dies.
@@ -31,6 +34,9 @@ pub(super) enum EntryKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Entry {
     pub(super) kind: EntryKind,
+    /// Where such a sort puts it: its cost if that is near, [`NEAR_COSTS`] for a dead end, and
+    /// otherwise a larger number.
+    pub(super) list: u8,
     pub(super) node: NodeId,
     pub(super) cost: u32,
     /// If a forced step is refused, the walker stays behind. This is then the step's offset, and
@@ -40,8 +46,8 @@ pub(super) struct Entry {
 
 impl Entry {
     pub(super) const DEAD_END: Self =
-        Self { kind: EntryKind::DeadEnd, node: 0, cost: 0, recoil: 0 };
-    pub(super) const WRAPS: Self = Self { kind: EntryKind::Wraps, ..Self::DEAD_END };
+        Self { kind: EntryKind::DeadEnd, list: NEAR_COSTS as u8, node: 0, cost: 0, recoil: 0 };
+    pub(super) const WRAPS: Self = Self { kind: EntryKind::Wraps, list: u8::MAX, ..Self::DEAD_END };
 
     pub(super) fn new(node: NodeId, cost: u32, recoil: u32) -> Self {
         let kind = match (cost, recoil) {
@@ -49,7 +55,8 @@ impl Entry {
             (1, 0) => EntryKind::Unit,
             _ => EntryKind::Weighted,
         };
-        Self { kind, node, cost, recoil }
+        let list = if cost < NEAR_COSTS as u32 { cost as u8 } else { u8::MAX };
+        Self { kind, list, node, cost, recoil }
     }
 
     /// Whether `node` and `cost` mean anything.
@@ -82,6 +89,13 @@ impl Table {
     #[inline(always)]
     pub(super) fn entry(&self, row: RowId, class: Class) -> &Entry {
         &self.entries[row as usize * self.class_count + usize::from(class)]
+    }
+
+    /// [`Self::entry`] as a function, which a hot loop can keep in registers.
+    #[inline(always)]
+    pub(super) fn look_up(&self) -> impl Fn(RowId, Class) -> Entry {
+        let (entries, class_count) = (&self.entries[..], self.class_count);
+        move |row, class| entries[row as usize * class_count + usize::from(class)]
     }
 
     #[inline]

@@ -7,11 +7,15 @@
 //!   from 1 to 255, and the byte holds the highest rank that has been tried on the cell.
 //!
 //! One formula serves both: see [`Mask`].
+//!
+//! If every wall is a dead end for a row, its field starts out full on the walls. Attempts on them
+//! are then never new, and so are never looked up.
 
 use crate::budget::{Meter, OutOfBudget};
 use crate::huge_pages::with_capacity;
 use crate::search::layered::automaton::{Automaton, Edge};
-use crate::search::layered::table::RowId;
+use crate::search::layered::class_grid::ClassGrid;
+use crate::search::layered::table::{EntryKind, RowId};
 
 /// How many of the newest chains a new row is offered to.
 const CHAINS_TRIED: usize = 32;
@@ -67,6 +71,7 @@ struct Chain {
     plane: usize,
     /// The wealth of its rows, divided by [`RANKS`]. The remainder gives the rank.
     band: u64,
+    marks_walls: bool,
     /// The edge that founded it.
     founder: Edge,
     /// By rising rank.
@@ -93,7 +98,6 @@ impl Chain {
 pub(super) struct Marks {
     /// By plane, then by cell.
     pub(super) bytes: Vec<u8>,
-    cell_count: usize,
     /// By row.
     fields: Vec<Option<Field>>,
     chains: Vec<Chain>,
@@ -105,7 +109,6 @@ impl Marks {
     pub(super) fn new(cell_count: usize) -> Self {
         Self {
             bytes: with_capacity(cell_count.saturating_mul(PLANES_RESERVED).min(1 << 28)),
-            cell_count,
             fields: Vec::new(),
             chains: Vec::new(),
             last_bit: None,
@@ -128,23 +131,37 @@ impl Marks {
         if self.fields.len() <= row {
             self.fields.resize(row + 1, None);
         }
-        let field = match (self.fields[row], automaton.wealth(edge.row)) {
-            (Some(field), _) => field,
-            (None, Some(wealth)) => self.rank_in_a_chain(edge, wealth, automaton, meter)?,
-            (None, None) => self.next_bit(meter)?,
+        if let Some(field) = self.fields[row] {
+            return Ok(field);
+        }
+        let walls = &automaton.table.row(edge.row)[1..=automaton.grid.wall_count.into()];
+        let marks_walls = walls.iter().all(|entry| entry.kind == EntryKind::DeadEnd);
+        let field = match automaton.wealth(edge.row) {
+            Some(wealth) => self.rank_in_a_chain(edge, wealth, marks_walls, automaton, meter)?,
+            None => self.next_bit(automaton.grid, marks_walls, meter)?,
         };
         self.fields[row] = Some(field);
         Ok(field)
     }
 
     /// A field of one bit that nothing else uses.
-    pub(super) fn next_bit(&mut self, meter: &mut Meter) -> Result<Field, OutOfBudget> {
+    pub(super) fn next_bit(
+        &mut self,
+        grid: &ClassGrid,
+        marks_walls: bool,
+        meter: &mut Meter,
+    ) -> Result<Field, OutOfBudget> {
         let field = match self.last_bit {
             Some(Field { plane, mask }) if mask.value < 1 << 7 => {
                 Field { plane, mask: Mask::bit(mask.value << 1) }
             }
-            _ => Field { plane: self.add_plane(meter)?, mask: Mask::bit(1) },
+            _ => Field { plane: self.add_plane(grid, true, meter)?, mask: Mask::bit(1) },
         };
+        if !marks_walls {
+            for byte in &mut self.bytes[field.plane..][..grid.classes.len()] {
+                *byte &= !field.mask.value;
+            }
+        }
         self.last_bit = Some(field);
         Ok(field)
     }
@@ -153,6 +170,7 @@ impl Marks {
         &mut self,
         edge: Edge,
         wealth: u64,
+        marks_walls: bool,
         automaton: &Automaton,
         meter: &mut Meter,
     ) -> Result<Field, OutOfBudget> {
@@ -161,7 +179,7 @@ impl Marks {
         // The rows of one action mostly form one chain, which a stranger could break in two.
         for same_action in [true, false] {
             for chain in self.chains.iter_mut().rev().take(CHAINS_TRIED) {
-                if chain.band == band
+                if (chain.band, chain.marks_walls) == (band, marks_walls)
                     && (chain.founder.action == edge.action) == same_action
                     && chain.admit(rank, edge.row, automaton)
                 {
@@ -169,15 +187,28 @@ impl Marks {
                 }
             }
         }
-        let plane = self.add_plane(meter)?;
-        self.chains.push(Chain { plane, band, founder: edge, rows: vec![(rank, edge.row)] });
+        let plane = self.add_plane(automaton.grid, marks_walls, meter)?;
+        self.chains.push(Chain {
+            plane,
+            band,
+            marks_walls,
+            founder: edge,
+            rows: vec![(rank, edge.row)],
+        });
         Ok(Field { plane, mask: Mask::rank(rank) })
     }
 
-    fn add_plane(&mut self, meter: &mut Meter) -> Result<usize, OutOfBudget> {
-        meter.check(self.size() + self.cell_count)?;
+    fn add_plane(
+        &mut self,
+        grid: &ClassGrid,
+        marks_walls: bool,
+        meter: &mut Meter,
+    ) -> Result<usize, OutOfBudget> {
+        meter.check(self.size() + grid.classes.len())?;
         let plane = self.bytes.len();
-        self.bytes.resize(plane + self.cell_count, 0);
+        let wall_count = if marks_walls { grid.wall_count } else { 0 };
+        let byte = |class: &u8| if class.wrapping_sub(1) < wall_count { u8::MAX } else { 0 };
+        self.bytes.extend(grid.classes.iter().map(byte));
         Ok(plane)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A batch of visits is taken in two passes. The first tries the steps of each node's [`Plan`]
 //! against the [`Marks`], and lists the attempts that are new. The second looks up their cells and
-//! rows. Neither has a branch on what the map holds, unless a step costs more than 1.
+//! rows. Neither has a branch on what the map holds, unless a step is dear or wraps round.
 
 mod marks;
 mod plan;
@@ -12,10 +12,12 @@ use plan::{Attempt, Plan, Step, UNROLLED};
 
 use super::automaton::{Visit, WON};
 use super::by_patch;
+use super::class_grid::MARGIN;
 use super::frontier::{Ending, Frontier};
-use super::table::{EntryKind, NodeId};
+use super::table::{NEAR_COSTS, NodeId};
+use crate::bits::{lowest, members};
 use crate::budget::Meter;
-use crate::collections::BranchlessVec;
+use crate::collections::{BranchlessVec, BucketQueue, retain_branchless};
 use crate::search::Stop;
 
 /// A batch makes about so many attempts at the most, so that they stay in the cache.
@@ -39,9 +41,8 @@ pub(super) struct CellSearch {
     batch_size: usize,
     /// The new attempts of one batch.
     attempts: BranchlessVec<Attempt>,
-    /// The visits that steps of cost 0 have led to, and steps of cost 1. All others are queued.
-    free: BranchlessVec<Visit>,
-    next: BranchlessVec<Visit>,
+    /// The visits that those have led to, by the cost of the step. The last list takes dead ends.
+    arrivals: [Vec<Visit>; NEAR_COSTS + 1],
     visit_count: usize,
     /// How many steps have had a cost other than 1.
     weighted_count: usize,
@@ -59,8 +60,7 @@ impl CellSearch {
             most_steps: UNROLLED,
             batch_size: 1,
             attempts: BranchlessVec::default(),
-            free: BranchlessVec::default(),
-            next: BranchlessVec::default(),
+            arrivals: Default::default(),
             visit_count: 0,
             weighted_count: 0,
             next_look: FIRST_LOOK,
@@ -69,7 +69,8 @@ impl CellSearch {
 
     pub(super) fn bytes(&self) -> usize {
         let plans = size_of_val(&self.plans[..]) + size_of::<Step>() * self.step_count;
-        self.marks.size() + plans + self.attempts.bytes() + self.free.bytes() + self.next.bytes()
+        let arrivals = size_of::<Visit>() * self.arrivals.iter().map(Vec::capacity).sum::<usize>();
+        self.marks.size() + plans + self.attempts.bytes() + arrivals
     }
 
     /// It hands over at most once.
@@ -78,21 +79,20 @@ impl CellSearch {
         frontier: &mut Frontier,
         meter: &mut Meter,
     ) -> Result<Ending, Stop> {
-        let mut due = BranchlessVec::default();
+        let mut due = Vec::new();
         loop {
             due.clear();
-            if !self.free.is_empty() {
-                self.weighted_count += self.free.len();
-                std::mem::swap(&mut due, &mut self.free);
+            let [free, next, ..] = &mut self.arrivals;
+            if !free.is_empty() {
+                self.weighted_count += free.len();
+                std::mem::swap(&mut due, free);
             } else if frontier.queue.now.is_empty() {
-                if !frontier.advance(!self.next.is_empty()) {
+                if !frontier.advance(!next.is_empty()) {
                     return Ok(Ending::Exhausted);
                 }
-                std::mem::swap(&mut due, &mut self.next);
+                std::mem::swap(&mut due, next);
             }
-            if !frontier.queue.now.is_empty() {
-                due.append(&mut frontier.queue.now);
-            }
+            move_all(&mut frontier.queue.now, &mut due);
             if self.visit_count >= self.next_look && self.should_hand_over(frontier, &due) {
                 return Ok(self.hand_over(frontier, &due));
             }
@@ -103,10 +103,12 @@ impl CellSearch {
             self.visit_count += due.len();
             let mut rest = &due[..];
             while let Some(&first) = rest.first() {
-                let taken = self.make_attempts(&rest[..rest.len().min(self.batch_size)]);
+                let taken = self
+                    .make_attempts(&rest[..rest.len().min(self.batch_size)], &mut frontier.queue);
                 if taken > 0 {
                     self.follow_attempts(frontier);
-                    meter.spend(taken, || frontier.bytes() + self.bytes() + due.bytes())?;
+                    meter
+                        .spend(taken, || frontier.bytes() + self.bytes() + size_of_val(&due[..]))?;
                     rest = &rest[taken..];
                 } else if first.node == WON {
                     return Ok(Ending::Won(first));
@@ -123,9 +125,9 @@ impl CellSearch {
 
     /// A wait and a step have different rows, so most visits are queued by both. A repeat would make
     /// no new attempt, but would take time and a place in the history.
-    fn drop_repeats(&mut self, due: &mut BranchlessVec<Visit>) {
+    fn drop_repeats(&mut self, due: &mut Vec<Visit>) {
         let marks = &mut self.marks.bytes[..];
-        due.retain(|visit| match self.visited.get(visit.node as usize) {
+        retain_branchless(due, |visit| match self.visited.get(visit.node as usize) {
             Some(Some(field)) => field.mask.mark(&mut marks[field.plane + visit.cell as usize]),
             _ => true,
         });
@@ -147,10 +149,7 @@ impl CellSearch {
     #[cold]
     fn hand_over(&mut self, frontier: &mut Frontier, due: &[Visit]) -> Ending {
         frontier.queue.now.extend(due);
-        for &visit in self.next.iter() {
-            frontier.queue.push(1, visit);
-        }
-        self.next.clear();
+        frontier.queue.append(1, &mut self.arrivals[1]);
         self.next_look = usize::MAX;
         Ending::HandsOver
     }
@@ -166,7 +165,12 @@ impl CellSearch {
         let automaton = &frontier.automaton;
         let expansion = automaton.expansion(node).expect("an open node is expanded");
         let mut steps = Vec::new();
+        let mut delay = None;
         for &edge in &expansion.edges {
+            if edge.is_delay {
+                delay = Some(*automaton.table.entry(edge.row, MARGIN));
+                continue;
+            }
             let offset = automaton.grid.frame.offset(edge.displacement);
             steps.push(Step::new(offset, edge.row, self.marks.field(edge, automaton, meter)?));
         }
@@ -176,10 +180,11 @@ impl CellSearch {
         if self.plans.len() <= node as usize {
             self.plans.resize(node as usize + 1, None);
         }
-        self.plans[node as usize] = Some(Plan::new(steps));
+        self.plans[node as usize] = Some(Plan::new(steps, expansion.is_stage, delay));
         if automaton.grid.level.legend().moves.can_wait() {
             self.visited.resize(self.plans.len(), None);
-            self.visited[node as usize] = Some(self.marks.next_bit(meter)?);
+            self.visited[node as usize] =
+                Some(self.marks.next_bit(automaton.grid, false, meter)?);
         }
         Ok(meter.check(frontier.bytes() + self.bytes())?)
     }
@@ -189,7 +194,7 @@ impl CellSearch {
     ///
     /// Both passes stay out of line so that their loops have the registers to themselves.
     #[inline(never)]
-    fn make_attempts(&mut self, batch: &[Visit]) -> usize {
+    fn make_attempts(&mut self, batch: &[Visit], queue: &mut BucketQueue<Visit>) -> usize {
         self.attempts.clear();
         let mut new = self.attempts.appender(batch.len() * self.most_steps);
         let marks = &mut self.marks.bytes[..];
@@ -197,6 +202,10 @@ impl CellSearch {
         for (taken, visit) in batch.iter().enumerate() {
             let Some(Some(plan)) = plans.get(visit.node as usize) else { return taken };
             plan.attempt(visit.cell, marks, &mut new);
+            if let Some(delay) = &plan.delay {
+                queue.push(delay.cost.into(), Visit { node: delay.node, ..*visit });
+                self.weighted_count += usize::from(delay.cost != 1);
+            }
         }
         batch.len()
     }
@@ -206,19 +215,35 @@ impl CellSearch {
     fn follow_attempts(&mut self, frontier: &mut Frontier) {
         let Frontier { automaton, queue, .. } = frontier;
         let classes = &automaton.grid.classes[..];
-        let mut free = self.free.appender(self.attempts.len());
-        let mut next = self.next.appender(self.attempts.len());
+        let look_up = automaton.table.look_up();
+        // A bit for each list of arrivals that has grown.
+        let mut grown = 0;
         for attempt in self.attempts.iter() {
             let (row, cell) = attempt.unpack();
-            let entry = automaton.table.entry(row, classes[cell as usize]);
-            free.push_if(Visit::after(entry, cell), entry.kind == EntryKind::Free);
-            next.push_if(Visit::after(entry, cell), entry.kind == EntryKind::Unit);
-            if matches!(entry.kind, EntryKind::Weighted | EntryKind::Wraps)
-                && let Some((cost, visit)) = automaton.resolve(row, cell)
-            {
+            let entry = look_up(row, classes[cell as usize]);
+            if let Some(list) = self.arrivals.get_mut(usize::from(entry.list)) {
+                list.push(Visit::after(&entry, cell));
+                grown |= 1 << entry.list;
+            } else if let Some((cost, visit)) = automaton.resolve(row, cell) {
                 queue.push(cost.into(), visit);
                 self.weighted_count += 1;
             }
         }
+        self.arrivals[NEAR_COSTS].clear();
+        // Those of cost 0 and 1 stay, since they are due next.
+        for cost in members(grown & lowest(NEAR_COSTS) & !lowest(2)) {
+            self.weighted_count += self.arrivals[cost].len();
+            queue.append(cost as u64, &mut self.arrivals[cost]);
+        }
+    }
+}
+
+/// As [`Vec::append`], but it copies nothing if `to` is empty.
+#[inline]
+fn move_all(from: &mut Vec<Visit>, to: &mut Vec<Visit>) {
+    if to.is_empty() {
+        std::mem::swap(from, to);
+    } else if !from.is_empty() {
+        to.append(from);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::marks::{Field, Mask};
 use crate::collections::Appender;
-use crate::search::layered::table::RowId;
+use crate::search::layered::table::{Entry, RowId};
 
 /// So many steps are tried with no loop, whose length would be hard to predict.
 pub(super) const UNROLLED: usize = 4;
@@ -88,22 +88,26 @@ pub(super) struct Plan {
     first: Option<[Step; UNROLLED]>,
     rest: Box<[Step]>,
     spans: Box<[Span]>,
+    /// The way to the next stage. It needs no mark, since it is taken once for each visit.
+    pub(super) delay: Option<Entry>,
 }
 
 impl Plan {
-    pub(super) fn new(mut steps: Vec<Step>) -> Self {
-        let Some(&last) = steps.last() else { return Self::default() };
+    /// The visits of a stage come in runs, so the length of its plan is easy to predict.
+    pub(super) fn new(mut steps: Vec<Step>, is_stage: bool, delay: Option<Entry>) -> Self {
+        let mut plan = Self { delay, ..Self::default() };
         if steps.len() > UNROLLED
             && let Some(spans) = Span::group(&steps)
         {
-            return Self { spans, ..Self::default() };
+            plan.spans = spans;
+        } else if let Some(&last) = steps.last().filter(|_| !is_stage || steps.len() >= UNROLLED) {
+            steps.resize(steps.len().max(UNROLLED), Step { mask: Mask::NONE, ..last });
+            plan.first = steps.first_chunk().copied();
+            plan.rest = steps[UNROLLED..].into();
+        } else {
+            plan.rest = steps.into();
         }
-        steps.resize(steps.len().max(UNROLLED), Step { mask: Mask::NONE, ..last });
-        Self {
-            first: steps.first_chunk().copied(),
-            rest: steps[UNROLLED..].into(),
-            spans: [].into(),
-        }
+        plan
     }
 
     /// Marks the attempts from the cell `from`, and appends those that are `new`.
@@ -113,10 +117,9 @@ impl Plan {
             for step in first {
                 step.attempt(from, marks, new);
             }
-            for step in &self.rest {
-                step.attempt(from, marks, new);
-            }
-            return;
+        }
+        for step in &self.rest {
+            step.attempt(from, marks, new);
         }
         for span in &self.spans {
             if !span.is_all_marked(from, marks) {
