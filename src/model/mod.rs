@@ -1,5 +1,6 @@
 //! Plain values: positions, grids, what a walker holds, states and routes, and which places adjoin.
 
+mod adjacency;
 mod changes;
 mod direction;
 mod grid;
@@ -13,6 +14,7 @@ mod route;
 mod state;
 mod topology;
 
+pub(crate) use adjacency::Adjacency;
 pub(crate) use changes::Changes;
 pub use direction::{Direction, Sides};
 pub(crate) use grid::Cells;

@@ -141,6 +141,32 @@ impl Topology {
         (self.floor_height == self.height).then_some(rectangle)
     }
 
+    /// What each direction adds to the number of an inner cell, and the set of the other places.
+    /// All steps from an *inner* cell stay within its floor, and pass no edge.
+    pub(super) fn inner_steps(&self) -> (Vec<u32>, FixedBitSet) {
+        let directions = &self.directions;
+        let mut outer = FixedBitSet::with_capacity(self.place_count());
+        outer.insert_range(..);
+        let longest = |part: fn(Direction) -> i32| {
+            directions.iter().map(|&direction| part(direction).unsigned_abs()).max().unwrap_or(0)
+        };
+        let rows = longest(Direction::rows);
+        let columns = longest(Direction::columns);
+        if longest(Direction::floors) == 0 && 2 * columns < self.width {
+            let inner_rows = rows..self.floor_height.saturating_sub(rows);
+            for row in
+                (0..self.height).filter(|row| inner_rows.contains(&(row % self.floor_height)))
+            {
+                let first = (row * self.width + columns) as usize;
+                outer.remove_range(first..first + (self.width - 2 * columns) as usize);
+            }
+        }
+        let offset = |by: &Direction| {
+            (by.rows() as u32).wrapping_mul(self.width).wrapping_add_signed(by.columns())
+        };
+        (directions.iter().map(offset).collect(), outer)
+    }
+
     /// The length of a table with an entry for each place. The outside always has an entry.
     #[inline]
     pub(crate) fn place_count(&self) -> usize {
@@ -174,7 +200,7 @@ impl Topology {
     }
 
     /// The cell of the map that lies one step from the cell `from`, if there is one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn neighbor(&self, from: Position, direction: Direction) -> Option<Position> {
         if self.floor_height == self.height && direction.floors() == 0 {
             self.within_floor(from, direction)
@@ -184,17 +210,19 @@ impl Topology {
     }
 
     /// [`Self::neighbor`] for a position that is counted from the top of its floor.
-    #[inline]
+    #[inline(always)]
     fn within_floor(&self, from: Position, direction: Direction) -> Option<Position> {
         let to = from.offset(direction);
         if to.row < self.floor_height && to.column < self.width {
             return Some(to);
         }
-        if self.border != Border::Wrapping {
-            return None;
-        }
+        (self.border == Border::Wrapping).then(|| self.wrapped(to))
+    }
+
+    #[cold]
+    fn wrapped(&self, to: Position) -> Position {
         let wrap = |index: u32, length: u32| (index as i32).rem_euclid(length as i32) as u32;
-        Some(Position::new(wrap(to.row, self.floor_height), wrap(to.column, self.width)))
+        Position::new(wrap(to.row, self.floor_height), wrap(to.column, self.width))
     }
 
     fn among_floors(&self, from: Position, direction: Direction) -> Option<Position> {
@@ -294,6 +322,21 @@ mod tests {
         assert_eq!(step(1, 0, Direction::DOWN), Some(Position::OUTSIDE));
         assert_eq!(step(2, 0, Direction::UP), None);
         assert_eq!(floors.as_plain_rectangle(), None);
+    }
+
+    #[test]
+    fn an_inner_step_is_an_addition() {
+        let flat = Topology::new(&Grid::filled(8, 5, Tile(0)), &[], Border::Wrapping);
+        let directions = [Direction::UP, Direction::new(1, -2).unwrap()];
+        let floors = flat.with_floors(2, &directions, None);
+        let (offsets, outer) = floors.inner_steps();
+        assert_eq!(Vec::from_iter(outer.zeroes()), [7, 12, 27, 32]);
+        for place in outer.zeroes().map(|place| place as u32) {
+            for (direction, offset) in directions.into_iter().zip(&offsets) {
+                let to = floors.neighbor(floors.position(PlaceId(place)), direction);
+                assert_eq!(to, Some(floors.position(PlaceId(place.wrapping_add(*offset)))));
+            }
+        }
     }
 
     #[test]

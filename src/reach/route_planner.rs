@@ -1,13 +1,11 @@
 //! Builds a route one *leg* at a time: the fewest moves that take some walker to a wanted cell.
 //!
-//! Each leg is one breadth-first search from all the walkers at once. The table of parents is never
-//! cleared: an entry counts only if it bears the number of the current search. So a leg costs time
-//! in proportion to the places that are no farther than its end, however large the map is.
+//! Each leg is one breadth-first search from all the walkers at once. A place counts as seen only if
+//! it bears the number of the current search, so that table is hardly ever cleared. A leg then costs
+//! time in proportion to the places that are no farther than its end, however large the map is.
 
-use std::collections::VecDeque;
-
-use crate::collections::path_to;
-use crate::model::{Action, Move, PlaceId, Position, Topology};
+use crate::collections::{BranchlessVec, path_to};
+use crate::model::{Action, Adjacency, Move, PlaceId, Position, Topology};
 
 /// What a cell is to one search. The outside is always passable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,33 +30,42 @@ impl Leg {
     }
 }
 
-/// How a place was last reached.
+/// A place that the current search has reached.
 #[derive(Clone, Copy, Default)]
 struct Visit {
-    /// The number of the search that reached it, counting from 1.
-    search: u32,
-    /// The place of a walker is its own parent.
-    parent: PlaceId,
+    place: PlaceId,
+    /// An index into [`RoutePlanner::visits`]. The visit of a walker is its own parent.
+    parent: u32,
 }
 
 /// The memory that the searches on one level share.
 pub(crate) struct RoutePlanner<'a> {
     topology: &'a Topology,
-    /// By place.
-    visits: Vec<Visit>,
-    search: u32,
-    queue: VecDeque<Position>,
+    adjacency: Adjacency<'a>,
+    /// By place, the number of the last search that saw it.
+    seen: Vec<u16>,
+    search: u16,
+    /// The walkers, and then the passable places in the order of their distance.
+    visits: BranchlessVec<Visit>,
+    /// The places that the present round is the first to see.
+    fresh: BranchlessVec<Visit>,
 }
 
 impl<'a> RoutePlanner<'a> {
-    /// The memory that [`Self::new`] takes.
+    /// The most memory that it takes.
     pub(crate) fn bytes_for(topology: &Topology) -> usize {
-        size_of::<Visit>().saturating_mul(topology.place_count())
+        (size_of::<u16>() + size_of::<Visit>()).saturating_mul(topology.place_count())
     }
 
     pub(crate) fn new(topology: &'a Topology) -> Self {
-        let visits = vec![Visit::default(); topology.place_count()];
-        Self { topology, visits, search: 0, queue: VecDeque::new() }
+        Self {
+            topology,
+            adjacency: Adjacency::new(topology),
+            seen: vec![0; topology.place_count()],
+            search: 0,
+            visits: BranchlessVec::default(),
+            fresh: BranchlessVec::default(),
+        }
     }
 
     /// The shortest leg from any of `walkers` to a [`Terrain::Target`], if one can be reached.
@@ -68,63 +75,59 @@ impl<'a> RoutePlanner<'a> {
     pub(crate) fn nearest(
         &mut self,
         walkers: &[Position],
-        mut terrain: impl FnMut(Position) -> Terrain,
+        terrain: impl Fn(PlaceId) -> Terrain,
     ) -> Option<Leg> {
-        let topology = self.topology;
-        self.search += 1;
-        self.queue.clear();
-        for &walker in walkers {
-            self.visit(walker, topology.place(walker));
-        }
-        while let Some(from) = self.queue.pop_front() {
-            let parent = topology.place(from);
-            let mut target = None;
-            topology.for_each_step(from, |action, to| {
-                if target.is_some() {
-                    return;
-                }
-                match if to == Position::OUTSIDE { Terrain::Passable } else { terrain(to) } {
-                    Terrain::Blocked => {}
-                    Terrain::Passable => self.visit(to, parent),
-                    Terrain::Target => target = Some((action, to)),
-                }
+        let outside = self.topology.outside();
+        let terrain = |place| if place == outside { Terrain::Passable } else { terrain(place) };
+        self.begin_search(walkers, terrain);
+        let (seen, search) = (&mut self.seen[..], self.search);
+        let mut first = 0;
+        while first < self.visits.len() {
+            self.fresh.clear();
+            let frontier = self.visits[first..].iter().map(|visit| visit.place);
+            self.adjacency.expand(frontier, &mut self.fresh, |index, place| {
+                let is_new = std::mem::replace(&mut seen[place.index()], search) != search;
+                (Visit { place, parent: (first + index) as u32 }, is_new)
             });
-            if let Some((last_action, end)) = target {
-                let (start, mut actions) = self.path_to(parent);
-                actions.push(last_action);
-                let walker = walkers.iter().position(|&walker| walker == start);
-                return Some(Leg { walker: walker.expect("a walker at each root"), end, actions });
+            first = self.visits.len();
+            let mut visits = self.visits.appender(self.fresh.len());
+            for &visit in self.fresh.iter() {
+                let terrain = terrain(visit.place);
+                visits.push_if(visit, terrain != Terrain::Blocked);
+                if terrain == Terrain::Target {
+                    drop(visits);
+                    return Some(self.leg_to_last_visit());
+                }
             }
         }
         None
     }
 
-    /// Queues `position`, unless this search has reached it before.
-    #[inline]
-    fn visit(&mut self, position: Position, parent: PlaceId) {
-        let visit = &mut self.visits[self.topology.place(position).index()];
-        if visit.search != self.search {
-            *visit = Visit { search: self.search, parent };
-            self.queue.push_back(position);
+    fn begin_search(&mut self, walkers: &[Position], terrain: impl Fn(PlaceId) -> Terrain) {
+        if self.search == u16::MAX {
+            self.seen.fill(0);
+            self.search = 0;
+        }
+        self.search += 1;
+        self.visits.clear();
+        let mut visits = self.visits.appender(walkers.len());
+        for (parent, &walker) in (0..).zip(walkers) {
+            let place = self.topology.place(walker);
+            visits.push_if(Visit { place, parent }, true);
+            if terrain(place) != Terrain::Target {
+                self.seen[place.index()] = self.search;
+            }
         }
     }
 
-    /// Where the path to a visited place starts, and its actions.
-    fn path_to(&self, end: PlaceId) -> (Position, Vec<Action>) {
-        let places = path_to(end, |&place| {
-            let visit = self.visits[place.index()];
-            debug_assert_eq!(visit.search, self.search);
-            (visit.parent != place).then_some(visit.parent)
+    fn leg_to_last_visit(&self) -> Leg {
+        let path = path_to(self.visits.len() - 1, |&index| {
+            Some(self.visits[index].parent as usize).filter(|&parent| parent != index)
         });
-        let start = self.topology.position(places[0]);
-        let mut actions = Vec::with_capacity(places.len());
-        let mut from = start;
-        for &place in &places[1..] {
-            let to = self.topology.position(place);
-            actions.push(self.first_step(from, to));
-            from = to;
-        }
-        (start, actions)
+        let position = |index: usize| self.topology.position(self.visits[index].place);
+        let step = |pair: &[usize]| self.first_step(position(pair[0]), position(pair[1]));
+        let actions = path.windows(2).map(step).collect();
+        Leg { walker: path[0], end: position(self.visits.len() - 1), actions }
     }
 
     /// The step that the search took between two places. Finding it again keeps [`Visit`] small.
@@ -155,13 +158,15 @@ mod tests {
     fn leg(corridor: &str, border: Border, walkers: &[Position]) -> Option<Leg> {
         let grid = Grid::filled(1, corridor.len() as u32, Tile(0));
         let topology = Topology::new(&grid, &[Direction::LEFT, Direction::RIGHT], border);
-        let terrain = |cell: Position| match corridor.as_bytes()[cell.column as usize] {
+        let terrain = |cell: PlaceId| match corridor.as_bytes()[cell.index()] {
             b'#' => Terrain::Blocked,
             b'$' => Terrain::Target,
             _ => Terrain::Passable,
         };
         let mut planner = RoutePlanner::new(&topology);
         let leg = planner.nearest(walkers, terrain);
+        assert_eq!(planner.nearest(walkers, terrain), leg);
+        planner.search = u16::MAX;
         assert_eq!(planner.nearest(walkers, terrain), leg);
         leg
     }

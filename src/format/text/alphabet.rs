@@ -11,6 +11,8 @@ use crate::words::is_blank;
 
 pub(super) struct Alphabet {
     pub(super) ascii: ByteSet,
+    /// Those of the ASCII glyphs that are letters or digits.
+    alphanumeric: ByteSet,
     others: Map<char, Tile>,
     /// The tile that stands in for a number, if cells can be numbers. A cell is then a word of its
     /// row, and not a character.
@@ -23,8 +25,10 @@ impl Alphabet {
     pub(super) fn new(rules: &RuleSet) -> Self {
         let layout = rules.layout();
         let glyphs = rules.legend().bound().filter_map(|(tile, info)| Some((info.glyph()?, tile)));
+        let bytes = glyphs.clone().filter_map(|(glyph, _)| u8::try_from(glyph).ok());
         Self {
-            ascii: ByteSet::new(glyphs.clone().filter_map(|(glyph, _)| u8::try_from(glyph).ok())),
+            ascii: ByteSet::new(bytes.clone()),
+            alphanumeric: ByteSet::new(bytes.filter(u8::is_ascii_alphanumeric)),
             others: glyphs.filter(|(glyph, _)| !glyph.is_ascii()).collect(),
             number: layout.number_cells.as_ref().map(|stencil| stencil.sample),
             separates_cells: layout.style != GridStyle::Plain && !layout.space_is_glyph,
@@ -101,14 +105,15 @@ impl Alphabet {
         let (Cells::Narrow(tiles), None) = (&mut rows.cells, self.number) else { return None };
         let (pairs, &[last]) = text.as_bytes().as_chunks::<2>() else { return None };
         // A fold has no early exit, and so becomes vector instructions.
-        let fits = |&[cell, next]: &[u8; 2]| cell.is_ascii_alphanumeric() & (next == separator);
-        if !pairs.iter().fold(last.is_ascii_alphanumeric(), |all, pair| all & fits(pair)) {
+        let cells = pairs.iter().map(|&pair| u16::from_le_bytes(pair));
+        if cells.clone().fold(0, |faults, pair| faults | ((pair >> 8) ^ u16::from(separator))) != 0
+        {
             return None;
         }
         let before = tiles.len();
-        tiles.extend(pairs.iter().map(|&pair| u16::from_le_bytes(pair) as u8));
+        tiles.extend(cells.map(|pair| pair as u8));
         tiles.push(last);
-        if self.ascii.first_non_member(&tiles[before..], Vectors::chosen()).is_some() {
+        if self.alphanumeric.first_non_member(&tiles[before..], Vectors::chosen()).is_some() {
             tiles.truncate(before);
             return None;
         }

@@ -7,7 +7,7 @@ use super::terrain::Terrain;
 use crate::collections::BranchlessVec;
 use crate::error::Error;
 use crate::huge_pages::with_capacity;
-use crate::model::{Clock, Direction, Position, Tile, Topology};
+use crate::model::{Adjacency, Clock, Direction, Position, Tile};
 
 pub(crate) struct Spread {
     pub(crate) tile: Tile,
@@ -15,30 +15,6 @@ pub(crate) struct Spread {
     /// For each cell in reading order, the time from which it is taken, or [`Self::NEVER`].
     pub(crate) arrival: Vec<u32>,
     last_arrival: u32,
-}
-
-/// Appends to `next` the cells in `direction` from `frontier` that are not barred, and bars them.
-#[inline(never)]
-fn take_neighbors(
-    topology: &Topology,
-    frontier: &[Position],
-    direction: Direction,
-    is_barred: &mut FixedBitSet,
-    next: &mut BranchlessVec<Position>,
-) {
-    let mut next = next.appender(frontier.len());
-    let words = is_barred.as_mut_slice();
-    let width = topology.width() as usize;
-    for &from in frontier {
-        if let Some(to) = topology.neighbor(from, direction) {
-            let index = to.row as usize * width + to.column as usize;
-            let bit = 1 << (index % usize::BITS as usize);
-            let word = &mut words[index / usize::BITS as usize];
-            let is_new = *word & bit == 0;
-            *word |= bit;
-            next.push_if(to, is_new);
-        }
-    }
 }
 
 impl Spread {
@@ -55,18 +31,21 @@ impl Spread {
     ) -> Self {
         let mut arrival = with_capacity(terrain.area());
         arrival.resize(terrain.area(), Self::NEVER);
-        let mut frontier = BranchlessVec::from(sources.to_vec());
+        let topology = terrain.topology.with_directions(directions);
+        let adjacency = Adjacency::new(&topology);
+        let sources = Vec::from_iter(sources.iter().map(|&cell| topology.place(cell)));
+        is_barred.extend(sources.iter().map(|place| place.index()));
+        let mut frontier = BranchlessVec::from(sources);
         let mut next = BranchlessVec::default();
-        is_barred.extend(sources.iter().map(|&cell| terrain.index(cell)));
         let mut time = 0;
         loop {
-            for &cell in frontier.iter() {
-                arrival[terrain.index(cell)] = time;
+            for place in frontier.iter() {
+                arrival[place.index()] = time;
             }
             next.clear();
-            for &direction in directions {
-                take_neighbors(&terrain.topology, &frontier, direction, &mut is_barred, &mut next);
-            }
+            adjacency.expand(frontier.iter().copied(), &mut next, |_, to| {
+                (to, !is_barred.put(to.index()))
+            });
             if next.is_empty() {
                 return Self { tile, is_solid: behavior.is_solid, arrival, last_arrival: time };
             }

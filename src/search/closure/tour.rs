@@ -8,7 +8,7 @@ use fixedbitset::FixedBitSet;
 
 use super::FloodState;
 use crate::budget::Meter;
-use crate::model::{Move, Position, Route};
+use crate::model::{Move, PlaceId, Position, Route};
 use crate::reach::{RoutePlanner, Terrain, TileClass};
 use crate::ruleset::{Level, WinPlace};
 use crate::search::{Job, Stop};
@@ -42,7 +42,7 @@ pub(super) fn plan(job: &Job, total: u64, meter: &mut Meter) -> Result<Route, St
         if has_items && tour.is_complete(total) {
             return Ok(tour.moves.into_iter().collect());
         }
-        let Some(leg) = planner.nearest(&tour.walkers, |cell| tour.terrain(cell, has_items)) else {
+        let Some(leg) = planner.nearest(&tour.walkers, tour.terrain(has_items)) else {
             let reason = "a handler does not keep the properties that it declares";
             return Err(Stop::Declined(reason.into()));
         };
@@ -72,19 +72,21 @@ impl Tour<'_> {
     }
 
     /// What a cell is to the next leg. The goal is a target only if the walkers have its items.
-    #[inline]
-    fn terrain(&self, cell: Position, has_items: bool) -> Terrain {
-        let index = self.level.grid().index(cell);
-        let class = self.state.class(self.level.grid().tile(index));
-        if !class.is_open() {
-            return Terrain::Blocked;
+    #[inline(always)]
+    fn terrain(&self, has_items: bool) -> impl Fn(PlaceId) -> Terrain {
+        let goal = &self.level.goal;
+        let goal_cell =
+            goal.cell().filter(|_| has_items).map(|cell| self.level.topology().place(cell));
+        let wants_exit = has_items && matches!(goal.place, WinPlace::Exit);
+        move |cell| {
+            let class = self.state.class(self.level.grid().tile(cell.index()));
+            let gives =
+                class.intersects(TileClass::GIFT | TileClass::MARKED) & !self.entered[cell.index()];
+            let is_goal =
+                (wants_exit & class.contains(TileClass::EXIT)) | (Some(cell) == goal_cell);
+            // Whether a cell is open cannot be predicted, so this is a look-up and not a branch.
+            let kind = usize::from(class.is_open()) << usize::from(gives | is_goal);
+            [Terrain::Blocked, Terrain::Passable, Terrain::Target][kind]
         }
-        let is_goal = match self.level.goal.place {
-            WinPlace::Exit => class.contains(TileClass::EXIT),
-            WinPlace::Cell(goal) => cell == goal,
-            WinPlace::NoWin | WinPlace::Anywhere => false,
-        };
-        let gives = class.intersects(TileClass::GIFT | TileClass::MARKED) && !self.entered[index];
-        if gives || (is_goal && has_items) { Terrain::Target } else { Terrain::Passable }
     }
 }

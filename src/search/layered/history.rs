@@ -167,7 +167,7 @@ impl History {
     }
 
     /// A cheapest route to `win`, a visit that was queued at `win_cost`.
-    pub(super) fn route(&self, automaton: &Automaton, win: Visit, win_cost: u64) -> Route {
+    pub(super) fn route(self, automaton: &Automaton, win: Visit, win_cost: u64) -> Route {
         let frame = automaton.grid.frame;
         let wraps = automaton.grid.level.topology().border() == Border::Wrapping;
         let cell_reach = frame.offset(frame.longest_displacement());
@@ -195,6 +195,8 @@ impl History {
             cost -= u64::from(round.rise);
         }
         debug_assert_eq!((child, child_cost), (self.start, 0));
+        // A long route is about as large as the history, so the two are not held at once.
+        drop(self);
         actions.into_iter().rev().map(|action| Move::new(0, action)).collect()
     }
 }

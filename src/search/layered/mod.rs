@@ -122,6 +122,7 @@ pub(super) fn search(job: &Job, meter: &mut Meter) -> Result<Found, Stop> {
         ending = cell_search.run(&mut frontier, meter)?;
     }
     let Ending::Won(win) = ending else { return Ok(Found::Unsolvable) };
+    drop(cell_search);
     let cost = frontier.queue.cost();
     let route = frontier.history.map(|history| history.route(&frontier.automaton, win, cost));
     Ok(Found::Solved(cost, route))

@@ -58,8 +58,13 @@ impl Mask {
     }
 
     /// Records an attempt in `byte`, and says whether it is neither repeated nor dominated.
+    /// Unless it `MAY_BE_RANK`, that takes fewer instructions.
     #[inline(always)]
-    pub(super) fn mark(self, byte: &mut u8) -> bool {
+    pub(super) fn mark<const MAY_BE_RANK: bool>(self, byte: &mut u8) -> bool {
+        if !MAY_BE_RANK {
+            debug_assert_eq!(self.kept, u8::MAX);
+            return std::mem::replace(byte, *byte | self.value) < *byte;
+        }
         let marked = *byte & self.kept | self.value;
         let is_new = marked > *byte;
         *byte = marked.max(*byte);
@@ -113,6 +118,10 @@ impl Marks {
             chains: Vec::new(),
             last_bit: None,
         }
+    }
+
+    pub(super) fn has_ranks(&self) -> bool {
+        !self.chains.is_empty()
     }
 
     pub(super) fn size(&self) -> usize {
@@ -219,19 +228,18 @@ mod tests {
 
     #[test]
     fn a_bit_is_new_once_and_leaves_the_other_bits_alone() {
-        let mut byte = 0;
-        assert_eq!(
-            [64, 2, 64, 1, 2].map(|value| Mask::bit(value).mark(&mut byte)),
-            [true, true, false, true, false]
-        );
-        assert_eq!(byte, 67);
+        for mark in [Mask::mark::<false>, Mask::mark::<true>] {
+            let mut byte = 0;
+            let new = [64, 2, 64, 1, 2].map(|value| mark(Mask::bit(value), &mut byte));
+            assert_eq!((new, byte), ([true, true, false, true, false], 67));
+        }
     }
 
     #[test]
     fn a_rank_is_new_only_above_all_earlier_ones() {
         let mut byte = 0;
         assert_eq!(
-            [5, 2, 5, 6, 5].map(|value| Mask::rank(value).mark(&mut byte)),
+            [5, 2, 5, 6, 5].map(|value| Mask::rank(value).mark::<true>(&mut byte)),
             [true, false, false, true, false]
         );
     }

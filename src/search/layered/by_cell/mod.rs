@@ -103,8 +103,11 @@ impl CellSearch {
             self.visit_count += due.len();
             let mut rest = &due[..];
             while let Some(&first) = rest.first() {
-                let taken = self
-                    .make_attempts(&rest[..rest.len().min(self.batch_size)], &mut frontier.queue);
+                let batch = &rest[..rest.len().min(self.batch_size)];
+                let taken = match self.marks.has_ranks() {
+                    true => self.make_attempts::<true>(batch, &mut frontier.queue),
+                    false => self.make_attempts::<false>(batch, &mut frontier.queue),
+                };
                 if taken > 0 {
                     self.follow_attempts(frontier);
                     meter
@@ -128,7 +131,9 @@ impl CellSearch {
     fn drop_repeats(&mut self, due: &mut Vec<Visit>) {
         let marks = &mut self.marks.bytes[..];
         retain_branchless(due, |visit| match self.visited.get(visit.node as usize) {
-            Some(Some(field)) => field.mask.mark(&mut marks[field.plane + visit.cell as usize]),
+            Some(Some(field)) => {
+                field.mask.mark::<false>(&mut marks[field.plane + visit.cell as usize])
+            }
             _ => true,
         });
     }
@@ -194,14 +199,18 @@ impl CellSearch {
     ///
     /// Both passes stay out of line so that their loops have the registers to themselves.
     #[inline(never)]
-    fn make_attempts(&mut self, batch: &[Visit], queue: &mut BucketQueue<Visit>) -> usize {
+    fn make_attempts<const HAS_RANKS: bool>(
+        &mut self,
+        batch: &[Visit],
+        queue: &mut BucketQueue<Visit>,
+    ) -> usize {
         self.attempts.clear();
         let mut new = self.attempts.appender(batch.len() * self.most_steps);
         let marks = &mut self.marks.bytes[..];
         let plans = &self.plans[..];
         for (taken, visit) in batch.iter().enumerate() {
             let Some(Some(plan)) = plans.get(visit.node as usize) else { return taken };
-            plan.attempt(visit.cell, marks, &mut new);
+            plan.attempt::<HAS_RANKS>(visit.cell, marks, &mut new);
             if let Some(delay) = &plan.delay {
                 queue.push(delay.cost.into(), Visit { node: delay.node, ..*visit });
                 self.weighted_count += usize::from(delay.cost != 1);

@@ -39,8 +39,14 @@ impl Step {
     }
 
     #[inline(always)]
-    fn attempt(&self, from: u32, marks: &mut [u8], new: &mut Appender<Attempt>) {
-        let is_new = self.mask.mark(&mut marks[self.to_mark.wrapping_add(from as usize)]);
+    fn attempt<const HAS_RANKS: bool>(
+        &self,
+        from: u32,
+        marks: &mut [u8],
+        new: &mut Appender<Attempt>,
+    ) {
+        let is_new =
+            self.mask.mark::<HAS_RANKS>(&mut marks[self.to_mark.wrapping_add(from as usize)]);
         new.push_if(Attempt(self.to_attempt.wrapping_add(from.into())), is_new);
     }
 }
@@ -112,19 +118,24 @@ impl Plan {
 
     /// Marks the attempts from the cell `from`, and appends those that are `new`.
     #[inline(always)]
-    pub(super) fn attempt(&self, from: u32, marks: &mut [u8], new: &mut Appender<Attempt>) {
+    pub(super) fn attempt<const HAS_RANKS: bool>(
+        &self,
+        from: u32,
+        marks: &mut [u8],
+        new: &mut Appender<Attempt>,
+    ) {
         if let Some(first) = &self.first {
             for step in first {
-                step.attempt(from, marks, new);
+                step.attempt::<HAS_RANKS>(from, marks, new);
             }
         }
         for step in &self.rest {
-            step.attempt(from, marks, new);
+            step.attempt::<HAS_RANKS>(from, marks, new);
         }
         for span in &self.spans {
             if !span.is_all_marked(from, marks) {
                 for step in &span.steps {
-                    step.attempt(from, marks, new);
+                    step.attempt::<HAS_RANKS>(from, marks, new);
                 }
             }
         }
