@@ -10,7 +10,7 @@ use crate::collections::Set;
 use crate::model::{Action, Direction, Phase};
 
 pub(crate) struct MoveKind {
-    /// What routes call it where an earlier kind has the same offset.
+    /// Its name in routes, which is written only where an earlier kind of move has the same offset.
     pub(crate) name: &'static str,
     /// Each direction, with the price of a move that way.
     pub(crate) steps: Vec<(Direction, u32)>,

@@ -30,26 +30,31 @@ pub(super) const FIELDS: [&str; 10] = [
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "behavior"))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct BehaviorFields {
-    /// Each turn it spreads to the neighbouring cells of these glyphs.
+    /// Makes the cell spread, like fire: each turn it takes the neighbouring cells that have one of
+    /// these glyphs.
     spreads_over: Option<String>,
     /// The steps by which it spreads. Default: 4.
     spreads_by: Option<Directions>,
-    /// Each turn it moves one cell this way. At a wall or the edge it vanishes, unless it wraps.
+    /// Makes the cell drift: each turn it moves one cell in this direction. At a wall or the edge
+    /// it vanishes, unless it wraps.
     #[cfg_attr(test, schemars(with = "Option<Directions>"))]
     drifts: Option<Value>,
     /// Whether a thing that drifts starts again from the other end of its line. Default: false.
     wraps: bool,
-    /// A path such as `"RRDWL"`, where `W` waits, which it walks back unless it ends where it began.
-    /// With `"up"`, `"down"`, `"left"` or `"right"` it goes to and fro between the walls.
+    /// Makes the cell patrol a path such as `"RRDWL"`, where `W` waits. Unless the path ends where
+    /// it began, the patrol then walks it backwards. With `"up"`, `"down"`, `"left"` or `"right"`
+    /// it goes to and fro between the walls.
     patrols: Option<String>,
-    /// The turns of a cycle in which it is there, such as `"1100"`.
+    /// Makes the cell come and go in a cycle. In `"1100"` it is there for two turns, and then gone
+    /// for two.
     blinks: Option<String>,
     /// Whether a walker may swap cells with it, and live. Default: false.
     swaps: bool,
-    /// The ways that it looks, or `"ahead"` on a patrol. A walker who is seen dies.
+    /// The directions in which it looks, or `"ahead"` on a patrol. A walker who is seen dies.
     #[cfg_attr(test, schemars(with = "Option<Directions>"))]
     watches: Option<Value>,
-    /// Whether it looks one of those ways each turn, in order, and not all at once. Default: false.
+    /// Whether it looks in one direction of `watches` each turn, in order, and not in all of them
+    /// at once. Default: false.
     rotates: bool,
     /// How many cells far it sees. Default: up to the next wall, door, gate or block.
     sight: Option<u32>,

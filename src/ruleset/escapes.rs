@@ -18,8 +18,8 @@ pub(crate) struct EscapeFields {
     checkpoints: Names,
     /// Whether a room's blocks go back to their places when the player leaves it. Default: false.
     pub(crate) reset: bool,
-    /// Floor that parts one room from the next, named as checkpoints are. Doors, ledges and other
-    /// cells that are not floor always do. Default: none.
+    /// Floor cells that separate two rooms, by glyph or by the `name` of their `look`. Doors,
+    /// ledges and other cells that are not floor always separate rooms. Default: none.
     doorways: Names,
 }
 

@@ -74,7 +74,7 @@ pub(super) struct ItemFields {
     pub(super) kind: Option<ItemKind>,
     /// How many are held at the start. Default: 0.
     pub(super) start: Option<Quantity>,
-    /// The most that can be held; more are lost.
+    /// The most that can be held. Any that are picked up beyond it are lost.
     pub(super) max: Option<Quantity>,
 }
 

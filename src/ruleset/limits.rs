@@ -25,9 +25,9 @@ pub(crate) struct Limits {
     pub(crate) square: Option<bool>,
     /// The range of a map's floors. Default: that of the header number that counts them, or any.
     pub(crate) floors: Option<Span>,
-    /// The range of each header number by name, and of each number of a list as `"list.name"`. The top
-    /// may be `"height"`, `"width"`, `"area"` or an earlier header number, perhaps with `+` or `-` a
-    /// constant. Default: 1 and up.
+    /// The range of each header number by name, and of each number of a list as `"list.name"`. The
+    /// maximum may be `"height"`, `"width"`, `"area"` or an earlier header number, perhaps with `+`
+    /// or `-` a constant. Default: 1 and up.
     #[cfg_attr(test, schemars(with = "Option<BTreeMap<String, Span>>"))]
     numbers: Option<BTreeMap<String, Bounds>>,
     /// The range of the cells that are numbers. Its upper end is written as in `numbers`. Default: 0 and up.

@@ -26,11 +26,12 @@ const STEERING: [&str; 4] = ["turn-cost", "turn-in-place", "straight", "reverses
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "move"))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct MoveFields {
-    /// What routes call it where an earlier kind has the same offset. Default: `move2` and so on.
+    /// Its name in routes, which is written only where an earlier kind of move has the same offset.
+    /// Default: `move2` and so on.
     name: Option<String>,
-    /// Its offsets. Default: 4, or none if it waits.
+    /// The directions in which it can go. Default: the four neighbours, or none if it waits.
     directions: Option<Directions>,
-    /// What it costs. Default: 1.
+    /// What one such move costs. Default: 1.
     cost: Option<Quantity>,
     /// An expression that must be true, or the conditions of `when`.
     #[cfg_attr(test, schemars(with = "Option<super::reference::ConditionField>"))]
@@ -63,9 +64,10 @@ pub(super) struct MoveFields {
 pub(super) struct SteeringFields {
     /// What each quarter turn costs, on top of the move. Default: 0.
     turn_cost: Option<Quantity>,
-    /// Whether the walker may also turn on the spot. Default: false.
+    /// Whether the walker may also turn without moving. Default: false.
     turn_in_place: bool,
-    /// The fewest steps in a straight line before the walker turns or wins, and the most.
+    /// `[fewest, most]`: how many steps the walker must take in a straight line before it turns or
+    /// wins, and how many it may take.
     straight: Option<[Quantity; 2]>,
     /// Whether a move may reverse the heading. Default: true.
     reverses: Option<bool>,

@@ -56,7 +56,8 @@ pub(in crate::ruleset) struct InputFields {
     pub(super) no_keys: Option<String>,
     /// The `[height, width]` of every grid. Default: as the input says.
     pub(super) size: Option<[u32; 2]>,
-    /// Makes cells numbers of any length. One that is no glyph gets these handlers, and that `value`.
+    /// Reads each cell as a number of any length. A number that `[cells]` does not bind gets these
+    /// handlers, and is the cell's `value`.
     pub(super) values: Option<Bindings>,
     /// The handlers of every cell where the layout has no `{grid}`. Default: plain floor.
     pub(super) fill: Option<Bindings>,

@@ -9,7 +9,7 @@ use crate::format::editors::map::MapElement;
 use crate::ruleset::{Binding, Bindings};
 
 /// What to look for in a map, and what it becomes. All conditions that are given must hold. An
-/// entry with no `cell`, `start` or `link` passes over what it matches.
+/// entry with no `cell`, `start` or `link` ignores what it matches.
 #[derive(Default, serde::Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "match"))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -31,7 +31,7 @@ pub(crate) struct MatchEntry {
     /// Values of its properties or fields, by name. A name such as `"a|b"` means the first of those
     /// that is set.
     properties: BTreeMap<String, Patterns>,
-    /// What an object that refers to it `is`.
+    /// Matches an object that another refers to, by what that other object `is`.
     targeted_by: Option<Patterns>,
     /// Whether its tile has collision shapes. Default: either.
     collision: Option<bool>,
@@ -46,17 +46,17 @@ pub(crate) struct MatchEntry {
     pub(crate) link: Option<LinkSpec>,
     /// Which cells it covers. Default: `"most"` for an object, and one cell for a tile in a layer.
     pub(crate) cover: Option<Cover>,
-    /// How many cells it reaches beyond those, as `[x, y]`: to the left and right, and up and down.
+    /// `[x, y]`: makes it cover `x` more cells to the left and right, and `y` more above and below.
     pub(crate) grow: [u8; 2],
     /// Whether it also acts on the four neighbours of its cells, like a button in a wall.
     /// Default: false.
     pub(crate) beside: bool,
-    /// Whether it removes from its cells all that has no `replaces`, like a door drawn over a
-    /// wall. Default: false.
+    /// Whether it removes everything else from its cells, as a door drawn over a wall does. Other
+    /// things with `replaces` stay. Default: false.
     pub(crate) replaces: bool,
 }
 
-/// Where stairs, a door or a warp lead. A text with a placeholder that has no value is not given.
+/// Where stairs, a door or a warp lead. A field whose placeholder has no value counts as left out.
 #[derive(Default, serde::Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "link"))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
