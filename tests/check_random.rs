@@ -340,7 +340,7 @@ fn plates_and_targets() {
 fn time_headings_and_kinds_of_move() {
     let blinking = "movement.wait = true\n[cells]\n'*' = { rule = 'pit', blinks = '110' }";
     compare(blinking, "@!*", "*aA>kK", 100, true);
-    compare("[movement]\nturns = true\nstraight = [1, 2]", "@!", "aA>", 60, true);
+    compare("[movement]\nturn-in-place = true\nstraight = [1, 2]", "@!", "aA>", 60, true);
     compare("[movement]\nreverses = false", "@!", "aAkK$", 100, true);
     let leaps = "[[move]]\nname = 'leap'\ndirections = [[0, 2], [0, -2]]\nspend = 'small key'";
     compare(leaps, "@!k", "kKaA~#", 150, true);

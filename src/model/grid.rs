@@ -187,21 +187,66 @@ impl Grid {
         match &self.cells {
             Cells::Wide(tiles) => tiles.iter().for_each(|&tile| counts[usize::from(tile)] += 1),
             Cells::Narrow(tiles) => {
-                // Neighbours are mostly alike, and one counter would wait on its own last store.
-                let mut lanes = [[0u32; 256]; 4];
-                let (fours, rest) = tiles.as_chunks::<4>();
-                for four in fours {
-                    lanes
-                        .iter_mut()
-                        .zip(four)
-                        .for_each(|(lane, &tile)| lane[usize::from(tile)] += 1);
-                }
-                rest.iter().for_each(|&tile| lanes[0][usize::from(tile)] += 1);
-                for (tile, count) in counts.iter_mut().enumerate().take(256) {
-                    *count = lanes.iter().map(|lane| lane[tile]).sum();
+                for (count, found) in counts.iter_mut().zip(histogram(tiles)) {
+                    *count = found;
                 }
             }
         }
         counts
+    }
+}
+
+/// How often each byte occurs in `bytes`.
+fn histogram(bytes: &[u8]) -> [u32; 256] {
+    /// Up to so many values, a vector scan for each is quicker than counting byte by byte.
+    const FEW: usize = 12;
+    // Neighbours are mostly alike, and one counter would wait on its own last store.
+    let mut lanes = [[0u32; 256]; 4];
+    let total = |lanes: &[[u32; 256]], byte: usize| lanes.iter().map(|it| it[byte]).sum::<u32>();
+    let mut seen = Vec::new();
+    let (fours, rest) = bytes.as_chunks::<4>();
+    for chunk in fours.chunks(512) {
+        if seen.len() <= FEW {
+            let mut found = [0; FEW];
+            for (count, &byte) in found.iter_mut().zip(&seen) {
+                *count = memchr::memchr_iter(byte, chunk.as_flattened()).count();
+            }
+            if found.iter().sum::<usize>() == size_of_val(chunk) {
+                for (&byte, count) in seen.iter().zip(found) {
+                    lanes[0][usize::from(byte)] += count as u32;
+                }
+                continue;
+            }
+        }
+        for four in chunk {
+            for (lane, &byte) in lanes.iter_mut().zip(four) {
+                lane[usize::from(byte)] += 1;
+            }
+        }
+        if seen.len() <= FEW && bytes.len() > size_of_val(chunk) + rest.len() {
+            seen = (0..=u8::MAX).filter(|&byte| total(&lanes, byte.into()) != 0).collect();
+        }
+    }
+    for &byte in rest {
+        lanes[0][usize::from(byte)] += 1;
+    }
+    std::array::from_fn(|byte| total(&lanes, byte))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_histogram_is_right_as_new_values_turn_up() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for length in [0, 3, 2047, 2048, 2049, 50_001] {
+            for values in [1, 5, 13, 255] {
+                let byte = |index| random.u8(..=(values * index / length) as u8);
+                let bytes = Vec::from_iter((0..length).map(byte));
+                let count = |value| bytes.iter().filter(|&&it| usize::from(it) == value).count();
+                assert_eq!(histogram(&bytes), std::array::from_fn(|value| count(value) as u32));
+            }
+        }
     }
 }

@@ -78,8 +78,7 @@ impl<'a> RoutePlanner<'a> {
         terrain: impl Fn(PlaceId) -> Terrain,
     ) -> Option<Leg> {
         let outside = self.topology.outside();
-        let terrain = |place| if place == outside { Terrain::Passable } else { terrain(place) };
-        self.begin_search(walkers, terrain);
+        self.begin_search(walkers, |place| place != outside && terrain(place) == Terrain::Target);
         let (seen, search) = (&mut self.seen[..], self.search);
         let mut first = 0;
         while first < self.visits.len() {
@@ -92,7 +91,8 @@ impl<'a> RoutePlanner<'a> {
             first = self.visits.len();
             let mut visits = self.visits.appender(self.fresh.len());
             for &visit in self.fresh.iter() {
-                let terrain = terrain(visit.place);
+                let terrain =
+                    if visit.place == outside { Terrain::Passable } else { terrain(visit.place) };
                 visits.push_if(visit, terrain != Terrain::Blocked);
                 if terrain == Terrain::Target {
                     drop(visits);
@@ -103,7 +103,7 @@ impl<'a> RoutePlanner<'a> {
         None
     }
 
-    fn begin_search(&mut self, walkers: &[Position], terrain: impl Fn(PlaceId) -> Terrain) {
+    fn begin_search(&mut self, walkers: &[Position], is_target: impl Fn(PlaceId) -> bool) {
         if self.search == u16::MAX {
             self.seen.fill(0);
             self.search = 0;
@@ -114,7 +114,7 @@ impl<'a> RoutePlanner<'a> {
         for (parent, &walker) in (0..).zip(walkers) {
             let place = self.topology.place(walker);
             visits.push_if(Visit { place, parent }, true);
-            if terrain(place) != Terrain::Target {
+            if !is_target(place) {
                 self.seen[place.index()] = self.search;
             }
         }

@@ -78,10 +78,11 @@ impl Tour<'_> {
         let goal_cell =
             goal.cell().filter(|_| has_items).map(|cell| self.level.topology().place(cell));
         let wants_exit = has_items && matches!(goal.place, WinPlace::Exit);
+        #[inline(always)]
         move |cell| {
             let class = self.state.class(self.level.grid().tile(cell.index()));
-            let gives =
-                class.intersects(TileClass::GIFT | TileClass::MARKED) & !self.entered[cell.index()];
+            let gives = class.intersects(TileClass::GIFT | TileClass::MARKED)
+                && !self.entered[cell.index()];
             let is_goal =
                 (wants_exit & class.contains(TileClass::EXIT)) | (Some(cell) == goal_cell);
             // Whether a cell is open cannot be predicted, so this is a look-up and not a branch.

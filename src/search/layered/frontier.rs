@@ -2,9 +2,9 @@
 
 use super::automaton::{Automaton, Visit};
 use super::history::History;
+use super::spreading::Spreading;
 use super::table::NodeId;
-use crate::collections::{BucketQueue, retain_branchless};
-use crate::rule::schedule::Spread;
+use crate::collections::BucketQueue;
 use crate::search::Stop;
 
 /// Why a way of searching stopped.
@@ -21,6 +21,7 @@ pub(super) struct Frontier<'a> {
     pub(super) queue: BucketQueue<Visit>,
     /// The visits that have been taken, if a route is wanted.
     pub(super) history: Option<History>,
+    spreading: Option<Spreading<'a>>,
     /// The highest cost that a win may have.
     limit: u64,
 }
@@ -30,7 +31,8 @@ impl<'a> Frontier<'a> {
         let start = automaton.start();
         let limit = automaton.grid.level.limit.unwrap_or(u64::MAX);
         let history = wants_route.then(|| History::new(automaton.grid.frame, start));
-        Self { automaton, queue: BucketQueue::new(start), history, limit }
+        let spreading = Spreading::new(automaton.grid);
+        Self { automaton, queue: BucketQueue::new(start), history, spreading, limit }
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -47,21 +49,11 @@ impl<'a> Frontier<'a> {
     }
 
     /// Drops from `due`, the visits of the present cost, those on cells that have been taken by a
-    /// thing that spreads. No cell ever gets free again, so arriving earlier never hurts, and the
-    /// marks hold as they do with no schedule.
+    /// thing that spreads.
     #[inline]
     pub(super) fn drop_overtaken(&self, due: &mut Vec<Visit>) {
-        let grid = self.automaton.grid;
-        let level = grid.level;
-        let Some(schedule) = level.board.schedule.as_ref().filter(|_| self.queue.cost() > 0) else {
-            return;
-        };
-        debug_assert!(schedule.only_spreads());
-        let time = u64::from(level.start.phase.time) + self.queue.cost();
-        let time = time.min((Spread::NEVER - 1).into()) as u32;
-        for spread in &schedule.spreads {
-            let is_taken = |position| spread.arrival[level.grid().index(position)] <= time;
-            retain_branchless(due, |visit| !grid.frame.position(visit.cell).is_some_and(is_taken));
+        if let Some(spreading) = &self.spreading {
+            spreading.drop_overtaken(due, self.queue.cost());
         }
     }
 

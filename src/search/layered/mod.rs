@@ -27,6 +27,7 @@ mod frontier;
 mod history;
 mod layers;
 mod patch;
+mod spreading;
 mod table;
 
 use automaton::Automaton;
