@@ -389,6 +389,16 @@ fn a_harmless_ledge_switch_teleporter_or_block_does_not_multiply_the_locks() {
 }
 
 #[test]
+fn it_does_not_matter_which_copies_of_a_key_were_taken() {
+    let forks = |end: &str| {
+        let [upper, middle, lower] = [">.a.>.", "#####.", ">...>."].map(|part| part.repeat(40));
+        dungeon(&format!("@{upper}{end}/.{middle}###/.{lower}###"))
+    };
+    assert!(settled_within(2000, &forks("aA!")).is_sound());
+    assert!(settled_within(2000, &forks(".A!")).soft_lock().is_some());
+}
+
+#[test]
 fn a_block_in_a_dead_end_stays_out_of_the_hall() {
     for dead_end in ["..%.", "...%"] {
         let level = dungeon(&hall(30, ["####", "####", "####", dead_end, "####"]));

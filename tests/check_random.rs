@@ -314,6 +314,7 @@ fn every_kind_of_cell_at_once() {
 #[test]
 fn keys_that_can_be_left_behind() {
     compare("", "@!a>", "aAAbBkK<>v^", 500, true);
+    compare("", "@!aaA>", "aaaAAbbBkK<>v^$%", 700, true);
 }
 
 #[test]

@@ -254,8 +254,11 @@ impl<'a> Flood<'a> {
         let facts = self.map.region(region);
         let class = self.table.enter(facts.tile).class;
         debug_assert!(class.is_open());
-        self.has_new_items |= class.contains(TileClass::GIFT);
-        if class.contains(TileClass::TAKEN) {
+        if class.contains(TileClass::GIFT) {
+            self.has_new_items = true;
+            state.inventory.clone_from(self.table.inventory());
+        }
+        if class.contains(TileClass::TAKEN) && !facts.is_left_lying {
             state.set_tile(self.map.level.grid(), facts.cell, self.map.floor_under(facts.cell));
         }
     }

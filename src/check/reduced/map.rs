@@ -62,6 +62,9 @@ pub(super) struct RegionFacts {
     pub(super) tile: Tile,
     pub(super) is_in_block_range: bool,
     pub(super) is_checkpoint: bool,
+    /// Whether it is a key that no state records as taken. A key that is never lost is like floor
+    /// to a walker who holds it, so it does not matter which of its copies were picked up.
+    pub(super) is_left_lying: bool,
 }
 
 pub(in crate::check) struct RegionMap {
@@ -135,16 +138,22 @@ impl RegionMap {
         });
         let facts = regions.graph.node_weights().map(|region| {
             let index = grid.contains(region.cell).then(|| grid.index(region.cell));
+            let class = match index {
+                Some(index) if sealed.contains(index) => Class::Wall,
+                Some(index) => classes[index],
+                None => Class::Floor,
+            };
+            let tile = index.map_or(level.legend().floor, |index| grid.tile(index));
+            let is_in_block_range = index.is_some_and(|index| range.contains(index));
             RegionFacts {
-                class: match index {
-                    Some(index) if sealed.contains(index) => Class::Wall,
-                    Some(index) => classes[index],
-                    None => Class::Floor,
-                },
+                class,
                 cell: region.cell,
-                tile: index.map_or(level.legend().floor, |index| grid.tile(index)),
-                is_in_block_range: index.is_some_and(|index| range.contains(index)),
+                tile,
+                is_in_block_range,
                 is_checkpoint: escapes.is_checkpoint(region.cell),
+                is_left_lying: class == Class::Harmless
+                    && !is_in_block_range
+                    && tiles[tile].is_lasting_key,
             }
         });
         let mut map = Self {
@@ -312,7 +321,11 @@ impl RegionMap {
     /// Whether the harmless cell or lock of `region` has been taken off the map.
     #[inline]
     pub(super) fn is_taken(&self, state: &State, region: u32) -> bool {
-        state.changes.get(self.region(region).cell).is_some()
+        let facts = self.region(region);
+        if facts.is_left_lying {
+            return self.tiles[facts.tile].gives.iter().all(|&key| state.inventory.count(key) > 0);
+        }
+        state.changes.get(facts.cell).is_some()
     }
 
     /// Whether a move into or out of `region` must be left to the handlers in `state`.

@@ -35,7 +35,9 @@ impl<'a> Stranding<'a> {
         {
             let gives = &map.tiles[facts.tile].gives;
             gifts.extend(gives);
-            if !gives.is_empty() && !promises(&map.level, facts.tile, Properties::PICKUP) {
+            let stays =
+                facts.is_left_lying || !promises(&map.level, facts.tile, Properties::PICKUP);
+            if !gives.is_empty() && stays {
                 lasting_givers.push(region);
             }
         }
@@ -67,8 +69,9 @@ impl<'a> Stranding<'a> {
         let has_gained =
             |item: &Item| after.inventory.count(*item) > level.start.inventory.count(*item);
         for &giver in &self.lasting_givers {
-            if !map.is_taken(after, giver)
-                && map.tiles[map.region(giver).tile].gives.iter().any(has_gained)
+            let facts = map.region(giver);
+            if after.changes.get(facts.cell).is_none()
+                && map.tiles[facts.tile].gives.iter().any(has_gained)
             {
                 taken.push(giver);
             }

@@ -50,6 +50,8 @@ pub(super) struct TileFacts {
     /// Whether a cell may turn into it, or a block may be pushed into it.
     pub(super) is_made: bool,
     pub(super) offers_jumps: bool,
+    /// Whether it is a pickup of keys that are never lost, and that the goal does not ask for.
+    pub(super) is_lasting_key: bool,
 }
 
 pub(super) struct Tiles {
@@ -90,6 +92,7 @@ impl Tiles {
             may_read_any_key: false,
             is_made: false,
             offers_jumps: false,
+            is_lasting_key: false,
         };
         let mut tiles = Self {
             present: present.to_vec(),
@@ -113,7 +116,23 @@ impl Tiles {
         }
         let sensitive = tiles.demote_for_sensitive_items(level);
         tiles.find_toggles(level, &sensitive);
+        tiles.find_lasting_keys(level);
         Some(tiles)
+    }
+
+    fn find_lasting_keys(&mut self, level: &Level) {
+        if !self.present.iter().all(|&tile| promises(level, tile, Properties::KEEPS_KEYS)) {
+            return;
+        }
+        let is_lasting = |item: &Item| {
+            item.is_kept_key() && level.goal.needs.iter().all(|(needed, _)| needed != item)
+        };
+        for &tile in &self.present {
+            let facts = &mut self.facts[tile.index()];
+            facts.is_lasting_key = promises(level, tile, Properties::PICKUP)
+                && !facts.gives.is_empty()
+                && facts.gives.iter().all(is_lasting);
+        }
     }
 
     /// Gives `tile` the best class that it could have, whatever other tiles there are.

@@ -134,6 +134,12 @@ impl<'a> Nodes<'a> {
         for &slot in &self.map.tiles.mode_slots {
             state.inventory.set(slot, 0);
         }
+        let is_left_lying =
+            |&cell: &Position| self.map.region(self.map.region_at(cell)).is_left_lying;
+        let keys = state.changed_cells().map(|(cell, _)| cell).filter(is_left_lying);
+        for cell in SmallVec::<[Position; 4]>::from_iter(keys) {
+            state.changes.set(cell, None);
+        }
         let entry = ((self.intern(&mut state), checkpoint), spots);
         let (world, spots) = &entry;
         if let Some(&node) = self.newest.get(world).filter(|&&node| self.has_members(node, spots)) {
