@@ -140,14 +140,27 @@ fn a_seed_gives_the_same_input_in_every_release() {
         input,
         "2\n3 8\n***n*.**\n*nn*.*.*\n$**n**N$\n0\n3 8\n..*S..g.\n.s$....S\n.S......\ns\n"
     );
-    let mut hash = 0u64;
-    for name in ["boj9328", "boj14442", "dungeon", "hdu1429", "hdu2128", "leetcode864"] {
-        hash = bundled(name)
-            .concat()
-            .bytes()
-            .fold(hash, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
-    }
-    assert_eq!(hash, 9_548_726_578_255_052_057);
+    let names = ["boj9328", "boj14442", "dungeon", "hdu1429", "hdu2128", "leetcode864"];
+    assert_eq!(hash(&names.map(|name| bundled(name).concat())), 9_548_726_578_255_052_057);
+}
+
+/// Each of these seeds first draws a level that is too large, but that pruning could prove.
+#[test]
+fn better_pruning_does_not_change_the_level_of_a_seed() {
+    let flags = [
+        "--no-soft-lock --size 8x8 --seed 10",
+        "--no-soft-lock --seed 4",
+        "--solvable --size 20x20 --seed 6",
+    ];
+    let inputs = flags.map(|flags| {
+        let command = format!("gen --rules dungeon {flags}");
+        keygrid(&Vec::from_iter(command.split(' ')), "").out
+    });
+    assert_eq!(hash(&inputs), 7_683_258_428_923_342_513);
+}
+
+fn hash(inputs: &[String]) -> u64 {
+    inputs.concat().bytes().fold(0, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()))
 }
 
 fn proved(name: &str, ask: impl Fn(Generator) -> Generator) -> Vec<Level> {

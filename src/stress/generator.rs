@@ -5,14 +5,12 @@ use std::sync::Arc;
 
 use super::case::Size;
 use super::paint::Style;
-use super::problem::{Problem, is_won};
-use crate::budget::Budget;
-use crate::check::Checker;
+use super::problem::Problem;
+use super::proof::{self, Proof};
 use crate::error::Error;
 use crate::format::write_input;
 use crate::random::Random;
 use crate::ruleset::{Case, RuleSet};
-use crate::search::{Solver, Status};
 
 /// Writes valid input for a rule set, in its own layout and within its `[limits]`.
 #[derive(Clone)]
@@ -36,13 +34,6 @@ pub enum Guarantee {
     Solvable,
     /// It can be won from every state that a player can get into alive.
     NoSoftLock,
-}
-
-/// What became of the proof that a drawn case is as asked.
-enum Proof {
-    Holds,
-    Fails,
-    OutOfBudget,
 }
 
 impl Generator {
@@ -126,7 +117,7 @@ impl Generator {
         size: Option<Size>,
         drawn: &mut u64,
     ) -> Result<Option<Case>, Error> {
-        // The proofs that ran out of budget, and those that failed. Both make later draws tamer.
+        // The levels that were too large, and those that failed. Both make later draws tamer.
         let mut lost = 0;
         let mut failed = 0;
         let mut cells = 0;
@@ -143,7 +134,7 @@ impl Generator {
                 match self.prove(&case) {
                     Proof::Holds => return Ok(Some(case)),
                     Proof::Fails => failed += 1,
-                    Proof::OutOfBudget => lost += 1,
+                    Proof::TooLarge => lost += 1,
                 }
             }
             cells += u64::from(last.0) * u64::from(last.1);
@@ -159,18 +150,11 @@ impl Generator {
         if self.guarantee == Guarantee::Valid && !self.problem.promises_a_win() {
             return Proof::Holds;
         }
-        // A count of states, unlike a clock, ends a search at the same point on every machine.
-        let budget = Budget::default().with_max_states(case.states_allowed());
-        let solution = Solver::new().with_budget(budget.clone()).solve(&level);
-        match solution.status {
-            Status::Unknown(_) => Proof::OutOfBudget,
-            _ if !is_won(&level, &solution) => Proof::Fails,
-            _ if self.guarantee != Guarantee::NoSoftLock => Proof::Holds,
-            _ => match Checker::new().with_budget(budget).check(&level) {
-                report if report.is_sound() => Proof::Holds,
-                report if report.soft_lock().is_some() => Proof::Fails,
-                _ => Proof::OutOfBudget,
-            },
+        match proof::is_solvable(&level, case.states_allowed()) {
+            Proof::Holds if self.guarantee == Guarantee::NoSoftLock => {
+                proof::has_no_soft_lock(&level, case.states_allowed())
+            }
+            proof => proof,
         }
     }
 }

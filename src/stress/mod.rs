@@ -26,6 +26,7 @@ mod paint;
 mod palette;
 mod problem;
 mod promises;
+mod proof;
 mod terrain;
 #[cfg(test)]
 mod tests;
