@@ -14,11 +14,12 @@ const NOT_UTF8: &str = "this is not UTF-8 text";
 /// Bad input, a faulty rule file or a request that cannot be met.
 ///
 /// Its `Display` form is ready for a terminal: the cause, the place, the line with a caret, and
-/// advice. Control characters that came from the input are shown as escapes.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// advice. Control characters that came from the input are shown as escapes. `Debug` prints the
+/// same, as that is what `unwrap` and an error returned from `main` show.
+#[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<Details>);
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 struct Details {
     message: String,
     help: Option<String>,
@@ -196,6 +197,12 @@ impl Error {
     /// The field at fault, outermost first, and whether its name is to blame.
     pub(crate) fn field(&self) -> (&[String], bool) {
         (&self.0.field, self.0.blames_name)
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 
