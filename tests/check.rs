@@ -399,6 +399,29 @@ fn it_does_not_matter_which_copies_of_a_key_were_taken() {
 }
 
 #[test]
+fn a_key_that_shares_its_cell_with_a_door_is_judged_without_removing_the_door() {
+    let rules = RuleSet::load("hdu4845").unwrap();
+    let keys = |text: &str| {
+        let report = check(&rules.level(text).unwrap());
+        Vec::from_iter(report.keys.iter().map(|key| (key.name.clone(), key.required)))
+    };
+    let door = "1 4 2\n1\n1 3 1 4 1\n";
+    assert_eq!(keys(&format!("{door}1\n1 3 1\n")), [("1".into(), Some(true))]);
+    assert_eq!(keys(&format!("{door}3\n1 2 1\n1 2 1\n1 3 1\n")), [("1".into(), Some(true))]);
+    let both = [("1".into(), Some(true)), ("2".into(), Some(false))];
+    assert_eq!(keys(&format!("{door}2\n1 2 1\n1 3 2\n")), both);
+    assert_eq!(keys(&format!("{door}1\n1 1 1\n")), []);
+}
+
+#[test]
+fn the_stop_is_not_counted_as_a_move() {
+    let level = extended("goal = { reach = 'exit', most = 'treasure', stops = false }", "@$!");
+    let route = level.rules().parse_route("RR!").unwrap();
+    let verdict = keygrid::Solver::new().replay(&level, &route);
+    assert!(keygrid::report::verdict_text(&verdict, &route).starts_with("wins: 2 moves,"));
+}
+
+#[test]
 fn a_block_in_a_dead_end_stays_out_of_the_hall() {
     for dead_end in ["..%.", "...%"] {
         let level = dungeon(&hall(30, ["####", "####", "####", dead_end, "####"]));

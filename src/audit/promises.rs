@@ -198,7 +198,7 @@ fn broken_promise<'a>(
             (
                 "MONOTONE",
                 is_unlimited && reply.gets_through() && more.reply.outcome != reply.outcome,
-                "a walker who holds less gets through, and this one not in the same way",
+                "a walker who holds less gets through, but this one is stopped or treated differently",
             ),
             (
                 "MONOTONE",

@@ -7,7 +7,7 @@ use super::reduced::RegionMap;
 use super::report::{Key, Report};
 use super::search::Query;
 use crate::budget::{Meter, OutOfBudget};
-use crate::collections::IndexMap;
+use crate::collections::{IndexMap, IndexSet};
 use crate::graph::Walk;
 use crate::model::{Fate, Position, Route, Tile};
 use crate::rule::{Properties, Role};
@@ -16,18 +16,32 @@ use crate::search::{Solver, Status};
 
 /// Each kind of key, not yet judged.
 pub(super) fn listed(checked: &CheckedLevel) -> Vec<Key> {
-    let mut cells = IndexMap::<&str, Vec<Position>>::default();
-    for tile in checked.tiles().filter(|&tile| checked.role(tile) == Role::Key) {
-        let name = match checked.gifts(tile) {
-            &[(item, _)] => checked.name(item),
-            _ => &checked.info(tile).name,
+    // A key may share its cell with a wall or a door on one side, which stays when it is taken.
+    let is_key = |&tile: &Tile| {
+        let info = checked.info(tile);
+        let is_beside_border = !info.description.sides.is_empty()
+            && info.under.is_some_and(|under| checked.needs(under) == checked.needs(tile))
+            && checked.gifts(tile).iter().any(|&(item, _)| item.is_kept_key());
+        checked.role(tile) == Role::Key || is_beside_border
+    };
+    let mut cells = IndexMap::<String, Vec<Position>>::default();
+    for tile in checked.tiles().filter(is_key) {
+        let info = checked.info(tile);
+        let items: IndexSet<&str> =
+            checked.gifts(tile).iter().map(|&(item, _)| checked.name(item)).collect();
+        let name = match items.len() {
+            0 => info.name.clone(),
+            2.. if info.glyph().is_some() => info.name.clone(),
+            _ => Vec::from_iter(items).join(" + "),
         };
-        cells.entry(name).or_default().extend(checked.level.board.cells_of(tile));
+        // A key that is taken by starting on it is part of what the player begins with.
+        for &cell in checked.level.board.cells_of(tile) {
+            if checked.level.start.changes.get(cell).is_none() {
+                cells.entry(name.clone()).or_default().push(cell);
+            }
+        }
     }
-    cells
-        .into_iter()
-        .map(|(name, cells)| Key { name: name.into(), cells, required: None })
-        .collect()
+    cells.into_iter().map(|(name, cells)| Key { name, cells, required: None }).collect()
 }
 
 /// A level that can be won, with what its search has found.
@@ -105,11 +119,12 @@ pub(super) fn best_answer(solver: &Solver, level: &Level) -> Result<Option<u64>,
     }
 }
 
-/// `level` with floor in place of `key`, and the same goal.
+/// `level` with what lies under `key` in its place, and the same goal.
 fn without(level: &Level, key: &Key) -> Level {
     let mut start = level.start.clone();
     for &cell in &key.cells {
-        start.changes.set(cell, Some(level.legend().floor));
+        let key = level.legend().tile(level.grid().tile(level.grid().index(cell)));
+        start.changes.set(cell, Some(key.under.unwrap_or(level.legend().floor)));
     }
     level.resumed(&start, 0)
 }

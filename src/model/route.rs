@@ -67,6 +67,11 @@ impl Route {
         &self.0
     }
 
+    /// How many moves it has for a reader, to whom the final stop is none.
+    pub(crate) fn move_count(&self) -> usize {
+        self.0.iter().filter(|by| by.action != Action::Stop).count()
+    }
+
     /// Reads the saved form. `actions` are the names that may stand in braces.
     pub(crate) fn parse(text: &str, actions: &[&'static str]) -> Result<Self, Error> {
         // A move takes many times its text, so a text that could hold too many is counted first.

@@ -118,7 +118,7 @@ impl Reporter<'_> {
 }
 
 fn write_route(out: &mut String, label: &str, route: &Route) {
-    let _ = match route.moves().len() {
+    let _ = match route.move_count() {
         0 => writeln!(out, "{label}: no moves"),
         count @ ..=MAX_MOVES_SHOWN => {
             writeln!(out, "{label}: {route} ({})", counted(count, "move"))

@@ -7,7 +7,7 @@ use crate::words::{counted, printable};
 /// The line that `keygrid replay` prints for the `verdict` on `route`.
 #[must_use]
 pub fn verdict_text(verdict: &Verdict, route: &Route) -> String {
-    let moves = counted(route.moves().len(), "move");
+    let moves = counted(route.move_count(), "move");
     let nth = |index: usize| {
         let alone = Route::from_iter(route.moves().get(index).copied());
         format!("move {} (`{alone}`)", index + 1)

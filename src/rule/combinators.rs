@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use super::{CellRule, Description, Number, Outcome, Properties, Role, Step, Usage};
+use crate::collections::IndexSet;
 use crate::model::{Direction, Sides};
 
 /// Several handlers in one cell, asked in order until one stops the walker.
@@ -60,10 +61,15 @@ impl CellRule for Stack {
             .iter()
             .find(|part| !matches!(part.role, Role::Other | Role::Floor))
             .or(parts.first());
+        let mut face = face.cloned().unwrap_or_default();
+        if !face.sides.is_empty() {
+            face.sides = parts.iter().map(|part| part.sides).collect();
+        }
+        let needs: IndexSet<_> = parts.iter().flat_map(|part| part.needs.clone()).collect();
         Description {
             gives: parts.iter().flat_map(|part| part.gives.clone()).collect(),
-            needs: parts.iter().flat_map(|part| part.needs.clone()).collect(),
-            ..face.cloned().unwrap_or_default()
+            needs: needs.into_iter().collect(),
+            ..face
         }
     }
 }

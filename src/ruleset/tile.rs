@@ -8,6 +8,7 @@ use toml::Value;
 use super::behavior::{self, BehaviorFields};
 use super::decode::{decode, suggest_among};
 use super::{Binding, Bindings, Registry};
+use crate::collections::IndexSet;
 use crate::error::Error;
 use crate::model::{Direction, Sides, Tile};
 use crate::rule::handlers::empty::Empty;
@@ -144,6 +145,13 @@ pub(super) fn build(
         description.name.get_or_insert_with(|| "locked exit".into());
     }
     let names: Vec<&str> = bindings.0.iter().map(|binding| binding.rule.as_str()).collect();
+    // With no glyph to call it by, a pile of handlers is named for the kinds that it holds.
+    if name.chars().count() > 1 && names.len() > 1 {
+        let kinds: IndexSet<&str> = names.iter().copied().filter(|&it| it != "empty").collect();
+        if !kinds.is_empty() {
+            description.name.get_or_insert_with(|| Vec::from_iter(kinds).join(" with "));
+        }
+    }
     Ok(TileInfo {
         name: name.into(),
         handler: names.join(" + "),

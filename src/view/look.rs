@@ -63,6 +63,8 @@ pub(super) struct Look {
     pub(super) symbol: char,
     pub(super) arrow: Option<Direction>,
     pub(super) sides: Sides,
+    /// The key in the middle of a cell that has something else on its `sides`.
+    pub(super) key_within: Option<Box<Look>>,
     /// Whether it is bare floor or wall, on which nothing is drawn.
     pub(super) is_ground: bool,
     /// Whether it is drawn open or shut, as a door is, or a pit that kills only at some times.
@@ -133,6 +135,7 @@ impl<'a> Looks<'a> {
         let values = value_range(level);
         for (tile, info) in legend.bound() {
             let mut look = looks.choose_look(tile, info);
+            look.key_within = looks.key_within(info, &look);
             if let Some(values) = values.as_ref().filter(|_| shows_value(legend, info)) {
                 show_value(&mut look, info, values);
             }
@@ -305,6 +308,7 @@ impl<'a> Looks<'a> {
             label: printable(&label).into(),
             arrow: description.arrow.or_else(|| first_step(info.behavior.as_deref()?)),
             sides: description.sides,
+            key_within: None,
             is_ground: is_bare && is_uncolored && !is_special,
             is_barrier: is_timed || matches!(role, Role::Door | Role::Gate),
             mobility,
@@ -312,6 +316,21 @@ impl<'a> Looks<'a> {
             noun: printable(&noun).into(),
             details: printable(&self.details(info)).into(),
         }
+    }
+
+    fn key_within(&self, info: &TileInfo, cell: &Look) -> Option<Box<Look>> {
+        let gifts = &info.description.gives;
+        let badge = &self.badges[&gifts.first()?.0];
+        let more = if gifts.iter().any(|gift| gift.0 != gifts[0].0) { "+" } else { "" };
+        (cell.role != Role::Key && !cell.sides.is_empty()).then(|| {
+            Box::new(Look {
+                role: Role::Key,
+                color: badge.color,
+                label: printable(&format!("{}{more}", badge.label)).into(),
+                sides: Sides::empty(),
+                ..cell.clone()
+            })
+        })
     }
 
     fn details(&self, info: &TileInfo) -> String {
@@ -419,7 +438,10 @@ fn label(info: &TileInfo, badges: &[&Badge]) -> String {
         }
         Role::Key | Role::Door | Role::Switch | Role::Gate if !badges.is_empty() => {
             let more = if badges.len() > 2 { "+" } else { "" };
-            badges.iter().take(2).map(|badge| badge.label.as_str()).chain([more]).collect()
+            let labels: Vec<&str> = badges.iter().take(2).map(|it| it.label.as_str()).collect();
+            // Two numbers side by side would read as one.
+            let is_number = labels[0].ends_with(|last: char| last.is_ascii_digit());
+            labels.join(if is_number { "," } else { "" }) + more
         }
         // With no item to tie them, a key and its door have only their colour in common.
         Role::Key | Role::Door => {

@@ -21,7 +21,9 @@ pub(in crate::view) fn thing(look: &Look, is_open: bool) -> Sprite {
         return Vec::new();
     }
     let Pictogram { mut shapes, label } = pictogram(look, is_open);
-    if let Some((at, size, paint)) = label.filter(|_| !look.label.is_empty()) {
+    if let Some(key) = &look.key_within {
+        shapes.extend(thing(key, false));
+    } else if let Some((at, size, paint)) = label.filter(|_| !look.label.is_empty()) {
         shapes.push(TextRun::label(&look.label, at, size, paint));
     }
     // Doors and gates have an open picture of their own.
