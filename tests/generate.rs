@@ -148,15 +148,16 @@ fn a_seed_gives_the_same_input_in_every_release() {
 #[test]
 fn better_pruning_does_not_change_the_level_of_a_seed() {
     let flags = [
-        "--no-soft-lock --size 8x8 --seed 10",
-        "--no-soft-lock --seed 4",
-        "--solvable --size 20x20 --seed 6",
+        "dungeon --no-soft-lock --size 8x8 --seed 10",
+        "dungeon --no-soft-lock --seed 4",
+        "dungeon --solvable --size 20x20 --seed 6",
+        "hdu2128 --no-soft-lock --seed 2",
     ];
     let inputs = flags.map(|flags| {
-        let command = format!("gen --rules dungeon {flags}");
+        let command = format!("gen --rules {flags}");
         keygrid(&Vec::from_iter(command.split(' ')), "").out
     });
-    assert_eq!(hash(&inputs), 7_683_258_428_923_342_513);
+    assert_eq!(hash(&inputs), 13_505_890_541_101_303_266);
 }
 
 fn hash(inputs: &[String]) -> u64 {

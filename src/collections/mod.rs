@@ -1,5 +1,6 @@
 //! What searches share: hash tables, priority queues, search trees and Dijkstra's search.
 
+mod ancestors;
 mod branchless_vec;
 mod bucket_queue;
 mod dijkstra;
@@ -7,6 +8,7 @@ mod interner;
 mod radix_heap;
 mod search_tree;
 
+pub(crate) use ancestors::mark_ancestors;
 pub(crate) use branchless_vec::{Appender, BranchlessVec, retain_branchless};
 pub(crate) use bucket_queue::BucketQueue;
 pub(crate) use dijkstra::Dijkstra;

@@ -7,7 +7,7 @@ use super::rooms::Room;
 use super::tiles::{Class, Tiles};
 use crate::check::escapes::Escapes;
 use crate::check::level::promises;
-use crate::check::search::mark_ancestors;
+use crate::collections::mark_ancestors;
 use crate::model::{Position, Tile};
 use crate::rule::Properties;
 use crate::ruleset::{Level, WinPlace};

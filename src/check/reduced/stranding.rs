@@ -10,8 +10,7 @@ use super::flood::{Flood, Gates};
 use super::map::RegionMap;
 use super::tiles::Class;
 use crate::check::level::promises;
-use crate::check::search::mark_ancestors;
-use crate::collections::{IndexSet, Map, Set};
+use crate::collections::{IndexSet, Map, Set, mark_ancestors};
 use crate::model::{Item, State, Tile};
 use crate::rule::Properties;
 

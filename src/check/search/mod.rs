@@ -13,7 +13,7 @@ mod model;
 mod sweep;
 mod witness;
 
-pub(super) use graph::{Search, Verdict, mark_ancestors};
+pub(super) use graph::{Search, Verdict};
 pub(super) use model::{Model, MoveKey, Plan, Successors, WIN};
 pub(super) use sweep::{ALLOWANCE, Coverage, Effort, Query};
 pub(super) use witness::{Loss, MAX_TRAPS, Trap, Tree};

@@ -1,9 +1,9 @@
 //! Routes through an explored graph: to a win, into each trap, and past treasure that is then lost.
 
-use super::graph::{Search, Verdict, mark_ancestors};
+use super::graph::{Search, Verdict};
 use super::model::{Model, MoveKey, Plan, WIN};
 use crate::budget::{Meter, OutOfBudget};
-use crate::collections::{Dijkstra, IndexMap, Set, path_to};
+use crate::collections::{Dijkstra, IndexMap, Set, mark_ancestors, path_to};
 use crate::model::{Move, Position};
 use crate::ruleset::Measure;
 
