@@ -339,7 +339,7 @@ fn lightest_ways(checked: &CheckedLevel, reach: &Reachability) -> Vec<Option<(u6
             }
             continue;
         }
-        let ends_the_game = role(region) == Some(Role::Exit) && checked.exits_end();
+        let ends_the_game = role(region) == Some(Role::Exit) && checked.level.exits_end();
         for next in graph.neighbors(region).filter(is_unreached) {
             let (total, obstacle) = match weight(next) {
                 None => continue,

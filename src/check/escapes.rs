@@ -149,7 +149,7 @@ impl Room {
             } else if is_block(level, tile) {
                 let info = level.legend().tile(first);
                 let was_taken = !info.properties.contains(Properties::STAYS);
-                let left = info.under.unwrap_or(level.legend().floor);
+                let left = level.legend().left_by(first);
                 after.set_tile(grid, cell, if was_taken { left } else { first });
             }
         }

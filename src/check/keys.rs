@@ -123,8 +123,8 @@ pub(super) fn best_answer(solver: &Solver, level: &Level) -> Result<Option<u64>,
 fn without(level: &Level, key: &Key) -> Level {
     let mut start = level.start.clone();
     for &cell in &key.cells {
-        let key = level.legend().tile(level.grid().tile(level.grid().index(cell)));
-        start.changes.set(cell, Some(key.under.unwrap_or(level.legend().floor)));
+        let tile = level.grid().tile(level.grid().index(cell));
+        start.changes.set(cell, Some(level.legend().left_by(tile)));
     }
     level.resumed(&start, 0)
 }

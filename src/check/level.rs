@@ -99,12 +99,6 @@ impl<'a> CheckedLevel<'a> {
             || matches!(self.role(tile), Role::Key | Role::Treasure | Role::Switch)
     }
 
-    /// Whether entering an exit always ends the game, given that what the goal needs is never lost.
-    pub(super) fn exits_end(&self) -> bool {
-        let goal = &self.level.goal;
-        goal.place == WinPlace::Exit && goal.has_required_items(&self.level.start.inventory)
-    }
-
     /// Whether the goal asks for the most of something.
     pub(super) fn is_about_amounts(&self) -> bool {
         self.level.goal.most.is_some() || self.level.goal.place == WinPlace::NoWin

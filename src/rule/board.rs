@@ -195,6 +195,15 @@ impl Board {
         probe.inventory().iter().filter(|_| passes).collect()
     }
 
+    /// An inventory with as much of each item as can be held.
+    pub(crate) fn full_inventory(&self) -> Inventory {
+        let mut full = self.legend.empty_inventory();
+        for info in self.legend.items() {
+            full.set(info.item, self.capacity(info.item));
+        }
+        full
+    }
+
     /// The most of `item` that can be held on this level.
     #[inline]
     pub(crate) fn capacity(&self, item: Item) -> u32 {

@@ -119,6 +119,11 @@ impl Legend {
         self.tiles[tile.index()].as_ref().expect("a tile of this rule set")
     }
 
+    /// What a cell of `tile` becomes when that is taken or moves away.
+    pub(crate) fn left_by(&self, tile: Tile) -> Tile {
+        self.tile(tile).under.unwrap_or(self.floor)
+    }
+
     pub(crate) fn bound(&self) -> impl Iterator<Item = (Tile, &TileInfo)> + Clone {
         self.tiles
             .iter()

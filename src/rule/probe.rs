@@ -133,6 +133,15 @@ impl<'a> Probe<'a> {
         self.cross(None, Some(tile), direction)
     }
 
+    /// The reply of `tile` to a walker who holds `held`, and what it takes from that walker.
+    pub(crate) fn price(&mut self, tile: Tile, held: &Inventory) -> (Reply, Vec<(Item, u32)>) {
+        self.hold(held);
+        let reply = self.enter(tile, None);
+        let taken = |&item| (item, held.count(item).saturating_sub(self.inventory().count(item)));
+        let items = self.board.legend.tile(tile).items.iter();
+        (reply, items.map(taken).filter(|&(_, count)| count > 0).collect())
+    }
+
     /// A whole step out of one tile and into another. Either is `None` if it has nothing to say.
     #[inline]
     pub(crate) fn cross(

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{LevelGoal, Measure, PositionNames, RuleSet};
+use super::{LevelGoal, Measure, PositionNames, RuleSet, WinPlace};
 use crate::model::{Changes, Grid, Inventory, Item, Position, State, Topology};
 use crate::rule::{Board, Journal, Legend, Movement, Properties, Schedule, Step};
 
@@ -222,6 +222,12 @@ impl Level {
     /// How its reader names cells, if not by row and column.
     pub(crate) fn position_names(&self) -> Option<&dyn PositionNames> {
         self.origin.as_ref()?.position_names.as_deref()
+    }
+
+    /// Whether entering an exit always ends the game, given that what the goal needs is never lost.
+    pub(crate) fn exits_end(&self) -> bool {
+        let goal = &self.goal;
+        goal.place == WinPlace::Exit && goal.has_required_items(&self.start.inventory)
     }
 
     /// A cell in the terms of the level's own file: "row 3, column 5" for text.

@@ -32,7 +32,9 @@ pub(super) fn rounds_timeline(looks: &Looks, rounds: &[RoundSummary]) -> Timelin
             |cell: &&Position| matches!(looks.at_start(**cell).role, Role::Key | Role::Treasure);
         let taken = round.found.iter().filter(is_taken);
         timeline.frames.push(FrameDelta {
-            tiles: taken.map(|&cell| (cell, looks.left_by(grid.tile(grid.index(cell))))).collect(),
+            tiles: taken
+                .map(|&cell| (cell, looks.level.legend().left_by(grid.tile(grid.index(cell)))))
+                .collect(),
             items: round.items.clone(),
             situation,
             time,

@@ -256,6 +256,7 @@ impl<'a> Flood<'a> {
         debug_assert!(class.is_open());
         if class.contains(TileClass::GIFT) {
             self.has_new_items = true;
+            // Whether a key that is left lying counts as taken is read from the state's inventory.
             state.inventory.clone_from(self.table.inventory());
         }
         if class.contains(TileClass::TAKEN) && !facts.is_left_lying {

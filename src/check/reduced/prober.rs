@@ -38,10 +38,7 @@ pub(super) struct Prober<'a> {
 
 impl<'a> Prober<'a> {
     pub(super) fn new(level: &'a Level) -> Self {
-        let mut plenty = level.legend().empty_inventory();
-        for info in level.legend().items() {
-            plenty.set(info.item, level.board.capacity(info.item));
-        }
+        let plenty = level.board.full_inventory();
         Self { level, probe: Probe::new(&level.board, plenty.clone()), plenty }
     }
 
@@ -102,13 +99,7 @@ impl<'a> Prober<'a> {
 
     /// The reply to a walker who holds plenty, and what the tile takes from that walker.
     pub(super) fn enter_with_plenty(&mut self, tile: Tile) -> (Reply, Vec<(Item, u32)>) {
-        self.probe.hold(&self.plenty);
-        let reply = self.probe.enter(tile, None);
-        let taken = |&item| {
-            (item, self.plenty.count(item).saturating_sub(self.probe.inventory().count(item)))
-        };
-        let items = self.level.legend().tile(tile).items.iter();
-        (reply, items.map(taken).filter(|&(_, count)| count > 0).collect())
+        self.probe.price(tile, &self.plenty)
     }
 
     /// The items that a steady `tile` adds to; `None` if it stays and gives more at every entry.

@@ -55,7 +55,7 @@ impl Schedule {
             let cells = grid.find(tile);
             if !behavior.is_fixture() {
                 for &cell in &cells {
-                    grid.set(cell, info.under.unwrap_or(legend.floor));
+                    grid.set(cell, legend.left_by(tile));
                 }
             }
             if !cells.is_empty() {

@@ -175,10 +175,9 @@ impl<'a> Definer<'a> {
         let legend = self.rules.legend();
         let lasting: Vec<usize> =
             pile.iter().copied().filter(|&thing| self.things[thing].stays).collect();
-        let model = legend.tile(model);
-        let lasting_base = match model.properties.contains(Properties::STAYS) {
+        let lasting_base = match legend.tile(model).properties.contains(Properties::STAYS) {
             true => base,
-            false => model.under.unwrap_or(legend.floor),
+            false => legend.left_by(model),
         };
         if lasting_base == base && lasting.len() == pile.len() {
             return self.pile_on(base, pile, None);

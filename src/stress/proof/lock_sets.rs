@@ -38,24 +38,18 @@ impl<'a> LockSets<'a> {
         if !(profile.shared.contains(needed) && Regions::is_two_way(level) && starts_on_floor) {
             return None;
         }
+        let plenty = level.board.full_inventory();
+        let mut probe = Probe::new(&level.board, plenty.clone());
         let mut prices = Map::default();
         for &tile in &profile.tiles {
-            let info = level.legend().tile(tile);
-            if info.properties.contains(Properties::KEEPS_COUNTS) {
+            if level.legend().tile(tile).properties.contains(Properties::KEEPS_COUNTS) {
                 continue;
             }
-            let mut plenty = level.legend().empty_inventory();
-            for &item in &info.items {
-                plenty.set(item, level.board.capacity(item));
-            }
-            let mut probe = Probe::new(&level.board, plenty.clone());
-            if !TileClass::of(probe.enter(tile, None)).contains(TileClass::TAKEN) {
+            let (reply, price) = probe.price(tile, &plenty);
+            if !TileClass::of(reply).contains(TileClass::TAKEN) {
                 return None;
             }
-            let paid = |(item, count): (Item, u32)| {
-                (item, count.saturating_sub(probe.inventory().count(item)))
-            };
-            prices.insert(tile, plenty.iter().map(paid).collect());
+            prices.insert(tile, price);
         }
         Some(Self { level, regions: Regions::contracted(level, profile), prices })
     }
@@ -110,8 +104,6 @@ impl<'a> LockSets<'a> {
     fn flood(&self, is_open: impl Fn(usize) -> bool) -> Reach {
         let Self { level, regions, prices } = self;
         let goal = &level.goal;
-        let do_exits_end =
-            goal.place == WinPlace::Exit && goal.has_required_items(&level.start.inventory);
         let goal_region = goal.cell().and_then(|cell| regions.at(cell));
         let mut table = TileTable::new(&level.board, level.start.inventory.clone());
         let mut flood = GatedFlood::new(regions.count());
@@ -142,7 +134,7 @@ impl<'a> LockSets<'a> {
                 }
                 let node = NodeIndex::new(region);
                 is_there |= is_exit || goal_region == Some(node);
-                if !(is_exit && do_exits_end) {
+                if !(is_exit && level.exits_end()) {
                     for next in regions.graph.neighbors(node) {
                         flood.discover(next.index());
                     }

@@ -72,7 +72,7 @@ fn draw(
     let mut tile = grid.tile(grid.index(cell));
     let is_pickup = matches!(looks.of(tile).role, Role::Key | Role::Treasure);
     if is_pickup && reached == Reached::Earlier {
-        tile = looks.left_by(tile);
+        tile = looks.level.legend().left_by(tile);
     }
     let look = looks.of(tile);
     let mark = mark.unwrap_or(match reached {
